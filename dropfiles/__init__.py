@@ -1,0 +1,7 @@
+"""Read the drop file in which a BBS tells a door who is calling."""
+
+from dropfiles.caller import Caller
+from dropfiles.errors import DropFileError
+from dropfiles.reader import read_caller
+
+__all__ = ["Caller", "DropFileError", "read_caller"]

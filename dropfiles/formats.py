@@ -1,0 +1,41 @@
+"""The formats, and how to tell which of them a file is in."""
+
+import os
+from collections.abc import Callable, Mapping
+
+from dropfiles import bbsdev, callinfo, chain, door32, door_sys, doorway, dorinfo
+from dropfiles.caller import Caller
+from dropfiles.errors import LayoutError, refusal
+from dropfiles.fields import Fields
+
+# Most informative first: this is the order of preference in a folder.
+READERS: dict[str, Callable[[Fields], Caller]] = {
+    bbsdev.FORMAT: bbsdev.read,
+    door32.FORMAT: door32.read,
+    door_sys.FORMAT: door_sys.read,
+    chain.FORMAT: chain.read,
+    callinfo.FORMAT: callinfo.read,
+    dorinfo.FORMAT: dorinfo.read,
+}
+
+
+def format_named(file_name: str) -> str | None:
+    name = file_name.upper()
+    if dorinfo.is_file_name(name):
+        return dorinfo.FORMAT
+    return name if name in READERS else None
+
+
+def parse(lines: list[str], path: str, environ: Mapping[str, str]) -> Caller:
+    """No file fits two layouts, so the contents decide. The name only picks the complaint."""
+    file_name = os.path.basename(path)
+    faults: dict[str, LayoutError] = {}
+    for format_name, read in (*READERS.items(), (doorway.FORMAT, doorway.read)):
+        try:
+            return read(Fields(lines, file_name, environ))._replace(path=path)
+        except LayoutError as fault:
+            faults.setdefault(format_name, fault)
+    if named := format_named(file_name):
+        raise refusal(path, f"not a valid {named}: {faults[named]}")
+    nearest = max(faults, key=lambda format_name: faults[format_name].line)
+    raise refusal(path, f"not a known kind of drop file; for a {nearest}, {faults[nearest]}")
