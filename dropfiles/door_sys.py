@@ -84,11 +84,12 @@ def _seconds_left(fields: Fields) -> int | None:
 def _user_number(fields: Fields) -> int | None:
     text = fields.peek(26)
     number = to_number(text)
-    if number is None and text:
+    if number is None:
         # Files made by hand often put a letter here. A date, or other lines out of place too,
         # shows that the real number has moved.
         has_digits = any(is_digits(character) for character in text)
-        if has_digits or fields.last_filled < SHORT_LENGTH or _is_out_of_step(fields):
+        has_lost_a_line = bool(text) and fields.last_filled < SHORT_LENGTH
+        if has_digits or has_lost_a_line or _is_out_of_step(fields):
             raise unexpected(26, "the user number")
     return number
 

@@ -39,7 +39,7 @@ def _decode(line: bytes) -> str:
 def _is_windows_text(line: bytes) -> bool:
     """Windows keeps accented letters where CP437 keeps line art, so see if they make words."""
     text = line.decode("cp1252", errors="replace")
-    words = "".join(c if c.isalpha() or not c.isascii() else " " for c in text).split()
+    words = "".join(c if c.isalpha() or not c.isascii() else " " for c in text).split(" ")
     return all(word.isascii() or _is_accented_word(word) for word in words)
 
 
