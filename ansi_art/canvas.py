@@ -1,0 +1,84 @@
+"""A grid of coloured CP437 cells.
+
+A cell is two bytes: the glyph, then `background << 4 | foreground`. A row is an immutable `bytes`,
+so copying a canvas copies 24 references and an untouched row is known by its identity.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ansi_art.colours import BLACK, GREY
+from ansi_art.glyphs import safe_text
+
+# Column 80 wraps at once on BBS terminals and late on the others, so it is never used.
+WIDTH = 79
+HEIGHT = 24
+SPACE = 0x20
+BLANK = bytes((SPACE, GREY))
+BLANK_ROW = BLANK * WIDTH
+
+
+def cell(glyph: int, foreground: int, background: int) -> bytes:
+    """Pack one cell. A space shows no foreground, so all spaces get the same one."""
+    return bytes((glyph, background << 4 | (GREY if glyph == SPACE else foreground)))
+
+
+@lru_cache(maxsize=4096)
+def cells(text: str, foreground: int = GREY, background: int = BLACK) -> bytes:
+    """Pack text. This is the one way in for words, so it is where they are made safe."""
+    return b"".join([cell(g, foreground, background) for g in safe_text(text).encode("cp437")])
+
+
+class Canvas:
+    """Positions count from 0. Whatever falls outside is clipped."""
+
+    __slots__ = ("rows",)
+
+    def __init__(self, rows: Iterable[bytes] = (BLANK_ROW,) * HEIGHT) -> None:
+        self.rows = list(rows)
+
+    def copy(self) -> "Canvas":
+        return Canvas(self.rows)
+
+    def put(self, x: int, y: int, packed: bytes) -> None:
+        start = 2 * x
+        end = start + len(packed)
+        if start < 0 or end > 2 * WIDTH:
+            packed = packed[max(0, -start) : max(0, 2 * WIDTH - start)]
+            start = max(0, start)
+            end = start + len(packed)
+        if 0 <= y < len(self.rows):
+            row = self.rows[y]
+            self.rows[y] = row[:start] + packed + row[end:]
+
+    def text(
+        self, x: int, y: int, text: str, foreground: int = GREY, background: int = BLACK
+    ) -> None:
+        self.put(x, y, cells(text, foreground, background))
+
+    def centre(self, y: int, packed: bytes, middle: int = WIDTH // 2) -> None:
+        self.put(middle - len(packed) // 4, y, packed)
+
+    def right(self, x: int, y: int, packed: bytes) -> None:
+        """Put cells so that the last one is in column `x`."""
+        self.put(x + 1 - len(packed) // 2, y, packed)
+
+    def stamp(self, x: int, y: int, sprite: Iterable[bytes]) -> None:
+        for offset, packed in enumerate(sprite):
+            self.put(x, y + offset, packed)
+
+    def fill(self, x: int, y: int, width: int, height: int, packed_cell: bytes = BLANK) -> None:
+        self.stamp(x, y, [packed_cell * width] * height)
+
+    def lines(self) -> list[str]:
+        """The glyphs alone, a string for each row."""
+        return [row[::2].decode("cp437").rstrip() for row in self.rows]
+
+    def text_only(self) -> "Canvas":
+        """A copy without the cells whose bytes depend on the terminal's encoding."""
+        return Canvas(map(_ascii_cells, self.rows))
+
+
+@lru_cache(maxsize=128)
+def _ascii_cells(row: bytes) -> bytes:
+    return b"".join([row[i : i + 2] if row[i] < 0x80 else BLANK for i in range(0, len(row), 2)])

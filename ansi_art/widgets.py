@@ -1,0 +1,88 @@
+"""The pieces that give every screen the same look."""
+
+import re
+from functools import lru_cache
+
+from ansi_art import colours
+from ansi_art.canvas import BLANK, WIDTH, Canvas, cells
+from ansi_art.colours import BLACK, BLUE, CYAN, GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE, YELLOW
+
+KEY_ROW = 22
+STATUS_ROW = 23
+
+# Each digit is three pixels by five, a row of three bits to an octal figure.
+_DIGITS = (0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717)
+
+
+@lru_cache(maxsize=512)
+def prose(text: str, ink: int = GREY, stress: int = WHITE, paper: int = BLACK) -> bytes:
+    """Our own words, with [bracketed] parts stressed. Callers' names go through `cells`."""
+    parts = re.split(r"[\[\]]", text)
+    return b"".join(cells(part, stress if i % 2 else ink, paper) for i, part in enumerate(parts))
+
+
+def unstressed(text: str) -> str:
+    return text.replace("[", "").replace("]", "")
+
+
+def key_line(canvas: Canvas, keys: str) -> None:
+    canvas.fill(0, KEY_ROW, WIDTH, 1)
+    canvas.centre(KEY_ROW, prose(keys, CYAN, YELLOW))
+
+
+def keycap(key: str, colour: int = CYAN) -> bytes:
+    return cells("▐", colour) + cells(key, colours.WHITE, colour) + cells("▌", colour)
+
+
+def ribbon(text: str, ink: int = WHITE, paper: int = BLUE, width: int = 0) -> bytes:
+    """Words on a band that fades out at both ends."""
+    band = cells(f" {text} ".center(width - 6), ink, paper)
+    return cells("░▒▓", paper) + band + cells("▓▒░", paper)
+
+
+def meter(filled: int, total: int, width: int, colour: int) -> bytes:
+    lit = min(width, width * filled // total) if total else 0
+    return cells("■" * lit, colour) + cells("·" * (width - lit), colours.DARK_GREY)
+
+
+def panel(
+    canvas: Canvas, x: int, y: int, width: int, height: int, title: str = "", edge: int = BLUE
+) -> None:
+    """An empty box, lit from the top left."""
+    lit, inner = edge | colours.BRIGHT, width - 2
+    canvas.put(x, y, cells("┌" + "─" * inner, lit) + cells("┐", edge))
+    canvas.stamp(x, y + 1, [cells("│", lit) + BLANK * inner + cells("│", edge)] * (height - 2))
+    canvas.put(x, y + height - 1, cells("└", lit) + cells("─" * inner + "┘", edge))
+    if title:
+        canvas.text(x + 2, y, f" {title} ", LIGHT_CYAN if lit == LIGHT_BLUE else WHITE)
+
+
+def dialog(canvas: Canvas, y: int, lines: list[str], paper: int = BLUE) -> None:
+    """A solid card over the middle of whatever is drawn."""
+    width = max(len(unstressed(line)) for line in lines) + 6
+    x, rim = WIDTH // 2 - width // 2, paper | colours.BRIGHT
+    canvas.fill(x, y, width, len(lines) + 2, cells(" ", GREY, paper))
+    canvas.text(x, y, "▀" * width, rim, paper)
+    canvas.text(x, y + len(lines) + 1, "▄" * width, rim, paper)
+    for offset, line in enumerate(lines, 1):
+        canvas.centre(y + offset, prose(line, WHITE, YELLOW, paper))
+
+
+@lru_cache(maxsize=256)
+def big_number(number: int, inks: tuple[int, ...], paper: int = BLACK) -> tuple[bytes, ...]:
+    """Digits three rows tall, with an ink for each row."""
+
+    def glyph(digit: str, row: int, column: int) -> str:
+        bits = _DIGITS[int(digit)] << 3 >> (12 - 6 * row + 2 - column)
+        return " ▄▀█"[(bits >> 2 & 2) | (bits & 1)]
+
+    return tuple(
+        cells(" ".join("".join(glyph(d, r, c) for c in range(3)) for d in str(number)), ink, paper)
+        for r, ink in enumerate(inks)
+    )
+
+
+def centre_sprite(
+    canvas: Canvas, y: int, sprite: tuple[bytes, ...], middle: int = WIDTH // 2
+) -> None:
+    canvas.stamp(middle - len(sprite[0]) // 4, y, sprite)

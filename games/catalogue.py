@@ -1,0 +1,65 @@
+"""The games on offer. Adding one means a subpackage and an entry here."""
+
+from importlib import import_module
+from typing import NamedTuple, Protocol, cast
+
+from ansi_art.canvas import Canvas
+from games.protocol import Game, Look, Table
+
+
+class Lesson(Protocol):
+    """One page of How to play."""
+
+    @property
+    def heading(self) -> str: ...
+    @property
+    def lines(self) -> tuple[str, ...]: ...
+    def illustrate(self, canvas: Canvas, look: Look) -> None: ...
+
+
+class Kind(NamedTuple):
+    """A game's code is imported when it is first played, which keeps a door's launch short."""
+
+    name: str
+    title: str
+    key: str
+    designer: str
+    pitch: str
+    stage_name: str
+    reach_name: str
+    real_time: bool
+
+    @property
+    def rules(self) -> type[Game]:
+        return cast(type[Game], import_module(f"games.{self.name}.rules").GAME)
+
+    @property
+    def lessons(self) -> tuple[Lesson, ...]:
+        return tuple(import_module(f"games.{self.name}.lessons").LESSONS)
+
+    def table(self, game: Game, look: Look, mode: str = "", can_save: bool = False) -> Table:
+        make = import_module(f"games.{self.name}.table").TABLE
+        return cast(Table, make(game, look, mode, can_save))
+
+
+DICE = Kind(
+    name="dice",
+    title="Dice Rollers",
+    key="D",
+    designer="Tim Rivers",
+    pitch="Roll two dice and shut the box",
+    stage_name="round",
+    reach_name="Cleared",
+    real_time=False,
+)
+RAMPCUBE = Kind(
+    name="rampcube",
+    title="Rampcube",
+    key="R",
+    designer="William Soleau",
+    pitch="Catch the tiles and build Cubes",
+    stage_name="level",
+    reach_name="Level",
+    real_time=True,
+)
+KINDS = {kind.name: kind for kind in (DICE, RAMPCUBE)}

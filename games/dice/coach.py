@@ -1,0 +1,60 @@
+"""Split a game's score into par, luck and the cost of the player's choices."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from games.dice.rules import FULL_BOARD, DiceGame, Numbers, Phase, round_points
+from games.dice.solver import expected, ranked_sets
+from games.record import Playback, Record
+
+
+class Slip(NamedTuple):
+    round: int
+    board: Numbers
+    roll: int  # 0 if the player stopped instead of rolling
+    taken: Numbers  # empty if the player stopped
+    better: Numbers
+    cost: Fraction
+
+
+class Review(NamedTuple):
+    """`score == par + luck - cost`, exactly."""
+
+    score: int
+    par: Fraction
+    luck: Fraction
+    slips: list[Slip]  # dearest first
+
+    @property
+    def cost(self) -> Fraction:
+        return sum((slip.cost for slip in self.slips), Fraction())
+
+
+def review(record: Record) -> Review:
+    playback = Playback(record)
+    game = playback.match.game
+    assert isinstance(game, DiceGame)
+    par = luck = Fraction()
+    slips = []
+    while not playback.done:
+        phase, board, roll, rolls = game.phase, game.board, game.roll, game.rolls
+        before, better = _prospects(game)
+        playback.step()
+        after, _ = _prospects(game)
+        if game.rolls > rolls:
+            par += expected(FULL_BOARD) if rolls == 0 else 0
+            luck += after - before
+        elif rolls and phase is not Phase.ROUND_OVER and after < before:
+            asked = roll if phase is Phase.CHOOSING else 0
+            slips.append(Slip(game.round, board, asked, board - game.board, better, before - after))
+    return Review(game.score, par, luck, sorted(slips, key=lambda slip: -slip.cost))
+
+
+def _prospects(game: DiceGame) -> tuple[Fraction, Numbers]:
+    """What the round is worth under the best play from here, and the set to take for that."""
+    if game.phase is Phase.ROLLING:
+        return expected(game.board), frozenset()
+    if game.phase is Phase.CHOOSING and not game.stuck:
+        numbers, worth = ranked_sets(game.board, game.roll)[0]
+        return worth, numbers
+    return Fraction(round_points(game.board)), frozenset()

@@ -1,0 +1,128 @@
+"""One level in real time: the ramp, the catcher and the well."""
+
+from collections import deque
+
+from games.rampcube.deal import Deal, Tile
+from games.rampcube.well import COLOURS, COLUMNS, Landing, Well
+
+LEFT, RIGHT, DROP, GLIDE = "<", ">", "d", "g"
+GLIDES = {f"{GLIDE}{column}": column for column in range(COLUMNS)}
+ORDERS = frozenset({LEFT, RIGHT, DROP, *GLIDES})
+
+HOLD_MS = 2000
+CATCHER_STEP_MS = 34  # the shortest whole step that keeps within 30 columns a second
+MAX_WAITING_ORDERS = 256
+# The ramp moves on a beat, half a row each time, and all its tiles move together.
+RAMP_BEATS = 15
+BEATS_BETWEEN_TILES = 7
+
+
+class Playfield:
+    def __init__(self, deal: Deal, now: int) -> None:
+        self.deal = deal
+        self.now = now
+        self.well = Well(deal.greys)
+        self.squares = dict(deal.squares)  # those that have not paid yet
+        self.column = COLUMNS // 2 - 1
+        self.held: Tile | None = None
+        self.full = False
+
+        self.early_drops = 0
+        self.cubes = [0 for _ in COLOURS]
+        self.landings = 0
+        self.last_landing: Landing | None = None
+        self.landed_at = now
+
+        self.beat = 0
+        self.ramp: deque[tuple[int, Tile]] = deque()  # the beat on which each entered; lowest first
+        self.gap = deal.opening_gap
+        self.ramp_due = now  # the next beat, or while a tile is held, the moment when it drops
+        self._orders: deque[str] = deque()
+        self._catcher_ready = now
+        self._feed_ramp()
+        self._schedule_beat()
+
+    @property
+    def due(self) -> int:
+        """When something next happens by itself."""
+        return min(self.ramp_due, self._catcher_ready) if self._orders else self.ramp_due
+
+    def advance(self, until: int) -> None:
+        while not self.full and (due := self.due) <= until:
+            self.now = due
+            if self._orders and self._catcher_ready == due:
+                self._obey()
+            elif self.held:
+                self._release(self.held)
+            else:
+                self._move_ramp()
+        if not self.full:
+            self.now = until
+
+    def order(self, order: str) -> None:
+        """Orders wait their turn, so a burst of keys does what the same keys would do slowly."""
+        if order in GLIDES:
+            while self._orders and self._orders[-1] != DROP:
+                self._orders.pop()  # wherever those led, the catcher is now wanted here
+        if len(self._orders) < MAX_WAITING_ORDERS:
+            self._orders.append(order)
+        self._obey()
+
+    def _obey(self) -> None:
+        while self._orders and not self.full:
+            order = self._orders[0]
+            if order == DROP:
+                if self.held and self.well.has_room(self.column):
+                    self.early_drops += 1
+                    self._release(self.held)
+            else:
+                goal = GLIDES.get(order, self.column + (1 if order == RIGHT else -1))
+                if goal != self.column and 0 <= goal < COLUMNS:
+                    if self.now < self._catcher_ready:
+                        return
+                    self.column += 1 if goal > self.column else -1
+                    self._catcher_ready = self.now + CATCHER_STEP_MS
+                    if self.column != goal:
+                        return
+            self._orders.popleft()
+
+    def _move_ramp(self) -> None:
+        self.beat += 1
+        self._feed_ramp()
+        self._schedule_beat()
+        entered, tile = self.ramp[0]
+        if self.beat - entered == RAMP_BEATS:
+            self.ramp.popleft()
+            if tile.lane == self.column:
+                self.held = tile
+                self.ramp_due = self.now + HOLD_MS
+            else:
+                self._land(tile.lane, tile.colour)
+
+    def _feed_ramp(self) -> None:
+        index, beats_since_tile = divmod(self.beat, BEATS_BETWEEN_TILES)
+        if beats_since_tile == 0:
+            self.ramp.append((self.beat, self.deal.tile(index, self.well.open_columns())))
+            if index:
+                self.gap = self.gap * self.deal.gap_kept // 1000
+
+    def _schedule_beat(self) -> None:
+        # Share the gap's milliseconds among its beats so that none is lost to rounding.
+        gap, beat = self.gap // 1000, self.beat % BEATS_BETWEEN_TILES
+        length = gap * (beat + 1) // BEATS_BETWEEN_TILES - gap * beat // BEATS_BETWEEN_TILES
+        self.ramp_due = self.now + max(1, length)
+
+    def _release(self, tile: Tile) -> None:
+        self.held = None
+        self._schedule_beat()
+        self._land(self.column, tile.colour)
+
+    def _land(self, column: int, colour: int) -> None:
+        landing = self.last_landing = self.well.land(column, colour)
+        self.landed_at = self.now
+        self.landings += 1
+        self.cubes[colour] += len(landing.cubes)
+        for corner in landing.cubes:
+            if self.squares.get(corner) == colour:
+                del self.squares[corner]
+        self.full = not self.well.open_columns()

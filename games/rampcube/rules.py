@@ -1,0 +1,188 @@
+"""The rules of Rampcube above one level: scores, bonus rounds and the last chance.
+
+READY --n--> PLAYING --grid full--> TALLY
+TALLY --n--> BONUS_READY if a round is owed, else READY if the target was met, else LAST_CHANCE
+BONUS_READY --n--> BONUS --60 s--> BONUS_OVER --n--> BONUS_READY or READY
+LAST_CHANCE --p0..p4--> REPRIEVED --n--> READY, or OVER
+"""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from games.chance import draw
+from games.protocol import NEXT, QUIT, Game, IllegalMove, Start
+from games.rampcube.deal import bonus_deal, level_deal
+from games.rampcube.playfield import ORDERS, Playfield
+
+CUBE_POINTS = 50
+SQUARE_BONUS = 150
+CUBE_BONUSES = {10: 150, 20: 300, 30: 500, 40: 800, 50: 1100, 60: 1500}
+BONUS_ROUND_EVERY = 3000
+BONUS_ROUND_MS = 60_000
+BONUS_CUBE_POINTS = 100
+DAILY_LEVELS = 3
+PICKS = tuple(f"p{tile}" for tile in range(5))
+_HIGHEST_START = 999
+
+
+def target_for(level: int) -> int:
+    return 500 + 50 * level
+
+
+def cube_bonus(cubes: int) -> int:
+    return max((bonus for step, bonus in CUBE_BONUSES.items() if cubes >= step), default=0)
+
+
+class Phase(Enum):
+    READY = auto()
+    PLAYING = auto()
+    TALLY = auto()
+    BONUS_READY = auto()
+    BONUS = auto()
+    BONUS_OVER = auto()
+    LAST_CHANCE = auto()
+    REPRIEVED = auto()
+    OVER = auto()
+
+
+class Verdict(NamedTuple):
+    player: int
+    computer: int
+
+
+class RampcubeGame(Game):
+    RULES_VERSION = 1
+
+    def __init__(self, seed: str, start: Start) -> None:
+        self._seed = seed
+        self.daily = bool(start.get("daily"))
+        self.level = start.get("level", 1)
+        if not 1 <= self.level <= _HIGHEST_START:
+            raise IllegalMove(f"a game cannot start on level {self.level}")
+        self.banked = start.get("total", 0)  # the total before the playfield in play
+        self.rounds_earned = start.get("rounds", 0)
+        self.rounds_owed = 0
+        self.verdict: Verdict | None = None
+        self._set_out_level()
+        if self.level == 1:
+            self._enter(Phase.PLAYING)
+
+    @property
+    def over(self) -> bool:
+        return self.phase is Phase.OVER
+
+    @property
+    def score(self) -> int:
+        return self.banked + (self.points if self.running else 0)
+
+    @property
+    def stage(self) -> int:
+        return self.level
+
+    @property
+    def reach(self) -> int:
+        return self.level
+
+    @property
+    def target(self) -> int:
+        return target_for(self.level)
+
+    @property
+    def cubes(self) -> int:
+        return sum(self.field.cubes)
+
+    @property
+    def points(self) -> int:
+        """Made on this playfield. These alone count toward the target."""
+        each = BONUS_CUBE_POINTS if self.in_bonus_round else CUBE_POINTS
+        return each * self.cubes + self.field.early_drops
+
+    @property
+    def squares_paid(self) -> int:
+        return len(self.field.deal.squares) - len(self.field.squares)
+
+    @property
+    def bonus_waiting(self) -> int:
+        if self.in_bonus_round:
+            return 0
+        return SQUARE_BONUS * self.squares_paid + cube_bonus(self.cubes)
+
+    def save_point(self) -> Start | None:
+        if self.phase is not Phase.READY or self.daily:
+            return None
+        return {"level": self.level, "total": self.banked, "rounds": self.rounds_earned}
+
+    def advance(self, until: int) -> None:
+        if not self.running or until <= self.now:
+            return
+        self.field.advance(min(until, self.bonus_ends) if self.in_bonus_round else until)
+        self.now = self.field.now
+        self._check_for_end()
+
+    def play(self, move: str) -> None:
+        if self.running and move in ORDERS:
+            self.field.order(move)
+            self._check_for_end()
+        elif move == NEXT:
+            self._go_on()
+        elif move in PICKS and self.phase is Phase.LAST_CHANCE:
+            computer = draw(self._seed, "last chance", self.level, len(PICKS))
+            self.verdict = Verdict(PICKS.index(move), computer)
+            self._enter(Phase.REPRIEVED if self.verdict.player == computer else Phase.OVER)
+        elif move == QUIT and not self.over:
+            if self.running:
+                self._bank()
+            self._enter(Phase.OVER)
+        else:
+            raise IllegalMove(f"{move!r} cannot be played now")
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase = phase
+        self.running = phase in (Phase.PLAYING, Phase.BONUS)
+
+    def _bank(self) -> None:
+        self.banked += self.points + self.bonus_waiting
+
+    def _check_for_end(self) -> None:
+        if self.in_bonus_round:
+            if self.now == self.bonus_ends or self.field.full:
+                self._bank()
+                self._enter(Phase.BONUS_OVER)
+        elif self.field.full:
+            self._bank()
+            if not self.daily:
+                self.rounds_owed = max(0, self.banked // BONUS_ROUND_EVERY - self.rounds_earned)
+            self._enter(Phase.OVER if self.daily and self.level >= DAILY_LEVELS else Phase.TALLY)
+
+    def _go_on(self) -> None:
+        match self.phase:
+            case Phase.READY:
+                self._enter(Phase.PLAYING)
+            case Phase.BONUS_READY:
+                self._enter(Phase.BONUS)
+            case Phase.TALLY | Phase.BONUS_OVER if self.rounds_owed:
+                self._set_out_bonus_round()
+            case Phase.TALLY if self.points < self.target and not self.daily:
+                self._enter(Phase.LAST_CHANCE)
+            case Phase.TALLY | Phase.BONUS_OVER | Phase.REPRIEVED:
+                self.level += 1
+                self.verdict = None
+                self._set_out_level()
+            case _:
+                raise IllegalMove("there is nothing to go on from")
+
+    def _set_out_level(self) -> None:
+        self.field = Playfield(level_deal(self._seed, self.level), self.now)
+        self.in_bonus_round = False
+        self._enter(Phase.READY)
+
+    def _set_out_bonus_round(self) -> None:
+        self.rounds_owed -= 1
+        self.rounds_earned += 1
+        self.field = Playfield(bonus_deal(self._seed, self.rounds_earned), self.now)
+        self.in_bonus_round = True
+        self.bonus_ends = self.now + BONUS_ROUND_MS
+        self._enter(Phase.BONUS_READY)
+
+
+GAME = RampcubeGame
