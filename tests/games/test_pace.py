@@ -1,0 +1,44 @@
+"""A few seeds of `make pace`, and the simulated players that it relies on."""
+
+from games.catalogue import RAMPCUBE
+from games.rampcube.deal import Deal
+from games.record import Match, Playback
+from tests.measure import pace
+from tests.measure.players import PLAYERS, LevelResult, play_field, play_rampcube
+
+
+def test_a_few_seeds_meet_the_pace_targets():
+    results = {name: pace.simulate(name, 3) for name in ("idle", "novice", "casual")}
+    results["expert"] = pace.simulate("expert", 1)
+    perfect = play_rampcube(PLAYERS["perfect"], "pace 0", levels=1).game
+    results["perfect"] = [[LevelResult(1, perfect.now, perfect.cubes, True)]]
+    assert [target.wording for target in pace.targets(results) if not target.met] == []
+
+
+def test_the_command_fails_when_a_target_is_missed(monkeypatch, capsys):
+    monkeypatch.setattr(pace, "simulate", lambda *_: [[LevelResult(1, 240_000, 12, True)]] * 2)
+    assert pace.main([]) == 1
+    assert "MISSED: idle never meets" in capsys.readouterr().out
+
+
+def test_a_simulated_player_quits_after_the_levels_asked_for_and_leaves_a_valid_record():
+    match = play_rampcube(PLAYERS["casual"], "short", {"level": 2}, levels=2)
+    assert (match.game.over, match.game.reach) == (True, 3)
+    assert Playback(match.record()).finish().game.score == match.game.score
+
+
+def test_a_simulated_player_learns_nothing_from_a_tile_that_is_still_on_the_ramp(monkeypatch):
+    class Hidden:
+        def __init__(self, tile):
+            self.lane, self._tile = tile.lane, tile
+
+        @property
+        def colour(self):
+            assert all(tile is not self for _, tile in match.game.field.ramp)
+            return self._tile.colour
+
+    deal_tile = Deal.tile
+    monkeypatch.setattr(Deal, "tile", lambda *arguments: Hidden(deal_tile(*arguments)))
+    match = Match(RAMPCUBE, "blind", {})
+    play_field(match, PLAYERS["novice"])
+    assert match.game.cubes > 0
