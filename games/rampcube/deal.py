@@ -8,8 +8,8 @@ from games.rampcube.well import COLOURS, COLUMNS, Place
 
 # The pace. `make pace` shows what these do to simulated players.
 OPENING_GAP_MS = 2200
-GAP_KEPT_EACH_TILE = 990  # thousandths
-GAP_KEPT_EACH_LEVEL = 930
+GAP_KEPT_EACH_TILE = 991  # thousandths
+GAP_KEPT_EACH_LEVEL = 910
 BONUS_GAP_MS = 1000
 
 FIRST_BLACK_LEVEL = 5
