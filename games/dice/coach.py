@@ -18,7 +18,7 @@ class Slip(NamedTuple):
 
 
 class Review(NamedTuple):
-    """`score == par + luck - cost`, exactly."""
+    """`score == par + luck - cost`, exactly, once no round is still open."""
 
     score: int
     par: Fraction

@@ -23,6 +23,7 @@ BONUS_CUBE_POINTS = 100
 DAILY_LEVELS = 3
 PICKS = tuple(f"p{tile}" for tile in range(5))
 _HIGHEST_START = 999
+_HIGHEST_START_TOTAL = 99_999_999
 
 
 def target_for(level: int) -> int:
@@ -61,6 +62,8 @@ class RampcubeGame(Game):
             raise IllegalMove(f"a game cannot start on level {self.level}")
         self.banked = start.get("total", 0)  # the total before the playfield in play
         self.rounds_earned = start.get("rounds", 0)
+        if not 0 <= self.rounds_earned * BONUS_ROUND_EVERY <= self.banked <= _HIGHEST_START_TOTAL:
+            raise IllegalMove("no game reaches that total with that many bonus rounds")
         self.rounds_owed = 0
         self.verdict: Verdict | None = None
         self._set_out_level()

@@ -1,0 +1,92 @@
+"""Ways to set up a position that a test can then play from."""
+
+from hypothesis import settings
+
+from games.rampcube.deal import Deal, Tile
+from games.rampcube.playfield import Playfield
+from games.rampcube.rules import RampcubeGame
+from games.rampcube.well import BLUE, COLUMNS, ROWS, Well
+
+LETTERS = "BRGPY#"  # the five colours, then grey
+
+
+def examples(count):
+    return settings(max_examples=count, derandomize=True, deadline=None, database=None)
+
+
+def well_of(*rows):
+    """A well from its picture, top row first, with a dot for an empty place."""
+    well = Well()
+    for column, stack in enumerate(well.columns):
+        letters = "".join(row.ljust(COLUMNS, ".")[column] for row in reversed(rows))
+        stack += [
+            None if letter == "." else LETTERS.index(letter) for letter in letters.rstrip(".")
+        ]
+    return well
+
+
+def picture(well):
+    rows = [
+        "".join(
+            "." if (tile := well.at(column, row)) is None else LETTERS[tile]
+            for column in range(COLUMNS)
+        ).rstrip(".")
+        for row in reversed(range(max(map(len, well.columns))))
+    ]
+    return tuple(rows)
+
+
+def fill(well, *columns):
+    """Fill columns with tiles that make no Cube."""
+    for column in columns:
+        well.columns[column] = [1 + (row + 2 * column) % 4 for row in range(ROWS)]
+
+
+class OneLane(Deal):
+    """Every tile is the same, and they come a second apart."""
+
+    def __init__(self, lane, colour=BLUE, black=False):
+        super().__init__("seed", "one lane")
+        self._tile = Tile(lane, colour, black)
+
+    def tile(self, index, open_lanes):
+        return self._tile
+
+
+def run_until(field, condition):
+    while not condition():
+        assert not field.full
+        field.advance(field.due)
+
+
+def holding(deal=None):
+    """A playfield on which the catcher has just caught a tile in column 4, where it starts."""
+    field = Playfield(deal or OneLane(4), 0)
+    run_until(field, lambda: field.held)
+    return field
+
+
+def started(level=1, seed="seed", **start):
+    game = RampcubeGame(seed, {"level": level, **start})
+    if not game.running:
+        game.play("n")
+    return game
+
+
+def finish_level(game, cubes=0, early_drops=0):
+    """Credit the level with these, and let one last tile fill the grid."""
+    field = game.field
+    field.cubes[BLUE], field.early_drops = cubes, early_drops
+    fill(field.well, *range(COLUMNS))
+    field.well.columns[0].pop()
+    game.advance(game.now + 60_000)
+    assert field.full
+
+
+def wait_out_bonus_round(game, cubes=0):
+    """Start the round that is ready, and end it with this many Cubes."""
+    game.play("n")
+    game.advance(game.bonus_ends - 1)
+    game.field.cubes[:] = [cubes, 0, 0, 0, 0]
+    game.field.ramp_due = game.bonus_ends + 1
+    game.advance(game.bonus_ends)

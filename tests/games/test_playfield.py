@@ -1,0 +1,160 @@
+import pytest
+
+from games.rampcube.deal import bonus_deal, level_deal
+from games.rampcube.playfield import Playfield
+from games.rampcube.well import BLUE, RED
+from tests.games.positions import OneLane, fill, holding, picture, run_until, well_of
+
+
+def entry_times(deal, count):
+    """When tiles enter the ramp, with the catcher out of their way."""
+    field, times = Playfield(deal, 0), {}
+    field.column = -1
+    while len(times) < count:
+        times.setdefault(field.ramp[-1][0], field.now)
+        field.advance(field.due)
+    return list(times.values())
+
+
+def test_several_tiles_are_on_the_ramp_at_once():
+    field = Playfield(OneLane(0), 0)
+    field.advance(2000)
+    assert len(field.ramp) == 3
+
+
+def test_the_catcher_takes_a_tile_in_its_lane():
+    field = holding(OneLane(4, RED))
+    assert (field.held.colour, picture(field.well)) == (RED, ())
+
+
+def test_a_missed_tile_falls_into_its_own_column():
+    field = Playfield(OneLane(2), 0)
+    run_until(field, lambda: field.landings)
+    assert (field.held, picture(field.well)) == (None, ("..B",))
+
+
+@pytest.mark.parametrize("lane", [4, 2], ids=["caught", "missed"])
+def test_a_black_tile_lands_in_its_true_colour(lane):
+    field = Playfield(OneLane(lane, RED, black=True), 0)
+    run_until(field, lambda: field.landings)
+    assert field.well.at(lane, 0) == RED
+
+
+def test_after_two_seconds_a_held_tile_drops_wherever_the_catcher_is_for_no_point():
+    field = holding()
+    caught = field.now
+    field.order("<")
+    field.advance(caught + 1999)
+    assert field.held
+    field.advance(caught + 2000)
+    assert (picture(field.well), field.early_drops) == (("...B",), 0)
+
+
+def test_a_drop_is_immediate_scores_and_leaves_the_catcher_in_that_column():
+    field = holding()
+    field.order(">")
+    field.order("d")
+    assert (picture(field.well), field.early_drops, field.column) == ((".....B",), 1, 5)
+
+
+def test_a_drop_with_nothing_held_is_neither_scored_nor_remembered():
+    field = Playfield(OneLane(4), 0)
+    field.order("d")
+    run_until(field, lambda: field.held)
+    field.advance(field.now + 100)
+    assert (field.early_drops, field.landings) == (0, 0)
+
+
+def test_the_ramp_stands_still_while_a_tile_is_held():
+    field = holding()
+    beat, ramp = field.beat, list(field.ramp)
+    field.advance(field.now + 2000)
+    assert (field.beat, list(field.ramp)) == (beat, ramp)
+    field.advance(field.now + 200)
+    assert field.beat == beat + 1
+
+
+def test_a_drop_over_a_full_column_does_nothing_and_the_tile_then_goes_next_door():
+    field = holding()
+    fill(field.well, 4)
+    field.order("d")
+    assert (field.landings, field.early_drops) == (0, 0)
+    field.advance(field.now + 2000)
+    assert field.well.at(3, 0) == BLUE
+
+
+def test_new_tiles_use_only_lanes_with_room():
+    field = Playfield(level_deal("seed", 1), 0)
+    fill(field.well, *range(9))
+    run_until(field, lambda: field.landings == 3)
+    assert {tile.lane for _, tile in field.ramp} == {9}
+
+
+def test_each_tile_comes_sooner_than_the_last():
+    times = entry_times(level_deal("seed", 1), 50)
+    gaps = [times[index + 1] - times[index] for index in range(49)]
+    assert gaps[0] == 2200
+    assert gaps == sorted(set(gaps), reverse=True)
+
+
+def test_a_bonus_round_has_a_tile_each_second():
+    assert entry_times(bonus_deal("seed", 1), 20) == list(range(0, 20_000, 1000))
+
+
+@pytest.mark.parametrize("orders", [["g9"], [">"] * 5], ids=["glide", "burst"])
+def test_the_first_step_is_immediate_and_the_rest_keep_to_30_columns_a_second(orders):
+    field = Playfield(OneLane(0), 0)
+    for order in orders:
+        field.order(order)
+    for millisecond in range(150):
+        field.advance(millisecond)
+        assert 5 <= field.column <= 5 + 30 * millisecond / 1000
+    assert field.column == 9
+
+
+def test_a_burst_of_keys_is_honoured_in_order():
+    field = holding()
+    for order in ["<", "<", "<", ">", "d", "g7"]:
+        field.order(order)
+    field.advance(field.now + 400)
+    assert (picture(field.well), field.column) == (("..B",), 7)
+
+
+def test_a_new_glide_replaces_the_one_under_way():
+    field = Playfield(OneLane(0), 0)
+    field.order("g9")
+    field.order("g3")
+    field.advance(70)
+    assert field.column == 3
+
+
+@pytest.mark.parametrize(("order", "edge"), [("<", 0), (">", 9)])
+def test_the_catcher_stops_at_the_edge(order, edge):
+    field = Playfield(OneLane(5), 0)
+    for _ in range(12):
+        field.order(order)
+    field.advance(1000)
+    assert field.column == edge
+
+
+@pytest.mark.parametrize(
+    ("corner", "colour", "pays"),
+    [((3, 0), BLUE, True), ((3, 0), RED, False), ((4, 0), BLUE, False), ((3, 1), BLUE, False)],
+)
+def test_a_bonus_square_is_used_up_only_by_a_cube_of_its_colour_exactly_inside(
+    corner, colour, pays
+):
+    deal = OneLane(4)
+    deal.squares = {corner: colour}
+    field = holding(deal)
+    field.well = well_of("...B", "...BB")
+    field.order("d")
+    assert (field.cubes[BLUE], corner not in field.squares) == (1, pays)
+
+
+def test_a_level_ends_when_no_column_has_room_even_with_space_under_a_grey():
+    field = Playfield(OneLane(0), 0)
+    field.well = well_of("#", ".", ".")
+    fill(field.well, *range(1, 10))
+    field.advance(10**6)
+    assert (field.full, field.landings, field.now) == (True, 7, field.landed_at)

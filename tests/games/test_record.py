@@ -1,0 +1,219 @@
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games.catalogue import RAMPCUBE
+from games.protocol import IllegalMove
+from games.rampcube.playfield import ORDERS
+from games.rampcube.rules import PICKS, Phase
+from games.rampcube.well import GREY
+from games.record import DamagedRecord, Match, OtherRules, Playback, Record
+from tests.games.positions import examples
+from tests.measure.players import PLAYERS, play_dice, play_rampcube
+
+RECORDED = Path(__file__).with_name("recorded")
+DICE_RECORD = play_dice("seed", best=False).record()
+RAMPCUBE_RECORD = play_rampcube(PLAYERS["novice"], "seed", {"level": 12}, levels=1).record()
+
+levels = st.sampled_from([1, 2, 6, 30, 999])
+waits = st.integers(0, 70) | st.integers(0, 3000) | st.just(200_000)
+scripts = st.lists(st.tuples(waits, st.sampled_from([*sorted(ORDERS), *"dddnnn", *PICKS])))
+
+
+def state(thing):
+    """Everything that a game holds, private or not, in a form that can be compared."""
+    if type(thing).__name__ in ("RampcubeGame", "DiceGame", "Playfield", "Well", "Deal"):
+        return {name: state(value) for name, value in vars(thing).items()}
+    return thing
+
+
+def new_match(level):
+    match = Match(RAMPCUBE, "seed", {"level": level, "total": 2990})
+    if not match.game.running:
+        match.play("n")
+    return match
+
+
+def follow(match, script, slices=(10**9,)):
+    game = match.game
+    for wait, move in script:
+        until = game.now + wait
+        for length in slices:
+            game.advance(min(until, game.now + length))
+        game.advance(until)
+        with suppress(IllegalMove):
+            match.play(move)
+    return match
+
+
+def replay(text):
+    return Playback(Record.from_text(text)).finish()
+
+
+@examples(60)
+@given(levels, scripts, st.lists(st.integers(0, 40) | st.integers(0, 2500), min_size=3))
+def test_advancing_in_any_slices_of_time_gives_the_same_game(level, script, slices):
+    whole, sliced = follow(new_match(level), script), follow(new_match(level), script, slices)
+    assert state(sliced.game) == state(whole.game)
+    assert sliced.record() == whole.record()
+
+
+@examples(60)
+@given(levels, scripts, waits, scripts)
+def test_a_game_resumed_from_its_record_at_any_point_carries_on_the_same(level, first, wait, rest):
+    match = follow(new_match(level), first)
+    match.game.advance(match.game.now + wait)
+    resumed = replay(match.record().to_text())
+    assert state(resumed.game) == state(match.game)
+    assert state(follow(resumed, rest).game) == state(follow(match, rest).game)
+    assert resumed.record() == match.record()
+
+
+@examples(25)
+@given(levels, scripts)
+def test_every_tile_dealt_is_on_the_ramp_on_the_catcher_or_has_landed(level, script):
+    match = new_match(level)
+    for step in script:
+        field = follow(match, [step]).game.field
+        dealt = field.beat // 7 + 1
+        assert dealt == len(field.ramp) + (field.held is not None) + field.landings
+
+
+def test_a_dice_game_replays_to_the_same_state_after_every_move():
+    playback = Playback(DICE_RECORD)
+    while not playback.done:
+        playback.step()
+        assert state(replay(playback.match.record().to_text()).game) == state(playback.match.game)
+
+
+def test_a_refused_move_is_not_recorded():
+    match = new_match(1)
+    with pytest.raises(IllegalMove):
+        match.play("p0")
+    assert (match.record().moves, match.move_count) == ("", 0)
+
+
+def test_a_record_from_other_rules_is_told_from_a_damaged_one():
+    with pytest.raises(OtherRules):
+        replay(DICE_RECORD._replace(rules=0).to_text())
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"game": "chess"},
+        {"game": []},
+        {"seed": 7},
+        {"seed": "\ud800"},
+        {"rules": True},
+        {"clock": -1},
+        {"clock": 0},
+        {"clock": 1.5},
+        {"clock": 10**100},
+        {"clock": 10**100, "moves": "0:n "},
+        {"start": []},
+        {"start": {"level": "12"}},
+        {"moves": "0:n 999999999:d "},
+        {"moves": "0:n 0:p0 "},
+        {"moves": "0:n -5:d "},
+        {"moves": "0:n 5:d"},
+        {"moves": "9" * 100_000},
+    ],
+    ids=lambda damage: ascii(damage)[:40],
+)
+def test_a_record_with_an_impossible_part_is_damaged(damage):
+    with pytest.raises(DamagedRecord):
+        replay(RAMPCUBE_RECORD._replace(**damage).to_text())
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        {"level": 0},
+        {"level": 10**100},
+        {"total": -1},
+        {"total": 10**100},
+        {"rounds": -(10**9)},
+        {"total": 2999, "rounds": 1},
+    ],
+)
+def test_a_start_that_no_game_reaches_is_damaged(start):
+    with pytest.raises(DamagedRecord):
+        replay(RAMPCUBE_RECORD._replace(start=start, clock=0, moves="").to_text())
+
+
+@pytest.mark.parametrize(
+    "text", [None, b"{}", "", "{}", "[]", "null", "[" * 100_000, "9" * 100_000], ids=range(8)
+)
+def test_something_that_is_no_record_at_all_is_damaged(text):
+    with pytest.raises(DamagedRecord):
+        replay(text)
+
+
+@examples(100)
+@given(st.text())
+def test_arbitrary_text_is_damaged(text):
+    with pytest.raises(DamagedRecord):
+        replay(text)
+
+
+def assert_refused_or_sound(text):
+    """Some damage leaves a legal game, which must then be a game like any other."""
+    try:
+        match = replay(text)
+    except (DamagedRecord, OtherRules):
+        return
+    assert 0 <= match.game.score < 10**9
+    assert state(replay(match.record().to_text()).game) == state(match.game)
+
+
+records = st.sampled_from([DICE_RECORD, RAMPCUBE_RECORD])
+anything = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=5), inner),
+    max_leaves=4,
+)
+starts = st.dictionaries(st.sampled_from(["level", "total", "rounds", "daily"]), st.integers())
+
+
+@examples(150)
+@given(records, st.floats(0, 1), st.integers(0, 9), st.text('019:<>dgnpqrt {}",-\n\0é', max_size=5))
+def test_a_mutated_record_is_refused_or_is_a_sound_game(record, where, removed, inserted):
+    text = record.to_text()
+    at = int(where * len(text))
+    assert_refused_or_sound(text[:at] + inserted + text[at + removed :])
+
+
+@examples(100)
+@given(records, st.sampled_from([*Record._fields, "extra"]), anything | starts)
+def test_any_value_in_the_heading_is_refused_or_is_a_sound_game(record, name, value):
+    head = json.dumps({**record._asdict(), "moves": None, name: value})
+    assert_refused_or_sound(f"{head}\n{record.moves}")
+
+
+# If a change to the rules breaks these two, raise RULES_VERSION and record new games.
+def test_the_recorded_dice_game_keeps_its_score():
+    game = replay((RECORDED / "dice.txt").read_text()).game
+    assert (game.over, game.scorecard, game.score) == (True, [280, 1450, 380, 330, 230], 2670)
+
+
+def test_the_recorded_rampcube_game_keeps_its_score():
+    playback = Playback(Record.from_text((RECORDED / "rampcube.txt").read_text()))
+    game, phases, features = playback.match.game, set(), set()
+    while not playback.done:
+        playback.step()
+        field = game.field
+        phases.add(game.phase)
+        seen = {
+            "grey used": field.last_landing and GREY in field.last_landing.vanished.values(),
+            "black caught": field.held and field.held.black,
+            "square paid": game.squares_paid,
+        }
+        features.update(name for name, happened in seen.items() if happened)
+    assert (game.over, game.level, game.now, game.score) == (True, 7, 418790, 11196)
+    assert features == {"grey used", "black caught", "square paid"}
+    assert phases >= {Phase.BONUS, Phase.LAST_CHANCE}
