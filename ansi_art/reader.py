@@ -83,11 +83,7 @@ class _Sheet:
 
     def write(self, glyphs: bytes) -> None:
         for glyph in glyphs:
-            if self._y >= MAX_ROWS:
-                raise ArtError(f"it is taller than {MAX_ROWS} rows")
-            while len(self.rows) <= self._y:
-                self.rows.append([BLANK] * max(WIDTH, self._columns))
-            self.rows[self._y][self._x] = self._cell(glyph)
+            self._row()[self._x] = self._cell(glyph)
             self._x += 1
             self._just_wrapped = self._x == self._columns
             if self._just_wrapped:
@@ -121,11 +117,19 @@ class _Sheet:
             case b"J" if numbers[0] == 2:
                 self.rows.clear()
                 self._go(0, 0)
-            case b"K" if self._y < len(self.rows):
-                row = self.rows[self._y]
+            case b"K" if self._y < len(self.rows) or self._cell(0x20) != BLANK:
+                row = self._row()
                 row[self._x :] = [self._cell(0x20)] * (len(row) - self._x)
             case b"h" | b"l" if parameters == b"?33":
                 self._ice = command == b"h"
+
+    def _row(self) -> list[bytes]:
+        """The cursor's row, which the picture grows to include."""
+        if self._y >= MAX_ROWS:
+            raise ArtError(f"it is taller than {MAX_ROWS} rows")
+        while len(self.rows) <= self._y:
+            self.rows.append([BLANK] * max(WIDTH, self._columns))
+        return self.rows[self._y]
 
     def _go(self, y: int, x: int) -> None:
         self._y, self._x = max(0, y), max(0, min(x, self._columns - 1))
