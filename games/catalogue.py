@@ -1,20 +1,9 @@
 """The games on offer. Adding one means a subpackage and an entry here."""
 
 from importlib import import_module
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, cast
 
-from ansi_art.canvas import Canvas
-from games.protocol import Game, Look, Table
-
-
-class Lesson(Protocol):
-    """One page of How to play."""
-
-    @property
-    def heading(self) -> str: ...
-    @property
-    def lines(self) -> tuple[str, ...]: ...
-    def illustrate(self, canvas: Canvas, look: Look) -> None: ...
+from games.protocol import Game, Lesson, Look, Table
 
 
 class Kind(NamedTuple):

@@ -1,9 +1,9 @@
 """What a game must provide. `Game` is the rules; `Table` is how a player sees and works them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ansi_art.canvas import Canvas
 from ansi_art.gallery import Gallery
@@ -69,6 +69,14 @@ class Look:
         self.lean = lean  # a slow line: leave out motion that tells the player nothing
 
 
+class Lesson(NamedTuple):
+    """One page of How to play. The picture is to its left, from row 8 down and 30 columns wide."""
+
+    heading: str
+    lines: tuple[str, ...]
+    illustrate: Callable[[Canvas, Look], None]
+
+
 class Cue(Enum):
     """Something that deserves a sound."""
 
@@ -110,6 +118,10 @@ class Table(ABC):
     @abstractmethod
     def next_frame(self, now: int) -> int | None:
         """Milliseconds until the picture changes by itself."""
+
+    def tally(self) -> list[tuple[str, int]]:
+        """Labelled figures that sum the game up once it is over."""
+        return []
 
     def describe(self) -> list[str]:
         """The position as plain lines, the last being the prompt."""

@@ -1,0 +1,64 @@
+"""How to play Dice Rollers, shown with the game's own pieces."""
+
+from ansi_art.canvas import Canvas, cells
+from ansi_art.colours import LIGHT_GREEN, YELLOW
+from ansi_art.widgets import big_number, centre_sprite
+from games.dice.sprites import Light, die, number_panel
+from games.dice.view import GOLD
+from games.protocol import Lesson, Look
+
+
+def _panels(canvas: Canvas, y: int, look: Look, lights: dict[int, Light]) -> None:
+    for place, (number, light) in enumerate(lights.items()):
+        canvas.stamp(1 + 8 * place, y, number_panel(number, light, look.marks))
+
+
+def _a_roll(canvas: Canvas, look: Look) -> None:
+    canvas.stamp(1, 7, die(6))
+    canvas.stamp(18, 7, die(3))
+    _panels(canvas, 15, look, {2: Light.SELECTED, 4: Light.OPEN, 5: Light.TAKEN, 7: Light.SELECTED})
+
+
+def _a_score(canvas: Canvas, look: Look) -> None:
+    _panels(canvas, 8, look, {6: Light.TAKEN, 7: Light.TAKEN, 8: Light.OPEN, 9: Light.OPEN})
+    centre_sprite(canvas, 15, big_number(280, GOLD), 16)
+    canvas.centre(18, cells("1 to 7 taken: 28 pips", YELLOW), 16)
+    canvas.centre(19, cells("All nine would score 1,450", LIGHT_GREEN), 16)
+
+
+LESSONS = (
+    Lesson(
+        "Roll and take",
+        (
+            "The board starts with the numbers 1 to 9.",
+            "[Space] rolls two dice.",
+            "",
+            "Pick any numbers that add up to the roll,",
+            "with the keys [1] to [9]. Here a 9 is made from",
+            "the 2 and the 7. [Backspace] starts again.",
+            "",
+            "[Enter] takes them, and they stay dark for",
+            "the rest of the round. Then roll again.",
+            "",
+            "When nothing fits, [E] ends the round.",
+        ),
+        _a_roll,
+    ),
+    Lesson(
+        "Scoring",
+        (
+            "A round scores [10] for each pip you took,",
+            "and [1,000] more if you clear the board.",
+            "",
+            "A game is [five rounds].",
+            "",
+            "Big numbers are the hardest to be rid of,",
+            "so take them while the dice let you.",
+            "After the game, the coach shows you which",
+            "choices cost you points.",
+            "",
+            "[S] sound   [C] scores   [Q] quit and keep the score",
+        ),
+        _a_score,
+    ),
+)

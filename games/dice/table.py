@@ -1,0 +1,153 @@
+"""Dice Rollers at the keyboard: the selection, the question before a round ends, the tumble."""
+
+from ansi_art.canvas import Canvas
+from ansi_art.widgets import key_line
+from games.dice import view
+from games.dice.rules import END_ROUND, ROLL, ROUNDS, DiceGame, Numbers, Phase, take
+from games.dice.solver import expected, ranked_sets
+from games.protocol import NEXT, Cue, Look, Table
+
+_TUMBLE_FRAME_MS, _TUMBLE_FRAMES = 90, 4
+_TWINKLE_MS, _TWINKLES = 200, 10
+_DIGITS = {str(number): number for number in range(1, 10)}
+
+
+class DiceTable(Table):
+    def __init__(self, game: DiceGame, look: Look, mode: str, can_save: bool) -> None:
+        super().__init__(look, mode, can_save)
+        self.game = game
+        self.selected: Numbers = frozenset()
+        self._asking = False
+        self._seen = (game.phase, game.board)
+        self._animation = range(0)  # the times of its frames
+
+    def interpret(self, key: str) -> str | None:
+        game = self.game
+        if self._asking:
+            self._asking = key not in ("y", "n", "enter", "esc")
+            return END_ROUND if key == "y" else None
+        if not game.in_round:
+            return NEXT if key in ("enter", " ") else None
+        if key == "e":
+            self._asking = not game.stuck
+            return None if self._asking else END_ROUND
+        if game.phase is Phase.ROLLING:
+            return ROLL if key in ("enter", " ") else None
+        if key == "enter" and sum(self.selected) == game.roll:
+            return take(self.selected)
+        if key == "enter" and not game.stuck:
+            self.remark = f"Pick numbers that add up to exactly {game.roll}."
+        elif key == "backspace":
+            self.selected = frozenset()
+        elif key in _DIGITS:
+            self._toggle(_DIGITS[key])
+        return None
+
+    def _toggle(self, number: int) -> None:
+        selected = self.selected ^ {number}
+        if number not in self.game.board:
+            self.remark = f"The {number} is already taken."
+        elif sum(selected) > self.game.roll:
+            self.remark = (
+                f"That would make {sum(selected)}, more than the {self.game.roll} you rolled."
+            )
+        else:
+            self.selected = selected
+
+    def notice(self, now: int) -> None:
+        game = self.game
+        if self._seen == (game.phase, game.board):
+            return
+        self._seen = (game.phase, game.board)
+        self.selected = frozenset()
+        self._animation = range(0)
+        if game.phase is Phase.CHOOSING:
+            self.cues.append(Cue.LOSS if game.stuck else Cue.ROLL)
+            self._animate(now, _TUMBLE_FRAME_MS, _TUMBLE_FRAMES)
+        elif not game.board:
+            self.cues.append(Cue.FANFARE)
+            self._animate(now, _TWINKLE_MS, _TWINKLES)
+        elif game.phase is Phase.ROLLING and game.rolls:
+            self.cues.append(Cue.TICK)
+
+    def _animate(self, now: int, frame_ms: int, frames: int) -> None:
+        if not self.look.lean:
+            self._animation = range(now, now + frame_ms * frames, frame_ms)
+
+    def _frame(self, now: int) -> int | None:
+        frames = self._animation
+        return (now - frames.start) // frames.step if frames.start <= now < frames.stop else None
+
+    def next_frame(self, now: int) -> int | None:
+        frames = self._animation
+        return (
+            None if self._frame(now) is None else frames.step - (now - frames.start) % frames.step
+        )
+
+    def draw(self, now: int) -> Canvas:
+        game, frame = self.game, self._frame(now)
+        canvas = view.draw_stage(game, self.mode)
+        if game.board:
+            view.draw_board(canvas, game.board, self.selected, self.look)
+        else:
+            view.draw_celebration(canvas, self.look, frame or 0)
+        if frame is not None and game.phase is Phase.CHOOSING:
+            faces = tuple(1 + (face + 2 * frame + die) % 6 for die, face in enumerate(game.dice))
+            view.draw_dice(canvas, faces, hop=frame % 2)
+        else:
+            view.draw_dice(canvas, () if game.phase is Phase.ROLLING else game.dice)
+        view.draw_sum(canvas, game, self.selected)
+        view.draw_message(canvas, *self._message())
+        hint = "[H] hint  " if self.mode == "Practice" else "[C] scores  "
+        keys = "[1-9] pick  [Enter] take  [Space] roll  [E] end round  "
+        key_line(canvas, f"{keys}{hint}[?] help  [Q] quit")
+        return canvas
+
+    def _message(self) -> tuple[str, bool | None]:
+        """A line for the player, and whether it is good news or bad."""
+        game = self.game
+        if self.remark:
+            return self.remark, None
+        if self._asking:
+            return "You can still score. End the round anyway? (y/N)", False
+        if game.stuck:
+            return f"No set makes {game.roll}. Press E to end the round.", False
+        if game.phase is Phase.ROLLING:
+            return "Press Space to roll the dice.", None
+        if game.phase is Phase.CHOOSING:
+            if sum(self.selected) == game.roll:
+                return f"Press Enter to take {view.sum_text(self.selected)}.", True
+            return f"Pick numbers that add up to {game.roll}.", None
+        feat = "This round scores" if game.board else "You cleared the board! That scores"
+        return f"{feat} {game.scorecard[-1]} points. Press Enter.", True
+
+    def describe(self) -> list[str]:
+        game = self.game
+        lines = [f"Round {game.round} of {ROUNDS}. Score {game.score}."]
+        if game.in_round:
+            lines.append(f"Numbers left: {' '.join(map(str, sorted(game.board)))}.")
+        if game.phase is Phase.CHOOSING:
+            lines.append(f"Roll {game.roll}: a {game.dice[0]} and a {game.dice[1]}.")
+            if not game.stuck and not self._asking:
+                picked = "".join(f" {number}" for number in sorted(self.selected))
+                return [
+                    *lines,
+                    self.remark,
+                    f"Type numbers that make {game.roll}, then Enter:{picked}",
+                ]
+        return [*lines, self._message()[0]]
+
+    def tally(self) -> list[tuple[str, int]]:
+        return [(f"Points in round {n}", points) for n, points in enumerate(self.game.scorecard, 1)]
+
+    def hint(self) -> str:
+        game = self.game
+        if game.phase is Phase.ROLLING:
+            return f"Best: roll. Expect {float(expected(game.board)):.1f} points this round."
+        if game.phase is not Phase.CHOOSING or game.stuck:
+            return ""
+        numbers, worth = ranked_sets(game.board, game.roll)[0]
+        return f"Best: take {view.sum_text(numbers)}. Expect {float(worth):.1f} points this round."
+
+
+TABLE = DiceTable

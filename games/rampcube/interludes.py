@@ -1,0 +1,122 @@
+"""The screens between playfields: a level's start, its tally, bonus rounds and the last chance."""
+
+from ansi_art.canvas import Canvas, cells
+from ansi_art.colours import (
+    BLUE,
+    CYAN,
+    DARK_GREY,
+    GREEN,
+    GREY,
+    LIGHT_CYAN,
+    RED,
+    WHITE,
+    YELLOW,
+)
+from ansi_art.widgets import big_number, centre_sprite, dialog, key_line, panel, prose, ribbon
+from games.protocol import Look
+from games.rampcube import panels, sprites
+from games.rampcube.rules import (
+    BONUS_CUBE_POINTS,
+    PICKS,
+    SQUARE_BONUS,
+    Phase,
+    RampcubeGame,
+    cube_bonus,
+)
+from games.rampcube.scenery import MIDDLE
+
+TALLY_STEPS = 20
+_GO_ON = "[Enter] go on  [C] scores  [?] help  [Q] quit"
+
+
+def draw_ready(still: Canvas, game: RampcubeGame, can_save: bool) -> Canvas:
+    canvas, deal = still.copy(), game.field.deal
+    news = [
+        "Grey matches any colour." if deal.greys else "",
+        f"Bonus squares pay {SQUARE_BONUS}." if deal.squares else "",
+        "Black tiles hide their colour." if deal.black_percent else "",
+    ]
+    heading = f"Get ready for [level {game.level}]"
+    dialog(
+        canvas, 3, [heading, *filter(None, news), "", "[Enter] starts" + ", [S] saves" * can_save]
+    )
+    key_line(canvas, _GO_ON.replace("go on", "start" + "  [S] save the game" * can_save))
+    return canvas
+
+
+def draw_tally(frame: Canvas, game: RampcubeGame, step: int) -> Canvas:
+    """The bonuses move into the total as `step` goes from 0 to TALLY_STEPS."""
+    canvas = frame.copy()
+    total = game.score - game.bonus_waiting * (TALLY_STEPS - step) // TALLY_STEPS
+    panels.draw_points(canvas, game, total)
+    panel(canvas, 17, 1, 45, 21, edge=CYAN)
+    canvas.centre(3, ribbon(f"The grid is full: end of level {game.level}", width=41))
+    early = game.field.early_drops
+    lines = (
+        (f"{game.cubes} Cubes", game.points - early),
+        ("Early drops", early),
+        (f"Points against a target of {game.target}", game.points),
+        (f"Bonus for {game.cubes} Cubes", cube_bonus(game.cubes) * step // TALLY_STEPS),
+        ("Bonus squares", SQUARE_BONUS * game.squares_paid * step // TALLY_STEPS),
+    )
+    for y, (label, figure) in zip((5, 6, 8, 10, 11), lines, strict=True):
+        canvas.text(21, y, f"{label} ".ljust(37, "·"), DARK_GREY)
+        canvas.text(21, y, label, WHITE if y == 8 else GREY)
+        canvas.right(57, y, cells(f" {figure}", YELLOW if y > 8 else WHITE))
+    canvas.centre(13, cells("T O T A L", CYAN))
+    centre_sprite(canvas, 14, big_number(total, (WHITE, YELLOW, YELLOW)))
+    canvas.centre(19, ribbon(*_outcome(game), width=41))
+    key_line(canvas, _GO_ON)
+    return canvas
+
+
+def _outcome(game: RampcubeGame) -> tuple[str, int, int]:
+    met = game.points >= game.target
+    if game.daily:
+        return "That was the last level." if game.over else "On to the next level.", WHITE, BLUE
+    if game.rounds_owed:
+        return "A bonus round is yours!" if met else "A bonus round rescues you!", WHITE, GREEN
+    return ("Target met!", WHITE, GREEN) if met else ("Missed. One last chance...", WHITE, RED)
+
+
+def draw_bonus(game: RampcubeGame, look: Look) -> Canvas:
+    canvas = look.gallery.page("bonus")
+    for side, colour in zip((-26, 26), game.field.deal.colours, strict=True):
+        brick = sprites.brick(colour, look.marks)
+        canvas.stamp(MIDDLE + side - 3, 16, [brick + cells(" ") + brick] * 2)
+    if game.phase is Phase.BONUS_READY:
+        figure, label = BONUS_CUBE_POINTS, "points for every Cube"
+        detail = "[Two] colours, an empty grid and [sixty] seconds."
+    else:
+        figure, label = game.points, "points won"
+        detail = f"[{game.cubes}] Cubes bring your total to [{game.score}]."
+    centre_sprite(canvas, 14, big_number(figure, (WHITE, YELLOW, YELLOW)))
+    canvas.centre(17, cells(label, YELLOW))
+    canvas.centre(20, prose(detail))
+    key_line(canvas, _GO_ON)
+    return canvas
+
+
+def draw_last_chance(game: RampcubeGame, look: Look, cursor: int) -> Canvas:
+    canvas, verdict = look.gallery.page("lastchance"), game.verdict
+    canvas.centre(7, prose(f"You made [{game.points}] of the [{game.target}] points you needed."))
+    panel(canvas, 6, 9, 67, 10)
+    for tile in range(len(PICKS)):
+        middle, hue = 15 + 12 * tile, sprites.ink(tile)
+        body = cells(" " * 9, WHITE, hue & 7)
+        face = [cells("▀" * 9, hue, hue & 7), body, body, cells("▀" * 9, hue & 7)]
+        canvas.stamp(middle - 4, 12, face)
+        canvas.centre(13, cells(str(tile + 1), WHITE, hue & 7), middle)
+        if tile == (verdict.player if verdict else cursor):
+            canvas.centre(16, cells("╚═ You ═╝", WHITE), middle)
+        if verdict and tile == verdict.computer:
+            canvas.centre(11, cells("╔═ Me! ═╗", LIGHT_CYAN), middle)
+    if verdict is None:
+        canvas.centre(20, ribbon("Pick the same tile as the computer, and you play on."))
+        key_line(canvas, "[1-5] pick a tile, or [Arrows] and [Enter]  [Q] quit")
+    else:
+        won = verdict.player == verdict.computer
+        text = "A match! You play on." if won else "No match this time."
+        canvas.centre(20, ribbon(text, WHITE, GREEN if won else RED))
+        key_line(canvas, "[Enter] go on")
+    return canvas

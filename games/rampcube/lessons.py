@@ -1,0 +1,108 @@
+"""How to play Rampcube, shown with the game's own pieces."""
+
+from ansi_art.canvas import Canvas, cells
+from ansi_art.colours import BLUE as WALL
+from ansi_art.colours import CYAN, LIGHT_CYAN
+from games.protocol import Lesson, Look
+from games.rampcube import sprites
+from games.rampcube.well import BLUE, GREEN, GREY, PURPLE, RED, YELLOW
+
+_TILES = dict(zip("brgpy*?", (BLUE, RED, GREEN, PURPLE, YELLOW, GREY, sprites.BLACK), strict=True))
+_TOP = 7
+
+
+def _x(column: int) -> int:
+    return 3 + 4 * column
+
+
+def _well(canvas: Canvas, look: Look, picture: str) -> None:
+    """Seven columns; `picture` has a word for each of 13 rows, and a letter for each tile."""
+    for y, row in enumerate(picture.split(), _TOP):
+        for x in (1, 31):
+            canvas.text(x, y, "▒", CYAN, WALL)
+        for column, letter in enumerate(row):
+            if letter in _TILES:
+                canvas.put(_x(column), y, sprites.brick(_TILES[letter], look.marks))
+    canvas.text(1, _TOP + 13, "".join(f"   {n}" for n in range(1, 8)) + "   ", LIGHT_CYAN, WALL)
+
+
+def _catching(canvas: Canvas, look: Look) -> None:
+    _well(canvas, look, ".....y . .g . ...r . . . . . .....b g..r.by gprryby")
+    canvas.put(_x(3) - 1, _TOP + 6, sprites.catcher(None, look.marks))
+    canvas.text(_x(0), _TOP + 6, "catcher »", CYAN)
+    canvas.put(_x(2), _TOP + 11, sprites.marker(RED))
+    canvas.text(_x(0), _TOP + 9, "red goes here", CYAN)
+    canvas.text(_x(2) + 1, _TOP + 10, "│", CYAN)
+
+
+def _cubes(canvas: Canvas, look: Look) -> None:
+    _well(canvas, look, ". . . . . . . . . y b g...r.r gg..rrr")
+    canvas.put(_x(1) - 1, _TOP + 1, sprites.catcher(GREEN, look.marks))
+    canvas.put(_x(5) - 1, _TOP + 1, sprites.catcher(RED, look.marks))
+    for column, colour, words in ((1, GREEN, "50"), (5, RED, "100")):
+        canvas.put(_x(column), _TOP + 11, sprites.marker(colour))
+        canvas.centre(_TOP + 6, cells(f"for {words}", sprites.ink(colour)), _x(column) + 1)
+
+
+def _specials(canvas: Canvas, look: Look) -> None:
+    _well(canvas, look, ". .? . . . . . . pp *p .y .b .r")
+    canvas.text(_x(2), _TOP + 1, "« black tile", CYAN)
+    canvas.text(_x(2), _TOP + 8, "« a Cube with grey", CYAN)
+    canvas.stamp(_x(4) - 1, _TOP + 11, sprites.square(GREEN, look.marks))
+    canvas.text(_x(3) + 1, _TOP + 10, "bonus square", CYAN)
+
+
+LESSONS = (
+    Lesson(
+        "Catch and drop",
+        (
+            "Tiles slide down the ramp. Meet them with",
+            "the catcher: [Arrows] or [J] and [L] step, and",
+            "the keys [1] to [0] send it to that column.",
+            "",
+            "When you catch one the ramp stops, and you",
+            "have [two seconds] to steer. [Space] drops it",
+            "sooner and scores a point.",
+            "",
+            "A tile that you miss falls down its lane.",
+            "The marker shows where it will land.",
+            "",
+            "[P] pause   [C] scores   [S] sound   [Q] quit",
+        ),
+        _catching,
+    ),
+    Lesson(
+        "Cubes and levels",
+        (
+            "Four of a colour in a square are a [Cube],",
+            "worth [50]. It vanishes, and so does all that",
+            "is above it. One tile can finish two.",
+            "",
+            "A level ends when the grid is full. Reach",
+            "its [target] to go on; miss it, and you get",
+            "a one-in-five last chance.",
+            "",
+            "Ten Cubes or more earn a bonus. Every [3,000]",
+            "points bring a bonus round, which also",
+            "rescues you from a missed target.",
+        ),
+        _cubes,
+    ),
+    Lesson(
+        "Later levels",
+        (
+            "A [black tile] hides its colour until you",
+            "catch it or it lands.",
+            "",
+            "A [grey tile] hangs in the air and matches",
+            "any colour. Nothing can get under it until",
+            "it has been used.",
+            "",
+            "Fill a [bonus square] with a Cube of its own",
+            "colour for [150] bonus points.",
+            "",
+            "At the start of a level, [S] saves the game.",
+        ),
+        _specials,
+    ),
+)

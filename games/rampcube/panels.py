@@ -1,0 +1,86 @@
+"""The title bar and the side panels: level, scores, progress, bonuses and Cubes."""
+
+from ansi_art.canvas import Canvas, cells
+from ansi_art.colours import (
+    BLUE,
+    CYAN,
+    DARK_GREY,
+    GREY,
+    LIGHT_BLUE,
+    LIGHT_CYAN,
+    LIGHT_GREEN,
+    WHITE,
+    YELLOW,
+)
+from ansi_art.widgets import big_number, centre_sprite, meter
+from games.rampcube import sprites
+from games.rampcube.rules import (
+    BONUS_CUBE_POINTS,
+    BONUS_ROUND_EVERY,
+    CUBE_BONUSES,
+    DAILY_LEVELS,
+    RampcubeGame,
+)
+from games.rampcube.scenery import LEFT_PANELS, MIDDLE, RIGHT_PANELS, scenery
+from games.rampcube.well import COLOURS
+
+ICE = (WHITE, LIGHT_CYAN, LIGHT_BLUE)
+_LEFT, _RIGHT, _INSIDE = LEFT_PANELS + 2, RIGHT_PANELS + 2, 12
+
+
+def draw_level(game: RampcubeGame, mode: str, marks: bool) -> Canvas:
+    """The scenery, with all that stays the same for a whole level."""
+    canvas = scenery().copy()
+    for place, letter in enumerate("RAMPCUBE"):
+        canvas.text(MIDDLE - 7 + 2 * place, 0, letter, sprites.ink(1 + place % 4), BLUE)
+    canvas.text(4, 0, mode, YELLOW, BLUE)
+    goal = "Bonus round" if game.in_bonus_round else f"Target {game.target}"
+    canvas.text(_RIGHT - 1, 0, goal, YELLOW, BLUE)
+    centre_sprite(canvas, 3, big_number(game.level, ICE), _LEFT + 5)
+    label = f"Level {game.level}" + (f" of {DAILY_LEVELS}" if game.daily else "")
+    canvas.centre(6, cells(label, WHITE), _LEFT + 6)
+    if not game.daily:
+        next_round = (game.rounds_earned + game.rounds_owed + 1) * BONUS_ROUND_EVERY
+        canvas.text(_LEFT, 11, "Bonus round", DARK_GREY)
+        canvas.text(_LEFT, 12, f"at {next_round}", DARK_GREY)
+    for colour in COLOURS:
+        canvas.put(_RIGHT, 10 + 2 * colour, sprites.brick(colour, marks))
+        canvas.text(_RIGHT + 4, 10 + 2 * colour, sprites.NAMES[colour], GREY)
+    canvas.text(_RIGHT, 20, "In all", CYAN)
+    return canvas
+
+
+def draw_cubes(canvas: Canvas, game: RampcubeGame) -> None:
+    """The figures that change only when a Cube is made."""
+    for colour, count in enumerate(game.field.cubes):
+        canvas.right(_RIGHT + _INSIDE - 1, 10 + 2 * colour, cells(str(count), WHITE))
+    canvas.right(_RIGHT + _INSIDE - 1, 20, cells(str(game.cubes), WHITE))
+    if game.in_bonus_round:
+        canvas.text(_LEFT, 16, "Every Cube", CYAN)
+        canvas.text(_LEFT, 17, f"is worth {BONUS_CUBE_POINTS}", WHITE)
+        return
+    canvas.text(_LEFT, 16, "Waiting", CYAN)
+    canvas.right(_LEFT + _INSIDE - 1, 16, cells(str(game.bonus_waiting), WHITE))
+    step = next((cubes for cubes in CUBE_BONUSES if cubes > game.cubes), None)
+    if step:
+        canvas.text(_LEFT, 18, f"{step} Cubes", CYAN)
+        canvas.text(_LEFT, 19, f"earn {CUBE_BONUSES[step]}", CYAN)
+        canvas.put(_LEFT, 20, meter(game.cubes % 10, 10, 10, YELLOW))
+
+
+def draw_points(canvas: Canvas, game: RampcubeGame, score: int) -> None:
+    canvas.text(_LEFT, 9, f"Score {score}", WHITE)
+    if game.in_bonus_round:
+        return
+    points, target = game.points, game.target
+    met = points >= target
+    canvas.text(_RIGHT, 3, f"{points:>4} of {target}", WHITE)
+    canvas.put(_RIGHT, 4, meter(points, target, _INSIDE, LIGHT_GREEN if met else YELLOW))
+    canvas.text(
+        _RIGHT, 6, "Target met!" if met else "Keep going", LIGHT_GREEN if met else DARK_GREY
+    )
+
+
+def draw_countdown(canvas: Canvas, seconds: int) -> None:
+    centre_sprite(canvas, 3, big_number(seconds, (WHITE, WHITE, WHITE)), _RIGHT + 5)
+    canvas.centre(6, cells("seconds left", CYAN), _RIGHT + 6)

@@ -1,0 +1,62 @@
+"""Tiles, the catcher and the marks on the well. A tile is three cells wide."""
+
+from functools import cache
+
+from ansi_art import colours as ega
+from ansi_art.canvas import cells
+from games.rampcube.well import GREY
+
+BLACK = GREY + 1  # only ever drawn: in the rules a black tile is a colour that is not shown yet
+NAMES = ("Blue", "Red", "Green", "Purple", "Yellow")
+_HUES = (ega.BLUE, ega.RED, ega.GREEN, ega.MAGENTA, ega.BROWN, ega.GREY, ega.BLACK)
+_MARKS = "oX+#=*?"
+
+
+def ink(colour: int) -> int:
+    return _HUES[colour] | ega.BRIGHT
+
+
+@cache
+def brick(colour: int, marks: bool) -> bytes:
+    """A tile at rest: lit from above, so that a stack reads as separate tiles."""
+    if colour == GREY:
+        return cells("«*»", ega.BLACK, ega.GREY)
+    if colour == BLACK:
+        return sliding(BLACK, 3, marks)
+    return cells(
+        _MARKS[colour] * 3 if marks else "▀▀▀", ega.WHITE if marks else ink(colour), _HUES[colour]
+    )
+
+
+@cache
+def sliding(colour: int, width: int, marks: bool, half: str = "█") -> bytes:
+    """A tile on the ramp, or its upper or lower `half`. One colour keeps each step short."""
+    if colour == BLACK:
+        return cells(" " * width if half == "▀" else ("?", "??", "[?]")[width - 1], ega.WHITE)
+    if marks:
+        return cells(_MARKS[colour] * width, ega.WHITE, _HUES[colour])
+    return cells(half * width, ink(colour))
+
+
+@cache
+def catcher(colour: int | None, marks: bool) -> bytes:
+    """Five cells wide: an empty grey cup, or one full of the tile's colour."""
+    if colour is None:
+        return cells("\\___/" if marks else "█▄▄▄█", ega.WHITE if marks else ega.GREY)
+    return cells(f"█{_MARKS[colour] * 3}█" if marks else "█▄▄▄█", ink(colour), _HUES[colour])
+
+
+@cache
+def marker(colour: int) -> bytes:
+    return cells("╘═╛", ink(colour))
+
+
+@cache
+def square(colour: int, marks: bool) -> tuple[bytes, bytes]:
+    """A bonus square: nine cells by two. Its frame is in the gaps, where tiles cannot hide it."""
+    shade = _MARKS[colour] if marks else "░"
+    hue = ink(colour)
+    return cells(f"╔{shade}░150░{shade}╗", hue), cells(f"╚{shade}░░░░░{shade}╝", hue)
+
+
+FLASH = (cells("███", ega.WHITE), cells("░░░", ega.WHITE))

@@ -1,0 +1,106 @@
+"""Rampcube at the keyboard: keys to moves, and which screen each phase shows."""
+
+from ansi_art.canvas import Canvas
+from ansi_art.widgets import ribbon
+from games.protocol import NEXT, Cue, Look, Table
+from games.rampcube import interludes, panels
+from games.rampcube.playfield import DROP, GLIDES, LEFT, RIGHT
+from games.rampcube.rules import PICKS, Phase, RampcubeGame
+from games.rampcube.view import PlayView
+
+_ORDERS = {
+    "left": LEFT,
+    "j": LEFT,
+    "right": RIGHT,
+    "l": RIGHT,
+    " ": DROP,
+    **dict(zip("1234567890", GLIDES, strict=True)),
+}
+_PICK_KEYS = dict(zip("12345", PICKS, strict=True))
+_TALLY_STEP_MS = 70
+_PHASE_CUES = {
+    Phase.TALLY: Cue.SCORE,
+    Phase.BONUS_READY: Cue.FANFARE,
+    Phase.REPRIEVED: Cue.FANFARE,
+    Phase.OVER: Cue.LOSS,
+}
+
+
+class RampcubeTable(Table):
+    def __init__(self, game: RampcubeGame, look: Look, mode: str, can_save: bool) -> None:
+        super().__init__(look, mode, can_save)
+        self.game = game
+        self._view = PlayView(game, look, mode)
+        self._cursor = len(PICKS) // 2
+        self._phase, self._phase_began = game.phase, 0
+        self._landing = game.field.last_landing
+
+    def interpret(self, key: str) -> str | None:
+        if self.game.running:
+            return _ORDERS.get(key)
+        if self.game.phase is not Phase.LAST_CHANCE:
+            # Not Space: a player who is still dropping tiles would skip the screen unseen.
+            return NEXT if key == "enter" else None
+        step = {LEFT: -1, RIGHT: 1}.get(_ORDERS.get(key, ""), 0)
+        self._cursor = (self._cursor + step) % len(PICKS)
+        return PICKS[self._cursor] if key == "enter" else _PICK_KEYS.get(key)
+
+    def notice(self, now: int) -> None:
+        game = self.game
+        if (landing := game.field.last_landing) is not self._landing:
+            self._landing = landing
+            if landing and landing.cubes:
+                self.cues.append(Cue.SCORE)
+        if game.phase is not self._phase:
+            self._phase, self._phase_began = game.phase, now
+            if game.phase in _PHASE_CUES:
+                self.cues.append(_PHASE_CUES[game.phase])
+
+    def _tally_step(self, now: int) -> int:
+        if self.look.lean or not self.game.bonus_waiting:
+            return interludes.TALLY_STEPS
+        return min(interludes.TALLY_STEPS, (now - self._phase_began) // _TALLY_STEP_MS)
+
+    @property
+    def _tallying(self) -> bool:
+        game = self.game
+        return game.phase is Phase.TALLY or (game.over and game.field.full and not game.verdict)
+
+    def next_frame(self, now: int) -> int | None:
+        if self.game.running:
+            return self._view.next_frame()
+        counting = self._tallying and self._tally_step(now) < interludes.TALLY_STEPS
+        return _TALLY_STEP_MS if counting else None
+
+    def draw(self, now: int) -> Canvas:
+        canvas = self._view.draw() if self.game.running else self._draw_interlude(now)
+        if self.remark:
+            canvas.centre(10, ribbon(self.remark))
+        return canvas
+
+    def _draw_interlude(self, now: int) -> Canvas:
+        game = self.game
+        if game.phase is Phase.READY:
+            return interludes.draw_ready(self._view.still(), game, self.can_save and not game.daily)
+        if game.phase in (Phase.BONUS_READY, Phase.BONUS_OVER):
+            return interludes.draw_bonus(game, self.look)
+        if game.phase is Phase.LAST_CHANCE or game.verdict:
+            return interludes.draw_last_chance(game, self.look, self._cursor)
+        if self._tallying:
+            return interludes.draw_tally(self._view.frame(), game, self._tally_step(now))
+        return self._view.still().copy()
+
+    def draw_hidden(self, now: int) -> Canvas:
+        if not self.game.running:
+            return self.draw(now)
+        canvas = self._view.frame().copy()
+        panels.draw_points(canvas, self.game, self.game.score)
+        return canvas
+
+    def tally(self) -> list[tuple[str, int]]:
+        game = self.game
+        lines = [("Last level played", game.level), ("Cubes made there", game.cubes)]
+        return lines if game.daily else [*lines, ("Bonus rounds", game.rounds_earned)]
+
+
+TABLE = RampcubeTable
