@@ -119,6 +119,9 @@ class Table(ABC):
     def next_frame(self, now: int) -> int | None:
         """Milliseconds until the picture changes by itself."""
 
+    def preview(self, move: str) -> None:  # noqa: B027 - most moves need no build-up
+        """In a replay: show the player getting ready to make this move."""
+
     def tally(self) -> list[tuple[str, int]]:
         """Labelled figures that sum the game up once it is over."""
         return []

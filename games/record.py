@@ -91,6 +91,10 @@ class Playback:
         """The game time of the next step."""
         return self._next[0] if self._next else self._clock
 
+    @property
+    def next_move(self) -> str:
+        return self._next[1] if self._next else ""
+
     def step(self) -> None:
         """Run up to the next move and make it; after the last, run up to the record's clock."""
         game, number = self.match.game, self.match.move_count + 1

@@ -58,9 +58,10 @@ def die(face: int) -> tuple[bytes, ...]:
         "██" + "██".join("  " if pip == "o" else "██" for pip in row) + "██" for row in _PIPS[face]
     )
     solid = "█" * DIE_WIDTH
-    face_rows = [cells(row, WHITE) + cells("▒", WHITE) for row in (top, solid, middle, solid, bottom)]
-    return (
-cells("▄" + solid[2:] + "▄ ", WHITE), *face_rows, cells("▀" + solid[2:] + "▒ ", WHITE)    )
+    face_rows = [
+        cells(row, WHITE) + cells("▒", WHITE) for row in (top, solid, middle, solid, bottom)
+    ]
+    return (cells("▄" + solid[2:] + "▄ ", WHITE), *face_rows, cells("▀" + solid[2:] + "▒ ", WHITE))
 
 
 @cache

@@ -137,6 +137,9 @@ class DiceTable(Table):
                 ]
         return [*lines, self._message()[0]]
 
+    def preview(self, move: str) -> None:
+        self.selected = frozenset(_DIGITS[digit] for digit in move if digit in _DIGITS)
+
     def tally(self) -> list[tuple[str, int]]:
         return [(f"Points in round {n}", points) for n, points in enumerate(self.game.scorecard, 1)]
 

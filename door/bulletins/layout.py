@@ -1,0 +1,50 @@
+"""What a bulletin says, as rows of cells."""
+
+from typing import NamedTuple
+
+from ansi_art.canvas import WIDTH, cells
+from ansi_art.colours import CYAN, GREEN, GREY, WHITE
+from ansi_art.glyphs import safe_text
+from door.score_rows import LEGEND, NOBODY_YET, band, heading, note_row, score_row
+from door.store import tables
+from door.store.database import Database
+from door.store.tables import ScoreTable
+
+
+class Bulletin(NamedTuple):
+    today: str
+    tables: list[ScoreTable]
+    streaks: list[tuple[str, int]]
+
+
+def read_bulletin(db: Database, today: str, length: int) -> Bulletin:
+    *current, yesterday = tables.periods(today)
+    winners = tables.tables(
+        db, [yesterday._replace(title=f"Yesterday's winner, {yesterday.key}")], 1
+    )
+    return Bulletin(
+        today, tables.tables(db, current, length) + winners, tables.streaks(db, today, length)
+    )
+
+
+def title(board_name: str) -> str:
+    return f"Rampdoor high scores at {board_name}" if board_name else "Rampdoor high scores"
+
+
+def rows(bulletin: Bulletin, board_name: str) -> list[bytes]:
+    out = [cells(safe_text(title(board_name))[:WIDTH].center(WIDTH), WHITE)]
+    for table in bulletin.tables:
+        empty = "Nobody played." if table.period.title.startswith("Yesterday") else NOBODY_YET
+        out += (
+            b"",
+            heading(table),
+            *(map(score_row, table.scores) if table.scores else [note_row(empty)]),
+        )
+    out += b"", band(f"Daily streaks, {bulletin.today}", "Days in a row", GREEN)
+    for rank, (name, days) in enumerate(bulletin.streaks, 1):
+        out.append(cells(f"{rank:>6}. ", CYAN) + cells(f"{safe_text(name):<60}{days:>7}", GREY))
+    if not bulletin.streaks:
+        out.append(note_row("None. Play the daily challenge to start one."))
+    if any(score.mark for table in bulletin.tables for score in table.scores):
+        out += b"", note_row(LEGEND)
+    return out

@@ -1,0 +1,3 @@
+"""The rampdoor command."""
+
+__all__: list[str] = []

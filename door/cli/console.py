@@ -1,0 +1,73 @@
+"""The sysop's terminal. Whatever is printed here is text: rich never reads it as markup."""
+
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from door.bulletins.publish import publish
+from door.cli.opening import open_home
+from door.errors import Refusal
+from door.home import Home
+from door.names import printable
+from door.store import spool
+from door.store.database import Database
+
+
+def _console() -> Console:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    return Console(width=None if sys.stdout.isatty() else 200)
+
+
+def say(line: str) -> None:
+    _console().print(Text(printable(line)), soft_wrap=True)
+
+
+def show_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(
+        title=Text(title, "bold"), box=box.SIMPLE_HEAD, title_justify="left", min_width=len(title)
+    )
+    rows = list(rows)
+    for index, column in enumerate(columns):
+        numeric = all(isinstance(row[index], int) for row in rows)
+        table.add_column(column, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(value))) for value in row))
+    _console().print(table)
+
+
+def confirm(arguments: Namespace, question: str) -> None:
+    if arguments.yes:
+        return
+    say(f"{question} [y/N]")
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise Refusal("nothing was changed; answer y, or give --yes")
+
+
+def today() -> str:
+    return date.today().isoformat()
+
+
+def open_store(arguments: Namespace) -> Home:
+    home = open_home(arguments)
+    spool.collect(home.store)
+    return home
+
+
+@contextmanager
+def changing(home: Home) -> Iterator[Database]:
+    """A write, and then bulletins that show it."""
+    with home.store.transaction(write=True) as db:
+        yield db
+    try:
+        publish(home, today())
+    except Refusal as fault:
+        say(f"The change is made, but {fault}")

@@ -1,0 +1,95 @@
+"""The commands that look after players. None holds the store's lock while it asks a question."""
+
+import json
+import secrets
+from argparse import Namespace
+from datetime import date
+
+from door.cli.console import changing, confirm, open_store, say, show_table
+from door.errors import Refusal
+from door.home import Home
+from door.passwords import hash_password
+from door.store import admin
+from door.store.admin import Listing
+
+
+def _chosen(home: Home, name: str) -> Listing:
+    with home.store.transaction(write=False) as db:
+        return admin.choose_player(db, name)
+
+
+def players(arguments: Namespace) -> None:
+    with open_store(arguments).store.transaction(write=False) as db:
+        everyone = admin.list_players(db)
+    rows = [
+        (
+            *player[:4],
+            str(date.fromtimestamp(player.last_call)) if player.last_call else "",
+            bool(player.banned),
+        )
+        for player in everyone
+    ]
+    if arguments.json:
+        print(json.dumps([dict(zip(Listing._fields, row, strict=True)) for row in rows]))
+    else:
+        columns = ("No.", "Name", "Kind", "Games", "Last call", "")
+        show_table("Players", columns, [(*row[:-1], "banned" if row[-1] else "") for row in rows])
+
+
+def rename(arguments: Namespace) -> None:
+    with changing(open_store(arguments)) as db:
+        player = admin.choose_player(db, arguments.player)
+        admin.rename(db, player, arguments.new_name)
+    say(f"Renamed {player.name}.")
+
+
+def merge(arguments: Namespace) -> None:
+    home = open_store(arguments)
+    source, target = _chosen(home, arguments.player), _chosen(home, arguments.into)
+    if source == target:
+        raise Refusal("those are the same player")
+    confirm(
+        arguments,
+        f"Give {source.name}'s {source.games} games to {target.name}? This cannot be undone.",
+    )
+    with changing(home) as db:
+        admin.merge(db, source, target)
+    say(f"Merged {source.name} into {target.name}.")
+
+
+def ban(arguments: Namespace) -> None:
+    home = open_store(arguments)
+    player = _chosen(home, arguments.player)
+    confirm(arguments, f"Shut {player.name} out, and hide their scores?")
+    with changing(home) as db:
+        admin.set_banned(db, player, True)
+    say(f"Banned {player.name}. `rampdoor unban` undoes it.")
+
+
+def unban(arguments: Namespace) -> None:
+    with changing(open_store(arguments)) as db:
+        player = admin.choose_player(db, arguments.player)
+        admin.set_banned(db, player, False)
+    say(f"{player.name} may play again.")
+
+
+def delete(arguments: Namespace) -> None:
+    home = open_store(arguments)
+    player = _chosen(home, arguments.player)
+    confirm(
+        arguments, f"Delete {player.name} and their {player.games} games? This cannot be undone."
+    )
+    with changing(home) as db:
+        admin.delete_player(db, player)
+    say(f"Deleted {player.name}.")
+
+
+def reset_password(arguments: Namespace) -> None:
+    home = open_store(arguments)
+    player = _chosen(home, arguments.player)
+    confirm(arguments, f"Replace {player.name}'s password?")
+    password = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(10))
+    hashed = hash_password(password)
+    with changing(home) as db:
+        admin.set_password(db, player, hashed)
+    say(f"{player.name}'s password is now {password}")

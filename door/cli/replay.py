@@ -1,0 +1,73 @@
+"""`rampdoor replay`: a stored game in this terminal, or as an asciinema recording."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ansi_art.canvas import HEIGHT, WIDTH
+from ansi_art.escapes import RESET, SHOW_CURSOR
+from ansi_art.painter import Painter
+from door.cli.console import open_store, say
+from door.cli.door import at_this_terminal, take_call
+from door.errors import Refusal
+from door.home import Home
+from door.lines.channels import Stdio
+from door.screens.replay import READING_MS, Replay
+from door.session.attempts import Attempts
+from door.session.call import Call
+from door.session.chrome import status_line
+from door.session.endings import LEFT, Ending
+from door.session.origin import Origin
+from door.store import admin
+from games.record import DamagedRecord, OtherRules, Playback, Record
+
+
+def replay(arguments: Namespace) -> int:
+    home = open_store(arguments)
+    with home.store.transaction(write=False) as db:
+        stored = admin.stored_game(db, arguments.id)
+    try:
+        record = Record.from_text(stored.record)
+        Playback(record).finish()
+    except OtherRules as fault:
+        raise Refusal(f"game {stored.id} is not replayable: {fault}") from None
+    except DamagedRecord as fault:
+        raise Refusal(f"the record of game {stored.id} is damaged: {fault}") from None
+
+    def screen(call: Call) -> Replay:
+        call.name = stored.player
+        call.watch.signed_in()
+        return Replay(call, Playback(record), stored.player)
+
+    async def watch(call: Call) -> Ending:
+        await screen(call)
+        return LEFT
+
+    if not arguments.cast:
+        origin = Origin("replay", encoding=arguments.encoding or "auto")
+        return take_call(home, Stdio(local=True), at_this_terminal(origin), watch)
+    try:
+        with Path(arguments.cast).open("w", encoding="utf-8") as file:
+            file.writelines(f"{json.dumps(line)}\n" for line in _cast(home, screen))
+    except OSError as fault:
+        raise Refusal(f"cannot write {arguments.cast}: {fault.strerror}") from None
+    say(f"Wrote {arguments.cast}")
+    return 0
+
+
+def _cast(home: Home, make_screen: Callable[[Call], Replay]) -> Iterator[object]:
+    """The lines of an asciicast v2 file."""
+    call = Call(Origin("cast", encoding="utf-8"), home.settings, home.gallery, Attempts(), 0)
+    screen, painter = make_screen(call), Painter("utf-8")
+    yield {"version": 2, "width": WIDTH + 1, "height": HEIGHT, "title": f"Rampdoor: {call.name}"}
+    wait: int | None = 0
+    while wait is not None:
+        call.now += wait
+        screen.tick()
+        canvas = screen.draw()
+        canvas.rows[-1] = status_line(call.name, home.settings.board_name, None, "")
+        if frame := painter.paint(canvas):
+            yield [call.now / 1000, "o", frame.decode()]
+        wait = screen.next_tick()
+    yield [(call.now + READING_MS) / 1000, "o", (RESET + SHOW_CURSOR).decode()]

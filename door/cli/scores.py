@@ -1,0 +1,79 @@
+"""`rampdoor scores` and `rampdoor delete-score`."""
+
+import json
+from argparse import Namespace
+
+from door.bulletins.layout import read_bulletin
+from door.cli.console import changing, confirm, open_store, say, show_table, today
+from door.score_rows import LEGEND
+from door.store import admin, tables
+from door.store.tables import Score
+from games.catalogue import KINDS
+
+
+def scores(arguments: Namespace) -> None:
+    home = open_store(arguments)
+    with home.store.transaction(write=False) as db:
+        bulletin = read_bulletin(db, today(), home.settings.bulletin_length)
+        if arguments.all:
+            listed = tables.every_score(db)
+        elif arguments.json:
+            found = tables.tables(db, reversed(tables.periods(today())), tables.UNLIMITED)
+            listed = list({score.id: score for table in found for score in table.scores}.values())
+    if arguments.json:
+        print(
+            json.dumps(
+                [_as_json(score) for score in sorted(listed, key=lambda s: (-s.score, s.id))]
+            )
+        )
+    elif arguments.all:
+        rows = [
+            (s.id, KINDS[s.game].title + " daily" * s.daily, s.name, s.score, s.date)
+            for s in listed
+        ]
+        show_table("Every finished game", ("ID", "Game", "Player", "Score", "Date"), rows)
+    else:
+        for table in bulletin.tables:
+            title = f"{table.kind.title} - {table.period.title}"
+            places = [
+                (s.rank, s.name, s.initials, s.score, s.reach, s.date, s.id) for s in table.scores
+            ]
+            if places:
+                show_table(
+                    title,
+                    ("Rank", "Player", "", "Score", table.kind.reach_name, "Date", "ID"),
+                    places,
+                )
+            else:
+                say(f"{title}: nobody")
+        if bulletin.streaks:
+            show_table(f"Daily streaks, {bulletin.today}", ("Player", "Days"), bulletin.streaks)
+        if any(score.mark for table in bulletin.tables for score in table.scores):
+            say(LEGEND)
+
+
+def _as_json(score: Score) -> dict[str, object]:
+    return {
+        "id": score.id,
+        "game": score.game,
+        "player": score.player,
+        "player_kind": score.kind,
+        "score": score.score,
+        "level" if KINDS[score.game].real_time else "boards_cleared": score.reach,
+        "initials": score.typed_initials or None,
+        "date": score.date,
+        "daily": bool(score.daily),
+    }
+
+
+def delete(arguments: Namespace) -> None:
+    home = open_store(arguments)
+    with home.store.transaction(write=False) as db:
+        game = admin.stored_game(db, arguments.id)
+    confirm(
+        arguments,
+        f"Delete {game.player}'s {game.game} game of {game.day}, with {game.score} points?",
+    )
+    with changing(home) as db:
+        admin.delete_game(db, game)
+    say(f"Deleted game {game.id}.")

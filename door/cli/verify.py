@@ -1,0 +1,47 @@
+"""`rampdoor verify`: replay every stored game."""
+
+from argparse import Namespace
+
+from door.cli.console import open_store, say
+from door.store import admin
+from door.store.admin import StoredGame
+from games.record import DamagedRecord, OtherRules, Playback, Record
+
+
+def verify(arguments: Namespace) -> int:
+    store = open_store(arguments).store
+    store.check(every_page=True)
+    checked = wrong = older = last_id = 0
+    while True:
+        with store.transaction(write=False) as db:
+            batch = admin.stored_games(db, last_id)
+        if not batch:
+            break
+        last_id = batch[-1].id
+        for stored in batch:
+            name = f"Game {stored.id} ({stored.game}, {stored.player}, {stored.score} points)"
+            try:
+                _replay(stored)
+            except OtherRules as fault:
+                older += 1
+                say(f"{name} keeps its score, but is not replayable: {fault}")
+                continue
+            except DamagedRecord as fault:
+                wrong += 1
+                say(f"{name} does not follow from its record: {fault}")
+            checked += 1
+    say(f"Checked {checked} game{'s' * (checked != 1)}: {wrong} wrong, {older} under older rules.")
+    return int(bool(wrong))
+
+
+def _replay(stored: StoredGame) -> None:
+    record = Record.from_text(stored.record)
+    game = Playback(record).finish().game
+    if record.game != stored.game:
+        raise DamagedRecord("it is of another game")
+    if game.score != stored.score:
+        raise DamagedRecord(f"its moves score {game.score}")
+    if game.reach != stored.reach:
+        raise DamagedRecord(f"its moves reach {game.reach}, not {stored.reach}")
+    if stored.finished and not game.over:
+        raise DamagedRecord("its moves stop before the game ends")

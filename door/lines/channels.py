@@ -1,0 +1,137 @@
+"""The byte streams that a host can hand to a door. They block, and each is left as it was found.
+
+Nothing here changes a blocking mode or shuts a socket down: the host shares both.
+"""
+
+import os
+import select
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import Protocol
+
+from door.errors import Refusal
+from dropfiles import Caller
+
+_STDIN, _STDOUT = 0, 1
+_READ_BYTES = 1024
+_CONNECT_SECONDS = 5
+
+
+class Channel(Protocol):
+    name: str
+
+    def claimed(self) -> AbstractContextManager[None]: ...
+    def wait_for_input(self) -> None: ...
+    def read(self) -> bytes: ...
+    def wait_for_room(self) -> None: ...
+    def write(self, data: bytes) -> int: ...
+
+
+class Stdio:
+    name = "stdio"
+
+    def __init__(self, *, local: bool = False) -> None:
+        self._local = local
+        try:
+            os.fstat(_STDIN), os.fstat(_STDOUT)
+        except OSError:
+            raise Refusal(
+                "standard input or output is closed, and there is no socket to use"
+            ) from None
+
+    def claimed(self) -> AbstractContextManager[None]:
+        if sys.platform == "win32":
+            from door.lines.windows_console import raw_console
+
+            return raw_console()
+        else:
+            from door.lines.posix_terminal import raw_terminal
+
+            return raw_terminal(_STDIN, _STDOUT, interruptible=self._local)
+
+    def wait_for_input(self) -> None:
+        if sys.platform != "win32":  # where select takes only sockets
+            select.select([_STDIN], [], [])
+
+    def read(self) -> bytes:
+        return os.read(_STDIN, _READ_BYTES)
+
+    def wait_for_room(self) -> None:
+        if sys.platform != "win32":
+            select.select([], [_STDOUT], [])
+
+    def write(self, data: bytes) -> int:
+        return os.write(_STDOUT, data)
+
+
+class Socket:
+    def __init__(self, name: str, connected: socket.socket) -> None:
+        self.name, self._socket = name, connected
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        # Nagle's delay would hold a frame back until the one before it is acknowledged.
+        no_delay, was = (socket.IPPROTO_TCP, socket.TCP_NODELAY), 0
+        with suppress(OSError):
+            was = self._socket.getsockopt(*no_delay)
+            self._socket.setsockopt(*no_delay, 1)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                self._socket.setsockopt(*no_delay, was)
+            self._socket.detach()
+
+    def wait_for_input(self) -> None:
+        select.select([self._socket], [], [])
+
+    def read(self) -> bytes:
+        return self._socket.recv(_READ_BYTES)
+
+    def wait_for_room(self) -> None:
+        select.select([], [self._socket], [])
+
+    def write(self, data: bytes) -> int:
+        return self._socket.send(data)
+
+
+def _inherited(handle: int | None) -> socket.socket | None:
+    try:
+        inherited = None if handle is None else socket.socket(fileno=handle)
+    except (OSError, OverflowError, ValueError):
+        return None
+    return inherited
+
+
+def choose(io: str, caller: Caller) -> str:
+    """Settle `auto`. Hosts often claim a socket that is not there, so look before believing."""
+    if io != "auto":
+        return io
+    if caller.format == "BBSDEV.DRP":  # its channel is binding
+        if caller.channel not in ("local", "stdio", "socket"):
+            raise Refusal(f"{caller.path}: its line is a serial one, which Rampdoor cannot use")
+        return "socket" if caller.channel == "socket" else "stdio"
+    if caller.channel == "socket" and (inherited := _inherited(caller.socket_handle)):
+        inherited.detach()
+        return "socket"
+    return "stdio"
+
+
+def open_channel(io: str, caller: Caller) -> Channel:
+    kind, _, number = choose(io, caller).partition(":")
+    if kind == "stdio":
+        return Stdio()
+    if kind == "socket":
+        handle = int(number) if number else caller.socket_handle
+        if inherited := _inherited(handle):
+            return Socket("socket", inherited)
+        cause = "the drop file names none" if handle is None else f"handle {handle} is not one"
+        raise Refusal(f"there is no socket to use: {cause}; try --io stdio")
+    try:
+        connected = socket.create_connection(("127.0.0.1", int(number)), _CONNECT_SECONDS)
+    except OSError as fault:
+        raise Refusal(f"cannot connect back to port {number}: {fault.strerror or fault}") from None
+    connected.settimeout(None)
+    return Socket("connect", connected)

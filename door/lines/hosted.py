@@ -1,0 +1,130 @@
+"""One call on a line that a host has handed over, or in the local terminal.
+
+Two threads do the blocking reads and writes. That works alike for ptys, pipes, files and sockets,
+on Windows too, where asyncio's own transports would shut the host's socket down.
+"""
+
+import asyncio
+import os
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from door.home import Home
+from door.lines.channels import Channel
+from door.lines.driver import Driver
+from door.lines.exchange import Exchange
+from door.lines.signals import on_signals
+from door.lines.telnet_filter import TelnetFilter
+from door.session.call import Call
+from door.session.endings import HUNG_UP, STOPPED, Ending
+from door.session.origin import Origin
+from door.session.session import Visit
+from door.visit.visit import visit
+
+# After a hang-up or a signal all of these together stay within a second.
+_SAVING_SECONDS, _HURRIED_SECONDS = 0.35, 0.2
+_RELAY_SECONDS = 0.05  # some hosts stop relaying the moment that the door exits
+_DELIVERY_SECONDS, _READING_SECONDS = 10.0, 1.0
+
+
+class HostedLine:
+    def __init__(
+        self, exchange: Exchange, channel: Channel, origin: Origin, plan: Callable[[Call], Visit]
+    ) -> None:
+        self._loop, self._channel = exchange.loop, channel
+        self.ended: asyncio.Future[Ending] = self._loop.create_future()
+        self.driver = Driver(exchange, self, origin, plan)
+        self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self.delivered: asyncio.Future[None] = self._loop.create_future()
+        self._filter = TelnetFilter()
+        self._taken = threading.Semaphore(0)
+
+    def open(self) -> None:
+        for job in (self._write, self._read):
+            threading.Thread(target=job, daemon=True).start()
+        self.driver.receive()
+
+    def send(self, data: bytes) -> None:
+        self.driver.hold()
+        self._outgoing.put(data)
+
+    def finish(self, ending: Ending) -> None:
+        self._outgoing.put(None)
+        self.ended.set_result(ending)
+
+    def _tell(self, callback: Callable[..., object], *arguments: object) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(callback, *arguments)
+
+    def _take(self, data: bytes) -> None:
+        self.driver.receive(self._filter.feed(data))
+        self._taken.release()
+
+    def _read(self) -> None:
+        with suppress(OSError, ValueError):
+            while True:
+                self._channel.wait_for_input()
+                if self.ended.done():
+                    return  # what is typed from now on is for the host
+                with suppress(BlockingIOError):
+                    if not (data := self._channel.read()):
+                        break
+                    self._tell(self._take, data)
+                    self._taken.acquire()  # so that a flood waits in the kernel, not in memory
+        self._tell(self.driver.hang_up)
+
+    def _write(self) -> None:
+        try:
+            while (data := self._outgoing.get()) is not None:
+                while data:
+                    try:
+                        data = data[self._channel.write(data) :]
+                    except BlockingIOError:
+                        self._channel.wait_for_room()
+                self._tell(self.driver.release)
+        except (OSError, ValueError):
+            self._tell(self.driver.end, HUNG_UP)
+        self._tell(self.delivered.set_result, None)
+
+
+async def run_hosted(
+    home: Home, channel: Channel, origin: Origin, plan: Callable[[Call], Visit] = visit
+) -> Ending:
+    exchange = Exchange(home)
+    line = HostedLine(exchange, channel, origin, plan)
+    signalled = exchange.loop.create_future()
+
+    def stop(ending: Ending) -> None:
+        line.driver.end(ending)
+        if not signalled.done():
+            signalled.set_result(None)
+
+    def measure() -> None:
+        with suppress(OSError):
+            line.driver.resize(*os.get_terminal_size(1))
+
+    def resized() -> None:
+        measure()
+        line.driver.receive()
+
+    on_signals("SIGHUP", lambda: stop(HUNG_UP))
+    on_signals("SIGTERM SIGINT SIGBREAK", lambda: stop(STOPPED))
+    if channel.name == "stdio":
+        on_signals("SIGWINCH", resized)
+        measure()
+    with channel.claimed():
+        line.open()
+        ending = await line.ended
+        exchange.close(ending, _SAVING_SECONDS)
+        if ending not in (HUNG_UP, STOPPED):
+            await asyncio.wait(
+                [line.delivered, signalled],
+                timeout=_DELIVERY_SECONDS,
+                return_when="FIRST_COMPLETED",
+            )
+            await asyncio.wait([signalled], timeout=_READING_SECONDS * ending.linger)
+        await asyncio.wait([line.delivered], timeout=_HURRIED_SECONDS)
+        await asyncio.sleep(_RELAY_SECONDS)
+    return ending

@@ -1,0 +1,147 @@
+"""A connection to one of our own listeners: admission, the input meter and a tidy close."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+from door.lines.driver import Driver
+from door.lines.exchange import Exchange
+from door.lines.gate import Gate, household, parse_address
+from door.log import log
+from door.session.endings import FLOODED, HUNG_UP, STALLED, Ending
+from door.session.origin import Origin
+
+_BURST_SECONDS = 4
+_READ_BYTES = 1024  # bounds the work that one caller can cause in one turn of the loop
+_SEND_BUFFER_BYTES = 4096  # what the kernel holds is lag that no frame skipping can take back
+_CLOSING_SECONDS = 1.0
+
+
+class Refused(Exception):
+    """Its text is for the caller; `detail`, if any, is for the log."""
+
+    def __init__(self, words: str, detail: str = "") -> None:
+        super().__init__(words)
+        self.detail = detail or words
+
+
+class Link(asyncio.Protocol):
+    """A subclass speaks telnet or rlogin, and calls `start` when it knows who is calling."""
+
+    def __init__(self, exchange: Exchange, gate: Gate) -> None:
+        self.exchange, self.settings = exchange, exchange.home.settings
+        self.driver: Driver | None = None
+        self.on_close: list[Callable[[], object]] = []
+        self._gate = gate
+        self._closing: asyncio.TimerHandle | None = None
+        self._allowance = float(_BURST_SECONDS * self.settings.input_bytes_per_second)
+        self._metered_at = exchange.loop.time()
+
+    def open(self) -> None:
+        raise NotImplementedError
+
+    def take(self, data: bytes) -> None:
+        raise NotImplementedError
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        assert isinstance(transport, asyncio.Transport)
+        self.transport = transport
+        peer = transport.get_extra_info("peername")
+        if not peer:
+            transport.abort()  # it was reset before it was accepted
+            return
+        self.address = address = parse_address(peer[0])
+        transport.max_size = _READ_BYTES  # type: ignore[attr-defined]
+        transport.set_write_buffer_limits(high=0)
+        with suppress(OSError):
+            sock = transport.get_extra_info("socket")
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        try:
+            if reason := self._gate.admit(address):
+                raise Refused(reason)
+            self.on_close.append(lambda: self._gate.leave(address))
+            self.open()
+        except Refused as refusal:
+            self.refuse(refusal)
+
+    def start(self, origin: Origin) -> Driver:
+        gateway = self._gate.is_gateway(self.address)
+        origin = origin._replace(address=household(self.address), gateway=gateway)
+        self.driver = Driver(self.exchange, self, origin)
+        return self.driver
+
+    def refuse(self, refusal: Refused) -> None:
+        # A flood of refusals must not push the calls out of the log.
+        if self.exchange.attempts.take(
+            ("refusal", household(self.address)), 30, self.exchange.loop.time()
+        ):
+            log.info("refused: address=%s reason=%r", self.address, refusal.detail)
+        self.send(f"\r\n{refusal}\r\n".encode("ascii", "replace"))
+        self.finish(HUNG_UP)
+
+    def end(self, ending: Ending) -> None:
+        if self.driver:
+            self.driver.end(ending)
+        else:
+            self.refuse(Refused(ending.told, ending.logged))
+
+    def data_received(self, data: bytes) -> None:
+        rate, now = self.settings.input_bytes_per_second, self.exchange.loop.time()
+        earned = self._allowance + (now - self._metered_at) * rate
+        self._allowance, self._metered_at = min(earned, _BURST_SECONDS * rate) - len(data), now
+        if self._allowance < 0:
+            self.transport.pause_reading()
+        if self._closing:
+            return
+        if self._allowance < 0:
+            self.end(FLOODED)
+        elif self.transport.get_write_buffer_size() > self.settings.unsent_bytes:
+            self.end(STALLED)
+        else:
+            try:
+                self.take(data)
+            except Refused as refusal:
+                self.refuse(refusal)
+
+    def eof_received(self) -> bool:
+        if self.driver is None:
+            return False
+        self.driver.hang_up()
+        if self._closing:
+            return False
+        self.on_close.append(self.transport.close)
+        return True  # the last bytes can still be delivered
+
+    def pause_writing(self) -> None:
+        if self.driver:
+            self.driver.hold()
+
+    def resume_writing(self) -> None:
+        if self.driver:
+            self.driver.release()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.transport.close()
+        if self.driver:
+            self.driver.end(HUNG_UP)
+        if self._closing:
+            self._closing.cancel()
+        self._let_go()
+
+    def send(self, data: bytes) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(data)
+
+    def finish(self, ending: Ending) -> None:
+        # Closing with input unread would reset the connection, and could lose the last words.
+        if not self.transport.is_closing():
+            with suppress(OSError):
+                self.transport.write_eof()
+        self._closing = self.exchange.loop.call_later(_CLOSING_SECONDS, self.transport.abort)
+        self._let_go()
+
+    def _let_go(self) -> None:
+        self.driver = None
+        while self.on_close:
+            self.on_close.pop()()

@@ -1,0 +1,79 @@
+"""Telnet, spoken by telnetlib3 but kept to the five options that a door needs."""
+
+from collections import deque
+from collections.abc import Callable
+
+from telnetlib3 import TelnetWriter
+from telnetlib3.telopt import BINARY, DO, ECHO, IAC, IS, NAWS, SB, SGA, TTYPE, WILL
+
+from door.lines.exchange import Exchange
+from door.lines.gate import Gate
+from door.lines.link import Link
+from door.session.endings import FLOODED
+from door.session.origin import Origin
+
+# All at once, and nothing waits for the answers. DO SGA is left out because busybox refuses it.
+_OPENING = ((WILL, ECHO), (WILL, SGA), (WILL, BINARY), (DO, BINARY), (DO, TTYPE), (DO, NAWS))
+_EVERY_OPTION = {bytes([option]) for option in range(256)}
+_NEVER_OFFERED = _EVERY_OPTION - {ECHO, SGA, BINARY}
+_NEVER_WANTED = _EVERY_OPTION - {SGA, BINARY, TTYPE, NAWS}
+
+
+class _Negotiator(TelnetWriter):
+    """telnetlib3's option state machine. Its server classes are not used: they wait for answers,
+    and they inflate whatever a client marks as compressed."""
+
+    slc_simulated = False
+
+    def handle_subnegotiation(self, buf: deque[bytes]) -> None:
+        payload = b"".join(buf)
+        is_size = payload[:1] == NAWS and len(payload) == 5
+        is_name = payload[:2] == TTYPE + IS and payload.isascii()
+        if is_size or is_name:
+            super().handle_subnegotiation(buf)
+
+
+class TelnetLink(Link):
+    def __init__(self, exchange: Exchange, gate: Gate, greet: Callable[[Link], Origin]) -> None:
+        """`greet` says who is calling, or raises Refused."""
+        super().__init__(exchange, gate)
+        self._greet = greet
+        self._command_bytes = 0
+        self._telnet: _Negotiator | None = None
+
+    def open(self) -> None:
+        origin = self._greet(self)
+        driver = self.start(origin)
+        self._telnet = telnet = _Negotiator(self.transport, None, server=True)
+        telnet.always_wont, telnet.always_dont = _NEVER_OFFERED, _NEVER_WANTED
+        telnet.set_ext_callback(NAWS, lambda rows, columns: driver.resize(columns, rows))
+        telnet.set_ext_callback(TTYPE, driver.name_terminal)
+        for command, option in _OPENING:
+            telnet.iac(command, option)
+        driver.receive()
+
+    def take(self, data: bytes) -> None:
+        if self._telnet and (IAC in data or self._telnet.is_oob):
+            data = self._without_commands(self._telnet, data)
+        if self.driver:
+            self.driver.receive(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        if self._telnet:
+            self._telnet.close()  # it refers to itself, and would otherwise wait for the collector
+
+    def _without_commands(self, telnet: _Negotiator, data: bytes) -> bytes:
+        typed = bytearray()
+        for value in data:
+            try:
+                if telnet.feed_byte(bytes([value])) and value != IAC[0]:
+                    typed.append(value)
+            except ValueError:
+                continue  # a malformed command; the state machine has already moved on
+            in_subnegotiation = telnet.cmd_received == SB
+            self._command_bytes = self._command_bytes + 1 if in_subnegotiation else 0
+            if self._command_bytes > self.settings.sequence_length:
+                self.end(FLOODED)
+                break
+        return bytes(typed)

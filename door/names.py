@@ -1,0 +1,48 @@
+"""Who a player is, and what is done to a name on its way in."""
+
+import unicodedata
+from typing import NamedTuple
+
+from ansi_art.glyphs import safe_text
+
+BBS, TELNET, LOCAL = "bbs", "telnet", "local"
+MAX_NAME = 30
+_LOOK_ALIKES = str.maketrans("0i1|!5$", "ollllss")
+
+
+class Identity(NamedTuple):
+    """Hosts reuse user numbers and let names collide, so both must match."""
+
+    kind: str
+    board: str  # an rlogin board's tag; empty for the board that the door is on
+    number: str
+    key: str  # the name, case-folded
+    name: str  # the name to show
+    any_number: bool = False  # for hosts whose numbers move
+
+
+def identify(kind: str, name: str, *, board: str = "", number: str = "") -> Identity:
+    key = unicodedata.normalize("NFC", name.strip()).casefold()
+    return Identity(kind, board, number, key, clean_name(f"[{board}]{name}" if board else name))
+
+
+def printable(text: str) -> str:
+    """Text for a log or a sysop's terminal: on one line, and with nothing that it would obey."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "" for c in text)
+
+
+def clean_name(name: str) -> str:
+    words = unicodedata.normalize("NFC", printable(name)).split()
+    return " ".join(words)[:MAX_NAME].rstrip() or "?"
+
+
+def skeleton(name: str) -> str:
+    """What is left of a name when case, accents, spacing and look-alike characters are ignored."""
+    plain = unicodedata.normalize("NFKD", safe_text(name)).casefold().translate(_LOOK_ALIKES)
+    return "".join(filter(str.isalnum, plain))
+
+
+def default_initials(name: str) -> str:
+    words = "".join(c if c.isalnum() else " " for c in safe_text(name.rpartition("]")[2])).split()
+    letters = "".join(word[0] for word in words) if len(words) > 1 else "".join(words)
+    return safe_text(letters.upper())[:3] or "???"

@@ -1,0 +1,62 @@
+"""How a score table is set out, the same on the screen and in the bulletins."""
+
+from ansi_art.canvas import WIDTH, cells
+from ansi_art.colours import (
+    BLACK,
+    BLUE,
+    CYAN,
+    DARK_GREY,
+    GREY,
+    LIGHT_CYAN,
+    MAGENTA,
+    RED,
+    WHITE,
+    YELLOW,
+)
+from ansi_art.glyphs import safe_text
+from door.store.tables import TELNET_MARK, Score, ScoreTable
+
+NOBODY_YET = "Nobody yet. The top place is there for the taking."
+LEGEND = f"{TELNET_MARK} marks a telnet account, not a member of this board."
+_MEDALS = {1: YELLOW, 2: WHITE, 3: WHITE}
+
+
+def band(left: str, right: str = "", paper: int = BLUE) -> bytes:
+    words = cells(f" {left}".ljust(WIDTH - 7 - len(right)), YELLOW, paper)
+    return cells("░▒▓", paper) + words + cells(f"{right} ", WHITE, paper) + cells("▓▒░", paper)
+
+
+def heading(table: ScoreTable) -> bytes:
+    columns = f"Points {table.kind.reach_name:>8}  {'Date':>10}"
+    paper = BLUE if table.kind.real_time else RED
+    return band(f"{table.kind.title} - {table.period.title}"[:46], columns, paper)
+
+
+def score_row(score: Score, picked: bool = False) -> bytes:
+    paper, ink = MAGENTA if picked else BLACK, _MEDALS.get(score.rank, WHITE if picked else GREY)
+    name = safe_text(score.name)[:31]
+    parts = (
+        (f"{'»' if picked else ' '}{score.rank:>4}. ", WHITE if picked else CYAN),
+        (f"{name} ", ink),
+        ("·" * (34 - len(name)), DARK_GREY),
+        (f" {safe_text(score.initials):<3.3}", LIGHT_CYAN),
+        (f"{score.score:>8}", ink),
+        (f"{score.reach:>9}  {score.date} ", WHITE if picked else CYAN),
+    )
+    return (
+        cells(" ")
+        + b"".join(cells(text, colour, paper) for text, colour in parts)[: 2 * (WIDTH - 1)]
+    )
+
+
+def note_row(text: str) -> bytes:
+    return cells(f"        {text}", DARK_GREY)
+
+
+def spoken(table: ScoreTable) -> list[str]:
+    """The table as sentences, for a caller without ANSI."""
+    reach = table.kind.reach_name.lower()
+    lines = [
+        f"{s.rank}. {s.name}, {s.score} points, {reach} {s.reach}, {s.date}" for s in table.scores
+    ]
+    return [f"{table.kind.title} - {table.period.title}:", *(lines or ["Nobody yet."])]

@@ -1,0 +1,83 @@
+"""The end of a game: its score, the top five, and initials for a place among them."""
+
+from ansi_art.canvas import Canvas, cells
+from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
+from ansi_art.widgets import big_number, centre_sprite, key_line, panel
+from door.score_rows import spoken
+from door.screens.page import LEAVE_KEYS
+from door.screens.picker import PICK_KEYS, Picker
+from door.screens.prompt import edit, field
+from door.session.call import Call
+from door.session.screen import Screen
+from door.store.tables import Score
+from games.protocol import Table
+from games.record import Match
+
+REVIEW = "review"
+
+
+class GameOver(Screen[Score | str | None]):
+    """Closes with a score to watch, with REVIEW, or with None."""
+
+    def __init__(
+        self, call: Call, match: Match, table: Table, top_five: Picker, verdict: str
+    ) -> None:
+        super().__init__(call)
+        self._match, self._table, self._top_five, self._verdict = match, table, top_five, verdict
+        self._coached = not match.kind.real_time
+
+    def press(self, key: str) -> None:
+        if key.lower() in LEAVE_KEYS:
+            self.close(None)
+        elif key.lower() == "r" and self._coached:
+            self.close(REVIEW)
+        elif score := self._top_five.press(key):
+            self.close(score)
+
+    def draw(self) -> Canvas:
+        canvas, score = self.call.look.gallery.page("gameover"), self._match.game.score
+        panel(canvas, 3, 6, 40, 7, f"Game over: {self._match.kind.title}")
+        centre_sprite(canvas, 8, big_number(score, (WHITE, YELLOW, YELLOW)), 23)
+        canvas.centre(11, cells(f"Score {score}", WHITE), 23)
+        panel(canvas, 44, 6, 32, 7)
+        tally = self._table.tally()
+        for y, (label, figure) in enumerate(tally, 7 + (5 - len(tally)) // 2):
+            canvas.text(47, y, label, GREY)
+            canvas.right(72, y, cells(str(figure), WHITE))
+        canvas.centre(13, cells(self._verdict, LIGHT_GREEN))
+        self._top_five.draw(canvas, 15, 5)
+        key_line(canvas, "[R] the coach's review  " * self._coached + f"{PICK_KEYS}  [Enter] go on")
+        return canvas
+
+    def describe(self) -> list[str]:
+        tables = [line for table in self._top_five.tables for line in spoken(table)]
+        prompt = "R for the coach's review, Enter to go on." if self._coached else "Press Enter."
+        return [f"Game over. Score {self._match.game.score}.", self._verdict, *tables, prompt]
+
+
+class Initials(Screen[str]):
+    def __init__(self, call: Call, backdrop: GameOver, default: str) -> None:
+        super().__init__(call)
+        self._backdrop, self._default = backdrop, default
+        self._typed = ""
+
+    def press(self, key: str) -> None:
+        if key == "enter":
+            self.close(self._typed.strip() or self._default)
+        self._typed = edit(self._typed, key.upper() if len(key) == 1 else key, 3)
+
+    def draw(self) -> Canvas:
+        canvas = self._backdrop.draw()
+        canvas.fill(0, 13, 79, 1)
+        canvas.centre(
+            13, cells("You are in the top five! Your initials: ", YELLOW) + field(self._typed, 4)
+        )
+        key_line(canvas, "")
+        kept = cells(" keeps " + (self._typed.strip() or self._default), CYAN)
+        canvas.centre(
+            22, cells("Type up to three characters  ", CYAN) + cells("Enter", YELLOW) + kept
+        )
+        return canvas
+
+    def describe(self) -> list[str]:
+        return [f"Game over. Your initials, or Enter for {self._default}: {self._typed}"]

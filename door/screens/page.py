@@ -1,0 +1,66 @@
+"""A picture with a few lines under it and a choice of keys."""
+
+from collections.abc import Sequence
+
+from ansi_art.canvas import Canvas, cells
+from ansi_art.colours import WHITE
+from ansi_art.gallery import ROWS
+from ansi_art.widgets import KEY_ROW, key_line, prose, unstressed
+from door.session.call import Call
+from door.session.screen import Screen
+
+ENTER = "enter"
+LEAVE_KEYS = (ENTER, "esc", "q", " ")
+
+
+class Verbatim(str):
+    """A line with a caller's or sysop's words in it, where brackets are only brackets."""
+
+
+def styled(line: str) -> bytes:
+    return cells(line, WHITE) if isinstance(line, Verbatim) else prose(line)
+
+
+def spoken(line: str) -> str:
+    return line if isinstance(line, Verbatim) else unstressed(line)
+
+
+class Page(Screen[str]):
+    """Closes with the key pressed: Enter, which Space also means, or one of `choices`."""
+
+    def __init__(
+        self,
+        call: Call,
+        art: str,
+        lines: Sequence[str],
+        keys: str = "[Enter] go on",
+        choices: str = "",
+    ) -> None:
+        super().__init__(call)
+        self._art, self._lines, self._keys = art, lines, keys
+        self._choices = {ENTER: ENTER, " ": ENTER, **{choice: choice for choice in choices}}
+        if "q" in choices:
+            self._choices["esc"] = "q"
+
+    def press(self, key: str) -> None:
+        if key.lower() in self._choices:
+            self.close(self._choices[key.lower()])
+
+    def draw(self) -> Canvas:
+        canvas = self.call.look.gallery.page(self._art)
+        top = (ROWS[self._art] + KEY_ROW - len(self._lines) + 1) // 2
+        for y, line in enumerate(self._lines, top):
+            canvas.centre(y, styled(line))
+        key_line(canvas, self._keys)
+        return canvas
+
+    def describe(self) -> list[str]:
+        return [*map(spoken, self._lines), spoken_keys(self._keys)]
+
+
+def spoken_keys(keys: str) -> str:
+    return unstressed(keys.replace("  ", ", ").replace("] ", "]: ")) + "."
+
+
+def notice(call: Call, *lines: str) -> Page:
+    return Page(call, "banner", lines, choices="q")

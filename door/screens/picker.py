@@ -1,0 +1,37 @@
+"""Score tables from which the caller can pick a game to watch."""
+
+from ansi_art.canvas import Canvas
+from door.score_rows import NOBODY_YET, heading, note_row, score_row
+from door.store.tables import Score, ScoreTable
+
+PICK_KEYS = "[Up] [Down] pick  [W] watch"
+
+
+class Picker:
+    def __init__(self, tables: list[ScoreTable], start_at: str = "") -> None:
+        """`start_at` is the token of the game to pick first."""
+        self.tables = tables
+        self._scores = [score for table in tables for score in table.scores]
+        tokens = [score.token for score in self._scores]
+        self._index = tokens.index(start_at) if start_at in tokens else 0
+
+    @property
+    def picked(self) -> Score | None:
+        return self._scores[self._index] if self._scores else None
+
+    def press(self, key: str) -> Score | None:
+        """The score to watch, when the caller asks for one."""
+        step = {"up": -1, "down": 1}.get(key, 0)
+        self._index = (self._index + step) % max(1, len(self._scores))
+        return self.picked if key in ("w", "W") else None
+
+    def draw(self, canvas: Canvas, y: int, places: int) -> None:
+        """Each table gets a heading and this many rows, and scrolls to show the pick."""
+        picked = self.picked
+        for table in self.tables:
+            first = max(0, picked.rank - places) if picked and picked in table.scores else 0
+            rows = [
+                score_row(score, score is picked) for score in table.scores[first : first + places]
+            ]
+            canvas.stamp(0, y, [heading(table), *(rows or [note_row(NOBODY_YET)])])
+            y += places + 1

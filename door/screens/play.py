@@ -1,0 +1,162 @@
+"""A game in play: its clock, and the keys that mean the same in every game."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from ansi_art.canvas import Canvas
+from ansi_art.colours import RED
+from ansi_art.widgets import dialog
+from door.screens.options import switch_sound
+from door.session.call import Call
+from door.session.screen import Screen
+from games.protocol import QUIT, Table
+from games.record import Match
+
+AUTO_PAUSE_MS = 20_000
+CHECKPOINT_MS = 3000
+_DIALOG_ROW = 13
+
+
+class Request(Enum):
+    OVER = auto()
+    QUIT = auto()
+    HELP = auto()
+    SCORES = auto()
+    SAVE = auto()
+    DISOWNED = auto()
+
+
+class Play(Screen[Request]):
+    def __init__(
+        self,
+        call: Call,
+        match: Match,
+        table: Table,
+        checkpoint: Callable[[], object],
+        *,
+        paused: bool,
+    ) -> None:
+        super().__init__(call)
+        self._match, self._game, self._table = match, match.game, table
+        self._checkpoint = checkpoint
+        self.disowned = False
+        self._paused = paused and match.game.running
+        self._quitting = False
+        self._ticked_at = call.now
+        self._key_at = self._checkpoint_at = match.game.now  # in game time
+
+    def carry_on(self) -> "Play":
+        """The time spent on another screen is not game time."""
+        self._ticked_at = self.call.now
+        return self
+
+    @property
+    def _running(self) -> bool:
+        return self._game.running and not (self._paused or self._quitting)
+
+    def tick(self) -> None:
+        game, now = self._game, self.call.now
+        if self.disowned:
+            self.close(Request.DISOWNED)
+        elif self._running:
+            pause_at = self._key_at + AUTO_PAUSE_MS
+            game.advance(min(game.now + now - self._ticked_at, pause_at))
+            self._paused = game.running and game.now == pause_at
+            self._after_change()
+        self._ticked_at = now
+
+    def _after_change(self) -> None:
+        game, table = self._game, self._table
+        table.notice(self.call.now)
+        while table.cues:
+            self.call.sound(table.cues.pop())
+        if game.over:
+            self.close(Request.OVER)
+        elif not self._running or game.now >= self._checkpoint_at + CHECKPOINT_MS:
+            self._save_progress()
+
+    def _save_progress(self) -> None:
+        self._checkpoint_at = self._game.now
+        self._checkpoint()
+
+    def interrupt(self) -> None:
+        if self._running:
+            self._paused = True
+            self._save_progress()
+
+    def press(self, key: str) -> None:
+        key, table = key.lower(), self._table
+        table.remark, self._key_at = "", self._game.now
+        if self._quitting:
+            self._quitting = key not in ("n", "enter", "esc")
+            if key == "y":
+                self._finish()
+        elif key == "q":
+            self._quitting = True
+        elif key in ("?", "c"):
+            self.close(Request.HELP if key == "?" else Request.SCORES)
+        elif key == "s" and table.can_save and self._game.save_point():
+            self.close(Request.SAVE)
+        elif key == "s":
+            self.call.notice = switch_sound(self.call)
+        elif self._paused:
+            self._paused = key not in ("p", "enter", " ")
+        elif key == "p":
+            self.interrupt()
+        elif key == "h" and table.mode == "Practice":
+            table.remark = table.hint()
+        elif move := table.interpret(key):
+            self._play(move)
+
+    def _play(self, move: str) -> None:
+        self._match.play(move)
+        if self._match.move_count >= self.call.settings.moves_per_game and not self._game.over:
+            self.call.notice = "This game has reached the sysop's limit on moves. Its score counts."
+            self._finish()
+        else:
+            self._after_change()
+
+    def _finish(self) -> None:
+        self._match.play(QUIT)
+        self.close(Request.QUIT)
+
+    def next_tick(self) -> int | None:
+        return None if self._paused or self._quitting else self._table.next_frame(self.call.now)
+
+    def draw(self) -> Canvas:
+        if not (self._paused or self._quitting):
+            return self._table.draw(self.call.now)
+        canvas = self._table.draw_hidden(self.call.now)
+        if self._quitting:
+            dialog(
+                canvas, _DIALOG_ROW, ["Quit this game? ([y]/[N])", "Your points so far count."], RED
+            )
+        else:
+            dialog(canvas, _DIALOG_ROW, ["[Paused]", "", "[P] or [Enter] plays on"])
+        return canvas
+
+    def describe(self) -> list[str]:
+        if self._quitting:
+            return ["Quit this game? Your points so far count. (y/N)"]
+        return self._table.describe() or ["This game needs ANSI. Press Q to quit it."]
+
+
+class LastLook(Screen[None]):
+    """The position in which a game ended, shown once its score is stored."""
+
+    def __init__(self, call: Call, table: Table) -> None:
+        super().__init__(call)
+        self._table = table
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "esc", "q", "Q"):
+            self.close(None)
+
+    def next_tick(self) -> int | None:
+        return self._table.next_frame(self.call.now)
+
+    def draw(self) -> Canvas:
+        return self._table.draw(self.call.now)
+
+    def describe(self) -> list[str]:
+        return self._table.describe() or ["Press Enter."]

@@ -1,0 +1,125 @@
+"""Watching a recorded game."""
+
+from ansi_art.canvas import Canvas
+from ansi_art.widgets import key_line
+from door.session.call import Call
+from door.session.screen import Screen
+from games.record import DamagedRecord, Playback
+
+SPEEDS = (0.5, 1, 2, 4, 8)
+READING_MS = 1400  # for each move made while the game's clock was stopped
+_FRAME_MS = 33
+_STEPS_A_TICK = 200  # a skip is done in pieces, so that other callers get their turn
+_FASTER = {"+": 1, "=": 1, "up": 1, "-": -1, "down": -1}
+
+
+class Replay(Screen[None]):
+    def __init__(self, call: Call, playback: Playback, player: str) -> None:
+        super().__init__(call)
+        self._playback, self._kind = playback, playback.match.kind
+        self._game = playback.match.game
+        self._table = self._kind.table(self._game, call.look, "Replay")
+        self._player = player
+        self._speed = SPEEDS.index(1)
+        self._paused = False
+        self._skipping_from: int | None = None
+        self._clock = 0  # runs at the chosen speed
+        self._read_for = 0
+        self._ticked_at = call.now
+        self._fault = ""
+
+    @property
+    def finished(self) -> bool:
+        return self._playback.done or self._game.over or bool(self._fault)
+
+    def press(self, key: str) -> None:
+        key = key.lower()
+        self._speed = max(0, min(self._speed + _FASTER.get(key, 0), len(SPEEDS) - 1))
+        if key in ("enter", "esc", "q"):
+            self.close(None)
+        elif key in (" ", "p"):
+            self._paused = not self._paused
+        elif key in ("n", "right"):
+            self._skipping_from = self._game.stage
+
+    def interrupt(self) -> None:
+        self._paused = True
+
+    def tick(self) -> None:
+        passed = round((self.call.now - self._ticked_at) * SPEEDS[self._speed])
+        self._ticked_at = self.call.now
+        try:
+            if self._skipping_from is not None:
+                self._skip()
+            elif not self._paused:
+                self._run(min(passed, 8 * READING_MS))
+        except DamagedRecord as fault:
+            self._fault, self._skipping_from = f"This record is damaged: {fault}", None
+        self._table.notice(self._clock)
+        while self._table.cues:
+            self.call.sound(self._table.cues.pop())
+
+    def _skip(self) -> None:
+        for _ in range(_STEPS_A_TICK):
+            if self.finished or self._game.stage != self._skipping_from:
+                self._skipping_from, self._read_for = None, 0
+                return
+            self._playback.step()
+
+    def _run(self, passed: int) -> None:
+        self._clock += passed
+        if not self.finished:
+            self.call.watch.note_activity(self.call.elapsed)  # watching is not idling
+        for _ in range(_STEPS_A_TICK):
+            if self.finished or (wait := self._until_next_move()) > passed:
+                break
+            passed, self._read_for = passed - wait, 0
+            if self._game.running and wait:
+                self._game.advance(self._playback.next_at)
+                if not self._game.running:
+                    continue  # the level ended there: show that before going on
+            self._playback.step()
+        if self._game.running and not self.finished:
+            self._game.advance(min(self._game.now + passed, self._playback.next_at))
+        else:
+            self._read_for += passed
+
+    def _until_next_move(self) -> int:
+        if self._game.running:
+            return self._playback.next_at - self._game.now
+        return max(0, READING_MS - self._read_for)
+
+    def next_tick(self) -> int | None:
+        if self._skipping_from is not None:
+            return 0
+        waits = [
+            self._table.next_frame(self._clock),
+            None if self.finished else self._until_next_move(),
+        ]
+        if self._paused or waits == [None, None] or (self.finished and self._game.running):
+            return None
+        return max(_FRAME_MS, int(min(w for w in waits if w is not None) / SPEEDS[self._speed]))
+
+    def draw(self) -> Canvas:
+        if not self._game.running:
+            about_to_play = self._playback.next_move if 2 * self._read_for >= READING_MS else ""
+            self._table.preview(about_to_play)
+        self._table.remark = self._fault or self._caption()
+        canvas = self._table.draw(self._clock)
+        if self.finished:
+            key_line(canvas, f"The replay is over: [{self._game.score}] points  [Enter] done")
+        else:
+            pause = "[Space] play (Paused)" if self._paused else "[Space] pause"
+            speed = f"[+] [-] speed x{SPEEDS[self._speed]}"
+            key_line(canvas, f"{pause}  {speed}  [N] next {self._kind.stage_name}  [Enter] done")
+        return canvas
+
+    def _caption(self) -> str:
+        quiet = self._kind.real_time and self._clock > 2 * READING_MS
+        return "" if quiet else f"Watching {self._player}"
+
+    def describe(self) -> list[str]:
+        if self.finished:
+            return [self._fault, f"The replay is over: {self._game.score} points. Press Enter."]
+        position = self._table.describe()[:3] or ["Watching this game needs ANSI.", ""]
+        return [*position[:-1], "Space pauses, N skips, Enter leaves."]

@@ -1,0 +1,19 @@
+"""The first screen. Any key closes it."""
+
+from door.screens.page import Page
+from door.session.call import Call
+from games.catalogue import KINDS
+
+
+class Title(Page):
+    def __init__(self, call: Call) -> None:
+        lines = [
+            "[Rampdoor]: two games from 1991",
+            ", and ".join(f"[{kind.title}] after {kind.designer}" for kind in KINDS.values()),
+        ]
+        other_way = "ANSI" if call.display.plain else "plain text, for screen readers"
+        switch = f"  [P] {other_way}" if call.origin.ansi else ""
+        super().__init__(call, "title", lines, f"Press [Enter] to begin{switch}")
+
+    def press(self, key: str) -> None:
+        self.close(key.lower())

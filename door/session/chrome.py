@@ -1,0 +1,38 @@
+"""What the session itself puts on the screen: the status line and two kinds of notice."""
+
+from functools import lru_cache
+
+from ansi_art.canvas import HEIGHT, WIDTH, Canvas, cells
+from ansi_art.colours import BLUE, LIGHT_CYAN, RED, WHITE, YELLOW
+from ansi_art.glyphs import safe_text
+from ansi_art.widgets import dialog
+
+
+@lru_cache(maxsize=4096)
+def status_line(name: str, board: str, minutes_left: int | None, alert: str) -> bytes:
+    if alert:
+        return cells(safe_text(alert)[:WIDTH].center(WIDTH), WHITE, RED)
+    time_left = "No time limit" if minutes_left is None else f"Time left {minutes_left} min"
+    line = Canvas([cells(" " * WIDTH, WHITE, BLUE)])
+    line.centre(0, cells(safe_text(board or "Rampdoor")[:28], LIGHT_CYAN, BLUE))
+    line.text(0, 0, f" {name} ", YELLOW, BLUE)
+    line.right(WIDTH - 1, 0, cells(f" {time_left} ", WHITE, BLUE))
+    return line.rows[0]
+
+
+def too_small(columns: int, rows: int) -> Canvas:
+    canvas = Canvas()
+    lines = (
+        "Window too small:",
+        f"{columns}x{rows}, not {WIDTH + 1}x{HEIGHT}.",
+        "Enlarge it, or press",
+    )
+    for y, line in enumerate((*lines, "Enter to go on", "or Q to leave.")[:rows]):
+        canvas.text(0, y, line[: columns - 1], WHITE if y else YELLOW)
+    return canvas
+
+
+def last_words(canvas: Canvas, lines: list[str]) -> Canvas:
+    canvas = canvas.copy()
+    dialog(canvas, 9, lines, RED)
+    return canvas

@@ -1,0 +1,29 @@
+"""Why a call can end."""
+
+from typing import NamedTuple
+
+
+class Ending(NamedTuple):
+    logged: str
+    told: str = ""  # to the caller, if anyone is still there
+    linger: bool = False  # hosts redraw at once, so give the caller a moment to read it
+
+
+class Dismissed(Exception):
+    """Ends a visit from wherever it has got to."""
+
+    def __init__(self, ending: Ending) -> None:
+        self.ending = ending
+
+
+LEFT = Ending("left")
+HUNG_UP = Ending("hung up")
+TIME_UP = Ending("time up", "Your time is up. Thanks for playing.", linger=True)
+IDLE = Ending("idle", "You have been idle too long. Goodbye.", linger=True)
+SLOW_SIGN_IN = Ending("slow sign-in", "Signing in took too long. Please call again.")
+STOPPED = Ending("stopped", "Rampdoor is shutting down. Please call again soon.")
+CRASHED = Ending("crashed", "Sorry, something went wrong. It is in the sysop's log.", linger=True)
+FLOODED = Ending("too much input", "Too much input, too fast. Goodbye.")
+STALLED = Ending("not reading")
+BANNED = Ending("banned", "The sysop has closed this door to you.", linger=True)
+GUESSING = Ending("wrong passwords", "Too many wrong passwords. Please try again later.")

@@ -1,0 +1,37 @@
+"""What is known about a call when it begins."""
+
+from typing import NamedTuple
+
+from door.names import BBS, Identity, clean_name, identify
+from door.settings import Settings
+from dropfiles import Caller
+
+
+class Origin(NamedTuple):
+    line: str
+    who: Identity | None = None  # None: the caller signs in
+    address: str = ""
+    gateway: bool = False  # the address brings many callers
+    node: int | None = None
+    seconds: int | None = None  # None: the door's own limit; 0: no limit
+    ansi: bool = True
+    baud: int = 0
+    encoding: str = "auto"  # forced
+    likely_encoding: str | None = None  # None: wait a moment for the terminal to say
+    game: str | None = None
+    daily: bool = False
+
+    def from_drop_file(self, caller: Caller, settings: Settings) -> "Origin":
+        number = "" if caller.user_number is None else str(caller.user_number)
+        shown = settings.show_players_by == "real name" and caller.name
+        who = identify(BBS, caller.player, number=number)._replace(
+            name=clean_name(shown or caller.player), any_number=settings.key_players_by == "name"
+        )
+        return self._replace(
+            who=who,
+            node=self.node if caller.node is None else caller.node,
+            seconds=caller.seconds_left or None,
+            ansi=caller.ansi,
+            baud=self.baud or caller.baud or 0,
+            likely_encoding=caller.encoding or "cp437",
+        )

@@ -1,0 +1,45 @@
+"""The time limit, the idle limit and the time to sign in. It is told the time; it never asks."""
+
+from door.session.endings import IDLE, SLOW_SIGN_IN, TIME_UP, Ending
+
+MINUTE = 60_000
+_TIME_WARNING_MINUTES = 2
+_IDLE_WARNING_MS = 30_000
+
+
+class Watch:
+    def __init__(self, now: int, *, seconds: int, idle_minutes: int, sign_in_seconds: int) -> None:
+        """Zero seconds is no limit."""
+        self.due = now  # `check` has nothing new to say before this
+        self.minutes_left: int | None = None
+        self.warning = ""
+        self._ends_at = now + seconds * 1000 if seconds else None
+        self._sign_in_by = now + sign_in_seconds * 1000 if sign_in_seconds else None
+        self._idle_ms = idle_minutes * MINUTE
+        self._active_at = now
+
+    def note_activity(self, now: int) -> None:
+        self._active_at = now
+        if self.warning:
+            self.due = now
+
+    def signed_in(self) -> None:
+        self._sign_in_by = None
+
+    def check(self, now: int) -> Ending | None:
+        idle_at = self._active_at + self._idle_ms
+        limits = ((self._ends_at, TIME_UP), (idle_at, IDLE), (self._sign_in_by, SLOW_SIGN_IN))
+        for deadline, ending in limits:
+            if deadline is not None and now >= deadline:
+                return ending
+        self.warning, self.due = "", min(idle_at, self._sign_in_by or idle_at)
+        if self._ends_at is not None:
+            self.minutes_left = -((now - self._ends_at) // MINUTE)
+            self.due = min(self.due, self._ends_at - (self.minutes_left - 1) * MINUTE)
+            if self.minutes_left <= _TIME_WARNING_MINUTES:
+                self.warning = f"Warning: your time is nearly up. {self.minutes_left} min left."
+        if now >= idle_at - _IDLE_WARNING_MS:
+            self.warning = "Are you still there? Press a key, or this idle call will end."
+        else:
+            self.due = min(self.due, idle_at - _IDLE_WARNING_MS)
+        return None

@@ -1,0 +1,107 @@
+"""Every setting, with its default, its allowed values and the words that explain it."""
+
+from collections.abc import Container
+from typing import Annotated, NamedTuple
+
+from ansi_art.glyphs import ENCODINGS
+
+ADDRESSES = "addresses"  # in place of the allowed values: IP addresses or networks
+
+
+class About(NamedTuple):
+    text: str
+    allowed: Container[object] | str | None = None
+    heading: str = ""  # starts a new group in the printed file
+
+
+class Board(NamedTuple):
+    """A BBS that may send its callers over rlogin."""
+
+    tag: str
+    addresses: tuple[str, ...]
+    secret: str = ""
+
+
+def _from(lowest: int, highest: int = 1_000_000_000) -> range:
+    return range(lowest, highest + 1)
+
+
+class Settings(NamedTuple):
+    board_name: Annotated[
+        str, About("Shown on the status line and the bulletins.", None, "The board")
+    ] = ""
+    encoding: Annotated[str, About("The character set sent to callers.", ("auto", *ENCODINGS))] = (
+        "auto"
+    )
+    baud: Annotated[
+        int, About("Pace output for a line of this speed. 0 is a fast line.", _from(0))
+    ] = 0
+
+    minutes_per_call: Annotated[
+        int, About("For callers whose board sets no time limit. 0 is no limit.", _from(0), "Calls")
+    ] = 60
+    idle_minutes: Annotated[int, About("A call ends after this long with no key.", _from(1))] = 5
+    plays_per_day: Annotated[
+        int,
+        About(
+            "Ranked games of each kind for a player, besides the daily. 0 is no limit.", _from(0)
+        ),
+    ] = 0
+    guests: Annotated[bool, About("Telnet callers may play unranked without an account.")] = True
+    sign_ups: Annotated[bool, About("A new telnet handle makes an account.")] = True
+
+    show_players_by: Annotated[
+        str, About("The name shown for a BBS caller.", ("handle", "real name"), "Players")
+    ] = "handle"
+    key_players_by: Annotated[
+        str, About('Use "name" if your host renumbers its users.', ("number and name", "name"))
+    ] = "number and name"
+
+    bulletin_ans: Annotated[
+        str, About('From the data folder, or absolute. "" writes no such file.', None, "Bulletins")
+    ] = "bulletins/scores.ans"
+    bulletin_txt: Annotated[str, About("The same in plain ASCII.")] = "bulletins/scores.txt"
+    bulletin_html: Annotated[str, About("The same as a web page.")] = "bulletins/scores.html"
+    bulletin_length: Annotated[int, About("Places in each table.", _from(1, 100))] = 10
+
+    host: Annotated[
+        str, About('The address to listen on. "0.0.0.0" is every one.', None, "rampdoor serve")
+    ] = "127.0.0.1"
+    port: Annotated[int, About("The telnet port.", _from(0, 65535))] = 2323
+    rlogin_port: Annotated[
+        int, About("The rlogin port, for the boards at the end. 0 is off.", _from(0, 65535))
+    ] = 0
+    allow: Annotated[
+        tuple[str, ...], About("With --dropfile, who may connect besides this machine.", ADDRESSES)
+    ] = ()
+
+    connections: Annotated[int, About("Calls at once, in all.", _from(1), "Limits")] = 1200
+    gateways: Annotated[
+        tuple[str, ...],
+        About(
+            "Addresses that bring many callers. The next two limits do not apply to them,\n"
+            "and their wrong passwords are counted for each handle.",
+            ADDRESSES,
+        ),
+    ] = ("127.0.0.1", "::1")
+    connections_per_address: Annotated[int, About("Calls at once from one address.", _from(1))] = 5
+    new_accounts_per_hour: Annotated[int, About("From one address.", _from(1))] = 3
+    wrong_passwords_per_hour: Annotated[int, About("From one address.", _from(1))] = 10
+    sign_in_seconds: Annotated[int, About("From connecting to signing in.", _from(1))] = 120
+    input_bytes_per_second: Annotated[
+        int, About("A caller may send four seconds' worth at once.", _from(64))
+    ] = 1024
+    handle_length: Annotated[int, About("The longest telnet handle.", _from(3, 30))] = 20
+    sequence_length: Annotated[
+        int, About("The longest escape sequence or telnet subnegotiation read.", _from(48, 4096))
+    ] = 128
+    unsent_bytes: Annotated[int, About("Output waiting for one caller.", _from(16384))] = 65536
+    stalled_seconds: Annotated[int, About("How long a caller may accept no output.", _from(1))] = 60
+    moves_per_game: Annotated[int, About("The game then ends, and its score counts.", _from(1))] = (
+        100_000
+    )
+    log_kilobytes: Annotated[
+        int, About("The size of rampdoor.log. One older log is kept beside it.", _from(1))
+    ] = 1024
+
+    boards: tuple[Board, ...] = ()

@@ -1,0 +1,149 @@
+"""Read rampdoor.toml, and print a commented one."""
+
+import codecs
+import json
+import re
+import tomllib
+from collections.abc import Iterable
+from difflib import get_close_matches
+from ipaddress import ip_network
+from pathlib import Path
+
+from door.errors import Refusal
+from door.settings import ADDRESSES, About, Board, Settings
+
+_ABOUT: dict[str, About] = {
+    key: hint.__metadata__[0] for key, hint in Settings.__annotations__.items() if key != "boards"
+}
+_KINDS = {bool: "true or false", int: "a whole number", str: "text in quotes", tuple: "a list"}
+_BOARD_EXAMPLE = """
+## rlogin boards
+# One table for each, after every other setting. The secret is optional.
+# [[boards]]
+# tag = "ABC"
+# addresses = ["192.0.2.7"]
+# secret = "a long random phrase"
+"""
+
+
+def default_text() -> str:
+    lines = [
+        "# rampdoor.toml, in the data folder. Every setting is optional; these are the defaults."
+    ]
+    for key, about in _ABOUT.items():
+        if about.heading:
+            lines += "", f"## {about.heading}"
+        choices = f" One of {_listed(about.allowed)}." if isinstance(about.allowed, tuple) else ""
+        lines += [f"# {line}" for line in (about.text + choices).splitlines()]
+        lines.append(f"{key} = {json.dumps(Settings._field_defaults[key])}")
+    return "\n".join(lines) + "\n" + _BOARD_EXAMPLE
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        if not path.is_file():
+            raise Refusal("not an ordinary file")
+        table = tomllib.loads(_decode(path.read_bytes()))
+        boards = _boards(table.pop("boards", []))
+        values = {key: _checked(key, value) for key, value in table.items()}
+        return Settings(**values, boards=boards)  # type: ignore[arg-type]
+    except OSError as fault:
+        raise Refusal(f"{path}: {fault.strerror}") from None
+    except (Refusal, ValueError) as fault:
+        hint = "; write a Windows path in 'single quotes'" * bool(re.search("'.'|hex", str(fault)))
+        raise Refusal(f"{path}: {fault}{hint * isinstance(fault, ValueError)}") from None
+
+
+def _decode(data: bytes) -> str:
+    """Whatever encoding and line ends an editor saved it with."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16")
+    elif 0 in data[:2]:
+        text = data.decode("utf-16-le" if data[0] else "utf-16-be")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return re.sub("\r+\n?", "\n", text.partition("\x1a")[0])
+
+
+def _listed(values: Iterable[object]) -> str:
+    return ", ".join(map(json.dumps, values))
+
+
+def _nearest(word: str, known: Iterable[str]) -> str:
+    return get_close_matches(word.lower(), list(known), n=1, cutoff=0)[0]
+
+
+def _checked(key: str, value: object) -> object:
+    if isinstance(value, dict):
+        raise Refusal(f"remove the heading [{key}]: only [[boards]] has one")
+    if key not in _ABOUT:
+        raise Refusal(
+            f"there is no setting {key!r}; did you mean {_nearest(key, [*_ABOUT, 'boards'])!r}?"
+        )
+    default, allowed = Settings._field_defaults[key], _ABOUT[key].allowed
+    if allowed == ADDRESSES:
+        return checked_addresses(key, value)
+    if type(value) is not type(default):
+        example = f"{key} = {json.dumps(default)}"
+        raise Refusal(f"{key} must be {_KINDS[type(default)]}, as in {example}, not {value!r}")
+    if isinstance(allowed, range) and value not in allowed:
+        raise Refusal(f"{key} must be from {allowed[0]} to {allowed[-1]}, not {value}")
+    if isinstance(allowed, tuple) and value not in allowed:
+        raise Refusal(f'{key} cannot be {value!r}; did you mean "{_nearest(str(value), allowed)}"?')
+    if isinstance(value, str) and "\0" in value:
+        raise Refusal(f"{key} holds a NUL character")
+    return value
+
+
+def checked_addresses(key: str, value: object) -> tuple[str, ...]:
+    addresses = value if isinstance(value, list) else [value]
+    for address in addresses:
+        try:
+            ip_network(address if isinstance(address, str) else "", strict=False)
+        except ValueError:
+            example = '"192.0.2.7" or "192.0.2.0/24"'
+            raise Refusal(
+                f"{key}: {address!r} is not an IP address or network, such as {example}"
+            ) from None
+    return tuple(map(str, addresses))
+
+
+def _boards(tables: object) -> tuple[Board, ...]:
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise Refusal("each board needs a [[boards]] heading of its own")
+    boards: list[Board] = []
+    for board in map(_board, tables):
+        for other in boards:
+            if other.tag == board.tag:
+                raise Refusal(f"two boards have the tag {board.tag}")
+            if _share_an_address(board, other) and len({board.secret, other.secret, ""}) < 3:
+                raise Refusal(
+                    f"{other.tag} and {board.tag} share an address, so each needs its own secret"
+                )
+        boards.append(board)
+    return tuple(boards)
+
+
+def _board(table: dict[str, object]) -> Board:
+    for key in table.keys() - set(Board._fields):
+        if key in _ABOUT:
+            raise Refusal(f"move {key} above the first [[boards]]")
+        raise Refusal(f"a board has no {key!r}; did you mean {_nearest(key, Board._fields)!r}?")
+    tag, secret = table.get("tag"), table.get("secret", "")
+    if not isinstance(tag, str) or not re.fullmatch("[A-Za-z0-9]{1,8}", tag):
+        raise Refusal("each board needs a tag of 1 to 8 letters or digits")
+    if not isinstance(secret, str):
+        raise Refusal(f"the secret of board {tag} must be text in quotes")
+    if not table.get("addresses"):
+        raise Refusal(f"board {tag} needs addresses")
+    return Board(tag.upper(), checked_addresses(f"board {tag}", table["addresses"]), secret)
+
+
+def _share_an_address(one: Board, other: Board) -> bool:
+    pairs = [
+        (ip_network(a, False), ip_network(b, False)) for a in one.addresses for b in other.addresses
+    ]
+    return any(a.overlaps(b) for a, b in pairs)

@@ -1,0 +1,3 @@
+"""The one SQLite store that all nodes share."""
+
+__all__: list[str] = []

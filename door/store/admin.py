@@ -1,0 +1,135 @@
+"""What only the sysop may do to the store."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from door.errors import Refusal
+from door.names import TELNET, clean_name, identify, skeleton
+from door.store import players, standings
+from door.store.database import Database, mark_bulletins_stale
+
+
+class Listing(NamedTuple):
+    id: int
+    name: str
+    kind: str
+    games: int
+    last_call: float
+    banned: bool
+
+
+class StoredGame(NamedTuple):
+    id: int
+    player: str
+    game: str
+    day: str
+    daily: bool
+    finished: float | None
+    score: int
+    reach: int
+    record: object  # text, unless it is damaged
+
+
+_STORED = """SELECT g.id, p.name, game, day, daily, finished, score, reach, CAST(record AS BLOB)
+             FROM games g JOIN players p ON p.id = g.player"""
+
+
+def list_players(db: Database) -> list[Listing]:
+    rows = db.execute(
+        """SELECT id, name, kind,
+           (SELECT count(*) FROM games WHERE player = p.id AND finished IS NOT NULL),
+           last_call, banned FROM players p ORDER BY name COLLATE NOCASE, id"""
+    )
+    return [Listing(*row) for row in rows]
+
+
+def choose_player(db: Database, name_or_id: str) -> Listing:
+    everyone = list_players(db)
+    by_id = [p for p in everyone if f"#{p.id}" == name_or_id]
+    found = by_id or [
+        p for p in everyone if name_or_id.casefold() in (p.name.casefold(), str(p.id))
+    ]
+    if not found:
+        raise Refusal(f"there is no player {name_or_id!r}; see rampdoor players")
+    if len(found) > 1:
+        choices = ", ".join(f"'#{p.id}' ({p.name}, {p.kind})" for p in found)
+        raise Refusal(f"{name_or_id!r} could be several players; give one of {choices}")
+    return found[0]
+
+
+def rename(db: Database, player: Listing, new_name: str) -> None:
+    name = clean_name(new_name)
+    if not skeleton(name) and not any(map(str.isalnum, name)):
+        raise Refusal("the new name needs a letter or digit")
+    if player.kind == TELNET:
+        account = identify(TELNET, name)
+        if players.find(db, account) not in (None, player.id):
+            raise Refusal(f"another telnet account is called {name}; merge them instead")
+        db.execute(
+            "UPDATE OR IGNORE identities SET key = ? WHERE player = ? AND kind = ? AND key = ?",
+            (account.key, player.id, TELNET, identify(TELNET, player.name).key),
+        )
+    db.execute(
+        "UPDATE players SET name = ?, skeleton = ?, renamed = 1 WHERE id = ?",
+        (name, skeleton(name), player.id),
+    )
+    mark_bulletins_stale(db)
+
+
+def merge(db: Database, source: Listing, target: Listing) -> None:
+    """Either way of calling then reaches the target. Its save and options win."""
+    for table in ("identities", "games", "saves"):
+        db.execute(
+            f"UPDATE OR IGNORE {table} SET player = ? WHERE player = ?", (target.id, source.id)
+        )
+    db.execute("UPDATE players SET renamed = 1 WHERE id = ?", (target.id,))
+    delete_player(db, source)
+    standings.recount(db, target.id)
+
+
+def set_banned(db: Database, player: Listing, banned: bool) -> None:
+    db.execute("UPDATE players SET banned = ? WHERE id = ?", (banned, player.id))
+    mark_bulletins_stale(db)
+
+
+def delete_player(db: Database, player: Listing) -> None:
+    db.execute("DELETE FROM players WHERE id = ?", (player.id,))
+    mark_bulletins_stale(db)
+
+
+def set_password(db: Database, player: Listing, password_hash: str) -> None:
+    changed = db.execute(
+        "UPDATE identities SET password = ? WHERE player = ? AND kind = ?",
+        (password_hash, player.id, TELNET),
+    )
+    if not changed.rowcount:
+        raise Refusal(f"{player.name} is not a telnet account, so has no password here")
+
+
+def _stored(rows: Iterator[tuple[object, ...]]) -> list[StoredGame]:
+    games = [StoredGame._make(row) for row in rows]
+    return [
+        game._replace(record=game.record.decode(errors="replace"))
+        if isinstance(game.record, bytes)
+        else game
+        for game in games
+    ]
+
+
+def stored_game(db: Database, game_id: int) -> StoredGame:
+    found = _stored(db.execute(f"{_STORED} WHERE g.id = ?", (game_id,)))
+    if not found:
+        raise Refusal(f"there is no game {game_id}; see rampdoor scores --all")
+    return found[0]
+
+
+def stored_games(db: Database, after: int) -> list[StoredGame]:
+    """A few at a time, so that nobody waits long for the lock."""
+    return _stored(db.execute(f"{_STORED} WHERE g.id > ? ORDER BY g.id LIMIT 100", (after,)))
+
+
+def delete_game(db: Database, game: StoredGame) -> None:
+    for (player,) in db.execute("SELECT player FROM games WHERE id = ?", (game.id,)).fetchall():
+        db.execute("DELETE FROM games WHERE id = ?", (game.id,))
+        standings.recount(db, player)
+    mark_bulletins_stale(db)

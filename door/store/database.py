@@ -1,0 +1,153 @@
+"""Opening the store, bringing its format up to date, and transactions."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from door.errors import Refusal
+from door.store.schema import APPLICATION_ID, MIGRATIONS
+
+Database = sqlite3.Connection
+
+# Checking every page takes a few milliseconds up to here; a door cannot wait for more.
+_ALWAYS_CHECKED_BYTES = 2 * 1024 * 1024
+
+
+class StoreError(Refusal):
+    """The store cannot be used just now: it is locked, or the disk is full or failing."""
+
+
+class StoreBusy(StoreError):
+    """Another process holds the lock."""
+
+
+class StoreUnusable(StoreError):
+    """It is damaged, or not ours to write. Trying again will not help."""
+
+
+class Store:
+    """One connection, used by one thread at a time. It opens on first use."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._busy_seconds = 10.0
+        self._db: Database | None = None
+        self._damage: StoreUnusable | None = None
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[Database]:
+        with self._explained():
+            db = self._db or self._open()
+            with _transaction(db, write):
+                # A newer release may have migrated the store since it was opened.
+                self._version(db)
+                yield db
+
+    def wait_for_locks(self, seconds: float) -> None:
+        self._busy_seconds = seconds
+        if self._db:
+            self._db.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+
+    def check(self, *, every_page: bool = False) -> None:
+        with self.transaction(write=False) as db:
+            if every_page:
+                _check_pages(db)
+
+    def back_up(self, destination: Path) -> None:
+        # Inside one read transaction, so that the copy is of one moment.
+        with self.transaction(write=False) as db:
+            copy = sqlite3.connect(destination)
+            try:
+                db.backup(copy)
+            finally:
+                copy.close()
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        if self._damage:
+            raise self._damage.with_traceback(None)
+        try:
+            yield
+        except sqlite3.OperationalError as fault:
+            kind = StoreBusy if "locked" in str(fault) else StoreError
+            raise kind(f"the store {self.path} cannot be used: {fault}") from None
+        except OSError as fault:
+            raise StoreError(f"the store {self.path} cannot be used: {fault.strerror}") from None
+        except sqlite3.DatabaseError as fault:
+            if type(fault) is not sqlite3.DatabaseError:
+                raise
+            self._damage = self._unusable(f"is damaged ({fault})", "restore a backup")
+            raise self._damage from None
+
+    def _unusable(self, reason: str, cure: str) -> StoreUnusable:
+        return StoreUnusable(f"the store {self.path} {reason} and was left untouched; {cure}")
+
+    def _open(self) -> Database:
+        if not self.path.exists():
+            # It holds password hashes and the daily secret, so it is not for every user to read.
+            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o660))
+        db = sqlite3.connect(
+            self.path, timeout=self._busy_seconds, isolation_level=None, check_same_thread=False
+        )
+        try:
+            db.execute("PRAGMA foreign_keys = ON")
+            with _transaction(db, write=False):
+                outdated = self._version(db) < len(MIGRATIONS)
+                if outdated or self.path.stat().st_size <= _ALWAYS_CHECKED_BYTES:
+                    _check_pages(db)
+            if outdated:
+                self._migrate(db)
+        except BaseException:
+            db.close()
+            raise
+        self._db = db
+        return db
+
+    def _version(self, db: Database) -> int:
+        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise self._unusable(f"is from a newer release (format {version})", "upgrade Rampdoor")
+        if self._db is None:
+            has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
+            ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+            if has_tables and not (ours and version > 0):
+                raise self._unusable("is not Rampdoor's", "move it away")
+        return version
+
+    def _migrate(self, db: Database) -> None:
+        with _transaction(db, write=True):
+            # Asked again under the lock: another node may have got here first.
+            for step in MIGRATIONS[self._version(db) :]:
+                for statement in step.split(";\n"):
+                    db.execute(statement)
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+@contextmanager
+def _transaction(db: Database, write: bool) -> Iterator[None]:
+    # IMMEDIATE takes the write lock now; upgrading a read lock later could deadlock two nodes.
+    db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    try:
+        yield
+        db.commit()
+    finally:
+        db.rollback()
+
+
+def _check_pages(db: Database) -> None:
+    verdict = db.execute("PRAGMA quick_check(1)").fetchone()[0]
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+
+
+def mark_bulletins_stale(db: Database) -> None:
+    """Commits with the change, so that a crash cannot leave old bulletins looking current."""
+    db.execute("UPDATE meta SET value = '' WHERE key = 'published'")

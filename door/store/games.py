@@ -1,0 +1,123 @@
+"""Games in play, suspended and finished, and Rampcube's saves."""
+
+import json
+from datetime import date
+from typing import NamedTuple
+
+from door.names import Identity
+from door.store import players, standings
+from door.store.database import Database, mark_bulletins_stale
+from games.chance import daily_seed
+from games.protocol import Start
+
+
+class Entry(NamedTuple):
+    """The whole state of one game. Writing it twice is the same as writing it once."""
+
+    token: str  # made by the call, so that a game can begin while the store is locked
+    game: str
+    daily: bool
+    day: str
+    record: str
+    score: int = 0
+    reach: int = 0
+    finished: float | None = None
+
+
+class Standing(NamedTuple):
+    """What bears on a player's starting a game today."""
+
+    plays_today: int = 0
+    daily_score: int | None = None  # None until today's attempt has begun
+    saved: Start | None = None
+
+
+def write(db: Database, who: Identity, call: int, entry: Entry) -> bool:
+    """Store a game. False means that this call no longer owns it."""
+    player = players.find_or_add(db, who)
+    finished_on = date.fromtimestamp(entry.finished).isoformat() if entry.finished else None
+    values = {**entry._asdict(), "player": player, "owner": call, "date": finished_on}
+    changed = db.execute(
+        """INSERT INTO games
+               (token, player, game, daily, day, owner, finished, date, score, reach, record)
+           SELECT :token, id, :game, :daily, :day, :owner, :finished, :date, :score, :reach, :record
+           FROM players WHERE id = :player AND NOT banned
+           ON CONFLICT (token) DO UPDATE SET finished = :finished, date = :date, score = :score,
+               reach = :reach, record = :record
+           WHERE owner = :owner AND finished IS NULL""",
+        values,
+    ).rowcount
+    if changed and entry.finished:
+        standings.count(db, entry.token)
+        mark_bulletins_stale(db)
+    return bool(changed)
+
+
+def begin_daily(db: Database, who: Identity, call: int, entry: Entry) -> bool:
+    """False if there has been an attempt already, perhaps on another node."""
+    untried = standing(db, who, entry.game, entry.day).daily_score is None
+    return untried and write(db, who, call, entry)
+
+
+def seed_for(db: Database, game: str, day: str) -> str:
+    secret = db.execute("SELECT value FROM meta WHERE key = 'secret'").fetchone()[0]
+    return daily_seed(secret, game, day)
+
+
+def claim_unfinished(db: Database, who: Identity, call: int) -> list[tuple[Entry, bool]]:
+    """The player's unfinished games, and for each whether this call now owns it."""
+    unfinished = {"player": players.find(db, who), "call": call}
+    db.execute(
+        """UPDATE games SET owner = :call
+           WHERE player = :player AND finished IS NULL AND owner < :call""",
+        unfinished,
+    )
+    rows = db.execute(
+        """SELECT token, game, daily, day, record, score, reach, owner = :call FROM games
+           WHERE player = :player AND finished IS NULL""",
+        unfinished,
+    )
+    return [(Entry(*row[:-1]), bool(row[-1])) for row in rows]
+
+
+def standing(db: Database, who: Identity, game: str, day: str) -> Standing:
+    player = players.find(db, who)
+    plays, daily_score = db.execute(
+        """SELECT total(NOT daily), max(CASE WHEN daily THEN score END) FROM games
+           WHERE player = ? AND game = ? AND day = ?""",
+        (player, game, day),
+    ).fetchone()
+    save = db.execute(
+        "SELECT start FROM saves WHERE player = ? AND game = ?", (player, game)
+    ).fetchone()
+    return Standing(int(plays), daily_score, json.loads(save[0]) if save else None)
+
+
+def set_save(db: Database, who: Identity, game: str, start: Start | None) -> None:
+    player = players.find(db, who)
+    db.execute("DELETE FROM saves WHERE player = ? AND game = ?", (player, game))
+    if start and player:
+        db.execute("INSERT INTO saves VALUES (?, ?, ?)", (player, game, json.dumps(start)))
+
+
+def set_initials(db: Database, token: str, initials: str) -> None:
+    db.execute("UPDATE games SET initials = ? WHERE token = ?", (initials, token))
+    mark_bulletins_stale(db)
+
+
+def record_to_watch(db: Database, who: Identity | None, game_id: int, today: str) -> str | None:
+    """A finished game's record, unless it would show the viewer a daily deal still to be played."""
+    row = db.execute(
+        "SELECT game, daily, day, record FROM games WHERE id = ?", (game_id,)
+    ).fetchone()
+    if row is None:
+        return ""
+    game, daily, day, record = row
+    if daily:
+        attempt = db.execute(
+            "SELECT finished FROM games WHERE player = ? AND game = ? AND day = ? AND daily",
+            (who and players.find(db, who), game, day),
+        ).fetchone()
+        if attempt[0] is None if attempt else day >= today:
+            return None
+    return str(record)

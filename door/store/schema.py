@@ -1,0 +1,75 @@
+"""The store's format. Never edit a released step: add one, and a fixture of the old version."""
+
+APPLICATION_ID = 0x52414D50  # "RAMP"
+
+# Step n takes a store from version n to version n + 1. Times are Unix seconds; dates are local.
+MIGRATIONS = [
+    """
+    CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    INSERT INTO meta VALUES ('secret', hex(randomblob(32))), ('published', '');
+
+    CREATE TABLE players (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        skeleton TEXT NOT NULL,
+        renamed INTEGER NOT NULL DEFAULT 0,
+        banned INTEGER NOT NULL DEFAULT 0,
+        options TEXT NOT NULL DEFAULT '{}',
+        last_call REAL NOT NULL DEFAULT 0,
+        streak INTEGER NOT NULL DEFAULT 0,
+        streak_day TEXT NOT NULL DEFAULT ''
+    );
+    CREATE INDEX players_by_look ON players (kind, skeleton);
+    CREATE INDEX players_by_streak ON players (streak_day, streak);
+
+    -- How a caller is recognised. A merged player has several.
+    CREATE TABLE identities (
+        kind TEXT NOT NULL,
+        board TEXT NOT NULL,
+        key TEXT NOT NULL,
+        number TEXT NOT NULL,
+        password TEXT,
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        PRIMARY KEY (kind, board, key, number)
+    ) WITHOUT ROWID;
+    CREATE INDEX identities_by_player ON identities (player);
+
+    CREATE TABLE games (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        token TEXT NOT NULL UNIQUE,
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        game TEXT NOT NULL,
+        daily INTEGER NOT NULL,
+        day TEXT NOT NULL,         -- on which it began
+        owner INTEGER NOT NULL,    -- the one call that may write to it
+        finished REAL,             -- NULL while it is in play or suspended
+        date TEXT,                 -- on which it finished
+        score INTEGER NOT NULL,
+        reach INTEGER NOT NULL,
+        initials TEXT NOT NULL DEFAULT '',
+        record TEXT NOT NULL
+    );
+    CREATE INDEX games_by_player ON games (player, game, day);
+    CREATE INDEX games_unfinished ON games (player) WHERE finished IS NULL;
+
+    -- Derived from games, so that reading a table costs the same however many there are.
+    CREATE TABLE bests (
+        period TEXT NOT NULL,      -- 'all', a month, or a daily challenge's day
+        game TEXT NOT NULL,
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        score INTEGER NOT NULL,
+        finished REAL NOT NULL,
+        game_id INTEGER NOT NULL,
+        PRIMARY KEY (player, period, game)
+    ) WITHOUT ROWID;
+    CREATE INDEX bests_ranked ON bests (period, game, score DESC, finished);
+
+    CREATE TABLE saves (
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        game TEXT NOT NULL,
+        start TEXT NOT NULL,
+        PRIMARY KEY (player, game)
+    ) WITHOUT ROWID
+    """,
+]

@@ -1,0 +1,125 @@
+"""What is known about a caller's terminal, and the bytes that put a screen on it."""
+
+from ansi_art.canvas import HEIGHT, WIDTH, Canvas
+from ansi_art.escapes import CLEAR, RESET, SHOW_CURSOR, jump
+from ansi_art.painter import Painter
+from door.terminal.keys import CursorReport
+from door.terminal.plain import PlainPrinter
+from door.terminal.sound import ASK_IDENTITY, Speaker
+from games.protocol import Cue
+
+MIN_ROWS = HEIGHT - 1  # tmux in a 24-row window: only the status line is lost
+
+_ASK_POSITION = b"\x1b[6n"
+# A half block in UTF-8, black on black: one cell there, and three anywhere else.
+_ASK_ENCODING = b"\x1b[30m\xe2\x96\x80" + _ASK_POSITION
+_ASK_SIZE = b"\x1b[255B\x1b[255C" + _ASK_POSITION
+
+
+class Display:
+    def __init__(self, *, forced: str, guess: str, ansi: bool, art_from: int) -> None:
+        """Until `art_from`, or an answer, only text is painted: it is right in any encoding."""
+        self.forced = forced  # by the sysop
+        self.chosen = "auto"  # by the caller
+        self.plain = not ansi
+        self.columns, self.rows = WIDTH + 1, HEIGHT
+        self.name = ""
+        self.syncterm = False
+        self.answered = False  # so it certainly has ANSI
+        self.art_from = art_from if forced == "auto" else 0
+        self._detected = guess
+        self._painter = Painter()
+        self._printer = PlainPrinter()
+        self._speaker = Speaker()
+        self._painting = self._probed = self._identity_asked = False
+        self._encoding_asked = self._size_asked = False
+        self._extra = b""
+
+    @property
+    def encoding(self) -> str:
+        if self.chosen != "auto":
+            return self.chosen
+        return self._detected if self.forced == "auto" else self.forced
+
+    @property
+    def dumb(self) -> bool:
+        return self.name == "dumb" and not self.answered
+
+    @property
+    def too_small(self) -> bool:
+        return not self.plain and (self.columns < WIDTH or self.rows < MIN_ROWS)
+
+    @property
+    def unfinished(self) -> bool:
+        return self._painting and self._painter.unfinished
+
+    def repaint(self) -> None:
+        self._painter.forget()
+        self._printer.forget()
+
+    def resize(self, columns: int, rows: int) -> None:
+        believable = columns > 1 and rows > 1
+        if believable and (columns, rows) != (self.columns, self.rows):
+            self.columns, self.rows = columns, rows
+            self._painter.forget()
+
+    def hear(self, report: CursorReport) -> None:
+        self.answered = True
+        if report.row == 1 and self._encoding_asked:
+            self._encoding_asked, self.art_from = False, 0
+            self._detected = {2: "utf-8", 4: "cp437"}.get(report.column, self._detected)
+        elif report.row > 1 and self._size_asked:
+            self._size_asked = False
+            if report.column >= WIDTH and report.row >= HEIGHT <= self.rows and not self.too_small:
+                self.columns, self.rows = report.column, report.row  # what was painted still fits
+            else:
+                self.resize(report.column, report.row)
+
+    def ask_identity(self) -> None:
+        """Only for a caller who wants sound: some terminals answer this badly."""
+        if not (self.plain or self.syncterm or self._identity_asked):
+            self._identity_asked = True
+            self._extra += ASK_IDENTITY
+
+    def sound(self, cue: Cue, now: int) -> None:
+        if len(self._extra) < 32:  # on a backed-up line, old sounds are not worth keeping
+            self._extra += self._speaker.play(cue, now, syncterm=self.syncterm and not self.plain)
+
+    def paint(self, canvas: Canvas, now: int, budget: int) -> bytes:
+        out, self._extra = self._extra, b""
+        if not self._painting or self._painter.encoding != self.encoding:
+            out += self._probe()
+            self._painting, self._painter.encoding = True, self.encoding
+            self._painter.forget()
+        if self.art_from:
+            if now < self.art_from:
+                canvas = canvas.text_only()
+            else:
+                self.art_from = 0
+        return out + self._painter.paint(canvas, budget)
+
+    def _probe(self) -> bytes:
+        if self._probed:
+            return b""
+        self._probed = self._size_asked = True
+        self._encoding_asked = self.forced == "auto"
+        return CLEAR + _ASK_ENCODING * self._encoding_asked + _ASK_SIZE
+
+    def print(self, screen: object, lines: list[str]) -> bytes:
+        out, self._extra = self._extra, b""
+        if self._painting:
+            out += CLEAR + RESET + SHOW_CURSOR
+            self._painting = False
+            self._printer.forget()
+        self.art_from = 0
+        return out + self._printer.show(screen, lines)
+
+    def leave(self) -> bytes:
+        """Give the terminal back with its own colours, and the cursor at the start of a row."""
+        if not self._painting:
+            return b"\r\n"
+        return jump(min(self.rows, HEIGHT) - 1, 0) + b"\x1b[0;37;40m\x1b[K" + RESET + SHOW_CURSOR
+
+    def summary(self) -> str:
+        kind = "plain" if self.plain else f"{self.encoding} {self.columns}x{self.rows}"
+        return f"{'syncterm' if self.syncterm else self.name} {kind}".strip()

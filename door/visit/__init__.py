@@ -1,0 +1,3 @@
+"""The order in which a caller meets the screens."""
+
+__all__: list[str] = []

@@ -1,0 +1,42 @@
+"""After a game: the scoreboard, initials, and the coach."""
+
+from door.screens.game_over import REVIEW, GameOver, Initials
+from door.screens.picker import Picker
+from door.session.call import Call
+from door.store import games, tables
+from door.store.games import Entry
+from door.store.tables import Period, Score, ScoreTable
+from door.visit.watching import watch
+from games.protocol import Table
+from games.record import Match
+
+_PLACES = 5
+
+
+async def show_result(call: Call, match: Match, table: Table, entry: Entry, excuse: str) -> None:
+    """`excuse` says why the score is not in the tables, if it is not."""
+    daily = Period(entry.day, f"Daily, {entry.day}")
+    period = daily if entry.daily else tables.periods(call.today).all_time
+
+    async def scoreboard() -> tuple[GameOver, Score | None]:
+        reading = call.read(tables.table, match.kind, period, _PLACES)
+        top = await call.or_else(reading, ScoreTable(match.kind, period, []))
+        placed = next((score for score in top.scores if score.token == entry.token), None)
+        verdict = (
+            f"That is number {placed.rank} in the table!" if placed else "Your score is stored."
+        )
+        return GameOver(call, match, table, Picker([top], entry.token), excuse or verdict), placed
+
+    screen, placed = await scoreboard()
+    if placed and placed.initials:
+        initials = await Initials(call, screen, placed.initials)
+        await call.or_else(call.keep(games.set_initials, entry.token, initials), None)
+        screen, _ = await scoreboard()
+    while choice := await screen:
+        if isinstance(choice, Score):
+            await watch(call, choice)
+        elif choice == REVIEW:
+            from door.screens.review import ReviewScreen  # late: fractions is slow to import
+            from games.dice.coach import review
+
+            await ReviewScreen(call, review(match.record()))

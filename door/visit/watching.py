@@ -1,0 +1,41 @@
+"""Reading the tables, and watching a game from one."""
+
+from door.screens.page import notice
+from door.screens.replay import Replay
+from door.screens.scores import Scores
+from door.session.call import Call
+from door.store import games, tables
+from door.store.tables import Score
+from games.record import DamagedRecord, OtherRules, Playback, Record
+
+
+async def browse_scores(call: Call) -> None:
+    reading = call.read(tables.tables, tables.periods(call.today), call.settings.bulletin_length)
+    if found := await call.or_else(reading, None):
+        screen = Scores(call, found)
+        while score := await screen:
+            await watch(call, score)
+
+
+async def watch(call: Call, score: Score) -> None:
+    reading = call.read(games.record_to_watch, call.who, score.id, call.today)
+    text = await call.or_else(reading, "")
+    if text is None:
+        await notice(
+            call, "No peeking!", "", "Finish your own attempt at this daily deal, and then watch."
+        )
+    elif not reading.fault:
+        try:
+            await Replay(call, Playback(Record.from_text(text)), score.name)
+        except OtherRules:
+            await notice(
+                call,
+                "That game was played under older rules.",
+                "Its score stands, but it is not replayable.",
+            )
+        except DamagedRecord:
+            await notice(
+                call,
+                "The record of that game is damaged.",
+                "Its score stands, but it is not replayable.",
+            )

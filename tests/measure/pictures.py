@@ -1,0 +1,168 @@
+"""Play the real door with simulated callers, and render every screen to PNG with ansilove.
+
+All the screens go to build/pictures. The few that the manual shows also go to docs/pictures.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from ansi_art.canvas import HEIGHT, WIDTH, cells
+from ansi_art.export import to_ans
+from games.rampcube.rules import Phase
+from tests.door.calls import DAY, DOWN, RIGHT, Board, Glass, keys_for, timed_moves
+from tests.measure.players import PLAYERS, play_dice, play_rampcube
+
+ROOT = Path(__file__).parents[2]
+IN_THE_MANUAL = ("title", "rampcube", "dice", "scores", "coach", "menu")
+_COLOURS = ["black", "red", "green", "brown", "blue", "magenta", "cyan", "white"]
+
+
+def rows_of(glass):
+    """What the terminal shows, as packed cells."""
+
+    def cell(char):
+        ink = 7 if char.fg == "default" else _COLOURS.index(char.fg)
+        paper = 0 if char.bg == "default" else _COLOURS.index(char.bg)
+        return cells(char.data, ink + 8 * char.bold, paper)
+
+    buffer = glass.screen.buffer
+    return [b"".join(cell(buffer[y][x]) for x in range(WIDTH)) for y in range(HEIGHT)]
+
+
+def fill_the_tables(board):
+    board.time -= DAY
+    for day in range(2):
+        for number, skill in enumerate(("novice", "casual", "expert", "novice", "casual"), 1):
+            name, seed = f"Simulated {skill} {number}", f"{day}/{number}"
+            dice = play_dice(seed, best=number > 2).record()
+            board.playing("dice", name, seed=seed).play_record(dice)
+            board.call(name, game="dice", daily=True).type("\r").play_dice()
+            if day:
+                cubes = play_rampcube(PLAYERS[skill], seed, levels=1 + number // 3).record()
+                board.playing("rampcube", name, seed=seed).play_record(cubes)
+        board.time += DAY * (1 - day)
+
+
+def dice_screens(caller):
+    yield "dice-opening", caller.type("d")
+    caller.seeds = ["pictures 21"]
+    yield "dice-blank", caller.type("\r")
+    game = caller.game
+    seen = set()
+
+    def moment():
+        cleared, rolled = not game.board, game.phase.name == "CHOOSING"
+        wanted = "dice-cleared" if cleared else "dice-stuck" if game.stuck else ""
+        if rolled and not game.stuck and game.round == 4 and len(game.board) <= 7:
+            wanted = "dice"
+        return wanted if wanted not in seen else ""
+
+    for _, move in timed_moves(play_dice("pictures 21", best=False).record()):
+        keys = keys_for(move)
+        if name := moment():
+            seen.add(name)
+            yield name, caller.wait(500).type(keys[:-1])
+            keys = keys[-1]
+        caller.type(keys)
+    yield "dice-game-over", caller.type("\r")
+    yield "coach", caller.type("r")
+    caller.type("\r\r")
+
+
+def rampcube_screens(caller):
+
+    yield "rampcube-opening", caller.type("r")
+    caller.seeds = ["pictures"]
+    game = caller.type("\r").game
+    field = lambda: game.field  # noqa: E731
+    moments = {
+        "rampcube-start": lambda: game.now > 3000,
+        "rampcube-flash": lambda: (
+            field().last_landing
+            and field().last_landing.cubes
+            and 120 <= game.now - field().landed_at < 240
+        ),
+        "rampcube-tally": lambda: game.phase is Phase.TALLY,
+        "rampcube-ready": lambda: game.phase is Phase.READY and game.level == 6,
+        "rampcube-bonus": lambda: game.phase is Phase.BONUS_READY,
+        "rampcube-bonus-play": lambda: game.phase is Phase.BONUS and field().landings > 20,
+        "rampcube-bonus-over": lambda: game.phase is Phase.BONUS_OVER,
+        "rampcube": lambda: (
+            game.level == 3 and field().held and field().landings > 95 and game.now % 7 == 0
+        ),
+        "rampcube-later": lambda: (
+            game.level == 6 and field().landings > 12 and any(t.black for _, t in field().ramp)
+        ),
+        "rampcube-last-chance": lambda: game.phase is Phase.LAST_CHANCE,
+    }
+    for wait, move in timed_moves(play_rampcube(PLAYERS["casual"], "pictures").record()):
+        for part in [100] * (wait // 100) + [wait % 100]:
+            caller.wait(part)
+            for name in [name for name, is_now in moments.items() if is_now()]:
+                del moments[name]
+                yield name, caller.wait(0 if game.running else 2000)
+        caller.type(keys_for(move))
+    yield "rampcube-verdict", caller
+    yield "rampcube-initials", caller.type("\r")
+    yield "rampcube-game-over", caller.type("\r")
+    caller.type("\r")
+
+
+def screens(board):
+    caller = board.call("Sampler", seconds=3 * 3600)
+    yield "title", caller
+    yield "menu", caller.type("\r")
+    yield from dice_screens(caller)
+    yield from rampcube_screens(caller)
+    for page in range(5):
+        yield f"help-{page + 1}", caller.type("\r" if page else "?")
+    yield "scores", caller.type("\rh")
+    yield "scores-daily", caller.type(RIGHT * 2 + DOWN)
+    yield "no-peeking", caller.type("w")
+    yield "replay-dice", caller.type("\r" + RIGHT * 2 + "w").wait(5300)
+    yield "replay-rampcube", caller.type("\r" + DOWN * 7 + "w").wait(60_000)
+    yield "daily", caller.type("\r\rt")
+    yield "record", caller.type("\ry")
+    yield "options", caller.type("\rom")
+    yield "rampcube-marks", caller.type("\rr\r").wait(19_000).type("j").wait(19_000)
+    yield "rampcube-paused", caller.type("p")
+    yield "rampcube-quit", caller.type("q")
+    yield "idle", caller.type("n").wait(300_000)
+    yield "resume", (caller := board.at_menu("Sampler"))
+    yield "goodbye", caller.type("n\rq")
+    yield "sign-in", board.call(None).type("\rSampl")
+    yield (
+        "ascii",
+        board.playing("rampcube", "Other", encoding="ascii", glass=Glass("ascii")).wait(19_000),
+    )
+
+
+def render(ans, png):
+    source = png.with_suffix(".ans")
+    source.write_bytes(ans)
+    subprocess.run(["ansilove", "-q", "-o", png, source], check=True)
+    source.unlink()
+
+
+def main():
+    if not shutil.which("ansilove"):
+        sys.exit("This needs ansilove: apt-get install ansilove")
+    folder, manual = ROOT / "build" / "pictures", ROOT / "docs" / "pictures"
+    folder.mkdir(parents=True, exist_ok=True)
+    manual.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as data:
+        board = Board(Path(data))
+        fill_the_tables(board)
+        for name, caller in screens(board):
+            render(to_ans(rows_of(caller.glass)), folder / f"{name}.png")
+        render(board.bulletin("ans"), folder / "bulletin.png")
+    for name in IN_THE_MANUAL:
+        shutil.copy(folder / f"{name}.png", manual)
+    print(f"{len(list(folder.glob('*.png')))} pictures are in {folder}")
+
+
+if __name__ == "__main__":
+    main()
