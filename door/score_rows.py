@@ -50,7 +50,7 @@ def score_row(score: Score, picked: bool = False) -> bytes:
 
 
 def note_row(text: str) -> bytes:
-    return cells(f"        {text}", DARK_GREY)
+    return cells(f"        {text}", GREY)
 
 
 def spoken(table: ScoreTable) -> list[str]:

@@ -1,7 +1,7 @@
 """The caller's own settings. They take effect at once, so their effect can be seen."""
 
 from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, DARK_GREY, LIGHT_CYAN, LIGHT_GREEN, WHITE
+from ansi_art.colours import BLUE, CYAN, LIGHT_CYAN, LIGHT_GREEN, WHITE
 from ansi_art.glyphs import ENCODINGS
 from ansi_art.widgets import key_line, keycap, panel
 from door.screens.page import LEAVE_KEYS
@@ -62,7 +62,7 @@ class OptionsScreen(Screen[None]):
             y = 7 + 3 * index
             canvas.put(11, y, keycap(key, BLUE) + cells(f" {label}", WHITE))
             canvas.right(67, y, cells(value, LIGHT_CYAN if value == "off" else LIGHT_GREEN))
-            canvas.text(15, y + 1, about, DARK_GREY)
+            canvas.text(15, y + 1, about, CYAN)
         for colour, name in enumerate(NAMES):
             canvas.put(
                 11 + 12 * colour, 19, brick(colour, self.call.look.marks) + cells(f" {name}")

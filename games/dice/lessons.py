@@ -57,7 +57,7 @@ LESSONS = (
             "After the game, the coach shows you which",
             "choices cost you points.",
             "",
-            "[S] sound   [C] scores   [Q] quit and keep the score",
+            "[S] sound   [C] scores   [Q] quit",
         ),
         _a_score,
     ),

@@ -36,7 +36,7 @@ def draw_stage(game: DiceGame, mode: str) -> Canvas:
     canvas.text(64, 0, f"Score {game.score}", WHITE, BLUE)
     canvas.text(1, 18, "▄" * 35, BROWN)
     canvas.text(1, 19, "░▒▓" + "█" * 29 + "▓▒░", RED)
-    panel(canvas, 38, 11, 19, 9, "The dice say", BROWN)
+    panel(canvas, 38, 11, 19, 9, "The dice say" if game.in_round else "This round", BROWN)
     _draw_scorecard(canvas, game)
     return canvas
 

@@ -27,10 +27,10 @@ def _well(canvas: Canvas, look: Look, picture: str) -> None:
 
 
 def _catching(canvas: Canvas, look: Look) -> None:
-    _well(canvas, look, ".....y . .g . ...r . . . . . .....b g..r.by gprryby")
-    canvas.put(_x(3) - 1, _TOP + 6, sprites.catcher(None, look.marks))
-    canvas.text(_x(0), _TOP + 6, "catcher »", CYAN)
-    canvas.put(_x(2), _TOP + 11, sprites.marker(RED))
+    _well(canvas, look, ".....y . .g . ..r . . . . . .....b g..r.by gprryby")
+    canvas.put(_x(2) - 1, _TOP + 6, sprites.catcher(None, look.marks))
+    canvas.text(_x(3) + 1, _TOP + 6, "« catcher", CYAN)
+    canvas.put(_x(2), _TOP + 11, sprites.marker(RED, look.marks))
     canvas.text(_x(0), _TOP + 9, "red goes here", CYAN)
     canvas.text(_x(2) + 1, _TOP + 10, "│", CYAN)
 
@@ -40,7 +40,7 @@ def _cubes(canvas: Canvas, look: Look) -> None:
     canvas.put(_x(1) - 1, _TOP + 1, sprites.catcher(GREEN, look.marks))
     canvas.put(_x(5) - 1, _TOP + 1, sprites.catcher(RED, look.marks))
     for column, colour, words in ((1, GREEN, "50"), (5, RED, "100")):
-        canvas.put(_x(column), _TOP + 11, sprites.marker(colour))
+        canvas.put(_x(column), _TOP + 11, sprites.marker(colour, look.marks))
         canvas.centre(_TOP + 6, cells(f"for {words}", sprites.ink(colour)), _x(column) + 1)
 
 

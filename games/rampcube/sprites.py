@@ -47,16 +47,15 @@ def catcher(colour: int | None, marks: bool) -> bytes:
 
 
 @cache
-def marker(colour: int) -> bytes:
-    return cells("╘═╛", ink(colour))
+def marker(colour: int, marks: bool) -> bytes:
+    return cells("\\_/" if marks else "╘═╛", ink(colour))
 
 
 @cache
 def square(colour: int, marks: bool) -> tuple[bytes, bytes]:
     """A bonus square: nine cells by two. Its frame is in the gaps, where tiles cannot hide it."""
-    shade = _MARKS[colour] if marks else "░"
-    hue = ink(colour)
-    return cells(f"╔{shade}░150░{shade}╗", hue), cells(f"╚{shade}░░░░░{shade}╝", hue)
+    shade, hue = (_MARKS[colour].center(3, "░") if marks else "░░░"), ink(colour)
+    return cells(f"╔{shade}${shade}╗", hue), cells(f"╚{shade}${shade}╝", hue)
 
 
 FLASH = (cells("███", ega.WHITE), cells("░░░", ega.WHITE))

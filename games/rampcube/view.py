@@ -98,7 +98,7 @@ class PlayView:
 
     def _mark(self, canvas: Canvas, column: int, colour: int) -> None:
         column, row = self._game.field.well.resting_place(column)
-        canvas.put(column_x(column), row_y(row), sprites.marker(colour))
+        canvas.put(column_x(column), row_y(row), sprites.marker(colour, self._look.marks))
 
     def next_frame(self) -> int:
         game, field = self._game, self._game.field

@@ -1,0 +1,164 @@
+"""The real rampdoor command, over real sockets, pipes and ptys."""
+
+import os
+import re
+import select
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.door.calls import Glass
+
+RAMPDOOR = [sys.executable, "-m", "door"]
+ROOT = Path(__file__).parents[2]
+_TELNET_COMMAND = re.compile(rb"\xff\xfa.*?\xff\xf0|\xff[\xfb-\xfe].", re.DOTALL)
+
+
+class Wire:
+    """The caller's end of a line, by its descriptors."""
+
+    def __init__(self, reading, writing=None, glass=None):
+        self.reading, self.writing = reading, reading if writing is None else writing
+        self.glass = glass or Glass()
+        self.raw = bytearray()
+        self.at_end = False
+
+    text = property(lambda self: self.glass.text)
+
+    def send(self, keys):
+        os.write(self.writing, keys.encode() if isinstance(keys, str) else keys)
+        return self
+
+    def read(self, seconds):
+        """Take what has arrived, waiting this long for some."""
+        poll = select.poll()
+        poll.register(self.reading, select.POLLIN)
+        if self.at_end or not poll.poll(max(0, seconds) * 1000):
+            return b""
+        data = b""
+        with suppress(OSError):  # EIO from a pty, or a reset
+            data = os.read(self.reading, 65536)
+        self.at_end = not data
+        self.raw += data
+        self.glass.received += _TELNET_COMMAND.sub(b"", data)
+        return data
+
+    def until(self, condition, seconds=10):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert not self.at_end and time.monotonic() < deadline, self.text
+            self.read(deadline - time.monotonic())
+        while self.read(0):
+            pass
+        return self
+
+    def expect(self, words, seconds=10):
+        return self.until(lambda: words in self.text, seconds)
+
+    def to_the_end(self):
+        return self.until(lambda: self.at_end)
+
+    def to_menu(self):
+        return self.expect("to begin").send("\r").expect("Practice dice")
+
+    def as_guest(self):
+        return self.expect("to begin").send("\r\r").expect("Practice dice")
+
+    def play_dice(self):
+        board = set(range(1, 10))
+        self.expect("Round 1 of 5").expect("Press Space")
+        while "Game over" not in self.text:
+            before = self._dice_message()
+            self.send(self.glass.dice_move(board))
+            self.until(lambda before=before: self._dice_message() not in (before, None))
+        return self.expect("go on").glass.number_after("Score")
+
+    def _dice_message(self):
+        """None in the middle of a frame, or of picking a set."""
+        text = self.text
+        found = re.search(r"Game over|Press Space to roll|points\. Press Enter", text)
+        roll = self.glass.number_after("Roll")
+        if roll and re.search(rf"(add up to|No set makes) {roll}\.", text):
+            return roll
+        return found[0] if found and not roll else None
+
+
+class Client(Wire):
+    def __init__(self, port, source="127.0.0.1", glass=None):
+        self.socket = socket.create_connection(("127.0.0.1", port), source_address=(source, 0))
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        super().__init__(self.socket.fileno(), glass=glass)
+
+    def sign_up(self, handle, password="secret"):
+        self.expect("to begin").send(f"\r{handle}\r{password}\r{password}\r")
+        return self.expect("Practice dice")
+
+    def close(self):
+        self.socket.close()
+
+
+class Terminal(Wire):
+    """A program on a pty that starts cooked, as hosts hand it over."""
+
+    def __init__(self, command, glass=None, size=(24, 80), **environment):
+        import pty
+        import termios
+
+        master, self.slave = pty.openpty()
+        termios.tcsetwinsize(master, size)
+        self.cooked = termios.tcgetattr(self.slave)
+        self.process = start(
+            command, stdin=self.slave, stdout=self.slave, start_new_session=True, **environment
+        )
+        super().__init__(master, glass=glass)
+
+    def wait(self, seconds=10):
+        """Its exit status, once all its output is in."""
+        deadline = time.monotonic() + seconds
+        while self.read(0.005) or self.process.poll() is None:
+            assert time.monotonic() < deadline, self.text
+        while self.read(0):
+            pass
+        return self.process.returncode
+
+    def close(self):
+        stop(self.process)
+        for descriptor in (self.slave, self.reading):
+            if descriptor is not None:
+                os.close(descriptor)
+        self.slave = self.reading = None
+
+
+def start(command, **options):
+    """Upper-case options are environment variables."""
+    environment = {key: options.pop(key) for key in list(options) if key.isupper()}
+    options = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE, **options}
+    return subprocess.Popen(
+        list(map(str, command)), cwd=ROOT, env=os.environ | environment, **options
+    )
+
+
+def stop(process):
+    process.kill()
+    process.wait()
+    for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
+        with suppress(OSError):
+            pipe.close()
+
+
+class Server:
+    def __init__(self, data, *arguments, command=RAMPDOOR):
+        self.process = start(
+            [*command, "serve", "--port", 0, "--data", data, *arguments], stdout=subprocess.PIPE
+        )
+        self.ports = []
+        while (line := self.process.stdout.readline()).startswith(b"Listening"):
+            self.ports.append(int(line.rpartition(b":")[2]))
+        assert self.ports, self.process.stderr.read()
+        self.port = self.ports[0]
+
+    def close(self):
+        stop(self.process)

@@ -1,0 +1,33 @@
+"""Measure every performance target and its baseline. Name parts to run only those. Linux only."""
+
+import compileall
+import resource
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.door.processes import ROOT
+from tests.measure.bench_bytes import against_curses, level_one, slow_line
+from tests.measure.bench_live import at_rest, big_store, crowd, key_to_frame, launch
+from tests.measure.system import Report
+
+PARTS = (against_curses, level_one, slow_line, key_to_frame, launch, crowd, at_rest, big_store)
+
+
+def main(names):
+    parts = {part.__name__: part for part in PARTS}
+    if unknown := set(names) - set(parts):
+        return f"There is no {', '.join(unknown)}. The parts are {', '.join(parts)}."
+    for package in ("ansi_art", "door", "dropfiles", "games"):
+        compileall.compile_dir(ROOT / package, quiet=1)  # as an installer would
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    report = Report()
+    for name in names or parts:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](report, Path(folder) / "data")
+    return int(bool(report.missed))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
