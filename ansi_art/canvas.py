@@ -47,7 +47,7 @@ class Canvas:
             packed = packed[max(0, -start) : max(0, 2 * WIDTH - start)]
             start = max(0, start)
             end = start + len(packed)
-        if 0 <= y < len(self.rows):
+        if 0 <= y < HEIGHT:
             row = self.rows[y]
             self.rows[y] = row[:start] + packed + row[end:]
 

@@ -1,38 +1,51 @@
 """Find what differs between two canvases, as runs that each need one colour."""
 
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 
-from ansi_art.canvas import BLANK_ROW, SPACE
+from ansi_art.canvas import BLANK_ROW, HEIGHT, SPACE
+from ansi_art.escapes import ANY_INK, ROW
 
-ANY = -1  # the foreground of a run of spaces
+_ANY = -1  # the foreground of a run of spaces
 ERASE_TO_END = b"\x1b[K"
 _LONGEST_REPRINT = 3  # jumping a longer gap takes no more bytes than reprinting it
 
-# Row, column, foreground, background, the bytes to send, and how far they move the cursor.
-Run = tuple[int, int, int, int, bytes, int]
+# Where it starts, its colour, the bytes to send, and where they leave the cursor.
+Run = tuple[int, int, bytes, int]
+
+# Callers' rows mostly change in the same few ways. A plain dict: an LRU's upkeep cost as much.
+_known: dict[tuple[int, bytes, bytes], tuple[Run, ...]] = {}
+_MOST_KNOWN = 16384
 
 
 def changed_runs(old_rows: list[bytes], new_rows: list[bytes]) -> list[Run]:
     """The runs that turn one canvas into the other, in reading order."""
     runs: list[Run] = []
-    for y, new in enumerate(new_rows):
-        if new != old_rows[y]:
-            runs += _row_runs(y, old_rows[y], new)
+    for y in compress(range(HEIGHT), map(ne, old_rows, new_rows)):
+        change = y, old_rows[y], new_rows[y]
+        runs += _known.get(change) or _learn(change)
     return runs
 
 
-@lru_cache(maxsize=8192)
+def _learn(change: tuple[int, bytes, bytes]) -> tuple[Run, ...]:
+    if len(_known) >= _MOST_KNOWN:
+        _known.clear()
+    _known[change] = runs = _row_runs(*change)
+    return runs
+
+
 def _row_runs(y: int, old: bytes, new: bytes) -> tuple[Run, ...]:
     # One XOR finds both ends of the change without a loop over the cells.
     difference = int.from_bytes(old, "little") ^ int.from_bytes(new, "little")
     start = ((difference & -difference).bit_length() - 1) // 16 * 2
     end = (difference.bit_length() + 15) // 16 * 2
     blank_beyond = BLANK_ROW.endswith(new[end:])
-    return _span_runs(y, start // 2, old[start:end], new[start:end], blank_beyond)
+    return _span_runs(y * ROW + start // 2, old[start:end], new[start:end], blank_beyond)
 
 
 @lru_cache(maxsize=16384)
-def _span_runs(y: int, x: int, old: bytes, new: bytes, blank_beyond: bool) -> tuple[Run, ...]:
+def _span_runs(at: int, old: bytes, new: bytes, blank_beyond: bool) -> tuple[Run, ...]:
     glyphs, colours = new[::2], new[1::2]
     changed = [i // 2 for i in range(0, len(new), 2) if new[i : i + 2] != old[i : i + 2]]
 
@@ -43,7 +56,7 @@ def _span_runs(y: int, x: int, old: bytes, new: bytes, blank_beyond: bool) -> tu
             inked -= 1
         tail = [i for i in changed if i >= inked]
         if len(tail) > len(ERASE_TO_END):
-            erase = ((y, x + tail[0], ANY, 0, ERASE_TO_END, 0),)
+            erase = ((at + tail[0], ANY_INK, ERASE_TO_END, at + tail[0]),)
             del changed[-len(tail) :]
 
     spans: list[list[int]] = []  # first, last, foreground, background
@@ -54,8 +67,16 @@ def _span_runs(y: int, x: int, old: bytes, new: bytes, blank_beyond: bool) -> tu
             if shared is not None:
                 spans[-1][1:3] = i, shared
                 continue
-        spans.append([i, i, ANY if glyphs[i] == SPACE else colours[i] & 15, colours[i] >> 4])
-    runs = [(y, x + a, fg, bg, glyphs[a : b + 1], b + 1 - a) for a, b, fg, bg in spans]
+        spans.append([i, i, _ANY if glyphs[i] == SPACE else colours[i] & 15, colours[i] >> 4])
+    runs = [
+        (
+            at + first,
+            paper << 4 | (ANY_INK if ink == _ANY else ink),
+            glyphs[first : last + 1],
+            at + last + 1,
+        )
+        for first, last, ink, paper in spans
+    ]
     return (*runs, *erase)
 
 
@@ -65,7 +86,7 @@ def _shared_foreground(packed: bytes, foreground: int, background: int) -> int |
         if colour >> 4 != background:
             return None
         if glyph != SPACE:
-            if foreground not in (ANY, colour & 15):
+            if foreground not in (_ANY, colour & 15):
                 return None
             foreground = colour & 15
     return foreground

@@ -1,50 +1,92 @@
-"""The shortest way to move the cursor and change colour, within what every terminal obeys."""
+"""The shortest way to move the cursor and change colour, within what every terminal obeys.
 
-from functools import cache, lru_cache
+A place is `row * ROW + column`. A colour is a cell's colour byte, and the pen is the one now set.
+"""
 
-from ansi_art.changes import ANY
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TypeVar
+
+from ansi_art.canvas import HEIGHT
 from ansi_art.colours import BRIGHT
 
 CLEAR = b"\x1b[0;37;40m\x1b[2J\x1b[H"
 RESET = b"\x1b[0m"
 HIDE_CURSOR = b"\x1b[?25l"
 SHOW_CURSOR = b"\x1b[?25h"
+ROW = 160  # twice the width, so that the difference of two places says how far down and across
+ANY_INK = 0x80  # in a colour: it is for spaces, so only the background matters
+_JUMP_COST = 7
+
+T = TypeVar("T")
 
 
-def jump(y: int, x: int) -> bytes:
-    return b"\x1b[%d;%dH" % (y + 1, x + 1)
+class _Table(dict[int, T]):
+    """Fills itself as it is read. A hit is a plain lookup, several times cheaper than a call."""
+
+    def __init__(self, work_out: Callable[[int], T]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, key: int) -> T:
+        value = self[key] = self._work_out(key)
+        return value
 
 
-def _step(count: int, letter: bytes) -> bytes:
+def _step(letter: bytes, count: int) -> bytes:
     return b"\x1b[" + (b"%d" % count if count > 1 else b"") + letter if count else b""
 
 
-@lru_cache(maxsize=32768)
-def move(from_y: int, from_x: int, y: int, x: int) -> bytes:
-    down, right = y - from_y, x - from_x
-    vertical = _step(down, b"B") if down > 0 else _step(-down, b"A")
-    across = _step(right, b"C") if right >= 0 else min(_step(-right, b"D"), b"\b" * -right, key=len)
-    ways = [vertical + across, jump(y, x)]
-    if down >= 0:
-        # Never a bare LF: some terminals and most hosts add a CR to it.
-        ways.append((b"\r\n" * down or b"\r") + _step(x, b"C"))
-    return min(ways, key=len)
+def _steps(distance: int) -> bytes:
+    down = (distance + ROW // 2) // ROW
+    right = distance - down * ROW
+    vertical = _step(b"B", down) if down > 0 else _step(b"A", -down)
+    if right >= 0:
+        return vertical + _step(b"C", right)
+    return vertical + min(_step(b"D", -right), b"\b" * -right, key=len)
+
+
+def _recolour(pen: int, colour: int) -> tuple[bytes, int]:
+    old_ink, old_paper = pen & 15, pen >> 4
+    ink, paper = old_ink if colour & ANY_INK else colour & 15, colour >> 4 & 7
+    if old_ink & BRIGHT and not ink & BRIGHT:
+        # Only SGR 0 turns bright off everywhere, and on xterm it means black on white.
+        codes = [0, 30 + ink, 40 + paper]
+    else:
+        codes = [1] if ink & ~old_ink & BRIGHT else []
+        if ink & 7 != old_ink & 7:
+            codes.append(30 + (ink & 7))
+        if paper != old_paper:
+            codes.append(40 + paper)
+    sequence = b"\x1b[" + ";".join(map(str, codes)).encode() + b"m" if codes else b""
+    return sequence, paper << 4 | ink
+
+
+JUMPS = _Table(lambda place: b"\x1b[%d;%dH" % (place // ROW + 1, place % ROW + 1))
+STEPS = _Table(_steps)  # [end - start]
+RECOLOURS = _Table(lambda pen: _Table(partial(_recolour, pen)))  # [pen][colour]: SGR, new pen
 
 
 @cache
-def recolour(pen: int, foreground: int, background: int) -> tuple[bytes, int]:
-    """The SGR that gets from `pen` (a cell's colour byte) to these colours, and the new pen."""
-    old_foreground, old_background = pen & 15, pen >> 4
-    if foreground == ANY:
-        foreground = old_foreground
-    if old_foreground & BRIGHT and not foreground & BRIGHT:
-        # Only SGR 0 turns bright off everywhere, and on xterm it means black on white.
-        codes = [0, 30 + foreground, 40 + background]
-    else:
-        codes = [1] if foreground & ~old_foreground & BRIGHT else []
-        if foreground & 7 != old_foreground & 7:
-            codes.append(30 + (foreground & 7))
-        if background != old_background:
-            codes.append(40 + background)
-    sequence = b"\x1b[" + ";".join(map(str, codes)).encode() + b"m" if codes else b""
-    return sequence, background << 4 | foreground
+def recolour_costs(pen: int) -> bytes:
+    """The length of the SGR from this pen to each colour, as a table that is quick to index."""
+    same_paper, other_paper = (
+        bytes(len(_recolour(pen & 15, paper | ink)[0]) for ink in range(16)) for paper in (0, 16)
+    )
+    inked = b"".join(same_paper if paper == pen >> 4 else other_paper for paper in range(8))
+    return inked + b"".join(bytes([0 if paper == pen >> 4 else 5]) * 16 for paper in range(8))
+
+
+def _step_costs() -> bytes:
+    """About the length of the move for each distance. A negative one indexes from the end."""
+    across = bytes(len(_steps(right)) for right in range(-ROW // 2, ROW // 2))
+    rows = {
+        down: across.translate(
+            bytes(min(_JUMP_COST, n + len(_steps(down * ROW))) for n in range(16)) * 16
+        )
+        for down in (0, 1, 2)
+    }
+    table = b"".join(rows[min(2, abs(down))] for down in (*range(HEIGHT), *range(-HEIGHT, 0)))
+    return table[ROW // 2 :] + table[: ROW // 2]
+
+
+STEP_COSTS = _step_costs()

@@ -1,12 +1,11 @@
 """Write rows of cells as a file to be displayed from top to bottom."""
 
-import html
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ansi_art.canvas import BLANK, SPACE
 from ansi_art.colours import GREY
-from ansi_art.escapes import RESET, recolour
+from ansi_art.escapes import RECOLOURS, RESET
 
 _RGB = "000 a00 0a0 a50 00a a0a 0aa aaa 555 f55 5f5 ff5 55f f5f 5ff fff"
 
@@ -31,7 +30,7 @@ def to_ans(rows: Iterable[bytes]) -> bytes:
         out.append(b"\x1b[0;37;40m")  # each row stands alone: a pause prompt may come between
         pen = GREY
         for colour, glyphs in _spans(row):
-            sequence, pen = recolour(pen, colour & 15, colour >> 4)
+            sequence, pen = RECOLOURS[pen][colour]
             out += sequence, glyphs
         out += RESET, b"\r\n"
     return b"".join(out)
@@ -39,6 +38,8 @@ def to_ans(rows: Iterable[bytes]) -> bytes:
 
 def to_html(rows: Iterable[bytes]) -> str:
     """A `pre` element."""
+    import html  # late: its table of entities would slow a door's launch
+
     palette = _RGB.split()
     lines = [
         "".join(

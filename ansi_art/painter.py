@@ -1,28 +1,35 @@
 """Turn each new canvas into the few bytes that bring a terminal up to date."""
 
-from collections.abc import Iterator
-
 from ansi_art.canvas import BLANK, WIDTH, Canvas, cell
-from ansi_art.changes import ANY, ERASE_TO_END, Run, changed_runs
+from ansi_art.changes import ERASE_TO_END, Run, changed_runs
 from ansi_art.colours import GREY
-from ansi_art.escapes import CLEAR, HIDE_CURSOR, move, recolour
+from ansi_art.escapes import (
+    ANY_INK,
+    CLEAR,
+    HIDE_CURSOR,
+    JUMPS,
+    RECOLOURS,
+    ROW,
+    STEP_COSTS,
+    STEPS,
+    recolour_costs,
+)
 from ansi_art.glyphs import transcode
 
 # Choosing the cheapest next run is quadratic, so it looks only this far down the frame.
-_LOOK_AHEAD = 24
+_LOOK_AHEAD = 12
 
 
 class Painter:
     """Remembers what the terminal shows, where its cursor is and which colour is set."""
 
-    __slots__ = ("_pen", "_shown", "_x", "_y", "encoding", "unfinished")
+    __slots__ = ("_cursor", "_pen", "_shown", "encoding", "unfinished")
 
     def __init__(self, encoding: str = "cp437") -> None:
         self.encoding = encoding
         self.unfinished = False
         self._shown: list[bytes] | None = None
-        self._y = self._x = 0
-        self._pen = GREY
+        self._cursor, self._pen = 0, GREY
 
     def forget(self) -> None:
         """Stop trusting the terminal: the next frame clears it and paints everything."""
@@ -38,39 +45,37 @@ class Painter:
         if self._shown is None:
             out = CLEAR + HIDE_CURSOR
             self._shown = Canvas().rows
-            self._y, self._x, self._pen = 0, 0, GREY
+            self._cursor, self._pen = 0, GREY
         runs = changed_runs(self._shown, canvas.rows)
-        self.unfinished = False
-        if budget:
-            return out + self._paint_part(runs, Canvas(self._shown), budget)
-        self._shown = canvas.rows.copy()
-        return out + transcode(b"".join([sent for sent, _ in self._strokes(runs)]), self.encoding)
-
-    def _paint_part(self, runs: list[Run], shown: Canvas, budget: int) -> bytes:
-        out = b""
-        for sent, (y, x, foreground, background, glyphs, _) in self._strokes(runs):
-            out += transcode(sent, self.encoding)
-            if glyphs == ERASE_TO_END:
-                shown.put(x, y, BLANK * (WIDTH - x))
-            else:
-                ink = GREY if foreground == ANY else foreground
-                shown.put(x, y, b"".join([cell(glyph, ink, background) for glyph in glyphs]))
-            if len(out) >= budget:
-                break
-        self._shown = shown.rows
-        self.unfinished = bool(runs)
-        return out
-
-    def _strokes(self, runs: list[Run]) -> Iterator[tuple[bytes, Run]]:
-        """Take runs off the list, each time the one that is cheapest to reach and to colour."""
-        while runs:
-            at_y, at_x, pen = self._y, self._x, self._pen
-            lowest = 99
-            for run in runs[:_LOOK_AHEAD]:
-                colour, next_pen = recolour(pen, run[2], run[3])
-                lead = move(at_y, at_x, run[0], run[1]) + colour
-                if len(lead) < lowest:
-                    lowest, best, best_lead, self._pen = len(lead), run, lead, next_pen
+        cursor, pen, painted = self._cursor, self._pen, []
+        while runs and not 0 < budget <= len(out):
+            best = runs[0]
+            if len(runs) > 1:
+                # Next comes the run that is cheapest to reach and to colour.
+                colour_costs, lowest = recolour_costs(pen), 99
+                for run in runs[:_LOOK_AHEAD]:
+                    if (cost := STEP_COSTS[run[0] - cursor] + colour_costs[run[1]]) < lowest:
+                        lowest, best = cost, run
             runs.remove(best)
-            self._y, self._x = best[0], best[1] + best[5]
-            yield best_lead + best[4], best
+            painted.append(best)
+            start, colour, glyphs, end = best
+            move = STEPS[start - cursor]
+            if len(move) > 6:
+                # Never a bare LF: some terminals and most hosts add a CR to it.
+                new_line = start % ROW == 0 and start - ROW <= cursor < start
+                move = b"\r\n" if new_line else JUMPS[start]
+            sequence, pen = RECOLOURS[pen][colour]
+            out += move + sequence + glyphs
+            cursor = end
+        self._cursor, self._pen, self.unfinished = cursor, pen, bool(runs)
+        self._shown = _with_runs(self._shown, painted) if runs else canvas.rows.copy()
+        return transcode(out, self.encoding)
+
+
+def _with_runs(rows: list[bytes], runs: list[Run]) -> list[bytes]:
+    canvas = Canvas(rows)
+    for start, colour, glyphs, _ in runs:
+        y, x = divmod(start, ROW)
+        inked = [cell(glyph, colour & 15, (colour & ~ANY_INK) >> 4) for glyph in glyphs]
+        canvas.put(x, y, BLANK * (WIDTH - x) if glyphs == ERASE_TO_END else b"".join(inked))
+    return canvas.rows

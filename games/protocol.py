@@ -67,6 +67,7 @@ class Look:
         self.gallery = gallery
         self.marks = marks  # each colour has its own glyph
         self.lean = lean  # a slow line: leave out motion that tells the player nothing
+        self.hurried = False  # an overloaded server: leave out the finest of it
 
 
 class Lesson(NamedTuple):

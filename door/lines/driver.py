@@ -1,10 +1,11 @@
 """Joins a session to a line, a timer and the store. Every kind of line uses this one driver."""
 
-import asyncio
-import time
 from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic, time
 from typing import Any, Protocol
 
+from door.lines.alarms import Alarm
 from door.lines.exchange import Exchange
 from door.log import log
 from door.names import printable
@@ -32,20 +33,28 @@ class Driver:
     ) -> None:
         home = exchange.home
         self._exchange, self._line, self._loop = exchange, line, exchange.loop
-        self._call = Call(origin, home.settings, home.gallery, exchange.attempts, time.time())
+        self._call = Call(origin, home.settings, home.gallery, exchange.attempts, time())
         self._session = Session(self._call, plan(self._call))
-        self._began = self._loop.time()
-        self._timer: asyncio.TimerHandle | None = None
-        self._timer_at = -1
+        self._began = monotonic()  # which is also the loop's clock
+        self._alarm: Alarm | None = None
+        self._alarm_at = -1
         self._held_until: int | None = None
         self._closed = False
         exchange.calls.add(self.end)
 
-    def _elapsed(self) -> int:
-        return int((self._loop.time() - self._began) * 1000)
-
     def receive(self, data: bytes = b"") -> None:
-        self._guarded(self._session.receive, data)
+        """The path of every key and every frame. One call's crash ends that call only."""
+        if self._closed:
+            return
+        try:
+            now = int((monotonic() - self._began) * 1000)
+            self._session.receive(data, now)
+            if not self._session.ending:
+                self._carry_on(now)
+        except Exception:
+            self._crash()
+        if ending := self._session.ending:
+            self._close(ending)
 
     def resize(self, columns: int, rows: int) -> None:
         self._call.display.resize(columns, rows)
@@ -58,7 +67,7 @@ class Driver:
 
     def hold(self) -> None:
         """Frames are skipped, never queued, so that the next one sent is the newest."""
-        self._held_until = self._elapsed() + self._call.settings.stalled_seconds * 1000
+        self._held_until = self._call.elapsed + self._call.settings.stalled_seconds * 1000
 
     def release(self) -> None:
         self._held_until = None
@@ -71,39 +80,32 @@ class Driver:
             self.end(HUNG_UP)
 
     def end(self, ending: Ending) -> None:
-        self._guarded(lambda elapsed: self._stop(ending, elapsed))
-
-    def _stop(self, ending: Ending, elapsed: int) -> None:
-        try:
-            self._session.receive(b"", elapsed)  # so that a game is kept exactly where it was
-        finally:
-            self._session.end(ending)
+        if not self._closed:
+            try:
+                # Time passes first, so that a game is kept exactly where it was.
+                self._session.receive(b"", int((monotonic() - self._began) * 1000))
+                self._session.end(ending)
+            except Exception:
+                self._crash()
+            self._close(self._session.ending or ending)
 
     def _answer(self, errand: Errand[Any], value: object, fault: Exception | None) -> None:
-        self._guarded(self._session.answer, errand, value, fault)
-
-    def _wake(self) -> None:
-        self._timer_at = -1
+        self._session.answer(errand, value, fault)
         self.receive()
 
-    def _guarded(self, event: Callable[..., None], *arguments: object) -> None:
-        """One call's crash ends that call only."""
-        if self._closed:
-            return
-        try:
-            now = self._elapsed()
-            event(*arguments, now)
-            if not self._session.ending:
-                self._carry_on(now)
-        except Exception:
-            log.exception("The call of %r crashed", self._call.name)
+    def _wake(self) -> None:
+        self._alarm_at = -1
+        self.receive()
+
+    def _crash(self) -> None:
+        log.exception("The call of %r crashed", self._call.name)
+        with suppress(Exception):
             self._session.end(CRASHED)
-        if ending := self._session.ending:
-            self._close(ending)
 
     def _carry_on(self, now: int) -> None:
         session = self._session
         if self._held_until is None:
+            self._call.look.hurried = self._exchange.alarms.overloaded
             if frame := session.frame():
                 self._line.send(frame)
         elif now >= self._held_until:
@@ -113,12 +115,11 @@ class Driver:
         due = session.deadline(held=self._held_until is not None)
         if self._held_until is not None:
             due = min(due, self._held_until)
-        if due != self._timer_at:
-            if self._timer:
-                self._timer.cancel()
-            # A little late, so that whole milliseconds have reached the deadline when it fires.
-            self._timer = self._loop.call_at(self._began + (due + 0.1) / 1000, self._wake)
-            self._timer_at = due
+        if due != self._alarm_at:
+            # A little late, so that whole milliseconds have reached the deadline when it rings.
+            when = self._began + (due + 0.2) / 1000
+            self._alarm = self._exchange.alarms.replace(self._alarm, when, self._wake)
+            self._alarm_at = due
 
     def _start_errands(self) -> None:
         errands, self._call.errands = self._call.errands, []
@@ -128,8 +129,8 @@ class Driver:
     def _close(self, ending: Ending) -> None:
         self._closed = True
         self._exchange.calls.discard(self.end)
-        if self._timer:
-            self._timer.cancel()
+        if self._alarm:
+            self._exchange.alarms.cancel(self._alarm)
         self._start_errands()
         call, origin = self._call, self._call.origin
         try:

@@ -7,6 +7,7 @@ from typing import Any
 
 from door.bulletins.publish import publish_quietly
 from door.home import Home
+from door.lines.alarms import Alarms
 from door.session.attempts import Attempts
 from door.session.endings import Ending
 from door.store.clerk import Clerk, Reply
@@ -18,6 +19,7 @@ class Exchange:
         self.home = home
         self.attempts = Attempts()
         self.loop = asyncio.get_running_loop()
+        self.alarms = Alarms(self.loop)
         self.calls: set[Callable[[Ending], None]] = set()  # how to end each one
         self._clerk = Clerk(home.store, self._publish, self.loop.call_soon_threadsafe)
         # One password at a time: a crowd signing in waits, and those who are playing do not.

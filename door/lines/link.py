@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 
 from door.lines.driver import Driver
 from door.lines.exchange import Exchange
@@ -35,8 +36,9 @@ class Link(asyncio.Protocol):
         self.on_close: list[Callable[[], object]] = []
         self._gate = gate
         self._closing: asyncio.TimerHandle | None = None
-        self._allowance = float(_BURST_SECONDS * self.settings.input_bytes_per_second)
-        self._metered_at = exchange.loop.time()
+        self._seconds_a_byte = 1 / self.settings.input_bytes_per_second
+        self._paid_until = 0.0
+        self._backed_up = False
 
     def open(self) -> None:
         raise NotImplementedError
@@ -87,16 +89,18 @@ class Link(asyncio.Protocol):
             self.refuse(Refused(ending.told, ending.logged))
 
     def data_received(self, data: bytes) -> None:
-        rate, now = self.settings.input_bytes_per_second, self.exchange.loop.time()
-        earned = self._allowance + (now - self._metered_at) * rate
-        self._allowance, self._metered_at = min(earned, _BURST_SECONDS * rate) - len(data), now
-        if self._allowance < 0:
+        # Each byte takes its share of a second, and a caller may be only so far in debt.
+        now = monotonic()
+        self._paid_until = max(now, self._paid_until) + len(data) * self._seconds_a_byte
+        if self._paid_until > now + _BURST_SECONDS:
             self.transport.pause_reading()
-        if self._closing:
+            if not self._closing:
+                self.end(FLOODED)
+        elif self._closing:
             return
-        if self._allowance < 0:
-            self.end(FLOODED)
-        elif self.transport.get_write_buffer_size() > self.settings.unsent_bytes:
+        elif (
+            self._backed_up and self.transport.get_write_buffer_size() > self.settings.unsent_bytes
+        ):
             self.end(STALLED)
         else:
             try:
@@ -114,10 +118,12 @@ class Link(asyncio.Protocol):
         return True  # the last bytes can still be delivered
 
     def pause_writing(self) -> None:
+        self._backed_up = True
         if self.driver:
             self.driver.hold()
 
     def resume_writing(self) -> None:
+        self._backed_up = False
         if self.driver:
             self.driver.release()
 

@@ -127,4 +127,4 @@ def _make_room_for_a_crowd() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
     # A collection stops every caller at once, so keep it away from what never changes.
     gc.freeze()
-    gc.set_threshold(5000, 20, 50)
+    gc.set_threshold(50_000)

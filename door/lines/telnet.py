@@ -14,6 +14,7 @@ from door.session.origin import Origin
 
 # All at once, and nothing waits for the answers. DO SGA is left out because busybox refuses it.
 _OPENING = ((WILL, ECHO), (WILL, SGA), (WILL, BINARY), (DO, BINARY), (DO, TTYPE), (DO, NAWS))
+_IAC = IAC[0]
 _EVERY_OPTION = {bytes([option]) for option in range(256)}
 _NEVER_OFFERED = _EVERY_OPTION - {ECHO, SGA, BINARY}
 _NEVER_WANTED = _EVERY_OPTION - {SGA, BINARY, TTYPE, NAWS}
@@ -39,6 +40,7 @@ class TelnetLink(Link):
         super().__init__(exchange, gate)
         self._greet = greet
         self._command_bytes = 0
+        self._in_command = False
         self._telnet: _Negotiator | None = None
 
     def open(self) -> None:
@@ -53,7 +55,7 @@ class TelnetLink(Link):
         driver.receive()
 
     def take(self, data: bytes) -> None:
-        if self._telnet and (IAC in data or self._telnet.is_oob):
+        if self._telnet and (_IAC in data or self._in_command):
             data = self._without_commands(self._telnet, data)
         if self.driver:
             self.driver.receive(data)
@@ -67,7 +69,7 @@ class TelnetLink(Link):
         typed = bytearray()
         for value in data:
             try:
-                if telnet.feed_byte(bytes([value])) and value != IAC[0]:
+                if telnet.feed_byte(bytes([value])) and value != _IAC:
                     typed.append(value)
             except ValueError:
                 continue  # a malformed command; the state machine has already moved on
@@ -76,4 +78,5 @@ class TelnetLink(Link):
             if self._command_bytes > self.settings.sequence_length:
                 self.end(FLOODED)
                 break
+        self._in_command = bool(telnet.is_oob)
         return bytes(typed)

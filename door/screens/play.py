@@ -13,8 +13,9 @@ from games.protocol import QUIT, Table
 from games.record import Match
 
 AUTO_PAUSE_MS = 20_000
-CHECKPOINT_MS = 3000
+CHECKPOINT_MS = 3500
 _DIALOG_ROW = 13
+_OWN_KEYS = frozenset("q?csph")
 
 
 class Request(Enum):
@@ -50,15 +51,11 @@ class Play(Screen[Request]):
         self._ticked_at = self.call.now
         return self
 
-    @property
-    def _running(self) -> bool:
-        return self._game.running and not (self._paused or self._quitting)
-
     def tick(self) -> None:
         game, now = self._game, self.call.now
         if self.disowned:
             self.close(Request.DISOWNED)
-        elif self._running:
+        elif game.running and not (self._paused or self._quitting):
             pause_at = self._key_at + AUTO_PAUSE_MS
             game.advance(min(game.now + now - self._ticked_at, pause_at))
             self._paused = game.running and game.now == pause_at
@@ -70,9 +67,11 @@ class Play(Screen[Request]):
         table.notice(self.call.now)
         while table.cues:
             self.call.sound(table.cues.pop())
+        if game.running and not self._paused and game.now < self._checkpoint_at + CHECKPOINT_MS:
+            return
         if game.over:
             self.close(Request.OVER)
-        elif not self._running or game.now >= self._checkpoint_at + CHECKPOINT_MS:
+        else:
             self._save_progress()
 
     def _save_progress(self) -> None:
@@ -80,7 +79,7 @@ class Play(Screen[Request]):
         self._checkpoint()
 
     def interrupt(self) -> None:
-        if self._running:
+        if self._game.running and not self._paused:
             self._paused = True
             self._save_progress()
 
@@ -91,6 +90,9 @@ class Play(Screen[Request]):
             self._quitting = key not in ("n", "enter", "esc")
             if key == "y":
                 self._finish()
+        elif key not in _OWN_KEYS and not self._paused:
+            if move := table.interpret(key):
+                self._play(move)
         elif key == "q":
             self._quitting = True
         elif key in ("?", "c"):
@@ -105,8 +107,6 @@ class Play(Screen[Request]):
             self.interrupt()
         elif key == "h" and table.mode == "Practice":
             table.remark = table.hint()
-        elif move := table.interpret(key):
-            self._play(move)
 
     def _play(self, move: str) -> None:
         self._match.play(move)

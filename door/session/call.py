@@ -51,7 +51,6 @@ class Call:
         self.display = Display(
             forced=origin.encoding,
             guess=origin.likely_encoding or "cp437",
-            ansi=origin.ansi,
             art_from=0 if origin.likely_encoding else ENCODING_WAIT_MS,
         )
         self.watch = Watch(
@@ -75,8 +74,7 @@ class Call:
 
     def adopt(self, options: Options) -> None:
         self.options, display = options, self.display
-        display.chosen = options.encoding
-        display.plain = options.plain or not self.origin.ansi or display.dumb
+        display.choose(options.encoding, plain=options.plain or not self.origin.ansi)
         self.look.marks = options.marks or display.encoding == "ascii"
         if options.sound:
             display.ask_identity()

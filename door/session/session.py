@@ -42,6 +42,8 @@ class Session:
 
     def receive(self, data: bytes, elapsed: int) -> None:
         """Let time pass, then take any input."""
+        if self.ending:
+            return
         call = self.call
         call.elapsed, call.now = elapsed, call.pacer.clock(elapsed)
         if self._screen:
@@ -50,7 +52,9 @@ class Session:
             self._screen.tick()
             if self._screen.closed:
                 self._resume()
-        elif isinstance(self._awaited, Breath):
+        elif isinstance(self._awaited, Breath) or (
+            isinstance(self._awaited, Errand) and self._awaited.answered
+        ):
             self._resume()
         if data or self._decoder.deadline:
             self._decode(data)
@@ -59,20 +63,13 @@ class Session:
         if elapsed >= call.watch.due and (ending := call.watch.check(elapsed)):
             self.end(ending)
 
-    def answer(
-        self, errand: Errand[Any], value: object, fault: Exception | None, elapsed: int
-    ) -> None:
-        errand.value, errand.fault = value, fault
-        if self.ending:
-            return
-        self.call.elapsed, self.call.now = elapsed, self.call.pacer.clock(elapsed)
-        if errand.duty in (Duty.WRITE, Duty.KEEP):
-            self.call.store_is_failing = fault is not None and errand.duty is Duty.KEEP
+    def answer(self, errand: Errand[Any], value: object, fault: Exception | None) -> None:
+        """Note an errand's outcome. The visit goes on at the next `receive`."""
+        errand.value, errand.fault, errand.answered = value, fault, True
+        if errand.duty is Duty.KEEP or (errand.duty is Duty.WRITE and not fault):
+            self.call.store_is_failing = fault is not None
         if errand.then:
             errand.then(errand)
-        if errand is self._awaited:
-            self._resume()
-        self.receive(b"", elapsed)
 
     def end(self, ending: Ending) -> None:
         """Closing the visit runs its `finally` blocks, which is how a game is suspended."""

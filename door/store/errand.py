@@ -23,6 +23,7 @@ class Errand(Generic[T]):
         self.unhurried = False  # may wait to share a transaction; says nothing if all goes well
         self.parcel: Parcel | None = None  # what to leave in the spool if it never gets done
         self.then: Callable[[Errand[T]], None] | None = None
+        self.answered = False
         self.abandoned = False  # the call that awaited it has ended
         self.value: T | None = None
         self.fault: Exception | None = None

@@ -34,19 +34,20 @@ class Standing(NamedTuple):
 
 def write(db: Database, who: Identity, call: int, entry: Entry) -> bool:
     """Store a game. False means that this call no longer owns it."""
-    player = players.find_or_add(db, who)
     finished_on = date.fromtimestamp(entry.finished).isoformat() if entry.finished else None
-    values = {**entry._asdict(), "player": player, "owner": call, "date": finished_on}
+    state = (entry.finished, finished_on, entry.score, entry.reach, entry.record, entry.token, call)
     changed = db.execute(
-        """INSERT INTO games
-               (token, player, game, daily, day, owner, finished, date, score, reach, record)
-           SELECT :token, id, :game, :daily, :day, :owner, :finished, :date, :score, :reach, :record
-           FROM players WHERE id = :player AND NOT banned
-           ON CONFLICT (token) DO UPDATE SET finished = :finished, date = :date, score = :score,
-               reach = :reach, record = :record
-           WHERE owner = :owner AND finished IS NULL""",
-        values,
+        """UPDATE games SET finished = ?, date = ?, score = ?, reach = ?, record = ?
+           WHERE token = ? AND owner = ? AND finished IS NULL""",
+        state,
     ).rowcount
+    if not changed:
+        changed = db.execute(
+            """INSERT OR IGNORE INTO games
+                   (finished, date, score, reach, record, token, owner, game, daily, day, player)
+               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, id FROM players WHERE id = ? AND NOT banned""",
+            (*state, entry.game, entry.daily, entry.day, players.find_or_add(db, who)),
+        ).rowcount
     if changed and entry.finished:
         standings.count(db, entry.token)
         mark_bulletins_stale(db)

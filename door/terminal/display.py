@@ -1,7 +1,7 @@
 """What is known about a caller's terminal, and the bytes that put a screen on it."""
 
 from ansi_art.canvas import HEIGHT, WIDTH, Canvas
-from ansi_art.escapes import CLEAR, RESET, SHOW_CURSOR, jump
+from ansi_art.escapes import CLEAR, JUMPS, RESET, ROW, SHOW_CURSOR
 from ansi_art.painter import Painter
 from door.terminal.keys import CursorReport
 from door.terminal.plain import PlainPrinter
@@ -17,15 +17,13 @@ _ASK_SIZE = b"\x1b[255B\x1b[255C" + _ASK_POSITION
 
 
 class Display:
-    def __init__(self, *, forced: str, guess: str, ansi: bool, art_from: int) -> None:
+    def __init__(self, *, forced: str, guess: str, art_from: int) -> None:
         """Until `art_from`, or an answer, only text is painted: it is right in any encoding."""
-        self.forced = forced  # by the sysop
-        self.chosen = "auto"  # by the caller
-        self.plain = not ansi
+        self._forced = forced
         self.columns, self.rows = WIDTH + 1, HEIGHT
         self.name = ""
         self.syncterm = False
-        self.answered = False  # so it certainly has ANSI
+        self._answered = False  # so it certainly has ANSI
         self.art_from = art_from if forced == "auto" else 0
         self._detected = guess
         self._painter = Painter()
@@ -34,20 +32,16 @@ class Display:
         self._painting = self._probed = self._identity_asked = False
         self._encoding_asked = self._size_asked = False
         self._extra = b""
+        self.choose("auto", plain=False)
 
-    @property
-    def encoding(self) -> str:
-        if self.chosen != "auto":
-            return self.chosen
-        return self._detected if self.forced == "auto" else self.forced
+    def choose(self, encoding: str, *, plain: bool) -> None:
+        """The caller's choice of encoding comes first, then the sysop's, then the terminal's."""
+        self.encoding = next(e for e in (encoding, self._forced, self._detected) if e != "auto")
+        self.plain = plain or (self.name == "dumb" and not self._answered)
+        self._measure()
 
-    @property
-    def dumb(self) -> bool:
-        return self.name == "dumb" and not self.answered
-
-    @property
-    def too_small(self) -> bool:
-        return not self.plain and (self.columns < WIDTH or self.rows < MIN_ROWS)
+    def _measure(self) -> None:
+        self.too_small = not self.plain and (self.columns < WIDTH or self.rows < MIN_ROWS)
 
     @property
     def unfinished(self) -> bool:
@@ -62,15 +56,16 @@ class Display:
         if believable and (columns, rows) != (self.columns, self.rows):
             self.columns, self.rows = columns, rows
             self._painter.forget()
+            self._measure()
 
     def hear(self, report: CursorReport) -> None:
-        self.answered = True
+        self._answered = True
         if report.row == 1 and self._encoding_asked:
             self._encoding_asked, self.art_from = False, 0
             self._detected = {2: "utf-8", 4: "cp437"}.get(report.column, self._detected)
         elif report.row > 1 and self._size_asked:
             self._size_asked = False
-            if report.column >= WIDTH and report.row >= HEIGHT <= self.rows and not self.too_small:
+            if min(report.column, self.columns) >= WIDTH and min(report.row, self.rows) >= HEIGHT:
                 self.columns, self.rows = report.column, report.row  # what was painted still fits
             else:
                 self.resize(report.column, report.row)
@@ -102,7 +97,7 @@ class Display:
         if self._probed:
             return b""
         self._probed = self._size_asked = True
-        self._encoding_asked = self.forced == "auto"
+        self._encoding_asked = self._forced == "auto"
         return CLEAR + _ASK_ENCODING * self._encoding_asked + _ASK_SIZE
 
     def print(self, screen: object, lines: list[str]) -> bytes:
@@ -118,7 +113,9 @@ class Display:
         """Give the terminal back with its own colours, and the cursor at the start of a row."""
         if not self._painting:
             return b"\r\n"
-        return jump(min(self.rows, HEIGHT) - 1, 0) + b"\x1b[0;37;40m\x1b[K" + RESET + SHOW_CURSOR
+        return (
+            JUMPS[(min(self.rows, HEIGHT) - 1) * ROW] + b"\x1b[0;37;40m\x1b[K" + RESET + SHOW_CURSOR
+        )
 
     def summary(self) -> str:
         kind = "plain" if self.plain else f"{self.encoding} {self.columns}x{self.rows}"

@@ -11,6 +11,10 @@ _ESC, _CR, _LF, _NUL, _BEL = 0x1B, 0x0D, 0x0A, 0x00, 0x07
 _ARROWS = dict(zip(b"ABCD", ("up", "down", "right", "left"), strict=True))
 _SCAN_CODES = dict(zip(b"HPMK", ("up", "down", "right", "left"), strict=True))
 _CONTROLS = {_CR: "enter", _LF: "enter", 0x08: "backspace", 0x7F: "backspace", 0x0C: "repaint"}
+# Nearly every read is exactly one of these.
+_WHOLE_KEYS = {bytes([code]): chr(code) for code in range(0x20, 0x7F)} | {
+    b"\x1b[%c" % code: arrow for code, arrow in _ARROWS.items()
+}
 _SYNCTERM = b"=67;84;101;114;109"  # "CTerm"
 
 
@@ -49,6 +53,8 @@ class KeyDecoder:
         self._partial = codecs.getincrementaldecoder("utf-8")("ignore")
 
     def feed(self, data: bytes, now: int) -> list[Event]:
+        if self._state is _State.TEXT and (key := _WHOLE_KEYS.get(data)):
+            return [key]
         events: list[Event] = []
         if self._state is not _State.TEXT:
             self._expire(now - self._last_byte_at, events)

@@ -16,16 +16,13 @@ class Pacer:
         self.lean = 0 < baud <= _LEAN_BAUD
         self.budget = max(16, baud * _SLICE_MS // 10_000) if baud else 0
         self.ready_at = 0
+        self.catching_up = False
         self._ms_per_byte = 10_000 / baud if baud else 1 / _FAST_BYTES_PER_MS
         self._burst_ms = 0 if baud else _FAST_BURST_MS
         self._free_at = 0.0
         self._held_ms = 0
         self._behind_since: int | None = None  # the clock at the oldest change not yet delivered
         self._in_flight: int | None = None  # the clock in the frame on the line, if that is whole
-
-    @property
-    def catching_up(self) -> bool:
-        return self._behind_since is not None
 
     def clock(self, now: int) -> int:
         if self._behind_since is not None:
@@ -46,3 +43,4 @@ class Pacer:
         elif self._in_flight is not None:
             self._behind_since = self._in_flight
         self._in_flight = clock if count and whole else None
+        self.catching_up = bool(count)

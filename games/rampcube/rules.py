@@ -118,14 +118,17 @@ class RampcubeGame(Game):
     def advance(self, until: int) -> None:
         if not self.running or until <= self.now:
             return
-        self.field.advance(min(until, self.bonus_ends) if self.in_bonus_round else until)
-        self.now = self.field.now
-        self._check_for_end()
+        field = self.field
+        field.advance(min(until, self.bonus_ends) if self.in_bonus_round else until)
+        self.now = field.now
+        if field.full or self.in_bonus_round:
+            self._check_for_end()
 
     def play(self, move: str) -> None:
         if self.running and move in ORDERS:
             self.field.order(move)
-            self._check_for_end()
+            if self.field.full:
+                self._check_for_end()
         elif move == NEXT:
             self._go_on()
         elif move in PICKS and self.phase is Phase.LAST_CHANCE:

@@ -1,6 +1,10 @@
-"""Draws a playfield in motion, in layers: the slower a layer changes, the longer it is kept."""
+"""Draws a playfield in motion, in layers: the slower a layer changes, the longer it is kept.
+
+frame (until the next Cube) -> still (the next landing) -> ramp (the next beat) -> catcher
+"""
 
 from functools import cache
+from itertools import accumulate
 
 from ansi_art.canvas import Canvas, cells
 from ansi_art.widgets import key_line
@@ -8,15 +12,8 @@ from games.protocol import Look
 from games.rampcube import panels, sprites
 from games.rampcube.playfield import HOLD_MS, Playfield
 from games.rampcube.rules import RampcubeGame
-from games.rampcube.scenery import (
-    CATCHER_ROW,
-    HELD_ROW,
-    LANES,
-    RAMP_TOP,
-    column_x,
-    row_y,
-)
-from games.rampcube.well import ROWS, Landing
+from games.rampcube.scenery import CATCHER_ROW, HELD_ROW, LANES, MIDDLE, RAMP_TOP, column_x, row_y
+from games.rampcube.well import COLUMNS, ROWS, Landing
 
 KEYS = "[Arrows] or [1-0] move  [Space] drop  [P] pause  [C] scores  [S] sound  [?] help  [Q] quit"
 FALL_MS, FALL_FRAMES = 60, 2
@@ -24,6 +21,8 @@ FLASH_MS = 120
 FUSE_STEPS = 5
 _FUSE_MS = HOLD_MS // FUSE_STEPS
 _LANDED, _SETTLED = FALL_FRAMES, FALL_FRAMES + len(sprites.FLASH)
+_BLUR_GAP = 600_000  # beyond this pace, a dozen beats a second, half steps are only a blur
+_CATCHER_X = [column_x(column) - 1 for column in range(COLUMNS)]
 
 
 @cache
@@ -36,18 +35,21 @@ def _ramp_pieces(lane: int, beats: int, colour: int, marks: bool) -> list[tuple[
 
 @cache
 def _fuse(steps_left: int, colour: int) -> bytes:
-    return cells("═" * (8 * steps_left - 3), sprites.ink(colour))
+    return cells("■" * 2 * steps_left, sprites.ink(colour))
 
 
 class PlayView:
     def __init__(self, game: RampcubeGame, look: Look, mode: str) -> None:
         self._game, self._look, self._mode = game, look, mode
         self._frame_for: object = None
-        self._still_for: object = None
-        self._frame = self._still = Canvas()
+        self._still_for: tuple[object, int] = (None, 0)
+        self._ramp_for: object = None
+        self._frame = self._still = self._ramp = Canvas()
+        self._before_landing = self._still
+        self._stages: list[int] = []  # the game time at which each stage of a landing ends
 
     def frame(self) -> Canvas:
-        """The scenery and the panels but for the score: it changes when a Cube is made."""
+        """The scenery and the panels, but for the points."""
         game, marks = self._game, self._look.marks
         if self._frame_for != (key := (game.field, game.cubes, marks)):
             self._frame_for = key
@@ -56,45 +58,69 @@ class PlayView:
             key_line(self._frame, KEYS)
         return self._frame
 
-    def still(self, stage: int = _SETTLED) -> Canvas:
-        """The frame, the score and the well at one stage of the last landing."""
+    def still(self) -> Canvas:
+        """The frame, the points and the well, once the last tile has settled."""
         game, field, marks = self._game, self._game.field, self._look.marks
-        if self._still_for != (key := (field, field.landings, stage, marks)):
-            self._still_for = key
+        board, landings = self._still_for
+        if board == (field, marks) and landings == field.landings:
+            return self._still
+        self._still_for = (field, marks), field.landings
+        just_one = board == (field, marks) and landings + 1 == field.landings
+        landing = field.last_landing if just_one else None
+        self._stages = []
+        if landing:
+            self._before_landing = self._still
+            panels.draw_points(self._before_landing, game, game.score)
+            self._stages = _stage_ends(field.landed_at, landing, self._look)
+        if landing and not landing.cubes:
+            self._still = self._before_landing.copy()
+            brick = sprites.brick(landing.colour, marks)
+            self._still.put(column_x(landing.column), row_y(landing.row), brick)
+        else:
             self._still = self.frame().copy()
             panels.draw_points(self._still, game, game.score)
-            _draw_well(self._still, field, stage, marks)
+            _draw_well(self._still, field, marks)
         return self._still
 
     def draw(self) -> Canvas:
-        game, field, look = self._game, self._game.field, self._look
-        stage = self._landing_stage()[0]
-        canvas = self.still(stage).copy()
-        # Glyphs cannot be cut in half, and a slow line has no time for half steps.
-        whole_rows = look.marks or look.lean
-        for entered, tile in field.ramp:
-            beats = field.beat - entered
-            colour = sprites.BLACK if tile.black else tile.colour
-            for piece in _ramp_pieces(
-                tile.lane, beats & ~1 if whole_rows else beats, colour, look.marks
-            ):
-                canvas.put(*piece)
+        game, field, marks = self._game, self._game.field, self._look.marks
+        stage = _SETTLED
+        if self._stages and field.now < self._stages[-1]:
+            stage = sum(field.now >= end for end in self._stages)
+        if self._ramp_for != (field, field.beat, field.landings, stage, marks):
+            self._draw_ramp()
+        canvas = self._ramp.copy()
         if held := field.held:
-            canvas.put(
-                column_x(field.column) - 1, HELD_ROW, sprites.catcher(held.colour, look.marks)
-            )
-            canvas.centre(
-                CATCHER_ROW, _fuse(-((field.now - field.ramp_due) // _FUSE_MS), held.colour)
-            )
+            canvas.put(_CATCHER_X[field.column], HELD_ROW, sprites.catcher(held.colour, marks))
+            steps_left = -((field.now - field.ramp_due) // _FUSE_MS)
+            canvas.put(MIDDLE - FUSE_STEPS + 1, CATCHER_ROW, _fuse(steps_left, held.colour))
             self._mark(canvas, field.column, held.colour)
         else:
-            canvas.put(column_x(field.column) - 1, CATCHER_ROW, sprites.catcher(None, look.marks))
-            if stage == _SETTLED and not field.full:
-                tile = field.ramp[0][1]
-                self._mark(canvas, tile.lane, sprites.BLACK if tile.black else tile.colour)
+            canvas.put(_CATCHER_X[field.column], CATCHER_ROW, sprites.catcher(None, marks))
         if game.in_bonus_round:
             panels.draw_countdown(canvas, -((game.now - game.bonus_ends) // 1000))
         return canvas
+
+    def _draw_ramp(self) -> None:
+        field, look, still = self._game.field, self._look, self.still()
+        stage = sum(field.now >= end for end in self._stages)
+        if stage < len(self._stages) and field.last_landing:
+            canvas = self._before_landing.copy()
+            _draw_landing(canvas, field.last_landing, stage, look.marks)
+        else:
+            canvas, stage = still.copy(), _SETTLED
+        # A slow line has time for only every other row, and a glyph cannot be cut in half.
+        stride = 4 if look.lean else 2 if look.marks or look.hurried or field.gap < _BLUR_GAP else 1
+        for entered, tile in field.ramp:
+            beats = field.beat - entered
+            beats = beats - beats % stride + 2 * look.lean
+            colour = sprites.BLACK if tile.black else tile.colour
+            for x, y, piece in _ramp_pieces(tile.lane, beats, colour, look.marks):
+                canvas.put(x, y, piece)
+        if stage == _SETTLED and not (field.held or field.full or look.lean):
+            tile = field.ramp[0][1]
+            self._mark(canvas, tile.lane, sprites.BLACK if tile.black else tile.colour)
+        self._ramp, self._ramp_for = canvas, (field, field.beat, field.landings, stage, look.marks)
 
     def _mark(self, canvas: Canvas, column: int, colour: int) -> None:
         column, row = self._game.field.well.resting_place(column)
@@ -102,47 +128,41 @@ class PlayView:
 
     def next_frame(self) -> int:
         game, field = self._game, self._game.field
-        wait = field.due - field.now
+        now = field.now
+        wait = field.due - now
         if field.held:
-            wait = min(wait, (field.ramp_due - field.now - 1) % _FUSE_MS + 1)
+            wait = min(wait, (field.ramp_due - now - 1) % _FUSE_MS + 1)
         if game.in_bonus_round:
-            wait = min(wait, (game.bonus_ends - game.now - 1) % 1000 + 1)
-        stage_ends = self._landing_stage()[1]
-        return min(wait, stage_ends) if stage_ends else wait
-
-    def _landing_stage(self) -> tuple[int, int]:
-        """How far the last landing has been shown, and the milliseconds left in that stage."""
-        field = self._game.field
-        age = field.now - field.landed_at - FALL_MS * FALL_FRAMES
-        if age < FLASH_MS * len(sprites.FLASH) and field.last_landing and not self._look.lean:
-            if age < 0:
-                return _LANDED + age // FALL_MS, FALL_MS - age % FALL_MS
-            if field.last_landing.cubes:
-                return _LANDED + age // FLASH_MS, FLASH_MS - age % FLASH_MS
-        return _SETTLED, 0
+            wait = min(wait, (game.bonus_ends - now - 1) % 1000 + 1)
+        if self._stages and now < self._stages[-1]:
+            wait = min(wait, next(end for end in self._stages if end > now) - now)
+        return wait
 
 
-def _draw_well(canvas: Canvas, field: Playfield, stage: int, marks: bool) -> None:
+def _stage_ends(landed_at: int, landing: Landing, look: Look) -> list[int]:
+    if look.lean:
+        return []
+    lengths = [0 if look.hurried else FALL_MS] * FALL_FRAMES + [FLASH_MS] * len(
+        sprites.FLASH
+    ) * bool(landing.cubes)
+    return list(accumulate(lengths, initial=landed_at))[1:]
+
+
+def _draw_well(canvas: Canvas, field: Playfield, marks: bool) -> None:
     for (left, bottom), colour in field.squares.items():
         canvas.stamp(column_x(left) - 1, row_y(bottom + 1), sprites.square(colour, marks))
-    landing = field.last_landing if stage < _SETTLED else None
-    falling = (landing.column, landing.row) if landing else None
     for column, stack in enumerate(field.well.columns):
         x = column_x(column)
         for row, tile in enumerate(stack):
-            if tile is not None and (column, row) != falling:
+            if tile is not None:
                 canvas.put(x, row_y(row), sprites.brick(tile, marks))
-    if landing:
-        _draw_landing(canvas, landing, stage, marks)
 
 
 def _draw_landing(canvas: Canvas, landing: Landing, stage: int, marks: bool) -> None:
-    for (column, row), tile in landing.vanished.items():
-        if stage >= _LANDED:
-            canvas.put(column_x(column), row_y(row), sprites.FLASH[stage - _LANDED])
-        elif (column, row) != (landing.column, landing.row):
-            canvas.put(column_x(column), row_y(row), sprites.brick(tile, marks))
     if stage < _LANDED:
         top = ROWS - 1
         row = top - (top - landing.row) * (stage + 1) // (FALL_FRAMES + 1)
         canvas.put(column_x(landing.column), row_y(row), sprites.sliding(landing.colour, 3, marks))
+    else:
+        for column, row in landing.vanished:
+            canvas.put(column_x(column), row_y(row), sprites.FLASH[stage - _LANDED])

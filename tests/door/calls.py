@@ -211,4 +211,5 @@ class Caller:
                 value = errand.work(db, *errand.arguments)
             if errand.duty is not Duty.READ and not errand.unhurried:
                 publish_quietly(home, self.call.today)
-        self.session.answer(errand, value, fault, self.now)
+        self.session.answer(errand, value, fault)
+        self.session.receive(b"", self.now)

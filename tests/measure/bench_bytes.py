@@ -3,7 +3,8 @@
 import pickle
 import subprocess
 import sys
-from bisect import bisect_right
+from collections import deque
+from typing import NamedTuple
 
 from door.store.games import set_save
 from tests.door.calls import Board, Caller, keys_for, timed_moves
@@ -14,13 +15,26 @@ FOUR_KEYS = Skill(reaction_ms=250, keys_a_second=4, misplaced_percent=10)
 _SAMPLE_MS = 10
 
 
+class Frame(NamedTuple):
+    sent_at: int
+    sent: bytes
+    shown: list[bytes]  # once it has arrived
+    game_time: int
+    whole: bool
+
+
 def _filmed(caller):
-    """Also keep what the painter believes is shown after each frame."""
-    film, paint = [], caller.call.display._painter
+    film, painter, pacer = [], caller.call.display._painter, caller.call.pacer
 
     def frame(original=caller.session.frame):
-        if sent := original():
-            film.append((caller.now, sent, list(paint._shown)))
+        slow_line_is_free = pacer.catching_up and caller.now >= pacer.ready_at
+        if (sent := original()) or slow_line_is_free:
+            game = getattr(caller.session._screen, "_game", None)
+            film.append(
+                Frame(
+                    caller.now, sent, painter._shown[:], game and game.now, not painter.unfinished
+                )
+            )
         return sent
 
     caller.session.frame = frame
@@ -62,8 +76,8 @@ def against_curses(report, folder):
             caller.wait(wait)
             for key in [keys_for(move)] if match.kind.real_time else keys_for(move):
                 caller.type(key).wait(0 if match.kind.real_time else 600)
-        ours = sum(len(sent) for _, sent, _ in film)
-        theirs, term = _curses_bytes(folder, [rows for _, _, rows in film])
+        ours = sum(len(frame.sent) for frame in film)
+        theirs, term = _curses_bytes(folder, [frame.shown for frame in film])
         notes = f"{ours:,} bytes against {theirs:,} (TERM={term}), {len(film):,} frames"
         report.row(f"Bytes for {title}, as a share of ncurses", ours / theirs, 0.6, "", notes)
 
@@ -114,7 +128,7 @@ def lag_at_2400(folder, level):
     caller = _at_level(folder, level)
     game, screen, film = caller.game, caller.session._screen, _filmed(caller)
     start = {"level": level}
-    moves = timed_moves(play_rampcube(PLAYERS["expert"], "bench", start, levels=1).record())
+    moves = timed_moves(play_rampcube(PLAYERS["casual"], "bench", start, levels=1).record())
     moves = [(wait, move) for wait, move in moves if move in "<>d"]
     history, move_at, began = [], 0, None
     while game.running and moves:
@@ -126,33 +140,20 @@ def lag_at_2400(folder, level):
         history.append((caller.now, game.now, screen.draw().rows[:-1]))
         began = began or (game.now > 500 and history[-1])
 
-    # The line carries 240 bytes a second. The screen is as old as the last picture that it matches.
-    arrivals, free_at = [], 0
-    for sent_at, sent, _ in film:
-        free_at = max(free_at, sent_at) + len(sent) * 1000 / 240
-        arrivals.append(free_at)
-    wholes = _whole_frames(film, history)
+    # The line carries 240 bytes a second. The screen is as old as the last picture that it matched.
+    arriving, free_at = deque(), 0
+    for frame in film:
+        free_at = max(free_at, frame.sent_at) + len(frame.sent) * 1000 / 240
+        arriving.append((free_at, frame))
     worst = right_at = 0
-    for now, game_now, wanted in history:
-        if delivered := bisect_right(arrivals, now):
-            right_at = (
-                game_now
-                if film[delivered - 1][2][:-1] == wanted
-                else max(right_at, wholes[delivered - 1])
-            )
-        worst = max(worst, game_now - right_at)
+    shown = None
+    for now, game_time, wanted in history:
+        while arriving and arriving[0][0] <= now:
+            _, frame = arriving.popleft()
+            shown, right_at = frame.shown[:-1], frame.game_time if frame.whole else right_at
+        right_at = game_time if shown == wanted else right_at
+        worst = max(worst, game_time - right_at)
     return worst, (history[-1][1] - began[1]) / (history[-1][0] - began[0])
-
-
-def _whole_frames(film, history):
-    """For each frame, the game time of the newest picture that has been sent in full."""
-    times, newest, out = [now for now, _, _ in history], 0, []
-    for sent_at, _, rows in film:
-        index = bisect_right(times, sent_at)
-        for _, game_now, wanted in history[max(0, index - 1) : index + 1]:
-            newest = game_now if wanted == rows[:-1] else newest
-        out.append(newest)
-    return out
 
 
 def slow_line(report, folder):

@@ -24,7 +24,9 @@ _CATCHER = re.compile(rb"\xdb\xdc\xdc\xdc|\xdc\xdc\xdc\xdb")  # no other sprite 
 _ECHO_SERVER = """
 import asyncio
 class Echo(asyncio.Protocol):
-    def connection_made(self, transport): self.data_received = transport.write
+    def connection_made(self, transport):
+        transport.max_size = 1024
+        self.data_received = transport.write
 async def main():
     server = await asyncio.get_running_loop().create_server(Echo, "127.0.0.1", 0)
     print(server.sockets[0].getsockname()[1], flush=True)
@@ -66,9 +68,8 @@ def _round_trip(client, key, answer):
 
 def key_to_frame(report, folder):
     server = _server_with_accounts(folder, 1)
-    echo = start([sys.executable, "-c", _ECHO_SERVER], stdout=subprocess.PIPE)
-    os.sched_setaffinity(echo.pid, os.sched_getaffinity(server.process.pid))
-    game, bare = _signed_in(server, 0, "r\r", b"Target"), Client(int(echo.stdout.readline()))
+    echo, port = _echo_server(os.sched_getaffinity(server.process.pid))
+    game, bare = _signed_in(server, 0, "r\r", b"Target"), Client(port)
     ours, theirs = [], []
     for turn in range(160):
         key = (b"\x1b[D", b"\x1b[C")[turn % 2]
@@ -102,7 +103,7 @@ def launch(report, folder):
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", "import asyncio, sqlite3"], check=True)
         theirs.append(time.perf_counter() - began)
-    notes = f"{median(ours) * 1e3:.0f} ms against {median(theirs) * 1e3:.0f} to import asyncio and sqlite3"
+    notes = f"{median(ours) * 1e3:.0f} ms against {median(theirs) * 1e3:.0f} for the bare imports"
     report.row("Launch to the first full screen", median(ours) / median(theirs), 2, "x", notes)
 
 
@@ -111,6 +112,7 @@ class _Player:
 
     def __init__(self, client):
         self.socket, self.column, self.keys, self.pressed_at = client.socket, 4, 0, None
+        self.frames = 0
 
     def press(self, chance):
         self.keys += 1
@@ -136,13 +138,35 @@ def _play(crowd, seconds):
             presses += 1
         for descriptor, _ in poller.poll(0.001):
             player = by_descriptor[descriptor]
+            player.frames += 1
             if _CATCHER.search(player.socket.recv(65536)) and player.pressed_at:
                 waits.append(time.perf_counter() - player.pressed_at)
                 player.pressed_at = None
     return waits + [time.perf_counter() - p.pressed_at for p in crowd if p.pressed_at]
 
 
-def crowd(report, folder, callers=1000, seconds=60):
+def _echo_server(cores):
+    echo = start([sys.executable, "-c", _ECHO_SERVER], stdout=subprocess.PIPE)
+    os.sched_setaffinity(echo.pid, cores)
+    return echo, int(echo.stdout.readline())
+
+
+def _echo_load(callers, seconds=10):
+    echo, port = _echo_server({min(os.sched_getaffinity(0))})
+    clients = [Client(port) for _ in range(callers)]
+    cpu = cpu_seconds(echo.pid)
+    _play([_Player(client) for client in clients], seconds)
+    load = (cpu_seconds(echo.pid) - cpu) / seconds
+    stop(echo)
+    return load
+
+
+def crowd(report, folder):
+    for callers in (250, 1000):  # the smaller crowd shows the frame rate with time to spare
+        _crowd(report, folder / str(callers), callers)
+
+
+def _crowd(report, folder, callers, seconds=60):
     server = _server_with_accounts(folder, callers)
     pid, cores = server.process.pid, os.sched_getaffinity(0)
     os.sched_setaffinity(0, cores - os.sched_getaffinity(pid) or cores)
@@ -154,8 +178,9 @@ def crowd(report, folder, callers=1000, seconds=60):
             client.send("\r")
         _play(playing[: first + 50], 0.5)
     _play(playing, 3)
-    cpu = cpu_seconds(pid)
+    cpu, frames = cpu_seconds(pid), sum(player.frames for player in playing)
     waits = _play(playing, seconds)
+    frame_rate = (sum(player.frames for player in playing) - frames) / callers / seconds
     load, full = (cpu_seconds(pid) - cpu) / seconds, status(pid, "VmRSS")
     with Home(folder).store.transaction(write=False) as db:
         (saved,) = db.execute(
@@ -164,7 +189,10 @@ def crowd(report, folder, callers=1000, seconds=60):
     server.close()
     os.sched_setaffinity(0, cores)
     assert saved == callers, f"only {saved} games were being saved"
-    notes = f"median {median(waits) * 1e3:.1f} ms; {load:.0%} of one core; {len(waits):,} keys"
+    coarser = "; coarser animation" * ("Overloaded" in (folder / "rampdoor.log").read_text())
+    notes = f"median {median(waits) * 1e3:.1f} ms; {load:.0%} of one core "
+    notes += f"(an asyncio echo of the same keys: {_echo_load(callers):.0%}); "
+    notes += f"{frame_rate:.1f} frames a second each{coarser}"
     report.row(
         f"{callers:,} callers: key to frame, 99th percentile",
         percentile(waits, 0.99) * 1e3,
