@@ -21,6 +21,7 @@ bench soak pace pictures: .venv/installed-dev
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q ansi_art door dropfiles games
 	touch $@
 
 .venv/installed-dev: .venv/installed

@@ -1,5 +1,6 @@
 """Write rows of cells as a file to be displayed from top to bottom."""
 
+import html
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -38,8 +39,6 @@ def to_ans(rows: Iterable[bytes]) -> bytes:
 
 def to_html(rows: Iterable[bytes]) -> str:
     """A `pre` element."""
-    import html  # late: its table of entities would slow a door's launch
-
     palette = _RGB.split()
     lines = [
         "".join(

@@ -1,13 +1,15 @@
 """Every command and its options."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable
+from functools import partial
 
 from ansi_art.glyphs import ENCODINGS
 from games.catalogue import KINDS
 
 HOSTS = ("synchronet", "enigma", "mystic", "wwiv")
+_FORMATTER = partial(HelpFormatter, width=79)  # asking the terminal would import shutil
 _PLAYER = "a name, or a number from `rampdoor players`"
 
 
@@ -154,14 +156,19 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
 
 def parse(argv: list[str]) -> Namespace:
     parser = ArgumentParser(
-        prog="rampdoor", description="Dice Rollers and Rampcube, as a BBS door."
+        prog="rampdoor",
+        description="Dice Rollers and Rampcube, as a BBS door.",
+        formatter_class=_FORMATTER,
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     # Building them all would cost a door's launch a few milliseconds.
     for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:
         run, about, options = _COMMANDS[name]
         command = commands.add_parser(
-            name, help=about, description=f"{about[0].upper()}{about[1:]}."
+            name,
+            help=about,
+            description=f"{about[0].upper()}{about[1:]}.",
+            formatter_class=_FORMATTER,
         )
         for add in options:
             add(command)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from door.bulletins.publish import publish_quietly
 from door.home import Home
 from door.lines.alarms import Alarms
 from door.session.attempts import Attempts
@@ -27,6 +26,8 @@ class Exchange:
         self._tasks: set[asyncio.Task[None]] = set()
 
     def _publish(self) -> None:
+        from door.bulletins.publish import publish_quietly  # late: a launch does not need it
+
         publish_quietly(self.home, date.today().isoformat())
 
     def run(self, errand: Errand[Any], reply: Reply) -> None:

@@ -7,7 +7,9 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
+from ansi_art.gallery import ROWS
 from door.errors import Refusal
 from door.home import Home
 from door.lines.exchange import Exchange
@@ -21,6 +23,10 @@ from door.session.endings import STOPPED
 from door.session.origin import Origin
 from door.settings import Settings
 from dropfiles import DropFileError, read_caller
+from games.catalogue import KINDS
+from games.dice.rules import FULL_BOARD
+from games.dice.solver import expected
+from games.protocol import Look
 
 _SAVING_SECONDS = 3.0
 _LAST_WORDS_SECONDS = 0.2
@@ -103,6 +109,7 @@ async def serve(
 ) -> None:
     stop = asyncio.Event()
     on_signals("SIGTERM SIGINT SIGHUP SIGBREAK", stop.set)
+    _load_everything(home)
     _make_room_for_a_crowd()
     server = Server(home, origin)
     try:
@@ -115,6 +122,17 @@ async def serve(
         server.close()
     log.info("Stopped")
     await asyncio.sleep(_LAST_WORDS_SECONDS)
+
+
+def _load_everything(home: Home) -> None:
+    """What a door loads late, a server loads now, so that no caller waits for it."""
+    for module in ("door.visit.rooms", "door.screens.review"):
+        import_module(module)
+    for kind in KINDS.values():
+        kind.table(kind.rules("", {}), Look(home.gallery)).draw(0)
+    for name in ROWS:
+        home.gallery.picture(name)
+    expected(FULL_BOARD)
 
 
 def _make_room_for_a_crowd() -> None:

@@ -10,14 +10,6 @@ from door.store.players import Player
 from games.catalogue import KINDS
 
 
-async def recall_options(call: Call, who: Identity) -> None:
-    """Before the title, so that a screen reader is never sent a picture."""
-    errand = call.read(players.look_up, who)
-    errand.patience = 0  # a locked store must not delay the first screen
-    if player := await call.or_else(errand, None):
-        call.adopt(player.options)
-
-
 async def arrive(call: Call, who: Identity, *, chose_display: bool) -> str:
     """Returns one line of news for the menu."""
     arrival = call.keep(players.arrive, who, call.number, call.time)

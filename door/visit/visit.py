@@ -1,106 +1,33 @@
 """A whole call, from the title to the goodbye."""
 
-from door.screens.daily import Daily, read_daily_news
-from door.screens.goodbye import Goodbye
-from door.screens.lessons import Lessons
-from door.screens.menu import Menu
-from door.screens.options import OptionsScreen, switch_sound
-from door.screens.page import ENTER, Page
-from door.screens.record import OwnRecord, read_careers
+from door.names import Identity
 from door.screens.title import Title
 from door.session.call import Call
 from door.session.endings import LEFT, Dismissed, Ending
-from door.store.tables import Score
-from door.visit.arrival import arrive, recall_options
-from door.visit.matches import offer_unfinished, play, play_daily
-from door.visit.sign_in import sign_in
-from door.visit.watching import browse_scores, watch
-from games.catalogue import DICE, KINDS, Kind
-
-_GAME_KEYS = {kind.key.lower(): kind for kind in KINDS.values()}
+from door.store import players
 
 
 async def visit(call: Call) -> Ending:
-    try:
-        news = await _come_in(call)
-        if call.origin.game:
-            await _one_game(call, KINDS[call.origin.game])
-        else:
-            await offer_unfinished(call)
-            await (_daily(call) if call.origin.daily else _menu(call, news))
-    except Dismissed as dismissal:
-        return dismissal.ending
-    await Goodbye(call)
-    return LEFT
-
-
-async def _come_in(call: Call) -> str:
     if call.who:
-        await recall_options(call, call.who)
+        await _recall_options(call, call.who)
     chose_display = False
     while not call.origin.game and await Title(call) == "p" and call.origin.ansi:
         call.adopt(call.options._replace(plain=not call.options.plain))
         chose_display = True
-    who = call.who or await sign_in(call)
-    call.watch.signed_in()
-    if who is None:
-        call.name = "Guest"
-        return ""
-    return await arrive(call, who, chose_display=chose_display)
+
+    # Late, so that a launched door shows its title before it loads everything else.
+    from door.visit.rooms import come_in
+
+    try:
+        await come_in(call, chose_display=chose_display)
+    except Dismissed as dismissal:
+        return dismissal.ending
+    return LEFT
 
 
-async def _one_game(call: Call, kind: Kind) -> None:
-    if not call.origin.daily:
-        await play(call, kind)
-    elif await _signed_in(call, "The daily challenge") and call.who:
-        await play_daily(call, call.who, kind)
-
-
-async def _menu(call: Call, news: str) -> None:
-    while (choice := await Menu(call, news)) != "q":
-        if choice in _GAME_KEYS:
-            await play(call, _GAME_KEYS[choice])
-        elif choice == "p":
-            await play(call, DICE, practice=True)
-        elif choice == "t":
-            await _daily(call)
-        elif choice == "h":
-            await browse_scores(call)
-        elif choice == "y":
-            await _own_record(call)
-        elif choice == "?":
-            await Lessons(call, KINDS.values())
-        elif choice == "o":
-            await OptionsScreen(call)
-        elif choice == "s":
-            switch_sound(call)
-        news = ""
-
-
-async def _daily(call: Call) -> None:
-    while True:
-        reading = call.read(read_daily_news, call.who, call.today, call.settings.bulletin_length)
-        news = await call.or_else(reading, None)
-        if not news or not (choice := await Daily(call, news)):
-            return
-        if isinstance(choice, Score):
-            await watch(call, choice)
-        elif await _signed_in(call, "The daily challenge") and call.who:
-            await play_daily(call, call.who, choice)
-
-
-async def _own_record(call: Call) -> None:
-    if await _signed_in(call, "A record of your own") and call.who:
-        careers = await call.or_else(call.read(read_careers, call.who, call.today), None)
-        if careers:
-            await OwnRecord(call, careers)
-
-
-async def _signed_in(call: Call, treat: str) -> bool:
-    """Invite a guest to sign in."""
-    if call.who is None:
-        lines = [f"{treat} is for players with a name.", "", "Sign in now? ([Y]/[n])"]
-        choice = await Page(call, "banner", lines, "[Enter] sign in  [N] stay a guest", "ynq")
-        if choice in (ENTER, "y") and (who := await sign_in(call)):
-            await arrive(call, who, chose_display=call.options.plain)
-    return call.who is not None
+async def _recall_options(call: Call, who: Identity) -> None:
+    """Before the title, so that a screen reader is never sent a picture."""
+    errand = call.read(players.look_up, who)
+    errand.patience = 0  # a locked store must not delay the first screen
+    if player := await call.or_else(errand, None):
+        call.adopt(player.options)
