@@ -59,7 +59,7 @@ class Page(Screen[str]):
 
 
 def spoken_keys(keys: str) -> str:
-    return unstressed(keys.replace("  ", ", ").replace("] ", "]: ")) + "."
+    return unstressed(keys.replace("  ", ". ").replace("] ", "]: ")) + "."
 
 
 def notice(call: Call, *lines: str) -> Page:

@@ -21,6 +21,7 @@ _OWN_KEYS = frozenset("q?csph")
 class Request(Enum):
     OVER = auto()
     QUIT = auto()
+    STORE = auto()  # a turn has been played: it is shown once it cannot be lost
     HELP = auto()
     SCORES = auto()
     SAVE = auto()
@@ -67,11 +68,9 @@ class Play(Screen[Request]):
         table.notice(self.call.now)
         while table.cues:
             self.call.sound(table.cues.pop())
-        if game.running and not self._paused and game.now < self._checkpoint_at + CHECKPOINT_MS:
-            return
-        if game.over:
-            self.close(Request.OVER)
-        else:
+        if not game.running:
+            self.close(Request.OVER if game.over else Request.STORE)
+        elif self._paused or game.now >= self._checkpoint_at + CHECKPOINT_MS:
             self._save_progress()
 
     def _save_progress(self) -> None:

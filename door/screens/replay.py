@@ -121,5 +121,5 @@ class Replay(Screen[None]):
     def describe(self) -> list[str]:
         if self.finished:
             return [self._fault, f"The replay is over: {self._game.score} points. Press Enter."]
-        position = self._table.describe()[:3] or ["Watching this game needs ANSI.", ""]
-        return [*position[:-1], "Space pauses, N skips, Enter leaves."]
+        position = self._table.describe()[:-1][:3] or ["Watching this game needs ANSI."]
+        return [*position, "Space pauses, N skips, Enter leaves."]

@@ -15,7 +15,7 @@ _FAULTLESS = "No choice of yours cost a point. The rest was the dice."
 
 
 def _choices(slip: Slip) -> tuple[str, str]:
-    return sum_text(slip.taken) or "stopped", sum_text(slip.better) or "roll on"
+    return sum_text(slip.taken) or "stop", sum_text(slip.better) or "roll on"
 
 
 class ReviewScreen(Screen[None]):
@@ -53,7 +53,7 @@ class ReviewScreen(Screen[None]):
             centre_sprite(canvas, 8, big_number(figure, (WHITE, ink, ink)), x + 9)
             canvas.text(x - 1, 9, sign, WHITE)
         canvas.put(
-            0, 13, band("Round  Board      Roll  You took        Better", "Points lost", RED)
+            0, 13, band("Round  Board      Roll  You chose       Better", "Points lost", RED)
         )
         for y, slip in enumerate(slips[self._top : self._top + _ROWS], 14):
             board = "".join(str(n) if n in slip.board else "·" for n in range(1, 10))

@@ -15,5 +15,12 @@ class Title(Page):
         switch = f"  [P] {other_way}" if call.origin.ansi else ""
         super().__init__(call, "title", lines, f"Press [Enter] to begin{switch}")
 
+    def describe(self) -> list[str]:
+        *lines, _ = super().describe()
+        return [
+            *lines,
+            "Press Enter to begin" + (", or P for ANSI." if self.call.origin.ansi else "."),
+        ]
+
     def press(self, key: str) -> None:
         self.close(key.lower())

@@ -25,6 +25,9 @@ async def come_in(call: Call, *, chose_display: bool) -> None:
         news = await arrive(call, who, chose_display=chose_display)
     else:
         call.name = "Guest"
+    if call.origin.who and call.origin.seconds is None and call.settings.minutes_per_call:
+        minutes = call.settings.minutes_per_call
+        news = news or f"Your board gave no time limit, so the door allows {minutes} minutes."
     if call.origin.game:
         await _one_game(call, KINDS[call.origin.game])
     else:

@@ -1,5 +1,7 @@
 """One game from its first move to its last, kept in the store as it goes."""
 
+from contextlib import suppress
+
 from door.screens.lessons import Lessons
 from door.screens.page import notice
 from door.screens.play import LastLook, Play, Request
@@ -17,6 +19,7 @@ MOVED = (
     "This game now belongs to your newer call.",
     "Play it there, or call again to take it back.",
 )
+_TURN_PATIENCE_SECONDS = 1.5
 _NOT_STORED = "The scores cannot be written just now. Play on: Rampdoor keeps trying."
 
 
@@ -34,11 +37,10 @@ class Sitting:
 
     async def play(self, *, resumed: bool = False) -> None:
         call = self._call
-        # Stored before it is first shown, so that no game that was seen can be lost.
-        if not resumed and (first := self._store()) and not call.store_is_failing:
-            await call.or_else(first, True)
         self._screen = Play(call, self._match, self._table, self._checkpoint, paused=resumed)
         try:
+            if not resumed:
+                await self._store_before_showing()
             request = await self._until_it_ends(self._screen)
         except BaseException:
             call.games_played.append(f"{self._entry.game} {self._match.game.score} unfinished")
@@ -56,27 +58,40 @@ class Sitting:
         await self._finish(last_look=False)
 
     async def _until_it_ends(self, screen: Play) -> Request:
-        call = self._call
-        while (request := await screen.carry_on()) in (Request.HELP, Request.SCORES, Request.SAVE):
-            self._checkpoint()
-            if request is Request.HELP:
-                await Lessons(call, [self._match.kind])
-            elif request is Request.SCORES:
-                await browse_scores(call)
-            elif self._who:
-                saving = call.keep(
-                    games.set_save, self._who, self._entry.game, self._match.game.save_point()
-                )
-                await call.or_else(saving, None)
-                self._table.remark = (
-                    "Not saved yet: still trying." if saving.fault else "Game saved."
-                )
-        return request
+        while not screen.disowned:
+            match request := await screen.carry_on():
+                case Request.STORE:
+                    await self._store_before_showing()
+                case Request.HELP:
+                    self._checkpoint()
+                    await Lessons(self._call, [self._match.kind])
+                case Request.SCORES:
+                    self._checkpoint()
+                    await browse_scores(self._call)
+                case Request.SAVE:
+                    await self._save()
+                case _:
+                    return request
+        return Request.DISOWNED
+
+    async def _save(self) -> None:
+        if who := self._who:
+            start = self._match.game.save_point()
+            saving = self._call.keep(games.set_save, who, self._entry.game, start)
+            await self._call.or_else(saving, None)
+            self._table.remark = "Not saved yet: still trying." if saving.fault else "Game saved."
+
+    async def _store_before_showing(self) -> None:
+        """So that not even a kill takes back a roll. A failing store is not waited for."""
+        if errand := self._store():
+            errand.then, errand.patience = self._checkpoint_done, _TURN_PATIENCE_SECONDS
+            if not self._call.store_is_failing:
+                with suppress(StoreError):
+                    await errand
 
     def _checkpoint(self) -> None:
         if errand := self._store():
-            errand.unhurried = self._match.kind.real_time
-            errand.then = self._checkpoint_done
+            errand.then, errand.unhurried = self._checkpoint_done, True
 
     def _checkpoint_done(self, errand: Errand[bool]) -> None:
         if errand.fault:

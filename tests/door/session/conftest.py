@@ -1,0 +1,12 @@
+import pytest
+
+from door import passwords
+from tests.door.calls import Board
+
+
+@pytest.fixture
+def board(tmp_path, monkeypatch):
+    monkeypatch.setattr(passwords, "_COST", (2, 1, 1))
+    made = Board(tmp_path)
+    yield made
+    made.home.store.close()

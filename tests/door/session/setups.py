@@ -1,0 +1,39 @@
+"""Ways to bring a call to the position that a test is about."""
+
+from itertools import count
+
+from door.store import games
+from games.dice.rules import DiceGame
+from tests.games.positions import finish_level
+
+
+def seed_rolling(*rolls):
+    """A seed whose first round opens with these rolls."""
+    for number in count():
+        game, seen = DiceGame(f"seed {number}", {}), []
+        for _ in rolls:
+            game.play("r")
+            seen.append(game.roll)
+            game.phase = type(game.phase).ROLLING
+        if tuple(seen) == rolls:
+            return f"seed {number}"
+
+
+def configure(board, **settings):
+    board.home.settings = board.home.settings._replace(**settings)
+
+
+def end_level(caller, cubes):
+    """Fill the grid with this many Cubes made. The game's record no longer explains its score."""
+    finish_level(caller.game, cubes)
+    caller.session._screen._after_change()
+    return caller.type("")
+
+
+def post_score(board, name, game, score):
+    caller = board.call(name).call
+    entry = games.Entry(
+        f"t{next(board.serial)}", game, False, caller.today, "", score, 1, caller.time
+    )
+    with board.home.store.transaction(write=True) as db:
+        games.write(db, caller.who, caller.number, entry)

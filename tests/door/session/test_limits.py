@@ -1,0 +1,77 @@
+import pytest
+
+from door.session.origin import Origin
+from door.settings import Settings
+from dropfiles import read_caller
+from tests.door.session.setups import configure
+from tests.dropfiles.files import door_sys
+
+
+def from_drop_file(board, **fields):
+    path = board.home.folder / "DOOR.SYS"
+    path.write_bytes(door_sys(**fields))
+    origin = Origin("").from_drop_file(read_caller(path, {}), Settings())._asdict()
+    del origin["line"]
+    return board.call(**origin)
+
+
+@pytest.mark.parametrize("minutes", [546, 32767])
+def test_a_long_time_limit_plays(board, minutes):
+    assert f"Time left {minutes} min" in from_drop_file(board, minutes=minutes).text
+
+
+@pytest.mark.parametrize("minutes", [0, -1, ""])
+def test_with_no_usable_time_the_doors_own_limit_applies(board, minutes):
+    text = from_drop_file(board, minutes=minutes).type("\r").text
+    assert "Time left 60 min" in text
+    assert "Your board gave no time limit" in text
+
+
+def test_one_minute_warns_and_ends_on_time(board):
+    caller = from_drop_file(board, minutes=1)
+    assert "time is nearly up" in caller.text
+    assert not caller.wait(59_999).ending
+    assert "Your time is up" in caller.wait(1).text
+    assert caller.received.endswith(b"\x1b[0m\x1b[?25h")
+
+
+@pytest.mark.parametrize("fields", [{"length": 31}, {"handle": ""}])
+def test_with_no_alias_the_name_is_used(board, fields):
+    assert from_drop_file(board, **fields).lines[23].startswith(" Test Caller ")
+
+
+def test_the_status_line_counts_the_minutes_down(board):
+    caller = board.at_menu(seconds=600)
+    assert "Time left 10 min" in caller.lines[23] and "Tester" in caller.lines[23]
+    assert "Time left 9 min" in caller.wait(60_000).lines[23]
+
+
+def test_idling_warns_and_only_a_real_key_helps(board):
+    caller = board.at_menu()
+    assert "still there?" in caller.wait(270_000).text
+    assert "still there?" not in caller.type("x").text
+    assert "still there?" in caller.wait(299_000).type("\x1b[1;4R\0").text
+    assert caller.wait(1000).ending.logged == "idle"
+
+
+@pytest.mark.parametrize("keys", ["", "r\rp"])
+def test_a_caller_at_rest_is_woken_only_by_the_minute(board, keys):
+    caller = board.at_menu().type(keys)
+    assert caller.wait(4 * 60_000).wakes == 4
+
+
+def test_plays_a_day_are_counted_for_each_game_and_return_tomorrow(board):
+    configure(board, plays_per_day=1)
+    caller = board.playing("dice").type("qy\r")
+    assert "all of today's games" in caller.type("d").text
+    assert "Round 1" in caller.type("\rp\r").text
+    assert "Level 1" in board.playing("rampcube").text
+    board.time += 86_400
+    assert "Round 1" in board.call(game="dice").type("\r").text
+
+
+def test_a_banned_player_is_told_and_shut_out(board):
+    board.at_menu()
+    board.sql("UPDATE players SET banned = 1")
+    caller = board.at_menu()
+    assert caller.ending.logged == "banned" and "closed this door" in caller.text

@@ -1,0 +1,166 @@
+import pytest
+
+from games.rampcube.deal import Tile
+from games.rampcube.rules import Phase
+from games.rampcube.well import COLOURS, RED
+from tests.door.calls import LEFT, RIGHT
+from tests.door.session.setups import end_level, post_score
+from tests.games.positions import OneLane, well_of
+from tests.measure.players import PLAYERS, play_rampcube
+
+
+@pytest.fixture
+def caller(board):
+    return board.playing("rampcube", seed="keys")
+
+
+def playfield(caller):
+    return [line[19:60] for line in caller.lines[1:21]]
+
+
+def until(caller, condition):
+    while not condition():
+        caller.wait(10).type("")
+    return caller
+
+
+def with_tiles(caller, lane, colour=RED, black=False):
+    field = caller.game.field
+    field.deal, field.ramp[0] = OneLane(lane, colour, black), (0, Tile(lane, colour, black))
+    return field
+
+
+def test_keys_replay_a_simulated_level_to_the_same_score(board):
+    match = play_rampcube(PLAYERS["novice"], "whole", levels=1)
+    caller = board.playing("rampcube", seed="whole").play_record(match.record())
+    assert "Game over" in caller.wait(100).text
+    assert [(s.score, s.reach) for s in board.scores()] == [(match.game.score, 1)]
+
+
+@pytest.mark.parametrize(
+    ("keys", "column"), [(LEFT, 3), ("j", 3), (RIGHT, 5), ("L", 5), ("1", 0), ("0", 9), ("lllj", 6)]
+)
+def test_steering(caller, keys, column):
+    caller.type(keys).wait(400)
+    assert caller.lines[9].index("█▄▄▄█") == 19 + 4 * column
+
+
+def test_a_catch_shows_the_colour_the_fuse_and_the_marker(caller):
+    field = with_tiles(caller, 4)
+    until(caller, lambda: field.held)
+    assert caller.glass.screen.buffer[10][35].fg == "red"
+    assert "╘═╛" in caller.lines[20][36:39]
+    assert [caller.wait(400).lines[9].count("■", 19, 60) for _ in range(4)] == [8, 6, 4, 2]
+    assert "Score 1" in caller.type(" ").text
+
+
+def test_tiles_slide_by_half_rows(caller):
+    with_tiles(caller, 4)
+    assert "▄" in caller.wait(320).lines[1][30:45] and "▀" in caller.lines[2][30:45]
+
+
+def test_a_cube_flashes_with_what_is_above_it_and_vanishes(caller):
+    field = with_tiles(caller, 1)
+    field.well = well_of("G", "R", "RR")
+    field.landings += 5  # so that the well is drawn afresh
+    until(caller, lambda: field.last_landing).wait(130)
+    flashing = [line[20:27] for line in caller.lines[18:21]]
+    assert flashing == ["███·   ", "███·███", "███·███"]
+    assert "▀" not in "".join(line[20:27] for line in caller.wait(400).lines[18:21])
+
+
+def test_nothing_sent_gives_a_black_tile_away(board):
+    sent = set()
+    for colour in COLOURS:
+        caller = board.playing("rampcube", f"Player {colour}", seed="keys")
+        field, before = with_tiles(caller, 8, colour, black=True), len(caller.received)
+        sent.add(until(caller, lambda field=field: field.beat == 14).received[before:])
+    assert len(sent) == 1
+    assert "[?]" in caller.text
+
+
+@pytest.mark.parametrize(
+    ("key", "back"), [("p", "p"), ("p", "\r"), ("c", "\r"), ("?", "q"), ("q", "n")]
+)
+def test_pause_scores_help_and_quit_stop_the_clock_and_hide_the_tiles(caller, key, back):
+    game = caller.wait(12_000).type("").game
+    picture, clock = playfield(caller), game.now
+    hidden = playfield(caller.type(key).wait(30_000))
+    assert not any("▀▀▀" in row and row in picture for row in hidden)
+    assert ("Paused" in caller.text) == (key == "p")
+    assert playfield(caller.type(back)) == picture
+    assert game.now == clock
+    assert caller.wait(1000).type("").game.now == clock + 1000
+
+
+def test_twenty_seconds_with_no_key_pauses(caller):
+    assert "Paused" not in caller.wait(19_900).text
+    assert "Paused" in caller.wait(5000).text
+    assert caller.game.now == 20_000
+
+
+def test_the_tally_counts_the_bonus_in_and_space_does_not_skip_it(caller):
+    assert "Score 1000" in end_level(caller, cubes=20).text
+    assert "Score 1150" in caller.type(" ").wait(700).text
+    assert "Score 1300" in caller.wait(2000).text
+    assert "Get ready for level 2" in caller.type("\r").text
+
+
+def test_a_bonus_round_has_its_own_screen_and_a_countdown(caller):
+    assert "A bonus round is yours!" in end_level(caller, cubes=50).text
+    assert "points for every Cube" in caller.type("\r").text
+    assert "seconds left" in caller.type("\r").text
+    for _ in range(4):
+        caller.wait(15_000).type("j")
+    assert "points won" in caller.text
+
+
+def test_the_last_chance_is_picked_by_digit_or_by_arrows(board):
+    outcomes = []
+    for number, keys in enumerate([LEFT * 2 + "\r", "2", "\r", "l\r", "5"]):
+        caller = board.playing("rampcube", f"Player {number}", seed="keys")
+        game = caller.game
+        assert "Pick the same tile" in end_level(caller, cubes=1).type("\r").text
+        outcomes.append("A match!" in caller.type(keys).text)
+        assert game.verdict.player == number
+    assert outcomes.count(True) == 1
+    assert len(board.scores()) == 4
+
+
+def test_save_then_load_dont_load_and_erase(board, caller):
+    assert "Game saved." in end_level(caller, cubes=20).type("\rs").text
+    first_deal = caller.game._seed
+    assert "level 2 with 1300 points" in caller.type("qy\r\rr\r").text
+    assert "Level 1" in caller.type("\r").text
+    game = caller.type("qy\rr\rl").game
+    assert (game.level, game.score, game.phase) == (2, 1300, Phase.READY)
+    assert game._seed != first_deal
+    assert "Level 1" in caller.type("qy\rr\re").text
+    assert "Target 550" in caller.type("qy\rr\r").text
+
+
+def test_s_switches_sound_where_it_cannot_save(board, caller):
+    assert "Sound is on." in caller.type("s").text
+    guest = board.playing("rampcube", None)
+    assert "Sound is on." in end_level(guest, cubes=20).type("\rs").text
+
+
+def test_the_score_is_stored_before_initials_are_asked_for(board, caller):
+    assert "Your initials" in caller.type("qy").text
+    assert len(board.scores()) == 1
+    assert " XZ " in caller.type("xy\x7fz\r").text
+    assert b"XZ" in board.bulletin()
+
+
+def test_initials_default_from_the_handle(board):
+    board.playing("rampcube", "Test Caller Two").type("qy\r")
+    assert board.scores()[0].typed_initials == "TCT"
+
+
+def test_only_a_best_game_in_the_top_five_is_asked_for_initials(board):
+    post_score(board, "Tester", "rampcube", 10)
+    assert "initials" not in board.playing("rampcube").type("qy").text
+    for number in range(4):
+        post_score(board, f"Player {number}", "rampcube", 10)
+    text = board.playing("rampcube", "Sixth").type("qy").text
+    assert "Game over" in text and "initials" not in text

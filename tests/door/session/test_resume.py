@@ -1,0 +1,130 @@
+import pytest
+
+from games.record import Playback, Record
+from tests.door.session.setups import configure, seed_rolling
+
+
+def stored_game(board):
+    ((text,),) = board.sql("SELECT record FROM games")
+    return Playback(Record.from_text(text)).finish().game
+
+
+def test_dice_returns_on_the_very_same_roll(board):
+    board.playing("dice", seed=seed_rolling(9, 7)).type(" 9\r ").hang_up()
+    caller = board.at_menu()
+    assert "round 1 with 90 points" in caller.text
+    assert "Roll 7" in caller.type("\r").text
+
+
+def test_a_roll_is_stored_before_it_is_shown(board):
+    caller = board.playing("dice", seed=seed_rolling(9))
+    caller.holding_errands = True
+    assert "Roll 9" not in caller.type(" 4").text
+    caller.holding_errands = False
+    assert "4 = 4" in caller.type("").text  # the key typed meanwhile was kept
+    assert stored_game(board).roll == 9
+
+
+def test_a_score_is_committed_before_it_is_shown(board):
+    caller = board.playing("dice").type("q")
+    caller.holding_errands = True
+    assert "Game over" not in caller.type("y").wait(1000).text
+    assert "One moment" in caller.text
+    caller.holding_errands = False
+    assert "Game over" in caller.type("").text
+
+
+def test_rampcube_returns_paused_exactly_where_it_was(board):
+    first = board.playing("rampcube").wait(9000).type("2").wait(5321).type("")
+    picture = first.lines[:22]
+    first.hang_up()
+    second = board.at_menu().type("\r")
+    assert "Paused" in second.wait(5000).text
+    assert second.type("\r").lines[:22] == picture
+
+
+def test_after_a_kill_rampcube_is_under_four_seconds_back(board):
+    caller = board.playing("rampcube")
+    for _ in range(40):
+        caller.wait(470).type("j")
+        assert caller.game.now - stored_game(board).now < 4000
+
+
+@pytest.mark.parametrize(("origin", "reason"), [({"seconds": 60}, "time up"), ({}, "idle")])
+def test_a_limit_suspends_the_game_and_says_so(board, origin, reason):
+    caller = board.playing("dice", **origin).type(" ").wait(301_000)
+    assert caller.ending.logged == reason
+    assert "Your game will be waiting for you." in caller.text
+    assert "Resume it?" in board.at_menu().text
+
+
+def test_declining_ends_the_game_and_its_score_counts(board):
+    board.playing("dice", seed=seed_rolling(9)).type(" 9\r").hang_up()
+    assert "Game over" in board.at_menu().type("n").text
+    assert [s.score for s in board.scores()] == [90]
+    assert "Resume" not in board.at_menu().text
+
+
+@pytest.mark.parametrize("keys", ["9\r", "qy"])
+def test_the_newest_call_owns_the_game(board, keys):
+    older = board.playing("dice", seed=seed_rolling(9)).type(" ")
+    newer = board.at_menu().type("\r")
+    assert "belongs to your newer call" in older.type(keys).text
+    assert "belongs to your newer call" in older.type("\rd").text
+    older.hang_up()
+    assert (stored_game(board).score, board.scores()) == (0, [])
+    newer.type("18\rqy")
+    assert [s.score for s in board.scores()] == [90]
+
+
+def test_an_orphaned_rampcube_stops_at_its_next_checkpoint(board):
+    orphan = board.playing("rampcube").wait(4000)
+    board.at_menu()
+    kept = stored_game(board).now
+    assert "belongs to your newer call" in orphan.wait(5000).text
+    assert stored_game(board).now == kept
+
+
+def test_play_goes_on_while_the_store_cannot_be_written(board):
+    board.failing = True
+    caller = board.playing("dice", seed=seed_rolling(9))
+    assert "cannot be written just now" in caller.type(" ").text
+    assert "not stored yet" in caller.type("9\rqy").text
+    board.failing = False
+    for errand in caller.waiting:
+        caller._run(errand)
+    assert [s.score for s in board.scores()] == [90]
+
+
+@pytest.mark.parametrize("damage", ["'rubbish'", "replace(record, '\"rules\": 1', '\"rules\": 0')"])
+def test_a_game_that_cannot_be_resumed_keeps_its_points(board, damage):
+    board.playing("dice", seed=seed_rolling(9)).type(" 9\r").hang_up()
+    board.sql(f"UPDATE games SET record = {damage}")
+    assert "Its 90 points count." in board.at_menu().text
+    assert [s.score for s in board.scores()] == [90]
+
+
+def test_a_long_game_is_rebuilt_in_pieces_so_that_others_get_a_turn(board):
+    caller = board.playing("rampcube")
+    for _ in range(8):
+        caller.type("jl" * 50).wait(1000)
+    caller.hang_up()
+    second = board.call()
+    second.holding_errands = True
+    second.type("\r")
+    while second.call.errands:
+        second._run(second.call.errands.pop(0))
+    assert second.session.busy and second.session.deadline() == second.now
+    assert "Resume it?" in second.type("").text
+
+
+def test_a_guest_leaves_nothing_behind(board):
+    board.playing("dice", None).type(" ").hang_up()
+    assert board.sql("SELECT * FROM games") == board.sql("SELECT * FROM players") == []
+
+
+def test_a_game_ends_at_the_limit_on_moves(board):
+    configure(board, moves_per_game=10)
+    caller = board.playing("rampcube").type("jl" * 5)
+    assert "Game over" in caller.text and "limit on moves" in caller.text
+    assert len(board.scores()) == 1

@@ -1,0 +1,227 @@
+import re
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.door.calls import DOWN, LEFT, RIGHT, Board, Glass
+from tests.door.session.setups import end_level, post_score, seed_rolling
+
+# Everything that the door may send to an ANSI terminal with sound off.
+_SAFE = re.compile(
+    rb"(?:[\x20-\x7e\x80-\xfe\b]|\r\n|\x1b\[(?:\d+;\d+H|H|(?:[1-9]\d*)?[ABCD]|K|2J|6n|\?25[lh]"
+    rb"|0m|0;3[0-7];4[0-7]m|(?:1|3[0-7]|4[0-7])(?:;[34][0-7])*m))*"
+)
+
+
+class EagerGlass(Glass):
+    """Wraps as soon as column 80 is written, as BBS terminals do."""
+
+    def __init__(self):
+        super().__init__()
+        draw = self._screen.draw
+
+        def draw_and_wrap(text):
+            for character in text:
+                draw(character)
+                if self._screen.cursor.x >= 80:
+                    self._screen.carriage_return()
+                    self._screen.linefeed()
+
+        self._screen.draw = draw_and_wrap
+        self._stream = type(self._stream)(self._screen)
+
+
+def tour(caller):
+    for keys in (
+        "",
+        "\r",
+        "d",
+        "\r",
+        " ",
+        "qy",
+        "r",
+        "\r\rr\r",
+        "p",
+        "\rqy",
+        "\r\rh",
+        "\rt",
+        "\r?",
+    ):
+        yield caller.type(keys).wait(400)
+
+
+def test_every_screen_is_the_same_however_the_terminal_wraps_and_however_big_it_is(board):
+    caller, others = board.call(), (EagerGlass(), Glass(columns=132, rows=50))
+    for _ in tour(caller):
+        for glass in others:
+            glass.received[:] = caller.received
+            assert glass.lines[:24] == caller.lines
+            assert not any(glass.lines[24:])
+        assert max(map(len, caller.lines)) <= 79
+    assert _SAFE.fullmatch(caller.received)
+    assert caller.received.count(b"\x1b[2J") == 2  # before the probe and after it
+
+
+def test_a_utf8_answer_repaints_the_same_picture_in_utf8(board):
+    caller = board.call()
+    picture = caller.lines
+    later = caller.sent_for("\x1b[1;2R\x1b[24;80R")
+    glass = Glass("utf-8")
+    glass.received += later
+    assert glass.lines == picture
+    assert "█" in (later + caller.sent_for("\rr\r")).decode()
+
+
+def test_a_cp437_answer_costs_nothing(board):
+    assert board.call().sent_for("\x1b[1;4R\x1b[25;80R") == b""
+
+
+@pytest.mark.parametrize(("answer", "block"), [("", b"\xdb\xdb"), ("\x1b[1;2R", "██".encode())])
+def test_over_telnet_the_words_come_at_once_and_the_art_follows(board, answer, block):
+    caller = board.call(None, likely_encoding=None)
+    assert "Press Enter" in caller.text and b"\xdb" not in caller.received
+    assert block in caller.type(answer).wait(200).received
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8"])
+def test_a_forced_encoding_is_kept_whatever_the_terminal_says(board, encoding):
+    caller = board.call(encoding=encoding).type("\x1b[1;4R\rr\r").wait(5000)
+    assert "Target 550" in caller.received.decode(encoding)
+    assert caller.call.look.marks == (encoding == "ascii")
+
+
+def test_a_caller_can_switch_the_encoding_and_it_is_remembered(board):
+    assert "██".encode() in board.at_menu().sent_for("oee")
+    assert b"\xdb" not in board.call().received
+
+
+def test_colour_marks_give_each_colour_its_own_glyph_and_are_remembered(board):
+    board.at_menu().type("om")
+    text = board.playing("rampcube").text
+    assert len(set(re.findall(r"(\S{3}) (?:Blue|Red|Green|Purple|Yellow)", text))) == 5
+
+
+def test_a_small_window_gets_a_message_and_a_resize_brings_the_game_back_paused(board):
+    caller = board.playing("rampcube")
+    caller.call.display.resize(40, 12)
+    assert "40x12" in caller.type("").wait(5000).text
+    caller.call.display.resize(100, 30)
+    assert b"\x1b[2J" in caller.sent_for("")
+    assert "Paused" in caller.text and caller.game.now == 0
+
+
+@pytest.mark.parametrize(("report", "small"), [("20;60", True), ("1;1", False), ("23;80", False)])
+def test_the_size_comes_from_the_probe(board, report, small):
+    caller = board.call().type(f"\x1b[1;4R\x1b[{report}R")
+    assert ("too small" in caller.text) == small
+    assert "too small" not in caller.type("\r").text
+
+
+def test_with_23_rows_nothing_is_drawn_on_the_24th_and_warnings_still_show(board):
+    caller = board.call(seconds=60, glass=Glass(rows=23))
+    caller.glass.received.clear()
+    caller.type("\x1b[1;4R\x1b[23;80R\rd\r")
+    assert "Round 1 of 5" in caller.lines[0] and "nearly up" in caller.lines[22]
+
+
+def test_ctrl_l_repaints(board):
+    caller = board.playing("dice").type(" ").wait(500)
+    glass = Glass()
+    glass.received += caller.sent_for("\x0c")
+    assert glass.lines == caller.lines
+
+
+def test_a_flood_of_repaints_is_metered(board):
+    caller = board.call()
+    for _ in range(1000):
+        caller.wait(1).type("\x0c")
+    assert len(caller.received) < 110_000
+
+
+@pytest.mark.parametrize(
+    ("reply", "music"), [("", False), ("\x1b[?6c", False), ("\x1b[=67;84;101;114;109;1;326c", True)]
+)
+def test_only_an_identified_syncterm_is_sent_music(board, reply, music):
+    assert b"\x1b[c" in board.at_menu().sent_for("s")
+    caller = board.playing("rampcube").type(reply)  # sound was remembered
+    end_level(caller, cubes=50).type("\r")
+    assert caller.received.count(b"\x1b[|MB") == caller.received.count(b"\x0e") == 2 * music
+    assert caller.received.count(b"\a") == (not music)
+
+
+def test_sound_is_off_at_first(board):
+    sent = end_level(board.playing("rampcube"), cubes=50).received
+    assert not re.search(rb"\a|\x0e|\x1b\[c", sent)
+
+
+def test_a_hostile_name_reaches_no_other_screen(board):
+    post_score(board, "\x1b[2J\x18B00\xa0[/x]李e\u0301\x07", "dice", 100)
+    post_score(board, "Plain", "dice", 100)
+    caller = board.at_menu()
+    sent = caller.sent_for("h")
+    assert _SAFE.fullmatch(sent) and b"\x1b[2J" not in sent
+    assert caller.lines[6].index(" 100") == caller.lines[7].index(" 100")
+
+
+def test_without_ansi_dice_and_scores_are_plain_lines(board):
+    caller = board.call(ansi=False, seed=seed_rolling(9))
+    for key in "\rr\rd\r 47\x7f9\rqy\rh\rq":
+        caller.type(key)
+    text = caller.wait(2000).received.decode("ascii")
+    assert "\x1b" not in text
+    for words in ("Rampcube needs ANSI", "Roll 9", "Game over. Score 90.", "1. Tester, 90 points"):
+        assert words in text
+    assert max(map(len, text.replace("\b \b", "").split("\r\n"))) <= 79
+
+
+def test_plain_text_can_be_chosen_at_the_title_and_is_remembered(board):
+    caller = board.call().type("p")
+    assert b"\x1b" not in caller.sent_for("\r")
+    assert b"\x1b" not in board.call().received
+    assert b"\x1b" in board.call().sent_for("p")
+
+
+def test_a_dumb_terminal_gets_plain_text_until_it_answers_the_probe(board):
+    caller = board.call(None)
+    caller.call.display.name = "dumb"
+    caller.call.adopt(caller.call.options)
+    assert b"Handle: " in caller.sent_for("\r")
+    assert b"\xdb" in caller.sent_for("\x1b[1;4R")
+
+
+def test_at_2400_baud_output_is_paced_and_the_game_waits_for_the_picture(board):
+    caller = board.call(game="rampcube", baud=2400).type("\r")
+    assert caller.wait(5000).game.now < 500  # the opening screen is still on its way
+    for _ in range(30):
+        caller.wait(1000).type("jl")
+    assert caller.game.now > 15_000
+    free_at = 0
+    for sent_at, frame in caller.frames:
+        assert sent_at >= free_at - 1 and len(frame) <= 160
+        free_at = sent_at + len(frame) * 1000 / 240
+
+
+_KEYS = st.sampled_from([*"\r\r\r qyyndrthpocswel?1259+", LEFT, RIGHT, DOWN, "\x1b", "\x0c", "\b"])
+
+
+@settings(
+    max_examples=25,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(
+    st.lists(_KEYS | st.integers(1, 9000) | st.binary(max_size=4), min_size=60, max_size=150),
+    st.booleans(),
+)
+def test_no_run_of_keys_crashes_a_call(tmp_path_factory, events, ansi):
+    board = Board(tmp_path_factory.mktemp("data"))
+    caller = board.at_menu(ansi=ansi)
+    for event in events:
+        caller.wait(event) if isinstance(event, int) else caller.type(event)
+        if caller.ending:
+            caller = board.at_menu(ansi=ansi)
+    caller.hang_up()
+    assert b"\xff" not in caller.received
