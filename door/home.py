@@ -21,7 +21,7 @@ def data_folder(given: str | None) -> Path:
 def why_unwritable(folder: Path) -> str | None:
     """Says, without making anything, why the folder could not be made or written."""
     existing = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
-    if not existing.is_dir():
+    if not os.path.isdir(existing):
         return f"{existing} is not a folder"
     for path in (existing, folder / "rampdoor.db"):
         if os.path.exists(path) and not os.access(path, os.W_OK):
@@ -29,11 +29,24 @@ def why_unwritable(folder: Path) -> str | None:
     return None
 
 
+def make_readable_folder(path: Path) -> None:
+    """The BBS may run as another user, who must reach the bulletins whatever the umask."""
+    for folder in (*reversed(path.parents), path):
+        if not folder.is_dir():
+            folder.mkdir(exist_ok=True)
+            make_readable(folder, 0o755)
+
+
+def make_readable(path: Path, mode: int) -> None:
+    if (present := path.stat().st_mode) & mode != mode:
+        path.chmod(present | mode)
+
+
 class Home:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.settings = Settings()
-        if os.path.exists(folder / "rampdoor.toml"):
+        if os.path.lexists(folder / "rampdoor.toml"):
             from door.settings_file import read_settings
 
             self.settings = read_settings(folder / "rampdoor.toml")
@@ -41,10 +54,19 @@ class Home:
         self.log_path = folder / "rampdoor.log"
         self.store = Store(folder / "rampdoor.db")
 
+    def why_not_replace(self, path: Path) -> str | None:
+        """Says why output must not take the place of whatever is at this path."""
+        ours = (self.store.path, self.log_path, self.folder / "rampdoor.toml")
+        if os.path.realpath(path) in map(os.path.realpath, ours):
+            return "it is one of Rampdoor's own files"
+        if os.path.exists(path) and not os.path.isfile(path):
+            return "it is not an ordinary file"
+        return None
+
     def make_folder(self) -> None:
         reason = why_unwritable(self.folder)
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            make_readable_folder(self.folder)
         except OSError as fault:
             reason = reason or fault.strerror
         if reason:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ansi_art.glyphs import safe_text
 
 BBS, TELNET, LOCAL = "bbs", "telnet", "local"
+TELNET_MARK = "~"
 MAX_NAME = 30
 _LOOK_ALIKES = str.maketrans("0i1|!5$", "ollllss")
 
@@ -23,6 +24,7 @@ class Identity(NamedTuple):
 
 def identify(kind: str, name: str, *, board: str = "", number: str = "") -> Identity:
     key = unicodedata.normalize("NFC", name.strip()).casefold()
+    key = key.encode(errors="backslashreplace").decode()  # a command line may hold stray bytes
     return Identity(kind, board, number, key, clean_name(f"[{board}]{name}" if board else name))
 
 
@@ -33,7 +35,8 @@ def printable(text: str) -> str:
 
 def clean_name(name: str) -> str:
     words = unicodedata.normalize("NFC", printable(name)).split()
-    return " ".join(words)[:MAX_NAME].rstrip() or "?"
+    cleaned = " ".join(words)[:MAX_NAME].rstrip()
+    return cleaned if safe_text(cleaned).strip() else "?"  # accents alone would show as nothing
 
 
 def skeleton(name: str) -> str:

@@ -14,7 +14,8 @@ from ansi_art.colours import (
     YELLOW,
 )
 from ansi_art.glyphs import safe_text
-from door.store.tables import TELNET_MARK, Score, ScoreTable
+from door.names import TELNET_MARK
+from door.store.tables import Score, ScoreTable
 
 NOBODY_YET = "Nobody yet. The top place is there for the taking."
 LEGEND = f"{TELNET_MARK} marks a telnet account, not a member of this board."
@@ -27,9 +28,11 @@ def band(left: str, right: str = "", paper: int = BLUE) -> bytes:
 
 
 def heading(table: ScoreTable) -> bytes:
-    columns = f"Points {table.kind.reach_name:>8}  {'Date':>10}"
+    title = f"{table.kind.title} - {table.period.title}"[:46]
+    points = "Points" if len(title) < 44 else "Pts"
+    columns = f"{points} {table.kind.reach_name:>8}  {'Date':>10}"
     paper = BLUE if table.kind.real_time else RED
-    return band(f"{table.kind.title} - {table.period.title}"[:46], columns, paper)
+    return band(title, columns, paper)
 
 
 def score_row(score: Score, picked: bool = False) -> bytes:
@@ -38,7 +41,7 @@ def score_row(score: Score, picked: bool = False) -> bytes:
     parts = (
         (f"{'»' if picked else ' '}{score.rank:>4}. ", WHITE if picked else CYAN),
         (f"{name} ", ink),
-        ("·" * (34 - len(name)), DARK_GREY),
+        ("·" * (33 - len(name)), DARK_GREY),
         (f" {safe_text(score.initials):<3.3}", LIGHT_CYAN),
         (f"{score.score:>8}", ink),
         (f"{score.reach:>9}  {score.date} ", WHITE if picked else CYAN),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from door.errors import Refusal
-from door.names import TELNET, clean_name, identify, skeleton
+from door.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
 from door.store import players, standings
 from door.store.database import Database, mark_bulletins_stale
 
@@ -43,12 +43,15 @@ def list_players(db: Database) -> list[Listing]:
     return [Listing(*row) for row in rows]
 
 
+def _spellings(player: Listing) -> tuple[str, ...]:
+    name = player.name.casefold()
+    return name, str(player.id), TELNET_MARK * (player.kind == TELNET) + name
+
+
 def choose_player(db: Database, name_or_id: str) -> Listing:
     everyone = list_players(db)
     by_id = [p for p in everyone if f"#{p.id}" == name_or_id]
-    found = by_id or [
-        p for p in everyone if name_or_id.casefold() in (p.name.casefold(), str(p.id))
-    ]
+    found = by_id or [p for p in everyone if clean_name(name_or_id).casefold() in _spellings(p)]
     if not found:
         raise Refusal(f"there is no player {name_or_id!r}; see rampdoor players")
     if len(found) > 1:
@@ -59,7 +62,7 @@ def choose_player(db: Database, name_or_id: str) -> Listing:
 
 def rename(db: Database, player: Listing, new_name: str) -> None:
     name = clean_name(new_name)
-    if not skeleton(name) and not any(map(str.isalnum, name)):
+    if not any(map(str.isalnum, name)):
         raise Refusal("the new name needs a letter or digit")
     if player.kind == TELNET:
         account = identify(TELNET, name)
@@ -78,11 +81,16 @@ def rename(db: Database, player: Listing, new_name: str) -> None:
 
 def merge(db: Database, source: Listing, target: Listing) -> None:
     """Either way of calling then reaches the target. Its save and options win."""
+    if not db.execute("SELECT 1 FROM players WHERE id = ?", (target.id,)).fetchone():
+        raise Refusal(f"{target.name} has just been deleted")
     for table in ("identities", "games", "saves"):
         db.execute(
             f"UPDATE OR IGNORE {table} SET player = ? WHERE player = ?", (target.id, source.id)
         )
-    db.execute("UPDATE players SET renamed = 1 WHERE id = ?", (target.id,))
+    db.execute(
+        "UPDATE players SET renamed = 1, last_call = max(last_call, ?) WHERE id = ?",
+        (source.last_call, target.id),
+    )
     delete_player(db, source)
     standings.recount(db, target.id)
 

@@ -13,6 +13,7 @@ Database = sqlite3.Connection
 
 # Checking every page takes a few milliseconds up to here; a door cannot wait for more.
 _ALWAYS_CHECKED_BYTES = 2 * 1024 * 1024
+_SMALLEST_PAGE_BYTES = 512
 
 
 class StoreError(Refusal):
@@ -25,6 +26,10 @@ class StoreBusy(StoreError):
 
 class StoreUnusable(StoreError):
     """It is damaged, or not ours to write. Trying again will not help."""
+
+
+class QueryFailed(StoreError):
+    """One statement, or a value that it read, is at fault. The rest of the store may be sound."""
 
 
 class Store:
@@ -56,13 +61,22 @@ class Store:
                 _check_pages(db)
 
     def back_up(self, destination: Path) -> None:
+        """Raises OSError if the fault is the destination's."""
+        failure = None
         # Inside one read transaction, so that the copy is of one moment.
         with self.transaction(write=False) as db:
-            copy = sqlite3.connect(destination)
             try:
-                db.backup(copy)
-            finally:
-                copy.close()
+                copy = sqlite3.connect(destination)
+                try:
+                    db.backup(copy)
+                    db.rollback()  # callers need not wait for the check
+                    _check_pages(copy)
+                finally:
+                    copy.close()
+            except sqlite3.OperationalError as fault:
+                failure = OSError(None, str(fault))
+        if failure:
+            raise failure
 
     def close(self) -> None:
         if self._db:
@@ -76,7 +90,10 @@ class Store:
         try:
             yield
         except sqlite3.OperationalError as fault:
-            kind = StoreBusy if "locked" in str(fault) else StoreError
+            code = getattr(fault, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            kind = {sqlite3.SQLITE_BUSY: StoreBusy, sqlite3.SQLITE_ERROR: QueryFailed}.get(
+                code, StoreError
+            )
             raise kind(f"the store {self.path} cannot be used: {fault}") from None
         except OSError as fault:
             raise StoreError(f"the store {self.path} cannot be used: {fault.strerror}") from None
@@ -91,8 +108,11 @@ class Store:
 
     def _open(self) -> Database:
         if not self.path.exists():
-            # It holds password hashes and the daily secret, so it is not for every user to read.
-            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o660))
+            create_private(self.path)  # it holds password hashes and the daily secret
+        if not self.path.is_file():
+            raise self._unusable("is not an ordinary file", "move it away")
+        if 0 < self.path.stat().st_size < _SMALLEST_PAGE_BYTES:  # SQLite may take it for empty
+            raise sqlite3.DatabaseError("it is too short")
         db = sqlite3.connect(
             self.path, timeout=self._busy_seconds, isolation_level=None, check_same_thread=False
         )
@@ -104,6 +124,9 @@ class Store:
                     _check_pages(db)
             if outdated:
                 self._migrate(db)
+        except UnicodeDecodeError:  # SQLite's complaint quoted the damaged bytes
+            db.close()
+            raise sqlite3.DatabaseError("its schema is unreadable") from None
         except BaseException:
             db.close()
             raise
@@ -112,13 +135,13 @@ class Store:
 
     def _version(self, db: Database) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if self._db is None:
+            maker = db.execute("PRAGMA application_id").fetchone()[0]
+            used = maker or version or db.execute("SELECT 1 FROM sqlite_master").fetchone()
+            if used and not (maker == APPLICATION_ID and version > 0):
+                raise self._unusable("is not Rampdoor's", "move it away")
         if version > len(MIGRATIONS):
             raise self._unusable(f"is from a newer release (format {version})", "upgrade Rampdoor")
-        if self._db is None:
-            has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
-            ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-            if has_tables and not (ours and version > 0):
-                raise self._unusable("is not Rampdoor's", "move it away")
         return version
 
     def _migrate(self, db: Database) -> None:
@@ -129,6 +152,21 @@ class Store:
                     db.execute(statement)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+class BlankStore(Store):
+    """Stands in for a store that does not exist yet, so that looking at it makes nothing."""
+
+    def _open(self) -> Database:
+        db = sqlite3.connect(":memory:", isolation_level=None)
+        self._migrate(db)
+        self._db = db
+        return db
+
+
+def create_private(path: Path) -> None:
+    """For the owner, and for the group too if the umask allows."""
+    os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o660))
 
 
 @contextmanager

@@ -51,7 +51,8 @@ def write(db: Database, who: Identity, call: int, entry: Entry) -> bool:
     if changed and entry.finished:
         standings.count(db, entry.token)
         mark_bulletins_stale(db)
-    return bool(changed)
+    ours = "SELECT 1 FROM games WHERE token = ? AND owner = ?"
+    return bool(changed or db.execute(ours, (entry.token, call)).fetchone())
 
 
 def begin_daily(db: Database, who: Identity, call: int, entry: Entry) -> bool:

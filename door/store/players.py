@@ -67,7 +67,13 @@ def arrive(db: Database, who: Identity, call: int, now: float) -> Player | None:
         mark_bulletins_stale(db)
     before = look_up(db, who)
     db.execute("UPDATE players SET last_call = ? WHERE id = ?", (now, player))
-    db.execute("UPDATE games SET owner = ? WHERE player = ? AND finished IS NULL", (call, player))
+    # An arrival that a locked store held up must not take a game back from a newer call.
+    # An owner from the future is no newer call: the clock has been set back.
+    db.execute(
+        """UPDATE games SET owner = :call WHERE player = :player AND finished IS NULL
+           AND owner NOT BETWEEN :call AND (strftime('%s', 'now') + 1) * 1000000""",
+        {"call": call, "player": player},
+    )
     return before
 
 

@@ -64,6 +64,7 @@ MIGRATIONS = [
         PRIMARY KEY (player, period, game)
     ) WITHOUT ROWID;
     CREATE INDEX bests_ranked ON bests (period, game, score DESC, finished);
+    CREATE INDEX bests_recent ON bests (period, game, finished);
 
     CREATE TABLE saves (
         player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,

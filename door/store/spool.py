@@ -7,7 +7,7 @@ from pathlib import Path
 from door.log import log
 from door.names import Identity
 from door.store import games
-from door.store.database import Store
+from door.store.database import Store, StoreError, create_private
 
 Parcel = tuple[Identity, int, games.Entry]  # the arguments of games.write
 
@@ -17,30 +17,49 @@ def _folder(store: Store) -> Path:
 
 
 def leave(store: Store, parcel: Parcel) -> None:
-    _, call, entry = parcel
+    who, call, entry = parcel
     path = _folder(store) / f"{call}-{entry.token}.json"
+    draft = path.with_suffix(".part")
     try:
         path.parent.mkdir(exist_ok=True)
-        path.with_suffix(".part").write_text(json.dumps(parcel))
-        os.replace(path.with_suffix(".part"), path)
+        create_private(draft)  # its seed gives the deal away
+        draft.write_text(json.dumps(parcel))
+        os.replace(draft, path)
         log.warning("The store did not take a game in time; it waits in %s", path)
     except OSError as fault:
         log.error(
-            "A game of %s with %d points could not be stored: %s", entry.game, entry.score, fault
+            "%s's game of %s with %d points could not be stored: %s",
+            who.name,
+            entry.game,
+            entry.score,
+            fault,
         )
 
 
-def collect(store: Store) -> None:
-    if not os.path.isdir(_folder(store)):
-        return
-    for path in sorted(_folder(store).glob("*.json")):
+def collect(store: Store) -> bool:
+    """Whether any game was waiting. Only the store's faults are raised, never one file's."""
+    try:
+        names = sorted(name for name in os.listdir(_folder(store)) if name.endswith(".json"))
+    except OSError:
+        return False
+    for name in names:
         try:
-            who, call, entry = json.loads(path.read_text())
-            with store.transaction(write=True) as db:
-                games.write(db, Identity(*who), call, games.Entry(*entry))
-            path.unlink()
-        except FileNotFoundError:
-            pass  # another node collected it
-        except (ValueError, TypeError):
-            log.error("Setting %s aside: it is damaged", path)
-            path.replace(path.with_suffix(".damaged"))
+            _collect(store, _folder(store) / name)
+        except OSError:
+            continue  # another node has collected it, or it is left for a user who may
+    return bool(names)
+
+
+def _collect(store: Store, path: Path) -> None:
+    content = path.read_bytes()
+    try:
+        who, call, entry = json.loads(content)
+        with store.transaction(write=True) as db:
+            games.write(db, Identity(*who), call, games.Entry(*entry))
+    except StoreError:
+        raise
+    except Exception as fault:
+        path.replace(path.with_suffix(".damaged"))
+        log.error("Set %s aside, as it is damaged: %s", path, fault)
+    else:
+        path.unlink()

@@ -7,8 +7,8 @@ from door.store.database import Database
 ALL_TIME = "all"
 
 
-def day_before(day: str) -> str:
-    return (date.fromisoformat(day) - timedelta(days=1)).isoformat()
+def day_before(day: str, days: int = 1) -> str:
+    return (date.fromisoformat(day) - timedelta(days=days)).isoformat()
 
 
 def count(db: Database, token: str) -> None:
@@ -22,35 +22,41 @@ def count(db: Database, token: str) -> None:
             """INSERT INTO bests VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player, period, game)
                DO UPDATE SET score = excluded.score, finished = excluded.finished,
                    game_id = excluded.game_id
-               WHERE excluded.score > score""",
+               WHERE (excluded.score, finished) > (score, excluded.finished)""",
             (period, game, player, score, finished, game_id),
         )
     if daily:
-        _count_streak(db, player)
+        _extend_streak(db, player, day)
 
 
 def recount(db: Database, player: int) -> None:
     """After a sysop has deleted or moved games."""
     db.execute("DELETE FROM bests WHERE player = ?", (player,))
-    _count_streak(db, player)
+    _set_streak(db, player, 0, "")
     tokens = db.execute(
-        "SELECT token FROM games WHERE player = ? AND finished IS NOT NULL ORDER BY finished",
+        "SELECT token FROM games WHERE player = ? AND finished IS NOT NULL ORDER BY day",
         (player,),
     )
     for (token,) in tokens.fetchall():
         count(db, token)
 
 
-def _count_streak(db: Database, player: int) -> None:
-    """The run of days that ends with the player's latest daily."""
-    rows = db.execute(
-        "SELECT period FROM bests WHERE player = ? AND length(period) = 10", (player,)
-    )
-    days = {day for (day,) in rows}
-    latest = day = max(days, default="")
-    streak = 0
-    while day in days:
-        streak, day = streak + 1, day_before(day)
+def _extend_streak(db: Database, player: int, day: str) -> None:
+    """A streak is the run of days that ends with the player's latest daily."""
+    streak, latest = db.execute(
+        "SELECT streak, streak_day FROM players WHERE id = ?", (player,)
+    ).fetchone()
+    if day > latest:
+        streak, latest = streak + 1 if day_before(day) == latest else 1, day
+    # A daily that was resumed days later may close the gap before the run.
+    while db.execute(
+        "SELECT 1 FROM bests WHERE player = ? AND period = ?", (player, day_before(latest, streak))
+    ).fetchone():
+        streak += 1
+    _set_streak(db, player, streak, latest)
+
+
+def _set_streak(db: Database, player: int, streak: int, latest: str) -> None:
     db.execute(
         "UPDATE players SET streak = ?, streak_day = ? WHERE id = ?", (streak, latest, player)
     )

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from door.names import BBS, TELNET, Identity, default_initials
+from door.names import BBS, TELNET, TELNET_MARK, Identity, default_initials
 from door.store import players
 from door.store.database import Database
 from door.store.standings import ALL_TIME, day_before
 from games.catalogue import KINDS, Kind
 
-TELNET_MARK = "~"
 UNLIMITED = -1
 
 # On a board that has both kinds of player, a telnet account is marked wherever it is named.
@@ -151,9 +150,10 @@ def career(db: Database, who: Identity, kind: Kind, today: str) -> Career:
 
 def overtakers(db: Database, who: Identity, since: float) -> list[tuple[str, str]]:
     """The name and game of each player who has gone above this one's best since then."""
+    # The + makes SQLite search by time: few bests are recent, but any number may be higher.
     return db.execute(
         f"""SELECT {_MARK} || p.name, mine.game FROM bests mine
-            CROSS JOIN bests b ON b.period = :all AND b.game = mine.game AND b.score > mine.score
+            CROSS JOIN bests b ON b.period = :all AND b.game = mine.game AND +b.score > mine.score
             CROSS JOIN players p ON p.id = b.player
             WHERE mine.player = :player AND mine.period = :all AND NOT p.banned
             AND b.finished > max(:since, mine.finished)
