@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ansi_art.canvas import WIDTH, cells
 from ansi_art.colours import CYAN, GREEN, GREY, WHITE
 from ansi_art.glyphs import safe_text
+from door.names import TELNET_MARK
 from door.score_rows import LEGEND, NOBODY_YET, band, heading, note_row, score_row
 from door.store import tables
 from door.store.database import Database
@@ -15,6 +16,11 @@ class Bulletin(NamedTuple):
     today: str
     tables: list[ScoreTable]
     streaks: list[tuple[str, int]]
+
+
+class Line(NamedTuple):
+    row: bytes
+    name: str = ""  # of the player on it, as it was before CP437 had to spell it
 
 
 def read_bulletin(db: Database, today: str, length: int) -> Bulletin:
@@ -31,20 +37,28 @@ def title(board_name: str) -> str:
     return f"Rampdoor high scores at {board_name}" if board_name else "Rampdoor high scores"
 
 
-def rows(bulletin: Bulletin, board_name: str) -> list[bytes]:
-    out = [cells(safe_text(title(board_name))[:WIDTH].center(WIDTH), WHITE)]
+def lines(bulletin: Bulletin, board_name: str) -> list[Line]:
+    gap = Line(b"")
+    out = [Line(cells(safe_text(title(board_name))[:WIDTH].center(WIDTH), WHITE))]
     for table in bulletin.tables:
         empty = "Nobody played." if table.period.title.startswith("Yesterday") else NOBODY_YET
-        out += (
-            b"",
-            heading(table),
-            *(map(score_row, table.scores) if table.scores else [note_row(empty)]),
-        )
-    out += b"", band(f"Daily streaks, {bulletin.today}", "Days in a row", GREEN)
+        places = [Line(score_row(score), score.name) for score in table.scores]
+        out += gap, Line(heading(table)), *(places or [Line(note_row(empty))])
+    out += gap, Line(band(f"Daily streaks, {bulletin.today}", "Days in a row", GREEN))
     for rank, (name, days) in enumerate(bulletin.streaks, 1):
-        out.append(cells(f"{rank:>6}. ", CYAN) + cells(f"{safe_text(name):<60}{days:>7}", GREY))
+        row = cells(f"{rank:>6}. ", CYAN) + cells(f"{safe_text(name):<60}{days:>7}", GREY)
+        out.append(Line(row, name))
     if not bulletin.streaks:
-        out.append(note_row("None. Play the daily challenge to start one."))
-    if any(score.mark for table in bulletin.tables for score in table.scores):
-        out += b"", note_row(LEGEND)
+        out.append(Line(note_row("None. Play the daily challenge to start one.")))
+    if has_marks(bulletin):
+        out += gap, Line(note_row(LEGEND))
     return out
+
+
+def rows(bulletin: Bulletin, board_name: str) -> list[bytes]:
+    return [line.row for line in lines(bulletin, board_name)]
+
+
+def has_marks(bulletin: Bulletin) -> bool:
+    in_streaks = any(name.startswith(TELNET_MARK) for name, _ in bulletin.streaks)
+    return in_streaks or any(score.mark for table in bulletin.tables for score in table.scores)

@@ -1,37 +1,38 @@
 """Writes the three bulletin files, each whole or not at all."""
 
-import html
 import os
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
-from ansi_art.export import to_ans, to_html
+from ansi_art.export import to_ans
 from ansi_art.glyphs import transcode
 from door.bulletins import layout
+from door.bulletins.web_page import web_page
 from door.errors import Refusal
-from door.home import Home
+from door.home import Home, make_readable, make_readable_folder
 from door.log import log
-from door.names import printable
+from door.store.database import StoreBusy
 
 # Hosts run codes such as @HANGUP@, |DF and %UN that they find in a displayed file.
 _DISARMED = bytes.maketrans(b"@|%", b"___")
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<title>{title}</title>
-<style>body{{background:#000}} pre{{width:79ch;margin:1em auto;font:16px/1.15 monospace}}</style>
-{body}
-</html>
-"""
+_PLAIN_SHADES = bytes.maketrans("░▒▓".encode("cp437"), b"===")
+_TRIES_FOR_THE_LOCK = 4
+
+
+def bulletin_files(home: Home) -> list[Path | None]:
+    """The ANSI, text and web bulletins. None is one that the sysop has turned off."""
+    paths = home.settings.bulletin_ans, home.settings.bulletin_txt, home.settings.bulletin_html
+    return [home.folder / os.path.expanduser(path) if path else None for path in paths]
 
 
 def publish(home: Home, today: str, *, always: bool = False) -> list[Path]:
     """Rewrite the bulletins if they are stale, and return the files written."""
-    paths = [home.settings.bulletin_ans, home.settings.bulletin_txt, home.settings.bulletin_html]
+    files = bulletin_files(home)
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
-    edition = repr((today, paths, home.settings.bulletin_length, home.settings.board_name))
+    edition = ascii((today, files, home.settings.bulletin_length, home.settings.board_name))
     with home.store.transaction(write=False) as db:
         (published,) = db.execute("SELECT value FROM meta WHERE key = 'published'").fetchone()
-    files = [home.folder / os.path.expanduser(path) if path else None for path in paths]
     if published == edition and not always and all(os.path.exists(f) for f in files if f):
         return []
     faults = []
@@ -39,11 +40,8 @@ def publish(home: Home, today: str, *, always: bool = False) -> list[Path]:
     with home.store.transaction(write=True) as db:
         bulletin = layout.read_bulletin(db, today, home.settings.bulletin_length)
         for file, content in zip(files, _render(home, bulletin), strict=True):
-            try:
-                if file:
-                    _replace(file, content.translate(_DISARMED))
-            except OSError as fault:
-                faults.append(f"the bulletin {file} cannot be written: {fault.strerror}")
+            if file and (reason := home.why_not_replace(file) or _replace(file, content)):
+                faults.append(f"the bulletin {file} cannot be written: {reason}")
         if faults:
             raise Refusal("; ".join(faults))
         db.execute("UPDATE meta SET value = ? WHERE key = 'published'", (edition,))
@@ -53,30 +51,47 @@ def publish(home: Home, today: str, *, always: bool = False) -> list[Path]:
 def publish_quietly(home: Home, today: str) -> None:
     """A bulletin that fails never costs a score. It stays stale, so the next write tries again."""
     try:
-        publish(home, today)
+        for _ in range(_TRIES_FOR_THE_LOCK - 1):
+            with suppress(StoreBusy):  # this may be the last write for hours
+                publish(home, today)
+                break
+        else:
+            publish(home, today)
+        _log_once.cache_clear()
     except Refusal as fault:
-        log.error("%s", fault)
+        _log_once(str(fault))
     except Exception:
         log.exception("Writing the bulletins crashed")
 
 
-def _render(home: Home, bulletin: layout.Bulletin) -> tuple[bytes, bytes, bytes]:
-    rows = layout.rows(bulletin, home.settings.board_name)
-    with_art = home.gallery.picture("bulletin") + rows
-    plain = [row[::2].translate(bytes.maketrans(b"\xb0\xb1\xb2", b"===")).rstrip() for row in rows]
-    title = html.escape(printable(layout.title(home.settings.board_name)))
-    page = _PAGE.format(title=title, body=to_html(with_art))
-    return to_ans(with_art), transcode(b"\r\n".join([*plain, b""]), "ascii"), page.encode()
+@lru_cache(maxsize=1)
+def _log_once(fault: str) -> None:
+    """Or every move of a game would repeat it, and push the calls out of the log."""
+    log.error("%s", fault)
 
 
-def _replace(path: Path, content: bytes) -> None:
-    # The BBS may run as another user, so what is made here is readable whatever the umask.
-    for folder in reversed(path.parents):
-        if not folder.is_dir():
-            folder.mkdir(exist_ok=True)
-            folder.chmod(0o755)
+def _render(home: Home, bulletin: layout.Bulletin) -> list[bytes]:
+    board_name, art = home.settings.board_name, home.gallery.picture("bulletin")
+    rows = layout.rows(bulletin, board_name)
+    plain = b"".join(row[::2].translate(_PLAIN_SHADES).rstrip() + b"\r\n" for row in rows)
+    lines = [*map(layout.Line, art), *layout.lines(bulletin, board_name)]
+    page = web_page(layout.title(board_name), lines)
+    contents = to_ans(art + rows), transcode(plain, "ascii"), page.encode()
+    return [content.translate(_DISARMED) for content in contents]
+
+
+def _replace(path: Path, content: bytes) -> str | None:
+    """Says why, if it fails."""
+    path = Path(os.path.realpath(path))  # the sysop may have linked it into the BBS's folder
     draft = path.with_name(f".{path.name}.new")
-    draft.unlink(missing_ok=True)
-    draft.write_bytes(content)
-    draft.chmod(0o644)
-    os.replace(draft, path)
+    try:
+        make_readable_folder(path.parent)
+        draft.unlink(missing_ok=True)
+        draft.write_bytes(content)
+        make_readable(draft, 0o644)
+        os.replace(draft, path)
+    except OSError as fault:
+        with suppress(OSError):
+            draft.unlink()
+        return fault.strerror or str(fault)
+    return None
