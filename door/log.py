@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from door.names import printable
@@ -19,14 +20,15 @@ class _SharedFile(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         record.msg, record.args = printable(record.getMessage()), None
-        line = (self.format(record) + "\n").encode(errors="replace")
-        try:
-            if self._path.exists() and self._path.stat().st_size + len(line) > self._max_bytes:
+        # A traceback may quote a name too. Indented, its lines cannot pass for entries.
+        text = "\n    ".join(map(printable, self.format(record).split("\n")))
+        entry = text.encode()[: self._max_bytes - 1].decode(errors="ignore").encode() + b"\n"
+        # There is nowhere left to report a failure: standard error may be the caller's screen.
+        with suppress(OSError):
+            if self._path.stat().st_size + len(entry) > self._max_bytes:
                 os.replace(self._path, f"{self._path}.1")
-            with self._path.open("ab") as file:
-                file.write(line)
-        except OSError:
-            pass  # there is nowhere left to say so: standard error may be the caller's screen
+        with suppress(OSError), self._path.open("ab") as file:
+            file.write(entry)
 
 
 def start_log(path: Path, kilobytes: int) -> None:

@@ -16,6 +16,7 @@ _ABOUT: dict[str, About] = {
     key: hint.__metadata__[0] for key, hint in Settings.__annotations__.items() if key != "boards"
 }
 _KINDS = {bool: "true or false", int: "a whole number", str: "text in quotes", tuple: "a list"}
+_BACKSLASHES = "write a Windows path in 'single quotes'"
 _BOARD_EXAMPLE = """
 ## rlogin boards
 # One table for each, after every other setting. The secret is optional.
@@ -49,9 +50,20 @@ def read_settings(path: Path) -> Settings:
         return Settings(**values, boards=boards)  # type: ignore[arg-type]
     except OSError as fault:
         raise Refusal(f"{path}: {fault.strerror}") from None
-    except (Refusal, ValueError) as fault:
-        hint = "; write a Windows path in 'single quotes'" * bool(re.search("'.'|hex", str(fault)))
-        raise Refusal(f"{path}: {fault}{hint * isinstance(fault, ValueError)}") from None
+    except RecursionError:
+        raise Refusal(f"{path}: its brackets are nested too deeply") from None
+    except Refusal as fault:
+        raise Refusal(f"{path}: {fault}") from None
+    except ValueError as fault:
+        raise Refusal(f"{path}: {fault}{_syntax_hint(str(fault))}") from None
+
+
+def _syntax_hint(complaint: str) -> str:
+    if re.search("Unescaped|hex value|Escaped character", complaint):
+        return f"; {_BACKSLASHES}"
+    if complaint.startswith("Invalid value"):
+        return '; text needs "straight quotes", and true and false are in lower case'
+    return ""
 
 
 def _decode(data: bytes) -> str:
@@ -65,7 +77,9 @@ def _decode(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", "replace")
-    return re.sub("\r+\n?", "\n", text.partition("\x1a")[0])
+    text = re.sub("\r+\n?", "\n", text.partition("\x1a")[0])
+    # Lines pasted from a web page bring no-break spaces. Quoted text is left as it is.
+    return re.sub("(?m)^[^\"'\n]+", lambda bare: bare[0].replace("\xa0", " "), text)
 
 
 def _listed(values: Iterable[object]) -> str:
@@ -77,7 +91,7 @@ def _nearest(word: str, known: Iterable[str]) -> str:
 
 
 def _checked(key: str, value: object) -> object:
-    if isinstance(value, dict):
+    if isinstance(value, dict) and key.lower() not in ("board", "boards"):
         raise Refusal(f"remove the heading [{key}]: only [[boards]] has one")
     if key not in _ABOUT:
         raise Refusal(
@@ -93,8 +107,8 @@ def _checked(key: str, value: object) -> object:
         raise Refusal(f"{key} must be from {allowed[0]} to {allowed[-1]}, not {value}")
     if isinstance(allowed, tuple) and value not in allowed:
         raise Refusal(f'{key} cannot be {value!r}; did you mean "{_nearest(str(value), allowed)}"?')
-    if isinstance(value, str) and "\0" in value:
-        raise Refusal(f"{key} holds a NUL character")
+    if isinstance(value, str) and re.search("[\0-\x1f]", value):  # "C:\bbs\text" is valid TOML
+        raise Refusal(f"{key} holds a control character; {_BACKSLASHES}")
     return value
 
 
@@ -128,13 +142,14 @@ def _boards(tables: object) -> tuple[Board, ...]:
 
 
 def _board(table: dict[str, object]) -> Board:
-    for key in table.keys() - set(Board._fields):
+    for key in sorted(table.keys() - set(Board._fields)):
         if key in _ABOUT:
             raise Refusal(f"move {key} above the first [[boards]]")
         raise Refusal(f"a board has no {key!r}; did you mean {_nearest(key, Board._fields)!r}?")
     tag, secret = table.get("tag"), table.get("secret", "")
     if not isinstance(tag, str) or not re.fullmatch("[A-Za-z0-9]{1,8}", tag):
-        raise Refusal("each board needs a tag of 1 to 8 letters or digits")
+        given = "" if tag is None else f", not {tag!r}"
+        raise Refusal(f"each board needs a tag of 1 to 8 letters or digits{given}")
     if not isinstance(secret, str):
         raise Refusal(f"the secret of board {tag} must be text in quotes")
     if not table.get("addresses"):
