@@ -1,6 +1,7 @@
 """`rampdoor check`: what the door would make of a drop file, without making a call."""
 
 import json
+import os
 from argparse import Namespace
 
 from door.cli.console import say
@@ -64,8 +65,8 @@ def check(arguments: Namespace) -> int:
 
 def _store_fault(home: Home) -> str:
     try:
-        if home.store.path.is_file():
+        if os.path.exists(home.store.path):
             home.store.check(every_page=True)
-    except (Refusal, OSError) as fault:
+    except Refusal as fault:
         return str(fault)
     return ""

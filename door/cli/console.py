@@ -4,7 +4,7 @@ import io
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 
 from rich import box
@@ -12,19 +12,20 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from door.bulletins.publish import publish
+from door.bulletins.publish import publish, publish_quietly
 from door.cli.opening import open_home
 from door.errors import Refusal
-from door.home import Home
+from door.home import Home, data_folder
+from door.log import start_log
 from door.names import printable
 from door.store import spool
-from door.store.database import Database
+from door.store.database import BlankStore, Database, StoreError
 
 
 def _console() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    return Console(width=None if sys.stdout.isatty() else 200)
+    return Console(width=None if sys.stdout and sys.stdout.isatty() else 200)
 
 
 def say(line: str) -> None:
@@ -48,8 +49,15 @@ def confirm(arguments: Namespace, question: str) -> None:
     if arguments.yes:
         return
     say(f"{question} [y/N]")
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if _answer() not in ("y", "yes"):
         raise Refusal("nothing was changed; answer y, or give --yes")
+
+
+def _answer() -> str:
+    try:
+        return sys.stdin.readline().strip().lower() if sys.stdin else ""
+    except (OSError, ValueError):
+        return ""
 
 
 def today() -> str:
@@ -57,9 +65,28 @@ def today() -> str:
 
 
 def open_store(arguments: Namespace) -> Home:
-    home = open_home(arguments)
-    spool.collect(home.store)
+    """Makes nothing: a mistyped folder, or a look as root, must not leave a store behind."""
+    home = Home(data_folder(arguments.data))
+    try:
+        home.store.path.stat()
+    except FileNotFoundError:
+        home.store = BlankStore(home.store.path)
+        return home
+    start_log(home.log_path, home.settings.log_kilobytes)
+    _collect(home)
     return home
+
+
+def make_store(arguments: Namespace) -> Home:
+    home = open_home(arguments)
+    _collect(home)
+    return home
+
+
+def _collect(home: Home) -> None:
+    with suppress(StoreError):  # a store that cannot be written can often be read
+        if spool.collect(home.store):
+            publish_quietly(home, today())
 
 
 @contextmanager

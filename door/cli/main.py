@@ -14,12 +14,34 @@ def main(argv: list[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
     module, _, function = arguments.run.partition(":")
     try:
-        return getattr(import_module(f"door.cli.{module}"), function)(arguments) or 0
+        status = getattr(import_module(f"door.cli.{module}"), function)(arguments) or 0
+        if sys.stdout:
+            sys.stdout.flush()  # here, where a failure can be explained
+        return status
     except (Refusal, DropFileError) as fault:
-        print(f"rampdoor: {printable(str(fault))}", file=sys.stderr)
-        return 1
+        return _refuse(str(fault))
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the output went to something like `head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 1
+    except OSError as fault:
+        try:
+            print(end="", flush=True)
+        except OSError:
+            _discard_output()
+        where = f"{fault.filename}: " if fault.filename else ""
+        return _refuse(f"{where}{fault.strerror or fault}")
+    except UnicodeEncodeError as fault:
+        characters = fault.object[fault.start : fault.end]
+        return _refuse(f"a path or name holds {characters!a}, which is not {fault.encoding}")
+
+
+def _refuse(reason: str) -> int:
+    print(f"rampdoor: {printable(reason)}", file=sys.stderr)
+    return 1
+
+
+def _discard_output() -> None:
+    """Or Python would try to write it again on the way out, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -5,9 +5,11 @@ import secrets
 from argparse import Namespace
 from datetime import date
 
+from ansi_art.glyphs import safe_text
 from door.cli.console import changing, confirm, open_store, say, show_table
 from door.errors import Refusal
 from door.home import Home
+from door.names import TELNET, clean_name
 from door.passwords import hash_password
 from door.store import admin
 from door.store.admin import Listing
@@ -16,6 +18,12 @@ from door.store.admin import Listing
 def _chosen(home: Home, name: str) -> Listing:
     with home.store.transaction(write=False) as db:
         return admin.choose_player(db, name)
+
+
+def _described(player: Listing) -> str:
+    """Two players may have one name."""
+    games = f"{player.games} game{'s' * (player.games != 1)}"
+    return f"{player.name} (#{player.id}, {player.kind}, {games})"
 
 
 def players(arguments: Namespace) -> None:
@@ -37,20 +45,27 @@ def players(arguments: Namespace) -> None:
 
 
 def rename(arguments: Namespace) -> None:
-    with changing(open_store(arguments)) as db:
+    home, name = open_store(arguments), clean_name(arguments.new_name)
+    longest = home.settings.handle_length
+    with changing(home) as db:
         player = admin.choose_player(db, arguments.player)
-        admin.rename(db, player, arguments.new_name)
-    say(f"Renamed {player.name}.")
+        signs_in = player.kind == TELNET
+        if signs_in and (len(name) > longest or safe_text(name) != name):
+            raise Refusal(
+                f"a telnet account signs in by name, so it needs up to {longest} ordinary letters"
+            )
+        admin.rename(db, player, name)
+    say(f"Renamed {player.name} to {name}." + " That is now their handle at sign-in." * signs_in)
 
 
 def merge(arguments: Namespace) -> None:
     home = open_store(arguments)
     source, target = _chosen(home, arguments.player), _chosen(home, arguments.into)
-    if source == target:
+    if source.id == target.id:
         raise Refusal("those are the same player")
     confirm(
         arguments,
-        f"Give {source.name}'s {source.games} games to {target.name}? This cannot be undone.",
+        f"Merge {_described(source)} into {_described(target)}? This cannot be undone.",
     )
     with changing(home) as db:
         admin.merge(db, source, target)
@@ -76,9 +91,7 @@ def unban(arguments: Namespace) -> None:
 def delete(arguments: Namespace) -> None:
     home = open_store(arguments)
     player = _chosen(home, arguments.player)
-    confirm(
-        arguments, f"Delete {player.name} and their {player.games} games? This cannot be undone."
-    )
+    confirm(arguments, f"Delete {_described(player)} and all their scores? This cannot be undone.")
     with changing(home) as db:
         admin.delete_player(db, player)
     say(f"Deleted {player.name}.")

@@ -1,6 +1,7 @@
 """`rampdoor replay`: a stored game in this terminal, or as an asciinema recording."""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -44,9 +45,11 @@ def replay(arguments: Namespace) -> int:
         await screen(call)
         return LEFT
 
-    if not arguments.cast:
+    if arguments.cast is None:
         origin = Origin("replay", encoding=arguments.encoding or "auto")
         return take_call(home, Stdio(local=True), at_this_terminal(origin), watch)
+    if os.path.isfile(arguments.cast) and (reason := home.why_not_replace(Path(arguments.cast))):
+        raise Refusal(f"cannot write {arguments.cast}: {reason}")
     try:
         with Path(arguments.cast).open("w", encoding="utf-8") as file:
             file.writelines(f"{json.dumps(line)}\n" for line in _cast(home, screen))

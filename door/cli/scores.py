@@ -3,7 +3,7 @@
 import json
 from argparse import Namespace
 
-from door.bulletins.layout import read_bulletin
+from door.bulletins.layout import has_marks, read_bulletin
 from door.cli.console import changing, confirm, open_store, say, show_table, today
 from door.score_rows import LEGEND
 from door.store import admin, tables
@@ -48,7 +48,7 @@ def scores(arguments: Namespace) -> None:
                 say(f"{title}: nobody")
         if bulletin.streaks:
             show_table(f"Daily streaks, {bulletin.today}", ("Player", "Days"), bulletin.streaks)
-        if any(score.mark for table in bulletin.tables for score in table.scores):
+        if has_marks(bulletin):
             say(LEGEND)
 
 

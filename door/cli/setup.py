@@ -2,15 +2,17 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 from argparse import Namespace
 from pathlib import Path
 
-from door.bulletins.publish import publish
-from door.cli.console import open_store, today
+from door.bulletins.publish import bulletin_files, publish
+from door.cli.console import make_store, today
 from door.errors import Refusal
+from door.names import printable
 
 _SYNCHRONET_LIMIT = 100  # it cuts a longer command or folder without a word
 
@@ -19,22 +21,41 @@ class _Paths:
     def __init__(self, program: list[str], data: Path, bulletin: Path) -> None:
         self.program, self.data, self.bulletin = program, str(data), str(bulletin)
 
-    def command(self, *words: str, data: str = "") -> str:
+    def command(self, *words: str) -> str:
         """`words` hold the host's own codes, so they are not quoted."""
         quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        return " ".join([quote(self.program), *words, "--data", data or quote([self.data])])
+        return " ".join([quote(self.program), *words, "--data", quote([self.data])])
+
+
+def _warn(warning: str, value: str) -> None:
+    print(f"rampdoor: {warning}: {printable(value)}", file=sys.stderr)
+
+
+def _too_long(value: str) -> bool:
+    return len(os.fsencode(value)) > _SYNCHRONET_LIMIT
+
+
+def _double_quoted(word: str) -> str:
+    """Synchronet splits a command at its spaces, unless a double quote calls up a shell."""
+    if sys.platform == "win32":
+        return subprocess.list2cmdline([word])
+    return word if shlex.quote(word) == word else '"' + re.sub(r'([$`"\\])', r"\\\1", word) + '"'
+
+
+def _printfile(path: str, written_as: str = "") -> str:
+    quote = '"' * (" " in path)
+    return f"?printfile {quote}{written_as or path}{quote} P_NOATCODES"
 
 
 def _synchronet(paths: _Paths) -> str:
-    # The door starts in its data folder, which keeps the command short.
-    door, nightly = (paths.command(*words, data=".") for words in (("door", "%f"), ("bulletins",)))
-    door, nightly = door.replace("'", '"'), nightly.replace("'", '"')  # only " calls up a shell
-    quote = '"' * (" " in paths.bulletin)
-    bulletin = f"?printfile {quote}{paths.bulletin}{quote} P_NOATCODES"
-    for value in (door, bulletin, paths.data):
-        if len(value) > _SYNCHRONET_LIMIT:
-            warning = f"Synchronet cuts this at {_SYNCHRONET_LIMIT} characters; use a shorter path"
-            print(f"rampdoor: {warning}: {value}", file=sys.stderr)
+    # The door starts in its data folder, which keeps the commands short.
+    program = " ".join(map(_double_quoted, paths.program))
+    door, nightly = f"{program} door %f --data .", f"{program} bulletins --data ."
+    bulletin = _printfile(paths.bulletin)
+    if _too_long(bulletin) and paths.bulletin.startswith(paths.data + os.sep):
+        bulletin = _printfile(paths.bulletin, "%s" + paths.bulletin.removeprefix(paths.data))
+    for value in filter(_too_long, (door, nightly, bulletin, paths.data)):
+        _warn(f"Synchronet cuts this at {_SYNCHRONET_LIMIT} characters; use a shorter path", value)
     line = "" if sys.platform == "win32" else " | XTRN_IO_INTS"
     return f"""\
 ; Save this as install-xtrn.ini in a new folder, such as /sbbs/xtrn/rampdoor.
@@ -55,6 +76,7 @@ required = true
 [prog:RAMPSCOR]
 name = Rampdoor high scores
 cmd = {bulletin}
+startup_dir = {paths.data}
 settings = XTRN_MULTIUSER | XTRN_PAUSE
 
 [event:RAMPBULL]
@@ -145,10 +167,14 @@ def _program() -> list[str]:
 
 
 def setup(arguments: Namespace) -> None:
-    home = open_store(arguments)
-    publish(home, today())  # so that the bulletin entry works before anyone has played
-    written = [path for path in (home.settings.bulletin_ans, home.settings.bulletin_txt) if path]
-    if not written:
+    home = make_store(arguments)
+    ansi, text, _ = bulletin_files(home)
+    if not (bulletin := ansi or text):
         raise Refusal("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
-    bulletin = home.folder / os.path.expanduser(written[0])
-    print(_HOSTS[arguments.host](_Paths(_program(), home.folder, bulletin)), end="")
+    publish(home, today())  # so that the bulletin entry works before anyone has played
+    paths = _Paths(_program(), home.folder, bulletin)
+    code_mark = "{" if arguments.host == "enigma" else "%"
+    for path in (paths.program[0], paths.data):
+        if code_mark in path:
+            _warn(f"the BBS may take {code_mark} for one of its codes; use a path without it", path)
+    print(_HOSTS[arguments.host](paths), end="")

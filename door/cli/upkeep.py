@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from door.bulletins.publish import publish
-from door.cli.console import confirm, open_store, say, today
+from door.cli.console import confirm, make_store, open_store, say, today
 from door.errors import Refusal
 from door.settings_file import default_text
 
@@ -16,16 +16,18 @@ def config(arguments: Namespace) -> None:
 
 
 def bulletins(arguments: Namespace) -> None:
-    for path in publish(open_store(arguments), today(), always=True):
+    for path in publish(make_store(arguments), today(), always=True):
         say(f"Wrote {path}")
 
 
 def backup(arguments: Namespace) -> None:
-    store, target = open_store(arguments).store, Path(arguments.file)
-    if target.is_dir():
+    home, target = open_store(arguments), Path(arguments.file)
+    if not home.store.path.exists():
+        raise Refusal(f"there is no store in {home.folder} to back up")
+    if target.is_dir() or arguments.file.endswith(("/", os.sep)):
         target /= f"rampdoor-{today()}.db"
-    if target.resolve() == store.path.resolve():
-        raise Refusal(f"{target} is the store itself")
+    if reason := home.why_not_replace(target):
+        raise Refusal(f"cannot write {target}: {reason}")
     if target.exists():
         confirm(arguments, f"Replace {target}?")
     # An older backup is replaced only by a whole one.
@@ -33,7 +35,7 @@ def backup(arguments: Namespace) -> None:
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             draft = Path(folder, "backup.db")
             draft.touch(0o600)
-            store.back_up(draft)
+            home.store.back_up(draft)
             os.replace(draft, target)
     except OSError as fault:
         raise Refusal(f"cannot write {target}: {fault.strerror}") from None

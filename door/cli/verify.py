@@ -41,7 +41,7 @@ def _replay(stored: StoredGame) -> None:
         raise DamagedRecord("it is of another game")
     if game.score != stored.score:
         raise DamagedRecord(f"its moves score {game.score}")
-    if game.reach != stored.reach:
+    if stored.finished and game.reach != stored.reach:
         raise DamagedRecord(f"its moves reach {game.reach}, not {stored.reach}")
     if stored.finished and not game.over:
         raise DamagedRecord("its moves stop before the game ends")
