@@ -1,0 +1,50 @@
+import io
+import sys
+from datetime import date
+from typing import NamedTuple
+
+import pytest
+
+from door.cli import console
+from door.cli.main import main
+from tests.door.store.fixtures import ledger, logging_put_back, strict_umask
+from tests.door.store.ledger import TODAY
+
+__all__ = ["ledger", "logging_put_back", "strict_umask"]
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [" ".join(line.split()) for line in self.out.splitlines()]
+
+    @property
+    def refusal(self):
+        assert self.status == 1 and self.err.startswith("rampdoor: ") and self.err.count("\n") == 1
+        return self.err
+
+
+class _FixedDate(date):
+    @classmethod
+    def today(cls):
+        return date.fromisoformat(TODAY)
+
+
+@pytest.fixture
+def rampdoor(tmp_path, monkeypatch, capsys):
+    """Runs a command on the ledger's data folder, with `typed` as the sysop's answer."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RAMPDOOR_DATA", str(tmp_path / "data"))
+    for variable in ("BBSDEV_DRP", "FORCE_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setattr(console, "date", _FixedDate)
+
+    def run(*words, typed=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), "utf-8"))
+        return Result(main([str(word) for word in words]), *capsys.readouterr())
+
+    return run

@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+from tests.dropfiles.files import BUILDERS, PASSWORD, door_sys
+
+
+@pytest.fixture
+def drop_file(tmp_path):
+    path = tmp_path / "DOOR.SYS"
+    path.write_bytes(door_sys())
+    return path
+
+
+def test_json_has_what_the_door_would_use_and_nothing_is_made(rampdoor, drop_file, tmp_path):
+    report = json.loads(rampdoor("check", drop_file, "--json").out)
+    expected = {
+        "format": "DOOR.SYS",
+        "name": "Test Caller",
+        "handle": "Tester",
+        "player": "Tester",
+        "user_number": 7,
+        "node": 2,
+        "seconds_left": 3600,
+        "ansi": True,
+        "screen_rows": 24,
+        "line": "stdio",
+        "encoding": "cp437",
+        "data_writable": True,
+    }
+    assert {key: report[key] for key in expected} == expected
+    assert list(tmp_path.iterdir()) == [drop_file]
+
+
+@pytest.mark.parametrize("name", BUILDERS)
+def test_each_format_is_described_without_its_password(rampdoor, tmp_path, name):
+    (tmp_path / name).write_bytes(BUILDERS[name]())
+    result = rampdoor("check", name)
+    assert result.status == 0 and PASSWORD not in result.out
+    assert {f"File: {name}", "Data writable: yes", "Store: fine"} <= set(result.rows)
+
+
+def test_the_settings_and_options_are_heeded(rampdoor, ledger, drop_file):
+    (ledger.folder / "rampdoor.toml").write_text("show_players_by = 'real name'")
+    rows = rampdoor("check", drop_file, "--encoding", "utf-8", "--io", "connect:9").rows
+    assert {"Player: Test Caller", "Encoding: utf-8", "Line: connect:9"} <= set(rows)
+
+
+def test_a_name_stays_text(rampdoor, drop_file):
+    drop_file.write_bytes(door_sys(handle="[/x] :smile:"))
+    assert "Player: [/x] :smile:" in rampdoor("check", drop_file).rows
+
+
+def test_an_unwritable_folder_or_a_damaged_store_fails_the_check(rampdoor, ledger, drop_file):
+    result = rampdoor("check", drop_file, "--data", drop_file / "data")
+    assert result.status == 1 and f"Data writable: no: {drop_file} is not a folder" in result.rows
+    ledger.store.path.write_text("garbage")
+    result = rampdoor("check", drop_file)
+    assert result.status == 1 and "is damaged" in result.rows[-1]
+
+
+def test_a_missing_or_malformed_drop_file_gets_one_line(rampdoor, drop_file):
+    assert "no drop file" in rampdoor("check").refusal
+    assert "gone.sys" in rampdoor("check", "gone.sys").refusal
+    drop_file.write_bytes(door_sys(length=15))
+    assert PASSWORD not in rampdoor("check", drop_file).refusal

@@ -1,0 +1,80 @@
+import errno
+import sys
+
+import pytest
+
+from door.cli.arguments import _COMMANDS
+
+LOOKING = ["scores", "scores --json", "scores --all", "players", "verify", "config"]
+NEEDING_A_STORE = ["replay 1", "delete-score 1", "rename a b", "merge a b", "ban a", "backup copy"]
+MAKING = ["bulletins", "setup wwiv"]
+USING_THE_STORE = [*LOOKING[:-1], *NEEDING_A_STORE, *MAKING]
+
+
+def test_only_commands_that_write_make_the_data_folder(rampdoor, tmp_path):
+    assert [rampdoor(*command.split()).status for command in LOOKING] == [0] * len(LOOKING)
+    assert rampdoor("scores", "--json").out == "[]\n"
+    for command in NEEDING_A_STORE:
+        assert "there is no" in rampdoor(*command.split()).refusal
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_looking_changes_nothing(rampdoor, ledger):
+    before = ledger.store.path.read_bytes()
+    with ledger.locked():
+        assert [rampdoor(*command.split()).status for command in LOOKING] == [0] * len(LOOKING)
+    assert [path.read_bytes() for path in ledger.folder.iterdir()] == [before]
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "reason"),
+    [
+        ("data/rampdoor.db", "garbage " * 1000, "is damaged"),
+        ("data/rampdoor.toml", "prot = 23", "did you mean 'port'"),
+        ("data", "a file", "data"),
+    ],
+    ids=["store", "settings", "folder"],
+)
+def test_a_bad_data_folder_gets_one_line(rampdoor, tmp_path, file, content, reason):
+    path = tmp_path / file
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(content)
+    for command in USING_THE_STORE:
+        assert reason in rampdoor(*command.split()).refusal
+    assert path.read_text() == content
+
+
+def test_an_impossible_path_gets_one_line(rampdoor, ledger):
+    too_long = "x" * 5000
+    for command in ("scores --data", "bulletins --data", "backup", "check"):
+        assert "x" * 100 in rampdoor(*command.split(), too_long).refusal
+
+
+def test_a_path_that_the_terminal_cannot_spell_gets_one_line(rampdoor):
+    sys.stdout.reconfigure(encoding="ascii")
+    assert "is not ascii" in rampdoor("setup", "wwiv", "--data", "café").refusal
+
+
+def test_output_that_cannot_be_written_gets_one_line(rampdoor, monkeypatch):
+    def full():
+        monkeypatch.setattr(sys.stdout, "flush", lambda: None)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(sys.stdout, "flush", full)
+    assert rampdoor("config").refusal == "rampdoor: No space left on device\n"
+
+
+@pytest.mark.parametrize(
+    "command", ["", "dance", "replay 0", "replay ²", "serve --port 65536", "door --io connect:"]
+)
+def test_bad_arguments_get_the_usage(rampdoor, capsys, command):
+    with pytest.raises(SystemExit, match="2"):
+        rampdoor(*command.split())
+    assert "usage: rampdoor" in capsys.readouterr().err
+
+
+def test_every_command_has_help(rampdoor, capsys):
+    for command in _COMMANDS:
+        with pytest.raises(SystemExit, match="0"):
+            rampdoor(command, "--help")
+        assert "--data DIR" in capsys.readouterr().out

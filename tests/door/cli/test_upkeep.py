@@ -1,0 +1,96 @@
+import sqlite3
+import threading
+import tomllib
+from contextlib import closing
+
+import pytest
+
+from door.store import database
+from door.store.database import Store
+from tests.door.store.ledger import ANN, TODAY
+
+
+def test_config_prints_toml(rampdoor):
+    assert tomllib.loads(rampdoor("config").out)["port"] == 2323
+
+
+def test_bulletins_are_rewritten_even_if_they_seem_current(rampdoor, ledger):
+    files = ledger.publish()
+    files[1].write_text("scribble")
+    assert rampdoor("bulletins").rows == [f"Wrote {file}" for file in files]
+    assert TODAY.encode() in ledger.bulletin()
+
+
+def test_a_backup_is_of_one_moment_while_another_connection_writes(rampdoor, ledger, tmp_path):
+    writing, backing_up, connect = threading.Event(), threading.Event(), sqlite3.connect
+
+    def play():
+        ledger.finish(ANN, 1, record="x" * 200_000)
+        with ledger.store.transaction(write=True) as db:
+            db.execute("UPDATE games SET score = 2")
+            writing.set()
+            backing_up.wait(10)
+            db.execute("UPDATE bests SET score = 2")
+
+    def let_the_writer_go_on(path, **options):
+        if path.name == "backup.db":
+            backing_up.set()
+        return connect(path, **options)
+
+    writer = threading.Thread(target=play)
+    writer.start()
+    assert writing.wait(10)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sqlite3, "connect", let_the_writer_go_on)
+        assert rampdoor("backup", "copy.db").status == 0
+    writer.join()
+    scores = "SELECT score FROM games UNION SELECT score FROM bests"
+    with Store(tmp_path / "copy.db").transaction(write=False) as db:
+        assert (db.execute(scores).fetchall(), ledger.sql(scores)) == ([(1,)], [(2,)])
+
+
+def test_a_backup_into_a_folder_is_dated_and_private(rampdoor, ledger, tmp_path):
+    rampdoor("backup", ".")
+    assert (tmp_path / f"rampdoor-{TODAY}.db").stat().st_mode & 0o777 == 0o600
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_an_older_backup_is_replaced_only_after_asking(rampdoor, ledger, tmp_path):
+    older = tmp_path / "copy.db"
+    older.write_bytes(b"older")
+    assert "nothing was changed" in rampdoor("backup", older).refusal
+    assert older.read_bytes() == b"older"
+    rampdoor("backup", older, typed=b"y\n")
+    assert older.read_bytes().startswith(b"SQLite")
+
+
+@pytest.mark.parametrize("target", ["data/rampdoor.db", "data", "missing/copy.db", "missing/"])
+def test_a_backup_that_has_nowhere_to_go_is_refused(rampdoor, ledger, target):
+    (ledger.folder / f"rampdoor-{TODAY}.db").mkdir()
+    assert f"cannot write {target}" in rampdoor("backup", target, "-y").refusal
+
+
+def test_a_full_backup_disk_is_not_blamed_on_the_store(rampdoor, ledger, tmp_path, monkeypatch):
+    connect = sqlite3.connect
+
+    def with_a_small_disk(path, **options):
+        db = connect(path, **options)
+        if path != ledger.store.path:
+            db.execute("PRAGMA max_page_count = 2")
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", with_a_small_disk)
+    reason = rampdoor("backup", "copy.db").refusal
+    assert reason == "rampdoor: cannot write copy.db: database or disk is full\n"
+    assert list(tmp_path.iterdir()) == [ledger.folder]
+
+
+def test_a_damaged_store_never_replaces_a_good_backup(rampdoor, ledger, tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_ALWAYS_CHECKED_BYTES", 0)  # as for a big store
+    rampdoor("backup", "copy.db")
+    good = (tmp_path / "copy.db").read_bytes()
+    with closing(ledger.store.path.open("r+b")) as file:
+        file.seek(6 * 4096)
+        file.write(b"\xa5" * 4096)
+    assert "is damaged" in rampdoor("backup", "copy.db", "-y").refusal
+    assert (tmp_path / "copy.db").read_bytes() == good

@@ -1,0 +1,222 @@
+import json
+import queue
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from door.store import clerk, games, spool
+from door.store.clerk import Clerk
+from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
+from door.store.errand import Duty, Errand
+from tests.door.store.ledger import ANN, BOB, TODAY, entry, noon
+
+FINISHED = entry(score=100, finished=noon(TODAY))
+
+
+def scores(db):
+    return [score for (score,) in db.execute("SELECT score FROM games ORDER BY id")]
+
+
+class Desk:
+    """A clerk on a connection of its own, and the replies that it has made."""
+
+    def __init__(self, ledger):
+        self.store, self.replies = Store(ledger.store.path), queue.SimpleQueue()
+        self.store.check()
+        self.statements, self.published = [], 0
+        self.store._db.execute("PRAGMA synchronous = OFF")
+        self.store._db.set_trace_callback(self.statements.append)
+        self.clerk = Clerk(self.store, self.after_writes, lambda reply: reply())
+
+    def after_writes(self):
+        self.published += 1
+
+    def submit(self, duty, work, *arguments, **traits):
+        errand = Errand(duty, work, *arguments)
+        vars(errand).update({"patience": 0.02, **traits})
+        self.clerk.submit(errand, lambda *reply: self.replies.put(reply))
+        return errand
+
+    def write(self, game, **traits):
+        parcel = ANN, 1, game
+        return self.submit(Duty.KEEP, games.write, *parcel, parcel=parcel, **traits)
+
+    def reply(self):
+        return self.replies.get(timeout=10)
+
+    def result(self, duty, work, *arguments):
+        errand = self.submit(duty, work, *arguments)
+        replied_to, value, fault = self.reply()
+        assert (replied_to, fault) == (errand, None)
+        return value
+
+    @contextmanager
+    def one_batch(self):
+        with self.clerk._change:
+            yield
+
+    def await_tries(self, tries):
+        begun = threading.Semaphore(0)
+        self.store._db.set_trace_callback(lambda sql: "IMMEDIATE" in sql and begun.release())
+        for _ in range(tries):
+            assert begun.acquire(timeout=10)
+
+
+@pytest.fixture
+def desk(ledger, monkeypatch):
+    for name in ("BUSY_SECONDS", "_RETRY_SECONDS", "_SLOW_RETRY_SECONDS"):
+        monkeypatch.setattr(clerk, name, 0.002)
+    monkeypatch.setattr(clerk, "GATHER_SECONDS", 60)
+    desk = Desk(ledger)
+    yield desk
+    desk.clerk.close(1)
+
+
+@contextmanager
+def full(desk):
+    def limit(pages):
+        desk.store._db.execute(f"PRAGMA max_page_count = {pages}").fetchall()
+
+    limit(1)  # which SQLite takes as its present size
+    yield
+    limit(1_000_000)
+
+
+def test_a_score_is_committed_and_published_before_the_reply(desk, ledger):
+    errand = desk.write(FINISHED)
+    assert desk.reply() == (errand, True, None)
+    assert (ledger.table(), desk.published) == ([("Ann", 100)], 1)
+
+
+def test_a_short_lock_goes_unreported(desk, ledger, caplog):
+    with ledger.locked():
+        errand = desk.write(FINISHED, patience=60)
+        desk.await_tries(2)
+    assert desk.reply() == (errand, True, None)
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("trouble", ["locked", "full"])
+def test_writes_in_trouble_are_reported_once_and_later_stored_in_order(
+    desk, ledger, caplog, trouble
+):
+    with ledger.locked() if trouble == "locked" else full(desk):
+        game = desk.write(FINISHED._replace(record="x" * 50_000))
+        errand, _, fault = desk.reply()
+        assert errand is game and isinstance(fault, StoreError) and trouble in str(fault)
+        initials = desk.submit(Duty.KEEP, games.set_initials, "t", "ABC", patience=60)
+        assert desk.reply()[0] is initials  # at once, since the trouble is known
+        desk.await_tries(3)
+        assert desk.result(Duty.READ, scores) == []
+    assert [desk.reply(), desk.reply()] == [(game, True, None), (initials, None, None)]
+    assert ledger.sql("SELECT score, initials FROM games") == [(100, "ABC")]
+    assert len(caplog.records) == 1
+
+
+def test_a_write_that_is_given_up_never_happens(desk, ledger):
+    with ledger.locked():
+        desk.submit(Duty.WRITE, games.begin_daily, ANN, 1, entry(daily=True))
+        assert isinstance(desk.reply()[2], StoreBusy)
+    assert desk.result(Duty.WRITE, scores) == []
+
+
+def test_a_read_fails_too_when_nobody_may_read(desk, ledger):
+    with ledger.locked("EXCLUSIVE"):
+        desk.submit(Duty.READ, scores)
+        assert isinstance(desk.reply()[2], StoreBusy)
+    assert desk.result(Duty.READ, scores) == []
+
+
+def test_an_unusable_store_is_reported_without_waiting(desk, ledger):
+    ledger.sql("PRAGMA user_version = 99")
+    desk.submit(Duty.WRITE, scores, patience=60)
+    assert isinstance(desk.reply()[2], StoreUnusable)
+
+
+def test_checkpoints_share_a_transaction_and_only_the_newest_is_written(desk):
+    for score in (1, 2, 3):
+        for token in "ab":
+            desk.write(entry(token, score), unhurried=True)
+    assert desk.result(Duty.READ, scores) == [3, 3]
+    assert desk.statements.count("COMMIT") == 1
+    assert sum(sql.startswith("UPDATE games") for sql in desk.statements) == 2
+    assert desk.published == 0
+
+
+def test_a_checkpoint_is_written_unprompted_and_tells_a_call_that_it_was_disowned(
+    desk, ledger, monkeypatch
+):
+    monkeypatch.setattr(clerk, "GATHER_SECONDS", 0.01)
+    ledger.do(games.write, ANN, 2, entry())
+    errand = desk.write(entry(score=5), unhurried=True)
+    assert desk.reply() == (errand, False, None)
+
+
+def test_a_game_saved_again_and_again_hears_of_a_failure_and_of_its_end(desk, ledger, caplog):
+    with ledger.locked():
+        with desk.one_batch():
+            desk.write(entry(score=1))
+            second = desk.write(entry(score=2), patience=60)
+        assert desk.reply()[0] is second
+        third = desk.write(entry(score=3), patience=60, unhurried=True)
+        assert desk.reply()[0] is third
+    assert desk.reply() == (third, True, None)
+    assert ledger.do(scores) == [3] and len(caplog.records) == 1
+
+
+@pytest.mark.parametrize("mistake", ["SELECT nothing_here", "INSERT INTO meta VALUES ('a', NULL)"])
+def test_a_crashing_errand_is_undone_and_costs_no_other(desk, ledger, caplog, mistake):
+    def crash(db):
+        games.write(db, BOB, 1, entry("half done", 7))
+        db.execute(mistake)
+
+    with desk.one_batch():
+        game = desk.write(FINISHED)
+        culprit = desk.submit(Duty.KEEP, crash)
+        initials = desk.submit(Duty.KEEP, games.set_initials, "t", "ABC")
+    failed = {errand: bool(fault) for errand, _, fault in [desk.reply() for _ in range(3)]}
+    assert failed == {game: False, culprit: True, initials: False}
+    assert ledger.sql("SELECT score, initials FROM games") == [(100, "ABC")]
+    assert desk.result(Duty.WRITE, scores) == [100]
+    assert caplog.text.count("A store errand crashed") == 1
+
+
+def test_a_crash_in_a_reply_or_after_a_write_stops_nothing(desk):
+    desk.clerk._after_writes = lambda: 1 / 0
+    with desk.one_batch():
+        desk.clerk.submit(Errand(Duty.READ, scores), lambda *_: 1 / 0)
+        errand = desk.write(FINISHED)
+    assert desk.reply() == (errand, True, None)
+
+
+def test_closing_stores_what_is_waiting(desk, ledger):
+    desk.write(entry(score=5), unhurried=True)
+    desk.clerk.close(10)
+    assert ledger.do(scores) == [5]
+    assert not (ledger.folder / "unsaved").exists()
+
+
+def test_closing_on_a_locked_store_spools_the_game_for_the_next_clerk(desk, ledger):
+    with ledger.locked():
+        desk.write(entry(score=5)), desk.write(FINISHED)
+        desk.clerk.close(0.01)
+        desk.clerk._thread.join(10)
+    (parcel,) = (ledger.folder / "unsaved").iterdir()
+    assert parcel.stat().st_mode & 0o007 == 0 and ledger.table() == []
+    successor = Desk(ledger)
+    assert successor.result(Duty.WRITE, scores) == [100]
+    successor.clerk.close(1)
+    assert not parcel.exists()
+
+
+def test_bad_files_in_the_spool_cost_no_game(desk, ledger):
+    spool.leave(ledger.store, (BOB, 1, entry("good", 7)))
+    folder = ledger.folder / "unsaved"
+    (folder / "0-cut.json").write_text('[["bbs", ')
+    (folder / "0-odd.json").write_text(json.dumps([ANN, 1, entry("odd", record=["a list"])]))
+    (folder / "0-unreadable.json").mkdir()
+    errand = desk.write(FINISHED)
+    assert desk.reply() == (errand, True, None)
+    assert ledger.do(scores) == [7, 100]
+    assert sorted(path.stem for path in folder.glob("*.damaged")) == ["0-cut", "0-odd"]

@@ -1,0 +1,119 @@
+import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from door.store import database, games
+from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
+from door.store.schema import MIGRATIONS
+from tests.door.store.ledger import ANN, entry
+
+PAGE = 4096
+NEW_STEP = "ALTER TABLE players ADD COLUMN motto TEXT;\nUPDATE players SET motto = name || '!'"
+
+
+def directly(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        return db.execute(statement).fetchall()
+
+
+def refusal(path):
+    """Why the store is refused, to a reader and a writer alike, having touched nothing."""
+    before, store = path.read_bytes(), Store(path)
+    with pytest.raises(StoreUnusable):
+        store.check()
+    with pytest.raises(StoreUnusable) as refused, store.transaction(write=True) as db:
+        games.write(db, ANN, 1, entry())
+    assert path.read_bytes() == before
+    assert list(path.parent.iterdir()) == [path]
+    assert str(path) in str(refused.value)
+    return str(refused.value)
+
+
+DAMAGE = {
+    "garbage": lambda data: b"Not a database at all. " * 400,
+    "one byte left": lambda data: data[:1],
+    "only the header left": lambda data: data[:100],
+    "cut at a page": lambda data: data[: 5 * PAGE],
+    "cut within a page": lambda data: data[: 9 * PAGE + 77],
+    "a bad middle page": lambda data: data[: 6 * PAGE] + b"\xa5" * PAGE + data[7 * PAGE :],
+    "a garbled schema": lambda data: data.replace(b"CREATE TABLE games", b"CREATE T\xffBLE games"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_store_is_refused_untouched(ledger, damage):
+    ledger.finish(ANN, 100)
+    path = ledger.store.path
+    path.write_bytes(DAMAGE[damage](path.read_bytes()))
+    reason = refusal(path)
+    assert "is damaged" in reason and "restore a backup" in reason
+
+
+@pytest.mark.parametrize("version", [0, 1, 99])
+def test_another_programs_database_is_refused_untouched(tmp_path, version):
+    path = tmp_path / "rampdoor.db"
+    directly(path, "CREATE TABLE recipes (name)")
+    directly(path, f"PRAGMA user_version = {version}")
+    assert "is not Rampdoor's" in refusal(path)
+
+
+def test_a_newer_store_is_refused_untouched_even_by_a_node_that_has_it_open(ledger):
+    directly(ledger.store.path, f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
+    assert "newer release" in refusal(ledger.store.path)
+    with pytest.raises(StoreUnusable, match="upgrade Rampdoor"):
+        ledger.finish(ANN, 100)
+
+
+def test_a_folder_in_the_stores_place_is_refused(tmp_path):
+    with pytest.raises(StoreUnusable, match="not an ordinary file"):
+        Store(tmp_path).check()
+
+
+def test_a_locked_store_is_only_busy(ledger):
+    ledger.store.wait_for_locks(0)
+    with ledger.locked(), pytest.raises(StoreBusy):
+        ledger.finish(ANN, 100)
+    ledger.finish(ANN, 200)
+    assert ledger.table() == [("Ann", 200)]
+
+
+def test_the_store_is_private_and_has_a_secret_of_its_own(ledger, tmp_path):
+    assert ledger.store.path.stat().st_mode & 0o007 == 0
+    with Store(tmp_path / "other.db").transaction(write=False) as db:
+        assert games.seed_for(db, "dice", "day") != ledger.do(games.seed_for, "dice", "day")
+
+
+def test_a_migration_keeps_the_data(ledger, monkeypatch):
+    ledger.finish(ANN, 100)
+    ledger.store.close()
+    monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, NEW_STEP])
+    assert ledger.table() == [("Ann", 100)]
+    assert ledger.sql("SELECT motto FROM players") == [("Ann!",)]
+    assert ledger.sql("PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
+
+
+def test_a_failing_migration_leaves_the_old_version(ledger, monkeypatch):
+    before = ledger.store.path.read_bytes()
+    monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, NEW_STEP, "DROP TABLE nothing_here"])
+    with pytest.raises(StoreError, match="nothing_here"):
+        Store(ledger.store.path).check()
+    assert ledger.store.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["rampdoor.db", "new.db"])
+def test_two_openers_that_both_find_it_outdated_migrate_once(ledger, monkeypatch, name):
+    monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, NEW_STEP])
+    both_have_looked, migrate = threading.Barrier(2, timeout=10), Store._migrate
+
+    def migrate_together(store, db):
+        both_have_looked.wait()
+        migrate(store, db)
+
+    monkeypatch.setattr(Store, "_migrate", migrate_together)
+    path = ledger.folder / name
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(Store.check, [Store(path), Store(path)]))
+    assert directly(path, "PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]

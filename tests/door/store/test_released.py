@@ -1,0 +1,68 @@
+"""A small store of every released format, in released/. They are never edited: add another."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from door.cli.main import main
+from door.names import BBS, LOCAL, TELNET, identify
+from door.passwords import password_matches
+from door.store import games, players, tables
+from door.store.players import Options
+from door.store.schema import MIGRATIONS
+from tests.door.store.ledger import TODAY, YESTERDAY, Ledger, member
+
+RELEASED = sorted(Path(__file__).with_name("released").glob("*.db"))
+MEMBER = member("Test Member", "7")
+
+
+def test_every_format_has_a_fixture():
+    versions = {path.name: int.from_bytes(path.read_bytes()[60:64], "big") for path in RELEASED}
+    assert versions == {f"version-{n}.db": n for n in range(1, len(MIGRATIONS) + 1)}
+
+
+@pytest.fixture(params=RELEASED, ids=lambda path: path.stem)
+def released(request, tmp_path):
+    shutil.copyfile(request.param, tmp_path / "rampdoor.db")
+    ledger = Ledger(tmp_path)
+    yield ledger
+    ledger.store.close()
+
+
+def test_it_opens_in_the_format_of_a_new_store(released, ledger):
+    def schema(store):
+        rows = store.sql("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL ORDER BY name")
+        return [sql.split() for (sql,) in rows]
+
+    assert schema(released) == schema(ledger)
+    assert released.sql("PRAGMA integrity_check") == [("ok",)]
+    assert released.sql("PRAGMA foreign_key_check") == []
+
+
+def test_its_players_are_whole(released):
+    assert released.do(players.look_up, MEMBER).options == Options(True, True, False, "utf-8")
+    assert released.do(players.look_up, member("Test Banned", "8")).banned
+    assert released.do(players.find, identify(BBS, "Test Visitor", board="ABC"))
+    assert released.do(players.find, identify(LOCAL, "Test Sysop"))
+    stored = released.do(players.password_hash, identify(TELNET, "Test Account"))
+    assert password_matches("not-a-real-password", stored)
+
+
+def test_its_tables_are_whole(released):
+    month = [("[ABC]Test Visitor", 1490), ("~Test Account", 1210)]
+    assert released.table() == [("Test Member", 1580), *month]
+    assert released.table("2026-03") == month
+    assert released.table(YESTERDAY) == [("Test Member", 1670)]
+    assert released.table(TODAY, "rampcube") == [("~Test Account", 50)]
+    assert released.do(tables.streaks, TODAY, 10) == [("Test Member", 2), ("~Test Account", 1)]
+    released.publish()
+    assert b"XYZ     943" in released.bulletin()
+
+
+def test_its_games_can_be_resumed_and_verified(released, capsys):
+    waiting = released.do(games.claim_unfinished, MEMBER, 2)
+    assert {entry.game for entry, ours in waiting if ours} == {"dice", "rampcube"}
+    assert released.do(games.standing, MEMBER, "rampcube", TODAY).saved["total"] == 750
+    assert main(["verify", "--data", str(released.folder)]) == 0
+    assert "Checked 10 games: 0 wrong" in capsys.readouterr().out
