@@ -92,7 +92,7 @@ def test_the_high_scores(board):
 
 
 ░▒▓ Rampcube - All time                         Points    Level        Date ▓▒░
- »   1. Rival ····························· RIV    4321        1  2026-03-14
+ »   1. Rival ···························· RIV    4321        1  2026-03-14
 
 
 
@@ -118,8 +118,8 @@ def test_game_over(board):
                         That is number 2 in the table!
 
 ░▒▓ Dice Rollers - All time                     Points  Cleared        Date ▓▒░
-     1. Rival ·····························        1450        1  2026-03-14
- »   2. Tester ····························           0        0  2026-03-14
+     1. Rival ····························        1450        1  2026-03-14
+ »   2. Tester ···························           0        0  2026-03-14
 
 
 
