@@ -5,6 +5,7 @@ Nothing here changes a blocking mode or shuts a socket down: the host shares bot
 
 import os
 import select
+import selectors
 import socket
 import sys
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ from dropfiles import Caller
 _STDIN, _STDOUT = 0, 1
 _READ_BYTES = 1024
 _CONNECT_SECONDS = 5
+# A busy host's handles pass 1023, which is as far as select goes on Unix.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class Channel(Protocol):
@@ -85,16 +88,21 @@ class Socket:
             self._socket.detach()
 
     def wait_for_input(self) -> None:
-        select.select([self._socket], [], [])
+        self._wait(selectors.EVENT_READ)
 
     def read(self) -> bytes:
         return self._socket.recv(_READ_BYTES)
 
     def wait_for_room(self) -> None:
-        select.select([], [self._socket], [])
+        self._wait(selectors.EVENT_WRITE)
 
     def write(self, data: bytes) -> int:
         return self._socket.send(data)
+
+    def _wait(self, event: int) -> None:
+        with _Selector() as selector:
+            selector.register(self._socket, event)
+            selector.select()
 
 
 def _inherited(handle: int | None) -> socket.socket | None:

@@ -39,7 +39,7 @@ class Driver:
         self._alarm: Alarm | None = None
         self._alarm_at = -1
         self._held_until: int | None = None
-        self._closed = False
+        self._answered = self._closed = False
         exchange.calls.add(self.end)
 
     def receive(self, data: bytes = b"") -> None:
@@ -90,7 +90,16 @@ class Driver:
             self._close(self._session.ending or ending)
 
     def _answer(self, errand: Errand[Any], value: object, fault: Exception | None) -> None:
-        self._session.answer(errand, value, fault)
+        try:
+            self._session.answer(errand, value, fault)
+        except Exception:
+            self._crash()  # other calls' answers come in the same batch
+        if not self._answered:  # one frame serves however many answers come together
+            self._answered = True
+            self._loop.call_soon(self._after_answers)
+
+    def _after_answers(self) -> None:
+        self._answered = False
         self.receive()
 
     def _wake(self) -> None:

@@ -10,13 +10,13 @@ from door.lines.driver import Driver
 from door.lines.exchange import Exchange
 from door.lines.gate import Gate, household, parse_address
 from door.log import log
-from door.session.endings import FLOODED, HUNG_UP, STALLED, Ending
+from door.session.endings import CRASHED, FLOODED, HUNG_UP, STALLED, Ending
 from door.session.origin import Origin
 
 _BURST_SECONDS = 4
-_READ_BYTES = 1024  # bounds the work that one caller can cause in one turn of the loop
+_READ_BYTES = 128  # bounds the work that one caller can cause in one turn of the loop
 _SEND_BUFFER_BYTES = 4096  # what the kernel holds is lag that no frame skipping can take back
-_CLOSING_SECONDS = 1.0
+_CLOSING_SECONDS, _DELIVERY_SECONDS = 1.0, 10.0
 
 
 class Refused(Exception):
@@ -38,7 +38,7 @@ class Link(asyncio.Protocol):
         self._closing: asyncio.TimerHandle | None = None
         self._seconds_a_byte = 1 / self.settings.input_bytes_per_second
         self._paid_until = 0.0
-        self._backed_up = False
+        self._admitted = self._backed_up = False
 
     def open(self) -> None:
         raise NotImplementedError
@@ -62,10 +62,10 @@ class Link(asyncio.Protocol):
         try:
             if reason := self._gate.admit(address):
                 raise Refused(reason)
-            self.on_close.append(lambda: self._gate.leave(address))
+            self._admitted = True
             self.open()
-        except Refused as refusal:
-            self.refuse(refusal)
+        except Exception as fault:
+            self._give_up(fault)
 
     def start(self, origin: Origin) -> Driver:
         gateway = self._gate.is_gateway(self.address)
@@ -85,8 +85,15 @@ class Link(asyncio.Protocol):
     def end(self, ending: Ending) -> None:
         if self.driver:
             self.driver.end(ending)
-        else:
+        elif not self._closing:
             self.refuse(Refused(ending.told, ending.logged))
+
+    def _give_up(self, fault: Exception) -> None:
+        if isinstance(fault, Refused):
+            self.refuse(fault)
+        else:
+            log.error("The line from %s crashed", self.address, exc_info=fault)
+            self.end(CRASHED)
 
     def data_received(self, data: bytes) -> None:
         # Each byte takes its share of a second, and a caller may be only so far in debt.
@@ -94,8 +101,7 @@ class Link(asyncio.Protocol):
         self._paid_until = max(now, self._paid_until) + len(data) * self._seconds_a_byte
         if self._paid_until > now + _BURST_SECONDS:
             self.transport.pause_reading()
-            if not self._closing:
-                self.end(FLOODED)
+            self.end(FLOODED)
         elif self._closing:
             return
         elif (
@@ -105,8 +111,8 @@ class Link(asyncio.Protocol):
         else:
             try:
                 self.take(data)
-            except Refused as refusal:
-                self.refuse(refusal)
+            except Exception as fault:
+                self._give_up(fault)
 
     def eof_received(self) -> bool:
         if self.driver is None:
@@ -124,7 +130,11 @@ class Link(asyncio.Protocol):
 
     def resume_writing(self) -> None:
         self._backed_up = False
-        if self.driver:
+        # Not from here: the call may end, and asyncio trips over a close in the midst of its write.
+        self.exchange.loop.call_soon(self._release)
+
+    def _release(self) -> None:
+        if self.driver and not self._backed_up:
             self.driver.release()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -133,6 +143,8 @@ class Link(asyncio.Protocol):
             self.driver.end(HUNG_UP)
         if self._closing:
             self._closing.cancel()
+        if self._admitted:  # until now, so that lines which linger count against the limits
+            self._gate.leave(self.address)
         self._let_go()
 
     def send(self, data: bytes) -> None:
@@ -144,7 +156,9 @@ class Link(asyncio.Protocol):
         if not self.transport.is_closing():
             with suppress(OSError):
                 self.transport.write_eof()
-        self._closing = self.exchange.loop.call_later(_CLOSING_SECONDS, self.transport.abort)
+        slow_reader = self._backed_up and ending not in (STALLED, FLOODED)
+        seconds = _DELIVERY_SECONDS if slow_reader else _CLOSING_SECONDS
+        self._closing = self.exchange.loop.call_later(seconds, self.transport.abort)
         self._let_go()
 
     def _let_go(self) -> None:

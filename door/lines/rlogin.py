@@ -30,7 +30,12 @@ class RloginLink(Link):
             raise Refused(_NOT_KNOWN, "no rlogin board has this address")
         seconds = min(_GREETING_SECONDS, self.settings.sign_in_seconds)
         self._timer = self.exchange.loop.call_later(seconds, self.end, SLOW_SIGN_IN)
-        self.on_close.append(self._timer.cancel)
+        self.exchange.calls.add(self.end)  # so that no call begins after the server has stopped
+        self.on_close.append(self._stop_waiting)
+
+    def _stop_waiting(self) -> None:
+        self._timer.cancel()
+        self.exchange.calls.discard(self.end)
 
     def take(self, data: bytes) -> None:
         if self.driver is None:
@@ -48,7 +53,7 @@ class RloginLink(Link):
             self.driver.receive(_WINDOW_SIZE.sub(b"", data).replace(b"\xff", b""))
 
     def _accept(self, secret: bytes, user: bytes, terminal: bytes) -> None:
-        self._timer.cancel()
+        self._stop_waiting()
         self.send(b"\0")
         board = self._board_for(secret)
         # A board may name its own tag. Any other tag stays part of the name, behind the true one.

@@ -16,7 +16,7 @@ from door.lines.exchange import Exchange
 from door.lines.gate import Gate, is_among
 from door.lines.link import Link, Refused
 from door.lines.rlogin import RloginLink
-from door.lines.signals import on_signals
+from door.lines.signals import on_signals, under_nohup
 from door.lines.telnet import TelnetLink
 from door.log import log
 from door.session.endings import STOPPED
@@ -30,6 +30,7 @@ from games.protocol import Look
 
 _SAVING_SECONDS = 3.0
 _LAST_WORDS_SECONDS = 0.2
+_ACCEPTS_A_TURN, _BACKLOG = 4, 1024
 
 
 class Node:
@@ -89,11 +90,17 @@ class Server:
     async def _listen(self, what: str, port: int, factory: Callable[[], Link]) -> str:
         host = self._settings.host
         try:
-            listener = await self.exchange.loop.create_server(factory, host, port, backlog=128)
+            listener = await self.exchange.loop.create_server(
+                factory, host, port, backlog=_ACCEPTS_A_TURN
+            )
         except (OSError, OverflowError, UnicodeError) as fault:
             number = getattr(fault, "errno", None) or 0
             cause = os.strerror(number) if number > 0 else fault
             raise Refusal(f"cannot listen on {host} port {port}: {cause}") from None
+        # asyncio accepts a whole backlog in one turn, so only the kernel is told of the long one.
+        for listening in listener.sockets:
+            with listening.dup() as same:
+                same.listen(_BACKLOG)
         self._listeners.append(listener)
         self.ports.append(listener.sockets[0].getsockname()[1])
         return f"Listening for {what} on {host}:{self.ports[-1]}"
@@ -108,7 +115,9 @@ async def serve(
     home: Home, origin: Origin, drop_file: str | None, nodes: int, rlogin: bool
 ) -> None:
     stop = asyncio.Event()
-    on_signals("SIGTERM SIGINT SIGHUP SIGBREAK", stop.set)
+    on_signals("SIGTERM SIGINT SIGBREAK", stop.set)
+    if not under_nohup():
+        on_signals("SIGHUP", stop.set)
     _load_everything(home)
     _make_room_for_a_crowd()
     server = Server(home, origin)

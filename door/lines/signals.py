@@ -14,3 +14,7 @@ def on_signals(names: str, callback: Callable[[], object]) -> None:
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(callback))
         else:
             loop.add_signal_handler(number, callback)
+
+
+def under_nohup() -> bool:
+    return sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN

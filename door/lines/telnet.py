@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from telnetlib3 import TelnetWriter
-from telnetlib3.telopt import BINARY, DO, ECHO, IAC, IS, NAWS, SB, SGA, TTYPE, WILL
+from telnetlib3.telopt import BINARY, DO, ECHO, IAC, IS, NAWS, SB, SE, SGA, TTYPE, WILL
 
 from door.lines.exchange import Exchange
 from door.lines.gate import Gate
@@ -25,6 +25,18 @@ class _Negotiator(TelnetWriter):
     and they inflate whatever a client marks as compressed."""
 
     slc_simulated = False
+
+    def feed_byte(self, byte: bytes) -> bool:
+        """Some clients do not double a 255 in their window size. Double it for them."""
+        size = self._sb_buffer
+        if self.cmd_received == SB and size and size[0] == NAWS:
+            if self.iac_received:
+                undoubled = byte not in (IAC, SE) and len(size) < 4
+            else:
+                undoubled = byte == SE and len(size) == 5 and size[-1] == IAC
+            if undoubled:
+                super().feed_byte(IAC)
+        return super().feed_byte(byte)
 
     def handle_subnegotiation(self, buf: deque[bytes]) -> None:
         payload = b"".join(buf)

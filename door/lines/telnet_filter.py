@@ -1,26 +1,44 @@
 """Drops telnet commands from a host's line. Some hosts pass them on; a door must not answer."""
 
-import re
+from enum import Enum, auto
 
-_COMMAND = re.compile(
-    rb"\xff(?:\xfa(?:[^\xff]|\xff[^\xf0]){0,256}?\xff\xf0|[\xfb-\xfe].|[\xf0-\xf9\xff]|(?=[^\xf0-\xff]))",
-    re.DOTALL,
-)
-_LONGEST = 600
+_SE, _SB, _IAC = 0xF0, 0xFA, 0xFF
+_LONGEST_SUBNEGOTIATION = 512  # one that never ends must not swallow the keys for ever
+
+
+class _State(Enum):
+    TEXT = auto()
+    COMMAND = auto()
+    OPTION = auto()
+    SUBNEGOTIATION = auto()
 
 
 class TelnetFilter:
     def __init__(self) -> None:
-        self._unfinished = b""
+        self._state = _State.TEXT
+        self._previous = self._length = 0
 
     def feed(self, data: bytes) -> bytes:
-        rest, typed = self._unfinished + data, b""
-        while (start := rest.find(0xFF)) >= 0:
-            typed, rest = typed + rest[:start], rest[start:]
-            if command := _COMMAND.match(rest):
-                rest = rest[command.end() :]
-            else:
-                self._unfinished = rest if len(rest) < _LONGEST else b""
-                return typed
-        self._unfinished = b""
-        return typed + rest
+        if self._state is _State.TEXT and _IAC not in data:
+            return data
+        return bytes(byte for byte in data if self._is_typed(byte))
+
+    def _is_typed(self, byte: int) -> bool:
+        state, self._state = self._state, _State.TEXT
+        if state is _State.TEXT:
+            if byte != _IAC:
+                return True
+            self._state = _State.COMMAND
+        elif state is _State.COMMAND:
+            if byte == _SB:
+                self._state, self._previous, self._length = _State.SUBNEGOTIATION, byte, 0
+            elif _SB < byte < _IAC:
+                self._state = _State.OPTION
+            return byte < _SE  # no command at all, so the 255 was a stray
+        elif state is _State.SUBNEGOTIATION:
+            # Pairs of 255 are not counted, since some clients do not double it.
+            ended = (self._previous, byte) == (_IAC, _SE)
+            self._previous, self._length = byte, self._length + 1
+            if not ended and self._length < _LONGEST_SUBNEGOTIATION:
+                self._state = state
+        return False
