@@ -4,6 +4,7 @@ import os
 import re
 import select
 import socket
+import struct
 import subprocess
 import sys
 import time
@@ -87,8 +88,15 @@ class Wire:
 
 
 class Client(Wire):
-    def __init__(self, port, source="127.0.0.1", glass=None):
-        self.socket = socket.create_connection(("127.0.0.1", port), source_address=(source, 0))
+    def __init__(self, port, source="127.0.0.1", glass=None, receive_buffer=None):
+        self.socket = socket.socket()
+        if receive_buffer:
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+            # Loopback's huge segments would not fit, and each would wait for a timer.
+            self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 256)
+        if source != "127.0.0.1":
+            self.socket.bind((source, 0))
+        self.socket.connect(("127.0.0.1", port))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         super().__init__(self.socket.fileno(), glass=glass)
 
@@ -96,20 +104,39 @@ class Client(Wire):
         self.expect("to begin").send(f"\r{handle}\r{password}\r{password}\r")
         return self.expect("Practice dice")
 
+    def reset(self):
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        self.close()
+
     def close(self):
         self.socket.close()
+
+
+class Pipes(Wire):
+    """A program on a pair of pipes."""
+
+    def __init__(self, command, glass=None, **options):
+        self.process = start(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
+        super().__init__(self.process.stdout.fileno(), self.process.stdin.fileno(), glass)
+
+    def close(self):
+        stop(self.process)
 
 
 class Terminal(Wire):
     """A program on a pty that starts cooked, as hosts hand it over."""
 
-    def __init__(self, command, glass=None, size=(24, 80), **environment):
+    def __init__(self, command, glass=None, size=(24, 80), controlling=False, **environment):
+        """A `controlling` terminal also signals the program, on hang-up, resize and Ctrl-C."""
+        import fcntl
         import pty
         import termios
 
         master, self.slave = pty.openpty()
         termios.tcsetwinsize(master, size)
         self.cooked = termios.tcgetattr(self.slave)
+        if controlling:
+            environment["preexec_fn"] = lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)
         self.process = start(
             command, stdin=self.slave, stdout=self.slave, start_new_session=True, **environment
         )
@@ -123,6 +150,10 @@ class Terminal(Wire):
         while self.read(0):
             pass
         return self.process.returncode
+
+    def hang_up(self):
+        os.close(self.reading)
+        self.reading = None
 
     def close(self):
         stop(self.process)
@@ -150,9 +181,11 @@ def stop(process):
 
 
 class Server:
-    def __init__(self, data, *arguments, command=RAMPDOOR):
+    def __init__(self, data, *arguments, command=RAMPDOOR, **options):
         self.process = start(
-            [*command, "serve", "--port", 0, "--data", data, *arguments], stdout=subprocess.PIPE
+            [*command, "serve", "--port", 0, "--data", data, *arguments],
+            stdout=subprocess.PIPE,
+            **options,
         )
         self.ports = []
         while (line := self.process.stdout.readline()).startswith(b"Listening"):

@@ -1,0 +1,32 @@
+import gc
+import logging
+
+import pytest
+
+from tests.door.lines.host import Host
+from tests.door.lines.resident import Resident
+
+
+@pytest.fixture
+def host(tmp_path):
+    with Host(tmp_path) as host:
+        yield host
+
+
+@pytest.fixture
+def serve(tmp_path, caplog):
+    """Starts a server. The test fails if it leaves a traceback in the log."""
+    caplog.set_level(logging.INFO, "rampdoor")
+    residents = []
+    gc.freeze()  # as the real server does: collecting pytest's heap is not a caller's doing
+
+    def serve(**settings):
+        residents.append(Resident(tmp_path / "data", caplog, **settings))
+        return residents[-1]
+
+    yield serve
+    for resident in residents:
+        resident.close()
+    gc.unfreeze()
+    faults = [r for r in caplog.get_records("call") if r.exc_info or r.name == "asyncio"]
+    assert not faults

@@ -1,0 +1,74 @@
+"""The real server on a thread of the test's own process, which is quicker to start and to watch."""
+
+import asyncio
+import threading
+import time
+
+from door.home import Home
+from door.lines.server import Server
+from door.session.origin import Origin
+from tests.door.processes import Client
+
+
+def eventually(condition, seconds=5):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+    return result
+
+
+class TimedLoop(asyncio.SelectorEventLoop):
+    """A turn's CPU time is what one caller makes the others wait, whatever else the host runs."""
+
+    longest_turn = 0.0
+
+    def _run_once(self):
+        began = time.thread_time()
+        super()._run_once()
+        self.longest_turn = max(self.longest_turn, time.thread_time() - began)
+
+
+class Resident:
+    def __init__(self, folder, caplog, drop_file=None, nodes=1, **settings):
+        self.home, self._caplog, self._clients = Home(folder), caplog, []
+        self.home.make_folder()
+        self.home.settings = self.home.settings._replace(**{"port": 0, **settings})
+        self.home.store.check()
+        self.home.store._db.execute("PRAGMA synchronous = OFF")
+        self.loop = TimedLoop()
+        self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
+        self._thread.start()
+        self._run(self._listen(drop_file and str(drop_file), nodes))
+
+    log = property(lambda self: self._caplog.text)
+    calls = property(lambda self: len(self.server.exchange.calls))
+
+    def _run(self, coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(10)
+
+    async def _listen(self, drop_file, nodes):
+        self.server = Server(self.home, Origin("telnet", encoding="cp437"))
+        await self.server.listen(drop_file, nodes, rlogin=bool(self.home.settings.boards))
+
+    def call(self, source="127.0.0.1", listener=0, **options):
+        self._clients.append(Client(self.server.ports[listener], source, **options))
+        return self._clients[-1]
+
+    def logs(self, words):
+        return eventually(lambda: words in self.log)
+
+    def stop(self):
+        async def stop():
+            self.server.close()
+
+        self._run(stop())
+
+    def close(self):
+        for client in self._clients:
+            client.close()
+        self.stop()
+        self._run(self.loop.shutdown_default_executor())
+        self.loop.call_soon_threadsafe(self.loop.stop)
+        self._thread.join()
+        self.loop.close()

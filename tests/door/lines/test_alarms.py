@@ -1,0 +1,76 @@
+import asyncio
+from functools import partial
+
+import pytest
+
+from door.lines.alarms import Alarms
+
+
+@pytest.fixture
+async def alarms():
+    return Alarms(asyncio.get_running_loop())
+
+
+def now():
+    return asyncio.get_running_loop().time()
+
+
+async def until(alarms, when):
+    rung = asyncio.Event()
+    alarms.replace(None, when, rung.set)
+    await asyncio.wait_for(rung.wait(), 5)
+
+
+async def test_alarms_ring_in_order_and_never_early(alarms):
+    began, rung = now(), []
+    for delay in (0.03, 0.01, 0.02):
+        alarms.replace(None, began + delay, lambda delay=delay: rung.append((delay, now())))
+    await until(alarms, began + 0.04)
+    assert [delay for delay, _ in rung] == [0.01, 0.02, 0.03]
+    assert all(at >= began + delay for delay, at in rung)
+
+
+async def test_an_early_alarm_is_not_kept_waiting_by_a_late_one(alarms):
+    rung = []
+    alarms.replace(None, now() + 60, partial(rung.append, "late"))
+    await until(alarms, now())
+    assert rung == []
+
+
+async def test_replaced_and_cancelled_alarms_stay_silent(alarms):
+    rung = []
+    old = alarms.replace(None, now(), partial(rung.append, "old"))
+    alarms.replace(old, now() + 0.005, partial(rung.append, "new"))
+    alarms.cancel(alarms.replace(None, now(), partial(rung.append, "cancelled")))
+    await until(alarms, now() + 0.01)
+    assert rung == ["new"]
+
+
+async def test_other_work_gets_a_turn_among_many_alarms(alarms):
+    rung = []
+    alarms.replace(None, now(), lambda: asyncio.get_running_loop().call_soon(rung.append, "key"))
+    for _ in range(50):
+        alarms.replace(None, now(), partial(rung.append, "frame"))
+    await until(alarms, now())
+    assert len(rung) == 51 and rung.index("key") < 10
+
+
+async def test_one_that_crashes_does_not_silence_the_rest(alarms, caplog):
+    alarms.replace(None, now(), lambda: 1 / 0)
+    await until(alarms, now())
+    assert "ZeroDivisionError" in caplog.text
+
+
+async def test_replaced_alarms_do_not_pile_up(alarms):
+    alarm = None
+    for _ in range(20_000):
+        alarm = alarms.replace(alarm, now() + 300, print)
+    assert len(alarms._heap) < 5000 and alarm in alarms._heap
+
+
+@pytest.mark.parametrize(("callers", "overloaded"), [(5, False), (200, True)])
+async def test_lateness_is_overload_only_in_a_crowd(alarms, callers, overloaded):
+    for _ in range(callers):
+        alarms.replace(None, now() + 60, print)
+    await until(alarms, now() - 1)
+    assert alarms.overloaded is overloaded

@@ -1,0 +1,110 @@
+import pytest
+
+from door.settings import Board
+from tests.door.lines.resident import eventually
+
+BOARDS = (
+    Board("ONE", ("127.0.0.2",), "first secret"),
+    Board("TWO", ("127.0.0.2",), "second secret"),
+    Board("OPEN", ("127.0.0.3",)),
+)
+
+
+@pytest.fixture
+def server(serve):
+    return serve(boards=BOARDS, wrong_passwords_per_hour=2, connections_per_address=1)
+
+
+def rlogin(server, secret="first secret", user="Ann", terminal="ansi/38400", source="127.0.0.2"):
+    return server.call(source, listener=1).send(f"\0{secret}\0{user}\0{terminal}\0")
+
+
+def test_a_board_sends_its_caller_straight_in(server):
+    caller = rlogin(server).to_menu().expect("[ONE]Ann")
+    assert caller.raw[0] == 0 and 0xFF not in caller.raw
+    caller.close()
+    server.logs("call: player='[ONE]Ann' node=- line=rlogin:127.0.0.2 terminal='ansi cp437")
+
+
+def test_each_board_has_its_own_players_and_cannot_pose_as_another(server, host):
+    for secret, user in [
+        ("first secret", "Ann"),
+        ("first secret", "[one]Ann"),
+        ("second secret", "Ann"),
+        ("second secret", "[ONE]Ann"),
+    ]:
+        rlogin(server, secret, user).to_menu()
+    rlogin(server, "first secret", source="127.0.0.3").to_menu()
+    players = sorted(name for (name,) in host.sql("SELECT name FROM players"))
+    assert players == ["[ONE]Ann", "[OPEN]Ann", "[TWO]Ann", "[TWO][ONE]Ann"]
+
+
+def test_the_secret_is_no_use_from_another_address(server):
+    assert "does not know your board" in rlogin(server, source="127.0.0.4").to_the_end().text
+
+
+def test_wrong_secrets_are_refused_and_limited_but_right_ones_are_not_counted(server):
+    for _ in range(3):
+        rlogin(server).expect("to begin")
+    for secret in ("", "first secreT"):
+        assert "does not know your board" in rlogin(server, secret).to_the_end().text
+    assert "Too many wrong" in rlogin(server).to_the_end().text
+
+
+def test_the_first_string_is_never_logged_shown_or_stored(server):
+    refused = rlogin(server, "hunter2").to_the_end()
+    taken = rlogin(server, "hunter2", source="127.0.0.3").to_menu()
+    taken.close()
+    server.logs("call:")
+    kept = server.log.encode() + server.home.store.path.read_bytes()
+    assert b"hunter2" not in refused.raw + taken.raw + kept
+
+
+@pytest.mark.parametrize(
+    ("terminal", "words"),
+    [
+        ("xtrn=dice", "Dice Rollers, after"),
+        ("XTRN=RAMPCUBE/38400", "Rampcube, after"),
+        ("dice", "Dice Rollers, after"),
+        ("xtrn=dice-daily", "daily challenge"),
+        ("xtrn=lord", "to begin"),
+    ],
+)
+def test_xtrn_picks_the_game(server, terminal, words):
+    rlogin(server, terminal=terminal).expect(words)
+
+
+def test_a_greeting_may_come_a_byte_at_a_time_with_keys_behind_it(server):
+    caller = server.call("127.0.0.3", listener=1)
+    (end,) = eventually(lambda: list(server.server.exchange.calls))
+    for byte in b"\0\0Ren\x82\0ansi\0\r":
+        server.loop.call_soon_threadsafe(end.__self__.data_received, bytes([byte]))
+    caller.expect("Practice dice").expect("[OPEN]René")
+
+
+def test_a_window_size_is_not_taken_for_keys(server):
+    caller = rlogin(server).send(b"\xff\xffss\0\x0a\0\x28\0\0\0\0").expect("40x10")
+    caller.send(b"\xff\xffss\0\x18\0P\0\0\0\0").expect("to begin")
+
+
+@pytest.mark.parametrize(
+    ("greeting", "words"),
+    [(b"GET /\r\n", "for rlogin"), (b"\0" + b"x" * 600, "for rlogin"), (b"\0\0 \0\0", "no name")],
+    ids=["not rlogin", "endless", "nameless"],
+)
+def test_a_bad_greeting_is_refused(server, greeting, words):
+    assert words in server.call("127.0.0.3", listener=1).send(greeting).to_the_end().text
+
+
+def test_a_greeting_that_never_ends_is_timed_out(serve):
+    server = serve(boards=BOARDS, sign_in_seconds=0.05)
+    assert "too long" in server.call("127.0.0.3", listener=1).send(b"\0").to_the_end().text
+
+
+def test_stopping_tells_a_board_that_is_still_greeting(server):
+    playing, greeting = rlogin(server).to_menu(), server.call("127.0.0.3", listener=1)
+    eventually(lambda: server.calls == 2)
+    server.stop()
+    for caller in (playing, greeting):
+        assert "shutting down" in caller.to_the_end().text
+    assert server.calls == 0
