@@ -49,6 +49,7 @@ def draw_tally(frame: Canvas, game: RampcubeGame, step: int) -> Canvas:
     canvas = frame.copy()
     total = game.score - game.bonus_waiting * (TALLY_STEPS - step) // TALLY_STEPS
     panels.draw_points(canvas, game, total)
+    panels.draw_waiting(canvas, game.score - total)
     panel(canvas, 17, 1, 45, 21, edge=CYAN)
     canvas.centre(3, ribbon(f"The grid is full: end of level {game.level}", width=41))
     early = game.field.early_drops

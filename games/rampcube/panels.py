@@ -53,19 +53,22 @@ def draw_level(game: RampcubeGame, mode: str, marks: bool) -> Canvas:
 def draw_cubes(canvas: Canvas, game: RampcubeGame) -> None:
     """The figures that change only when a Cube is made."""
     for colour, count in enumerate(game.field.cubes):
-        canvas.right(_RIGHT + _INSIDE - 1, 10 + 2 * colour, cells(str(count), WHITE))
-    canvas.right(_RIGHT + _INSIDE - 1, 20, cells(str(game.cubes), WHITE))
+        canvas.right(_RIGHT + _INSIDE, 10 + 2 * colour, cells(str(count), WHITE))
+    canvas.right(_RIGHT + _INSIDE, 20, cells(str(game.cubes), WHITE))
     if game.in_bonus_round:
         canvas.text(_LEFT, 16, "Every Cube", CYAN)
         canvas.text(_LEFT, 17, f"is worth {BONUS_CUBE_POINTS}", WHITE)
         return
-    canvas.text(_LEFT, 16, "Waiting", CYAN)
-    canvas.right(_LEFT + _INSIDE - 1, 16, cells(str(game.bonus_waiting), WHITE))
+    draw_waiting(canvas, game.bonus_waiting)
     step = next((cubes for cubes in CUBE_BONUSES if cubes > game.cubes), None)
     if step:
         canvas.text(_LEFT, 18, f"{step} Cubes", CYAN)
         canvas.text(_LEFT, 19, f"earn {CUBE_BONUSES[step]}", CYAN)
         canvas.put(_LEFT, 20, meter(game.cubes % 10, 10, 10, YELLOW))
+
+
+def draw_waiting(canvas: Canvas, bonus: int) -> None:
+    canvas.put(_LEFT, 16, cells("Waiting", CYAN) + cells(f"{bonus:>5}", WHITE))
 
 
 def draw_points(canvas: Canvas, game: RampcubeGame, score: int) -> None:
