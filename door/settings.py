@@ -97,6 +97,9 @@ class Settings(NamedTuple):
     ] = 128
     unsent_bytes: Annotated[int, About("Output waiting for one caller.", _from(16384))] = 65536
     stalled_seconds: Annotated[int, About("How long a caller may accept no output.", _from(1))] = 60
+    games_per_hour: Annotated[
+        int, About("Ranked games that one player may begin on a server, or in one call.", _from(1))
+    ] = 120
     moves_per_game: Annotated[int, About("The game then ends, and its score counts.", _from(1))] = (
         100_000
     )

@@ -1,4 +1,4 @@
-"""Counts wrong passwords and new accounts by address, across calls."""
+"""Counts what is limited by the hour, such as wrong passwords, across calls."""
 
 from collections import OrderedDict
 

@@ -12,7 +12,8 @@ from door.session.screen import Breath, Screen
 from door.store.errand import Duty, Errand
 from door.terminal.keys import CursorReport, KeyDecoder
 
-MAX_TYPE_AHEAD = 512
+MAX_TYPE_AHEAD = 4096
+_KEYS_A_TURN = 16  # the rest of a burst follows once other callers have had their turn
 _PATIENCE_MS = 500  # before the caller is told what the wait is for
 
 Visit = Coroutine[Any, Any, Ending]
@@ -37,8 +38,8 @@ class Session:
 
     @property
     def busy(self) -> bool:
-        """Waiting for an errand, so keys already received may not have had their effect."""
-        return self._screen is None and not self.ending
+        """Keys already received may not have had their effect yet."""
+        return (self._screen is None or bool(self._keys)) and not self.ending
 
     def receive(self, data: bytes, elapsed: int) -> None:
         """Let time pass, then take any input."""
@@ -58,8 +59,10 @@ class Session:
             self._resume()
         if data or self._decoder.deadline:
             self._decode(data)
-        while self._keys and self._screen:
+        allowed = _KEYS_A_TURN
+        while self._keys and self._screen and allowed:
             self._press(self._screen, self._keys.popleft())
+            allowed -= 1
         if elapsed >= call.watch.due and (ending := call.watch.check(elapsed)):
             self.end(ending)
 
@@ -161,6 +164,8 @@ class Session:
     def deadline(self, *, held: bool = False) -> int:
         """When `receive` is next needed, even with no input. A `held` line takes no frames."""
         call = self.call
+        if self._keys and self._screen:
+            return call.elapsed
         due = min(call.watch.due, self._decoder.deadline or call.watch.due)
         if self._frame_owed and not held:
             return min(due, call.pacer.ready_at)

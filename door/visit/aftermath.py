@@ -3,6 +3,7 @@
 from door.screens.game_over import REVIEW, GameOver, Initials
 from door.screens.picker import Picker
 from door.session.call import Call
+from door.session.screen import Screen
 from door.store import games, tables
 from door.store.games import Entry
 from door.store.tables import Period, Score, ScoreTable
@@ -32,6 +33,7 @@ async def show_result(call: Call, match: Match, table: Table, entry: Entry, excu
         initials = await Initials(call, screen, placed.initials)
         await call.or_else(call.keep(games.set_initials, entry.token, initials), None)
         screen, _ = await scoreboard()
+    coach: Screen[None] | None = None
     while choice := await screen:
         if isinstance(choice, Score):
             await watch(call, choice)
@@ -39,4 +41,5 @@ async def show_result(call: Call, match: Match, table: Table, entry: Entry, excu
             from door.screens.review import ReviewScreen  # late: fractions is slow to import
             from games.dice.coach import review
 
-            await ReviewScreen(call, review(match.record()))
+            coach = coach or ReviewScreen(call, review(match.record()))
+            await coach

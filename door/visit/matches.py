@@ -36,7 +36,7 @@ async def play(call: Call, kind: Kind, *, practice: bool = False) -> None:
         if practice
         else f"{kind.pitch}."
     )
-    if await _opening(call, kind, pitch):
+    if await _opening(call, kind, pitch) and (practice or await _within_hourly_limit(call)):
         start = (
             await _load(call, call.who, kind, standing.saved) if call.who and standing.saved else {}
         )
@@ -86,6 +86,15 @@ async def _needs_ansi(call: Call, kind: Kind) -> bool:
             "which plain lines cannot show. Dice Rollers plays well this way.",
         )
     return needs
+
+
+async def _within_hourly_limit(call: Call) -> bool:
+    """Each ranked game is stored for good, so a script must not be able to fill the disk."""
+    player = call.who and call.who._replace(name="")  # however the handle was typed
+    if player is None or call.attempts.take(player, call.settings.games_per_hour, call.time):
+        return True
+    await notice(call, "That is a great many games for one hour.", "Please come back later.")
+    return False
 
 
 async def _opening(call: Call, kind: Kind, pitch: str) -> bool:

@@ -75,3 +75,20 @@ def test_a_banned_player_is_told_and_shut_out(board):
     board.sql("UPDATE players SET banned = 1")
     caller = board.at_menu()
     assert caller.ending.logged == "banned" and "closed this door" in caller.text
+
+
+def test_ranked_games_are_limited_by_the_hour(board):
+    configure(board, games_per_hour=2)
+    assert "a great many games" in board.at_menu().type("d\rqy\r" * 2 + "d\r").text
+    assert len(board.scores()) == 2
+    board.time += 3601
+    assert "Round 1" in board.playing("dice").text
+
+
+def test_a_burst_of_keys_is_played_a_few_at_a_time_and_none_is_lost(board):
+    caller = board.playing("rampcube")
+    match = caller.session._screen._match
+    caller.session.receive(b"jl" * 50, 0)
+    assert match.move_count < 20 and caller.session.deadline() == 0
+    caller.type("")
+    assert match.move_count == 100
