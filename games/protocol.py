@@ -101,6 +101,10 @@ class Table(ABC):
         self.cues: list[Cue] = []
         self.remark = ""  # one line for the player, until the next key
 
+    def take_cues(self) -> list[Cue]:
+        cues, self.cues = self.cues, []
+        return cues
+
     @abstractmethod
     def interpret(self, key: str) -> str | None:
         """The move that a key means, if any. Keys are lower case, or names such as "left"."""

@@ -7,7 +7,6 @@ from ansi_art.colours import BLUE, CYAN, GREY, LIGHT_GREEN, RED, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import key_line, keycap
 from door.names import Identity
-from door.score_rows import spoken
 from door.screens.page import LEAVE_KEYS
 from door.screens.picker import PICK_KEYS, Picker
 from door.session.call import Call
@@ -88,7 +87,7 @@ class Daily(Screen[Kind | Score | None]):
         return canvas
 
     def describe(self) -> list[str]:
-        today = [line for table in self._news.today for line in spoken(table)]
+        today = self._picker.describe()
         winners = f"Winners on {self._news.yesterday[0].period.key}. " + ". ".join(self._winners())
         offers = [f"{kind.key}: {kind.title}, {self._attempt(kind)}" for kind in KINDS.values()]
         lines = [*today, winners, f"Streaks: {self._streaks()}", *offers]

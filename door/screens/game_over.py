@@ -3,7 +3,6 @@
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
 from ansi_art.widgets import big_number, centre_sprite, key_line, panel
-from door.score_rows import spoken
 from door.screens.page import LEAVE_KEYS
 from door.screens.picker import PICK_KEYS, Picker
 from door.screens.prompt import edit, field
@@ -50,7 +49,7 @@ class GameOver(Screen[Score | str | None]):
         return canvas
 
     def describe(self) -> list[str]:
-        tables = [line for table in self._top_five.tables for line in spoken(table)]
+        tables = self._top_five.describe()
         prompt = "R for the coach's review, Enter to go on." if self._coached else "Press Enter."
         return [f"Game over. Score {self._match.game.score}.", self._verdict, *tables, prompt]
 

@@ -30,7 +30,7 @@ class OptionsScreen(Screen[None]):
             case "e":
                 following = _CHOICES[(_CHOICES.index(options.encoding) + 1) % len(_CHOICES)]
                 call.choose(options._replace(encoding=following))
-            case "p":
+            case "p" if call.origin.ansi:
                 call.choose(options._replace(plain=not options.plain))
             case leave if leave in LEAVE_KEYS:
                 self.close(None)

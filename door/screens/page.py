@@ -55,7 +55,11 @@ class Page(Screen[str]):
         return canvas
 
     def describe(self) -> list[str]:
-        return [*map(spoken, self._lines), spoken_keys(self._keys)]
+        minutes = self.call.watch.minutes_left
+        status = (
+            f"Time left {minutes} min." if minutes and self.call.origin.game else ""
+        )  # no menu says it
+        return [*map(spoken, self._lines), status, spoken_keys(self._keys)]
 
 
 def spoken_keys(keys: str) -> str:

@@ -1,7 +1,7 @@
 """Score tables from which the caller can pick a game to watch."""
 
 from ansi_art.canvas import Canvas
-from door.score_rows import NOBODY_YET, heading, note_row, score_row
+from door.score_rows import NOBODY_YET, heading, note_row, score_row, spoken
 from door.store.tables import Score, ScoreTable
 
 PICK_KEYS = "[Up] [Down] pick  [W] watch"
@@ -24,6 +24,15 @@ class Picker:
         step = {"up": -1, "down": 1}.get(key, 0)
         self._index = (self._index + step) % max(1, len(self._scores))
         return self.picked if key in ("w", "W") else None
+
+    def describe(self) -> list[str]:
+        tables = [line for table in self.tables for line in spoken(table)]
+        if not (picked := self.picked):
+            return tables
+        return [
+            *tables,
+            f"W watches {picked.name}, {picked.score} points. Up or Down picks another.",
+        ]
 
     def draw(self, canvas: Canvas, y: int, places: int) -> None:
         """Each table gets a heading and this many rows, and scrolls to show the pick."""

@@ -50,6 +50,7 @@ class Play(Screen[Request]):
     def carry_on(self) -> "Play":
         """The time spent on another screen is not game time."""
         self._ticked_at = self.call.now
+        self.call.sound(*self._table.take_cues())
         return self
 
     def tick(self) -> None:
@@ -66,11 +67,13 @@ class Play(Screen[Request]):
     def _after_change(self) -> None:
         game, table = self._game, self._table
         table.notice(self.call.now)
-        while table.cues:
-            self.call.sound(table.cues.pop())
         if not game.running:
+            # Its sound waits too, or an older call could hear how a move would turn out.
             self.close(Request.OVER if game.over else Request.STORE)
-        elif self._paused or game.now >= self._checkpoint_at + CHECKPOINT_MS:
+            return
+        if table.cues:
+            self.call.sound(*table.take_cues())
+        if self._paused or game.now >= self._checkpoint_at + CHECKPOINT_MS:
             self._save_progress()
 
     def _save_progress(self) -> None:
@@ -146,6 +149,7 @@ class LastLook(Screen[None]):
     def __init__(self, call: Call, table: Table) -> None:
         super().__init__(call)
         self._table = table
+        call.sound(*table.take_cues())
 
     def press(self, key: str) -> None:
         if key in ("enter", "esc", "q", "Q"):

@@ -56,8 +56,7 @@ class Replay(Screen[None]):
         except DamagedRecord as fault:
             self._fault, self._skipping_from = f"This record is damaged: {fault}", None
         self._table.notice(self._clock)
-        while self._table.cues:
-            self.call.sound(self._table.cues.pop())
+        self.call.sound(*self._table.take_cues())
 
     def _skip(self) -> None:
         for _ in range(_STEPS_A_TICK):

@@ -2,7 +2,7 @@
 
 from ansi_art.canvas import Canvas
 from ansi_art.widgets import key_line
-from door.score_rows import LEGEND, note_row, spoken
+from door.score_rows import LEGEND, note_row
 from door.screens.page import LEAVE_KEYS
 from door.screens.picker import PICK_KEYS, Picker
 from door.session.call import Call
@@ -39,5 +39,5 @@ class Scores(Screen[Score | None]):
         return canvas
 
     def describe(self) -> list[str]:
-        lines = [line for table in self._pages[self._page].tables for line in spoken(table)]
+        lines = self._pages[self._page].describe()
         return ["High scores.", *lines, "N for the next tables, Enter when done."]

@@ -85,8 +85,8 @@ class Call:
         if self.who:
             self.keep(players.set_options, self.who, options)
 
-    def sound(self, cue: Cue) -> None:
-        if self.options.sound:
+    def sound(self, *cues: Cue) -> None:
+        for cue in cues if self.options.sound else ():
             self.display.sound(cue, self.now)
 
     def start(self, errand: Errand[T]) -> Errand[T]:

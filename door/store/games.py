@@ -120,6 +120,17 @@ def record_to_watch(db: Database, who: Identity | None, game_id: int, today: str
             "SELECT finished FROM games WHERE player = ? AND game = ? AND day = ? AND daily",
             (who and players.find(db, who), game, day),
         ).fetchone()
-        if attempt[0] is None if attempt else day >= today:
+        finished_it = attempt and attempt[0] is not None
+        if not finished_it and (day >= today or _still_in_play(db, game, day)):
             return None
     return str(record)
+
+
+def _still_in_play(db: Database, game: str, day: str) -> bool:
+    """Whoever has a past deal suspended could otherwise study it as a guest."""
+    unfinished = db.execute(
+        """SELECT 1 FROM games INDEXED BY games_unfinished
+           WHERE finished IS NULL AND daily AND game = ? AND day = ?""",
+        (game, day),
+    )
+    return bool(unfinished.fetchone())

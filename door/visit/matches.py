@@ -1,61 +1,53 @@
-"""How a game begins: new, loaded from a save, as the daily, or resumed."""
+"""How a game begins: new, loaded from a save, or as the daily."""
 
-from door.log import log
 from door.names import Identity
 from door.screens.lessons import Lessons
+from door.screens.options import OptionsScreen
 from door.screens.page import ENTER, Page, notice
 from door.session.call import Call
-from door.session.screen import Breath
 from door.store import games
-from door.store.games import Entry, Standing
-from door.visit.sitting import MOVED, Sitting, new_entry
-from games.catalogue import KINDS, Kind
+from door.store.games import Standing
+from door.visit.resuming import offer_unfinished
+from door.visit.sitting import Sitting, new_entry
+from games.catalogue import Kind
 from games.protocol import Start
-from games.record import DamagedRecord, Match, OtherRules, Playback, Record
+from games.record import Match
 
-_STEPS_A_BREATH = 300
+_PRACTICE = "Practice is unranked, and [H] asks the coach for the best move."
+_UNREACHABLE = (
+    "Today's deal cannot be reached just now.",
+    "Your attempt is not used up. Please try again.",
+)
 
 
 async def play(call: Call, kind: Kind, *, practice: bool = False) -> None:
-    if await _needs_ansi(call, kind):
+    who = None if practice else call.who
+    if await _needs_ansi(call, kind) or (who and await offer_unfinished(call, kind, daily=False)):
         return
-    standing = Standing()
-    if call.who and not practice:
-        if await offer_unfinished(call, kind, daily=False):
-            return
-        standing = await call.or_else(
-            call.read(games.standing, call.who, kind.name, call.today), standing
-        )
-    if 0 < call.settings.plays_per_day <= standing.plays_today:
-        await notice(
-            call, f"You have had all of today's games of {kind.title}.", "Come back tomorrow!"
-        )
+    standing = await _standing(call, who, kind)
+    if not await _plays_left(call, kind, standing):
         return
-    pitch = (
-        "Practice is unranked, and [H] asks the coach for the best move."
-        if practice
-        else f"{kind.pitch}."
-    )
-    if await _opening(call, kind, pitch) and (practice or await _within_hourly_limit(call)):
-        start = (
-            await _load(call, call.who, kind, standing.saved) if call.who and standing.saved else {}
-        )
-        match = Match(kind, call.new_seed(), start)
-        await Sitting(
-            call, match, new_entry(call, match, call.today, daily=False), practice=practice
-        ).play()
+    if not await _opening(call, kind, _PRACTICE if practice else f"{kind.pitch}."):
+        return
+    start = await _load(call, who, kind, standing.saved) if who and standing.saved else {}
+    # Asked again, because another call may have played while this one waited at the opening.
+    if who and not (
+        await _plays_left(call, kind, await _standing(call, who, kind))
+        and await _within_hourly_limit(call, who)
+    ):
+        return
+    match = Match(kind, call.new_seed(), start)
+    entry = new_entry(call, match, call.today, daily=False)
+    await Sitting(call, match, entry, practice=practice).play()
 
 
 async def play_daily(call: Call, who: Identity, kind: Kind) -> None:
     if await _needs_ansi(call, kind) or await offer_unfinished(call, kind, daily=True):
         return
-    standing = await call.or_else(call.read(games.standing, who, kind.name, call.today), Standing())
-    pitch = (
-        "The [daily challenge]: one attempt"
-        + " at three levels" * kind.real_time
-        + ", on everyone's deal."
-    )
-    if standing.daily_score is None and not await _opening(call, kind, pitch):
+    attempt = "one attempt at three levels" if kind.real_time else "one attempt"
+    pitch = f"The [daily challenge]: {attempt}, on everyone's deal."
+    untried = (await _standing(call, who, kind)).daily_score is None
+    if untried and not await _opening(call, kind, pitch):
         return
     day = call.today
     if seed := await call.or_else(call.read(games.seed_for, kind.name, day), ""):
@@ -65,44 +57,56 @@ async def play_daily(call: Call, who: Identity, kind: Kind) -> None:
         if begun:
             return await Sitting(call, match, entry).play()
         if begun is not None:
-            await notice(
-                call,
-                f"You have had today's attempt at {kind.title}.",
-                "There is a new deal at midnight.",
-            )
+            spent = f"You have had today's attempt at {kind.title}."
+            await notice(call, spent, "There is a new deal at midnight.")
             return
-    await notice(
-        call,
-        "Today's deal cannot be reached just now.",
-        "Your attempt is not used up. Please try again.",
-    )
+    await notice(call, *_UNREACHABLE)
 
 
-async def _needs_ansi(call: Call, kind: Kind) -> bool:
-    if needs := kind.real_time and call.display.plain:
+async def _standing(call: Call, who: Identity | None, kind: Kind) -> Standing:
+    if who is None:
+        return Standing()
+    return await call.or_else(call.read(games.standing, who, kind.name, call.today), Standing())
+
+
+async def _plays_left(call: Call, kind: Kind, standing: Standing) -> bool:
+    if spent := 0 < call.settings.plays_per_day <= standing.plays_today:
         await notice(
-            call,
-            f"{kind.title} needs ANSI: its tiles move across the screen in real time,",
-            "which plain lines cannot show. Dice Rollers plays well this way.",
+            call, f"You have had all of today's games of {kind.title}.", "Come back tomorrow!"
         )
-    return needs
+    return not spent
 
 
-async def _within_hourly_limit(call: Call) -> bool:
+async def _within_hourly_limit(call: Call, who: Identity) -> bool:
     """Each ranked game is stored for good, so a script must not be able to fill the disk."""
-    player = call.who and call.who._replace(name="")  # however the handle was typed
-    if player is None or call.attempts.take(player, call.settings.games_per_hour, call.time):
+    player = who._replace(name="")  # however the handle was typed
+    if call.attempts.take(player, call.settings.games_per_hour, call.time):
         return True
     await notice(call, "That is a great many games for one hour.", "Please come back later.")
     return False
 
 
+async def _needs_ansi(call: Call, kind: Kind) -> bool:
+    lines = (
+        f"{kind.title} needs ANSI: its tiles move across the screen in real time,",
+        "which plain lines cannot show. Dice Rollers plays well this way.",
+    )
+    while kind.real_time and call.display.plain:
+        if await Page(call, "banner", lines, "[Enter] go on  [O] options", "oq") != "o":
+            return True
+        await OptionsScreen(call)
+    return False
+
+
 async def _opening(call: Call, kind: Kind, pitch: str) -> bool:
+    """It offers the options too, since with --game there is no menu."""
     lines = [pitch, "", f"[{kind.title}], after the 1991 game by {kind.designer}"]
-    page = Page(call, kind.name, lines, "[Enter] play  [?] how to play  [Q] back", "?q")
-    while (choice := await page) == "?":
-        await Lessons(call, [kind])
-    return choice == ENTER
+    page = Page(
+        call, kind.name, lines, "[Enter] play  [?] how to play  [O] options  [Q] back", "?oq"
+    )
+    while (choice := await page) in ("?", "o"):
+        await (Lessons(call, [kind]) if choice == "?" else OptionsScreen(call))
+    return choice == ENTER and not await _needs_ansi(call, kind)
 
 
 async def _load(call: Call, who: Identity, kind: Kind, saved: Start) -> Start:
@@ -112,55 +116,3 @@ async def _load(call: Call, who: Identity, kind: Kind, saved: Start) -> Start:
     if choice == "e":
         call.keep(games.set_save, who, kind.name, None)
     return saved if choice == "l" else {}
-
-
-async def offer_unfinished(
-    call: Call, only: Kind | None = None, *, daily: bool | None = None
-) -> bool:
-    """Offer back each suspended game of this sort. Returns whether there was one."""
-    if call.who is None or call.store_is_failing:
-        return False
-    found = False
-    for entry, ours in await call.or_else(
-        call.write(games.claim_unfinished, call.who, call.number), []
-    ):
-        kind = KINDS[entry.game]
-        wanted = only in (None, kind) and daily in (None, entry.daily)
-        if wanted and not (kind.real_time and call.display.plain):
-            found = True
-            await (_offer(call, call.who, kind, entry) if ours else notice(call, *MOVED))
-    return found
-
-
-async def _offer(call: Call, who: Identity, kind: Kind, entry: Entry) -> None:
-    try:
-        playback = Playback(Record.from_text(entry.record))
-        while not playback.done:
-            playback.step()
-            if playback.match.move_count % _STEPS_A_BREATH == _STEPS_A_BREATH - 1:
-                await Breath()
-        if playback.match.game.over:
-            raise DamagedRecord("it is over, but was not stored as finished")
-    except (DamagedRecord, OtherRules) as fault:
-        log.warning("%s's suspended game cannot be resumed: %s", call.name, fault)
-        await call.or_else(
-            call.keep(games.write, who, call.number, entry._replace(finished=call.time)), True
-        )
-        await notice(
-            call,
-            f"Your unfinished game of {kind.title} cannot be resumed.",
-            f"Its {entry.score} points count.",
-        )
-        return
-    game = playback.match.game
-    what = f"daily challenge of {entry.day}" if entry.daily else f"game of {kind.title}"
-    lines = [
-        f"Your {what} is waiting, in {kind.stage_name} [{game.stage}] with [{game.score}] points.",
-        "",
-        "Resume it? ([Y]/[n])",
-    ]
-    choice = await Page(
-        call, kind.name, lines, "[Enter] resume  [N] end it, and keep its score", "yn"
-    )
-    sitting = Sitting(call, playback.match, entry)
-    await (sitting.give_up() if choice == "n" else sitting.play(resumed=True))

@@ -10,7 +10,8 @@ from door.screens.record import OwnRecord, read_careers
 from door.session.call import Call
 from door.store.tables import Score
 from door.visit.arrival import arrive
-from door.visit.matches import offer_unfinished, play, play_daily
+from door.visit.matches import play, play_daily
+from door.visit.resuming import offer_unfinished
 from door.visit.sign_in import sign_in
 from door.visit.watching import browse_scores, watch
 from games.catalogue import DICE, KINDS, Kind
@@ -25,6 +26,8 @@ async def come_in(call: Call, *, chose_display: bool) -> None:
         news = await arrive(call, who, chose_display=chose_display)
     else:
         call.name = "Guest"
+    if news and (call.origin.game or call.origin.daily):
+        call.notice = news  # there is no menu to carry it
     if call.origin.who and call.origin.seconds is None and call.settings.minutes_per_call:
         minutes = call.settings.minutes_per_call
         news = news or f"Your board gave no time limit, so the door allows {minutes} minutes."

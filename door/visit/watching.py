@@ -22,7 +22,10 @@ async def watch(call: Call, score: Score) -> None:
     text = await call.or_else(reading, "")
     if text is None:
         await notice(
-            call, "No peeking!", "", "Finish your own attempt at this daily deal, and then watch."
+            call,
+            "No peeking!",
+            "",
+            "This deal is still in play. Only those who have finished it may watch.",
         )
     elif not reading.fault:
         try:

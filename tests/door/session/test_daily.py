@@ -89,13 +89,17 @@ def test_todays_games_are_hidden_until_your_own_is_finished(board):
     assert "Watching Tester" in caller.type("\r\rqy\r" + DOWN + "w").text
 
 
-def test_yesterdays_games_are_hidden_from_one_who_can_still_play_that_deal(board):
+def test_yesterdays_games_are_hidden_while_anyone_can_still_play_that_deal(board):
     daily(board, "First").type("qy")
     daily(board, "Late").hang_up()
     board.time += DAY
     to_yesterday = RIGHT * 3 + "w"
-    assert "Watching First" in board.at_menu().type("h" + to_yesterday).text
-    assert "No peeking" in board.at_menu("Late").type("\rc" + to_yesterday).text
+    assert "No peeking" in board.at_menu(None).type("h" + to_yesterday).text
+    assert "Watching First" in board.at_menu("First").type("h" + to_yesterday).text
+    late = board.at_menu("Late")
+    assert "No peeking" in late.type("\rc" + to_yesterday).text
+    late.type("\r\rqy")
+    assert "Watching First" in board.at_menu(None).type("h" + to_yesterday).text
 
 
 def test_arrival_says_who_has_passed_you_and_says_it_once(board):
@@ -126,3 +130,17 @@ def test_a_players_own_page(board):
     text = " ".join(board.at_menu().type("y").text.split())
     for words in ("Best 500", "all time 2", "Games played 2", "Boards cleared 1", "streak: 1 day"):
         assert words in text
+
+
+def test_who_has_passed_you_is_also_said_with_no_menu(board):
+    post_score(board, "Tester", "dice", 500)
+    post_score(board, "Rival", "dice", 600)
+    assert "Rival passed you" in board.call(game="dice").text
+
+
+def test_a_suspended_daily_is_offered_after_a_brief_failure_of_the_store(board):
+    daily(board, "Tester").hang_up()
+    board.failing = True
+    caller = board.at_menu()
+    board.failing = False
+    assert "Resume it?" in caller.type("td").text

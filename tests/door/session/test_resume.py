@@ -128,3 +128,14 @@ def test_a_game_ends_at_the_limit_on_moves(board):
     caller = board.playing("rampcube").type("jl" * 5)
     assert "Game over" in caller.text and "limit on moves" in caller.text
     assert len(board.scores()) == 1
+
+
+def test_an_older_call_cannot_hear_how_a_last_chance_would_turn_out(board):
+    first = board.at_menu().type("sr\r")
+    while first.game.running:
+        first.wait(15_000).type(" ")
+    assert "Pick the same tile" in first.type("\r").text
+    first.hang_up()
+    older = [board.at_menu().type("\r") for _ in range(5)]
+    board.at_menu()
+    assert len({caller.sent_for(pick) for caller, pick in zip(older, "12345", strict=True)}) == 1

@@ -225,3 +225,17 @@ def test_no_run_of_keys_crashes_a_call(tmp_path_factory, events, ansi):
             caller = board.at_menu(ansi=ansi)
     caller.hang_up()
     assert b"\xff" not in caller.received
+
+
+def test_with_no_menu_the_options_are_on_the_opening_screen(board):
+    assert "ooo Blue" in board.call("Other", game="rampcube").type("om\r\r").text
+    board.at_menu().type("op")
+    caller = board.call(game="rampcube")
+    assert b"needs ANSI" in caller.received and b"Time left 60 min" in caller.received
+    assert "Target 550" in caller.type("op\r\r").text
+
+
+def test_a_plain_caller_is_told_which_game_is_picked(board):
+    post_score(board, "First", "dice", 20)
+    post_score(board, "Second", "dice", 10)
+    assert b"W watches Second, 10 points" in board.at_menu(ansi=False).type("h").sent_for(DOWN)
