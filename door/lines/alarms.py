@@ -15,7 +15,7 @@ from door.log import log
 
 _RINGS_A_TURN = 8
 _SWEEP_ABOVE = 4096
-_LATE_SECONDS, _RECOVERY_SECONDS = 0.05, 30
+_LATE_SECONDS, _RELIEF_SECONDS, _LONGEST_RELIEF_SECONDS = 0.05, 1, 60
 
 Alarm = list[Any]  # when, a tie-breaker, and the callback or None once it is cancelled
 
@@ -72,9 +72,10 @@ class Alarms:
                 self._set_timer(self._heap[0][0])
 
     def _judge_load(self, now: float, lateness: float) -> None:
-        """With only a few callers, lateness is a hiccup and not a lack of time."""
+        """Each late ring earns a moment of relief, so a hiccup passes and an overload lasts."""
         if lateness > _LATE_SECONDS and len(self._heap) > 10 * _RINGS_A_TURN:
-            if not self.overloaded:
-                log.warning("Overloaded: animation is coarser for now")
-            self._overloaded_until = now + _RECOVERY_SECONDS
-        self.overloaded = now < self._overloaded_until
+            relief = max(now, self._overloaded_until) + _RELIEF_SECONDS
+            self._overloaded_until = min(relief, now + _LONGEST_RELIEF_SECONDS)
+        if self.overloaded != (now < self._overloaded_until):
+            self.overloaded = not self.overloaded
+            log.info("Overloaded: animation is coarser" if self.overloaded else "Load is normal")

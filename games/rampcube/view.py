@@ -117,7 +117,7 @@ class PlayView:
             colour = sprites.BLACK if tile.black else tile.colour
             for x, y, piece in _ramp_pieces(tile.lane, beats, colour, look.marks):
                 canvas.put(x, y, piece)
-        if stage == _SETTLED and not (field.held or field.full or look.lean):
+        if stage == _SETTLED and not (field.held or field.full or look.lean or look.hurried):
             tile = field.ramp[0][1]
             self._mark(canvas, tile.lane, sprites.BLACK if tile.black else tile.colour)
         self._ramp, self._ramp_for = canvas, (field, field.beat, field.landings, stage, look.marks)

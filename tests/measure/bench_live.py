@@ -162,7 +162,7 @@ def _echo_load(callers, seconds=10):
 
 
 def crowd(report, folder):
-    for callers in (250, 1000):  # the smaller crowd shows the frame rate with time to spare
+    for callers in (250, 500, 1000):  # the smaller crowds show the frame rate with time to spare
         _crowd(report, folder / str(callers), callers)
 
 
@@ -177,7 +177,9 @@ def _crowd(report, folder, callers, seconds=60):
         for client in clients[first : first + 50]:
             client.send("\r")
         _play(playing[: first + 50], 0.5)
-    _play(playing, 3)
+    _play(playing, 10)
+    log = folder / "rampdoor.log"
+    settling = log.read_text()
     cpu, frames = cpu_seconds(pid), sum(player.frames for player in playing)
     waits = _play(playing, seconds)
     frame_rate = (sum(player.frames for player in playing) - frames) / callers / seconds
@@ -189,7 +191,8 @@ def _crowd(report, folder, callers, seconds=60):
     server.close()
     os.sched_setaffinity(0, cores)
     assert saved == callers, f"only {saved} games were being saved"
-    coarser = "; coarser animation" * ("Overloaded" in (folder / "rampdoor.log").read_text())
+    onsets, recoveries = log.read_text().count("Overloaded"), settling.count("Load is normal")
+    coarser = "; coarser animation" * (onsets > recoveries)
     notes = f"median {median(waits) * 1e3:.1f} ms; {load:.0%} of one core "
     notes += f"(an asyncio echo of the same keys: {_echo_load(callers):.0%}); "
     notes += f"{frame_rate:.1f} frames a second each{coarser}"
