@@ -75,7 +75,9 @@ class TelnetLink(Link):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         if self._telnet:
-            self._telnet.close()  # it refers to itself, and would otherwise wait for the collector
+            # It refers to itself, and a pile of them would make a collection pause every caller.
+            vars(self._telnet).clear()
+            self._telnet = None
 
     def _without_commands(self, telnet: _Negotiator, data: bytes) -> bytes:
         typed = bytearray()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import WHITE
 from ansi_art.gallery import ROWS
-from ansi_art.widgets import KEY_ROW, key_line, prose, unstressed
+from ansi_art.widgets import KEY_ROW, key_line, panel, prose, unstressed
 from door.session.call import Call
 from door.session.screen import Screen
 
@@ -48,6 +48,8 @@ class Page(Screen[str]):
 
     def draw(self) -> Canvas:
         canvas = self.call.look.gallery.page(self._art)
+        if self._art == "banner":  # it is short, and the words would be lost in the dark
+            panel(canvas, 1, 10, 77, 9)
         top = (ROWS[self._art] + KEY_ROW - len(self._lines) + 1) // 2
         for y, line in enumerate(self._lines, top):
             canvas.centre(y, styled(line))
