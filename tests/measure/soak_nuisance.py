@@ -1,7 +1,7 @@
 """How long a key waits for its echo while one simulated caller makes a nuisance of itself."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from itertools import count, cycle
@@ -29,7 +29,8 @@ _FLOODS = {
 def run(report, folder, seconds):
     nuisances = {f"a flood of {name}": partial(_flood, *keys) for name, keys in _FLOODS.items()}
     nuisances |= {"sign-ups": _sign_up, "connections": _connect}
-    with closing(Server(folder)) as server, ThreadPoolExecutor(1) as pool:
+    # Not a thread, whose hold on this interpreter would be timed as the server's delay.
+    with closing(Server(folder)) as server, ProcessPoolExecutor(1) as pool:
         for name, nuisance in nuisances.items():
             with closing(Client(server.port)) as other:
                 other.expect("to begin").send("\r").expect("Handle")
