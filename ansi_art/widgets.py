@@ -8,7 +8,6 @@ from ansi_art.canvas import BLANK, WIDTH, Canvas, cells
 from ansi_art.colours import BLACK, BLUE, CYAN, GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE, YELLOW
 
 KEY_ROW = 22
-STATUS_ROW = 23
 
 # Each digit is three pixels by five, a row of three bits to an octal figure.
 _DIGITS = (0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717)

@@ -84,10 +84,7 @@ class PlayView:
 
     def draw(self) -> Canvas:
         game, field, marks = self._game, self._game.field, self._look.marks
-        stage = _SETTLED
-        if self._stages and field.now < self._stages[-1]:
-            stage = sum(field.now >= end for end in self._stages)
-        if self._ramp_for != (field, field.beat, field.landings, stage, marks):
+        if self._ramp_for != (field, field.beat, field.landings, self._stage(), marks):
             self._draw_ramp()
         canvas = self._ramp.copy()
         if held := field.held:
@@ -101,14 +98,21 @@ class PlayView:
             panels.draw_countdown(canvas, -((game.now - game.bonus_ends) // 1000))
         return canvas
 
+    def _stage(self) -> int:
+        """How far the last landing has been shown."""
+        now = self._game.field.now
+        if self._stages and now < self._stages[-1]:
+            return sum(now >= end for end in self._stages)
+        return _SETTLED
+
     def _draw_ramp(self) -> None:
         field, look, still = self._game.field, self._look, self.still()
-        stage = sum(field.now >= end for end in self._stages)
-        if stage < len(self._stages) and field.last_landing:
+        stage = self._stage()
+        if stage != _SETTLED and field.last_landing:
             canvas = self._before_landing.copy()
             _draw_landing(canvas, field.last_landing, stage, look.marks)
         else:
-            canvas, stage = still.copy(), _SETTLED
+            canvas = still.copy()
         # A slow line has time for only every other row, and a glyph cannot be cut in half.
         stride = 4 if look.lean else 2 if look.marks or look.hurried or field.gap < _BLUR_GAP else 1
         for entered, tile in field.ramp:
