@@ -1,10 +1,11 @@
 """A door on standard I/O: a pty that arrives cooked, or pipes."""
 
-import fcntl
 import os
+import select
 import signal
 import subprocess
 import termios
+from contextlib import suppress
 
 import pytest
 
@@ -110,15 +111,20 @@ def test_time_up_is_told_and_restores_the_terminal(host):
 
 
 def stuffed_door(host, blocking):
-    """A door whose output pipe was full before it started, in the middle of a game."""
+    """A door that has painted a roll, and whose output pipe is now full."""
     reading, writing = os.pipe()
     host.callback(os.close, reading)
-    os.write(writing, b"\0" * fcntl.fcntl(writing, fcntl.F_GETPIPE_SZ))
     os.set_blocking(writing, blocking)
     process = host.launch("--game", "dice", stdin=subprocess.PIPE, stdout=writing)
+    wire = Wire(reading, process.stdin.fileno())
+    first_roll(wire)
+    # Opened afresh, so that the door's end keeps its own blocking mode.
+    stuffing = os.open(f"/dev/fd/{writing}", os.O_WRONLY | os.O_NONBLOCK)
+    with suppress(BlockingIOError):
+        while os.write(stuffing, bytes(select.PIPE_BUF)):
+            pass
+    os.close(stuffing)
     os.close(writing)
-    wire = Wire(reading, process.stdin.fileno()).send("\r ")
-    eventually(lambda: (host.data / "bulletins").exists() and host.suspended() == ["0:r "])
     return process, wire
 
 
@@ -131,6 +137,12 @@ def test_the_last_bytes_wait_for_a_slow_reader(host, blocking):
         process.wait(0.4)
     assert wire.to_the_end().raw.endswith(RESTORED)
     assert finish(process) == (0, b"")
+
+
+def test_a_call_that_is_typed_ahead_to_its_end_leaves_the_cursor_showing(host):
+    door = host.on_pipes("--game", "dice").send("\r qy\r\r").to_the_end()
+    assert finish(door.process) == (0, b"") and "games='dice 0'" in host.log
+    assert not door.glass.screen.cursor.hidden
 
 
 def test_a_dead_reader_does_not_hold_up_a_signal(host):
