@@ -93,9 +93,9 @@ def password_hash(db: Database, who: Identity) -> str | None:
 def name_is_taken(db: Database, who: Identity) -> bool:
     """Whether a new telnet handle could be mistaken for somebody else."""
     row = db.execute(
-        """SELECT 1 FROM players WHERE skeleton = ?
-           AND (kind IN (?, ?) OR kind = ? AND name = ? COLLATE NOCASE)""",
-        (skeleton(who.name), BBS, LOCAL, TELNET, who.name),
+        """SELECT 1 FROM players WHERE kind IN (?, ?, ?) AND skeleton = ?
+           AND (kind != ? OR name = ? COLLATE NOCASE)""",
+        (BBS, LOCAL, TELNET, skeleton(who.name), TELNET, who.name),
     ).fetchone()
     return bool(row or find(db, who))
 
