@@ -110,7 +110,7 @@ class Link(asyncio.Protocol):
             self.end(STALLED)
         else:
             try:
-                self.take(data)
+                self.take(bytes(data))  # Windows's loop hands over a bytearray
             except Exception as fault:
                 self._give_up(fault)
 

@@ -20,7 +20,8 @@ def raw_console() -> Iterator[None]:
     kernel = ctypes.windll.kernel32
     with ExitStack() as undo:
         for fd, wanted in _MODES.items():
-            undo.callback(msvcrt.setmode, fd, msvcrt.setmode(fd, os.O_BINARY))
+            # Never undone: it is this process's own, and would wait for a read that is blocked.
+            msvcrt.setmode(fd, os.O_BINARY)
             handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(fd)), ctypes.c_ulong()
             if kernel.GetConsoleMode(handle, ctypes.byref(mode)):
                 undo.callback(kernel.SetConsoleMode, handle, mode)

@@ -42,6 +42,9 @@ class Wire:
         data = b""
         with suppress(OSError):  # EIO from a pty, or a reset
             data = os.read(self.reading, 65536)
+        return self.take(data)
+
+    def take(self, data):
         self.at_end = not data
         self.raw += data
         self.glass.received += _TELNET_COMMAND.sub(b"", data)
