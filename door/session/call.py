@@ -83,7 +83,7 @@ class Call:
         """Adopt options, and remember them for the player's next call."""
         self.adopt(options)
         if self.who:
-            self.keep(players.set_options, self.who, options)
+            self.keep(players.set_options, self.who, options).subject = self.number, "options"
 
     def sound(self, *cues: Cue) -> None:
         for cue in cues if self.options.sound else ():

@@ -49,8 +49,7 @@ class Clerk:
         self._thread.start()
 
     def submit(self, errand: Errand[Any], reply: Reply) -> None:
-        # A newer state of a game replaces one that is still waiting.
-        key = (errand.parcel[1], errand.parcel[2].token) if errand.parcel else errand
+        key = errand.subject or errand
         due = time.monotonic() + GATHER_SECONDS * errand.unhurried
         job = _Job(errand, reply)
         with self._change:
@@ -63,16 +62,14 @@ class Clerk:
                 self._change.notify()
 
     def close(self, seconds: float) -> None:
-        """Finish what can be finished in time, and leave any games still unstored in the spool."""
+        """Finish what can be finished in time, and leave the rest in the spool."""
         with self._change:
             self._closing, self._due = True, 0
             self._change.notify()
         self._thread.join(seconds)
         with self._change:
             unfinished, self._jobs = self._jobs, {}
-        for job in unfinished.values():
-            if job.errand.parcel:
-                spool.leave(self._store, job.errand.parcel)
+        spool.leave(self._store, [job.errand for job in unfinished.values()])
 
     def _run(self) -> None:
         while batch := self._next_batch():

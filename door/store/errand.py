@@ -1,10 +1,8 @@
 """A piece of slow work that a session wants done. Awaiting it gives its result."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Hashable
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar, cast
-
-from door.store.spool import Parcel
 
 T = TypeVar("T")
 
@@ -13,7 +11,7 @@ class Duty(Enum):
     COMPUTE = auto()  # takes no argument, and needs no store
     READ = auto()
     WRITE = auto()  # given up if the store stays unusable
-    KEEP = auto()  # a write that is retried even after its failure has been reported
+    KEEP = auto()  # a write that is retried after its failure is reported, and spooled at exit
 
 
 class Errand(Generic[T]):
@@ -21,7 +19,7 @@ class Errand(Generic[T]):
         self.duty, self.work, self.arguments = duty, work, arguments
         self.patience = 3.0  # seconds of trying before a failure is reported
         self.unhurried = False  # may wait to share a transaction; says nothing if all goes well
-        self.parcel: Parcel | None = None  # what to leave in the spool if it never gets done
+        self.subject: Hashable = None  # it replaces a waiting errand that has the same one
         self.then: Callable[[Errand[T]], None] | None = None
         self.answered = False
         self.abandoned = False  # the call that awaited it has ended

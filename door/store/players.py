@@ -79,7 +79,7 @@ def arrive(db: Database, who: Identity, call: int, now: float) -> Player | None:
 
 def set_options(db: Database, who: Identity, options: Options) -> None:
     text = json.dumps(options._asdict())
-    db.execute("UPDATE players SET options = ? WHERE id = ?", (text, find(db, who)))
+    db.execute("UPDATE players SET options = ? WHERE id = ?", (text, find_or_add(db, who)))
 
 
 def password_hash(db: Database, who: Identity) -> str | None:

@@ -110,7 +110,7 @@ class Sitting:
             finished=call.time if game.over else None,
         )
         errand = call.keep(games.write, self._who, call.number, entry)
-        errand.parcel = (self._who, call.number, entry)
+        errand.subject = call.number, entry.token
         return errand
 
     async def _finish(self, *, last_look: bool) -> None:

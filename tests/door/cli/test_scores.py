@@ -3,7 +3,8 @@ import json
 from rich.cells import cell_len
 
 from door.names import clean_name
-from door.store import spool
+from door.store import games, spool
+from door.store.errand import Duty, Errand
 from tests.door.store.ledger import ANN, BOB, TODAY, YESTERDAY, entry, member, noon
 from tests.door.test_names import HOSTILE
 
@@ -55,7 +56,8 @@ def test_names_stay_text_and_keep_the_columns_in_the_terminal(rampdoor, ledger):
 
 
 def test_a_game_in_the_spool_is_collected_and_published(rampdoor, ledger):
-    spool.leave(ledger.store, (ANN, 1, entry(score=123, finished=noon(TODAY))))
+    game = entry(score=123, finished=noon(TODAY))
+    spool.leave(ledger.store, [Errand(Duty.KEEP, games.write, ANN, 1, game)])
     assert [score["score"] for score in json.loads(rampdoor("scores", "--json").out)] == [123]
     assert b" 123 " in ledger.bulletin()
 

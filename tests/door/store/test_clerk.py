@@ -5,10 +5,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from door.store import clerk, games, spool
+from door.store import clerk, games, players, spool
 from door.store.clerk import Clerk
 from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
 from door.store.errand import Duty, Errand
+from door.store.players import Options
 from tests.door.store.ledger import ANN, BOB, TODAY, entry, noon
 
 FINISHED = entry(score=100, finished=noon(TODAY))
@@ -39,8 +40,7 @@ class Desk:
         return errand
 
     def write(self, game, **traits):
-        parcel = ANN, 1, game
-        return self.submit(Duty.KEEP, games.write, *parcel, parcel=parcel, **traits)
+        return self.submit(Duty.KEEP, games.write, ANN, 1, game, subject=game.token, **traits)
 
     def reply(self):
         return self.replies.get(timeout=10)
@@ -210,11 +210,36 @@ def test_closing_on_a_locked_store_spools_the_game_for_the_next_clerk(desk, ledg
     assert not parcel.exists()
 
 
+def test_saves_initials_and_options_outlast_a_locked_store_in_their_order(desk, ledger):
+    start = {"level": 2, "total": 750, "rounds": 0}
+    with ledger.locked():
+        desk.submit(Duty.KEEP, players.set_options, ANN, Options(marks=True))
+        desk.submit(Duty.KEEP, games.set_save, ANN, "rampcube", None)
+        desk.submit(Duty.KEEP, games.set_save, ANN, "rampcube", start)
+        desk.write(FINISHED)
+        desk.submit(Duty.KEEP, games.set_initials, "t", "ABC")
+        desk.submit(Duty.WRITE, games.begin_daily, ANN, 1, entry("unseen", daily=True), patience=60)
+        desk.clerk.close(0.01)
+        desk.clerk._thread.join(10)
+    assert spool.collect(ledger.store) and not spool.collect(ledger.store)
+    assert ledger.do(players.look_up, ANN).options == Options(marks=True)
+    assert ledger.do(games.standing, ANN, "rampcube", TODAY).saved == start
+    assert ledger.sql("SELECT score, initials FROM games") == [(100, "ABC")]
+
+
+def test_a_score_that_not_even_the_spool_can_take_is_logged(ledger, caplog):
+    (ledger.folder / "unsaved").write_text("in the way")
+    spool.leave(ledger.store, [Errand(Duty.KEEP, games.write, ANN, 1, FINISHED)])
+    assert "Ann's game of dice with 100 points" in caplog.text
+
+
 def test_bad_files_in_the_spool_cost_no_game(desk, ledger):
-    spool.leave(ledger.store, (BOB, 1, entry("good", 7)))
+    spool.leave(ledger.store, [Errand(Duty.KEEP, games.write, BOB, 1, entry("good", 7))])
     folder = ledger.folder / "unsaved"
     (folder / "0-cut.json").write_text('[["bbs", ')
-    (folder / "0-odd.json").write_text(json.dumps([ANN, 1, entry("odd", record=["a list"])]))
+    (folder / "0-odd.json").write_text(
+        json.dumps(["game", ANN, 1, entry("odd", record=["a list"])])
+    )
     (folder / "0-unreadable.json").mkdir()
     errand = desk.write(FINISHED)
     assert desk.reply() == (errand, True, None)

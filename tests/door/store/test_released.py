@@ -8,7 +8,7 @@ import pytest
 from door.cli.main import main
 from door.names import BBS, LOCAL, TELNET, identify
 from door.passwords import password_matches
-from door.store import games, players, tables
+from door.store import games, players, spool, tables
 from door.store.players import Options
 from door.store.schema import MIGRATIONS
 from tests.door.store.ledger import TODAY, YESTERDAY, Ledger, member
@@ -58,6 +58,24 @@ def test_its_tables_are_whole(released):
     assert released.do(tables.streaks, TODAY, 10) == [("Test Member", 2), ("~Test Account", 1)]
     released.publish()
     assert b"XYZ     943" in released.bulletin()
+
+
+def test_what_it_left_in_the_spool_is_collected(released):
+    who = '["bbs", "", "7", "test member", "Test Member", false]'
+    game = '["left", "rampcube", false, "2026-03-14", "", 4000, 5, 1773489600.0]'
+    writes = [
+        f'["game", {who}, 1, {game}]',
+        '["initials", "left", "TM"]',
+        f'["save", {who}, "rampcube", {{"level": 5, "total": 3500, "rounds": 1}}]',
+        f'["options", {who}, [false, true, false, "ascii"]]',
+    ]
+    (released.folder / "unsaved").mkdir()
+    for place, write in enumerate(writes):
+        (released.folder / "unsaved" / f"{place}.json").write_text(write)
+    assert spool.collect(released.store)
+    assert released.sql("SELECT score, initials FROM games WHERE token = 'left'") == [(4000, "TM")]
+    assert released.do(games.standing, MEMBER, "rampcube", TODAY).saved["total"] == 3500
+    assert released.do(players.look_up, MEMBER).options == Options(marks=True, encoding="ascii")
 
 
 def test_its_games_can_be_resumed_and_verified(released, capsys):
