@@ -41,7 +41,7 @@ def check(arguments: Namespace) -> int:
         print(json.dumps(report))
         return 0
 
-    store_fault = _store_fault(home)
+    fault = store_fault(arguments)
     if not caller.seconds_left:
         limit = home.settings.minutes_per_call
         own = f"minutes_per_call gives {limit} minutes" if limit else "nor does the door"
@@ -57,16 +57,17 @@ def check(arguments: Namespace) -> int:
     elif forced == "auto":
         report["encoding"] = f"{report['encoding']}, unless the terminal says otherwise"
     report["data_writable"] = f"no: {unwritable}" if unwritable else True
-    for field, value in {"file": caller.path, **report, "store": store_fault or "fine"}.items():
+    for field, value in {"file": caller.path, **report, "store": fault or "fine"}.items():
         shown = ("no", "yes")[value] if isinstance(value, bool) else "-" if value is None else value
         say(f"{field.replace('_', ' ').capitalize() + ':':<15}{shown}")
-    return int(bool(unwritable or store_fault))
+    return int(bool(unwritable or fault))
 
 
-def _store_fault(home: Home) -> str:
+def store_fault(arguments: Namespace) -> str:
+    store = Home(data_folder(arguments.data)).store
     try:
-        if os.path.exists(home.store.path):
-            home.store.check(every_page=True)
+        if os.path.exists(store.path):
+            store.check(thorough=True)
     except Refusal as fault:
         return str(fault)
     return ""

@@ -35,6 +35,13 @@ def main(argv: list[str] | None = None) -> int:
     except UnicodeEncodeError as fault:
         characters = fault.object[fault.start : fault.end]
         return _refuse(f"a path or name holds {characters!a}, which is not {fault.encoding}")
+    except Exception:
+        from door.cli.check import store_fault  # late: a launch does not need it
+
+        # A command trips over a damaged value in any number of ways.
+        if "data" in arguments and (reason := store_fault(arguments)):
+            return _refuse(reason)
+        raise
 
 
 def _refuse(reason: str) -> int:

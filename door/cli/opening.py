@@ -22,12 +22,12 @@ def open_home(arguments: Namespace) -> Home:
     return home
 
 
-def check_store(home: Home, *, every_page: bool = False) -> None:
+def check_store(home: Home, *, thorough: bool = False) -> None:
     """Refuse a damaged or newer store. One that is only locked or full is tried again in play."""
     home.store.wait_for_locks(_LAUNCH_LOCK_SECONDS)
     with suppress(StoreError):
         try:
-            home.store.check(every_page=every_page)
+            home.store.check(thorough=thorough)
         except StoreUnusable as fault:
             raise Refusal(str(fault)) from None
 

@@ -30,7 +30,7 @@ def serve(arguments: Namespace) -> None:
     rlogin = arguments.rlogin_port is not None or bool(settings.rlogin_port)
     if rlogin and not settings.boards:
         raise Refusal("rlogin needs at least one [[boards]] in rampdoor.toml; see rampdoor config")
-    check_store(home, every_page=True)
+    check_store(home, thorough=True)
     publish_quietly(home, date.today().isoformat())
     origin = origin_of("telnet", arguments, settings)
     asyncio.run(server.serve(home, origin, arguments.dropfile, arguments.nodes, rlogin))

@@ -10,7 +10,6 @@ from games.record import DamagedRecord, OtherRules, Playback, Record
 
 def verify(arguments: Namespace) -> int:
     store = open_store(arguments).store
-    store.check(every_page=True)
     checked = wrong = older = last_id = 0
     while True:
         with store.transaction(write=False) as db:
@@ -30,6 +29,7 @@ def verify(arguments: Namespace) -> int:
                 wrong += 1
                 say(f"{name} does not follow from its record: {fault}")
             checked += 1
+    store.check(thorough=True)
     say(f"Checked {checked} game{'s' * (checked != 1)}: {wrong} wrong, {older} under older rules.")
     return int(bool(wrong))
 

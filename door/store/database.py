@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from door.errors import Refusal
+from door.store import damage
 from door.store.schema import APPLICATION_ID, MIGRATIONS
 
 Database = sqlite3.Connection
@@ -55,10 +56,10 @@ class Store:
         if self._db:
             self._db.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
 
-    def check(self, *, every_page: bool = False) -> None:
+    def check(self, *, thorough: bool = False) -> None:
         with self.transaction(write=False) as db:
-            if every_page:
-                _check_pages(db)
+            if thorough:
+                _refuse(damage.anywhere(db))
 
     def back_up(self, destination: Path) -> None:
         """Raises OSError if the fault is the destination's."""
@@ -70,7 +71,7 @@ class Store:
                 try:
                     db.backup(copy)
                     db.rollback()  # callers need not wait for the check
-                    _check_pages(copy)
+                    _refuse(damage.anywhere(copy))
                 finally:
                     copy.close()
             except sqlite3.OperationalError as fault:
@@ -121,7 +122,7 @@ class Store:
             with _transaction(db, write=False):
                 outdated = self._version(db) < len(MIGRATIONS)
                 if outdated or self.path.stat().st_size <= _ALWAYS_CHECKED_BYTES:
-                    _check_pages(db)
+                    _refuse(damage.in_pages(db))
             if outdated:
                 self._migrate(db)
         except UnicodeDecodeError:  # SQLite's complaint quoted the damaged bytes
@@ -180,10 +181,9 @@ def _transaction(db: Database, write: bool) -> Iterator[None]:
         db.rollback()
 
 
-def _check_pages(db: Database) -> None:
-    verdict = db.execute("PRAGMA quick_check(1)").fetchone()[0]
-    if verdict != "ok":
-        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+def _refuse(damage_found: str | None) -> None:
+    if damage_found:
+        raise sqlite3.DatabaseError(damage_found)
 
 
 def mark_bulletins_stale(db: Database) -> None:

@@ -237,9 +237,7 @@ def test_bad_files_in_the_spool_cost_no_game(desk, ledger):
     spool.leave(ledger.store, [Errand(Duty.KEEP, games.write, BOB, 1, entry("good", 7))])
     folder = ledger.folder / "unsaved"
     (folder / "0-cut.json").write_text('[["bbs", ')
-    (folder / "0-odd.json").write_text(
-        json.dumps(["game", ANN, 1, entry("odd", record=["a list"])])
-    )
+    (folder / "0-odd.json").write_text(json.dumps(["game", ANN, 1, entry("odd", record=["list"])]))
     (folder / "0-unreadable.json").mkdir()
     errand = desk.write(FINISHED)
     assert desk.reply() == (errand, True, None)
