@@ -16,6 +16,7 @@ from ansi_art.colours import (
 from ansi_art.glyphs import safe_text
 from door.names import TELNET_MARK
 from door.store.tables import Score, ScoreTable
+from games.words import counted
 
 NOBODY_YET = "Nobody yet. The top place is there for the taking."
 LEGEND = f"{TELNET_MARK} marks a telnet account, not a member of this board."
@@ -60,6 +61,7 @@ def spoken(table: ScoreTable) -> list[str]:
     """The table as sentences, for a caller without ANSI."""
     reach = table.kind.reach_name.lower()
     lines = [
-        f"{s.rank}. {s.name}, {s.score} points, {reach} {s.reach}, {s.date}" for s in table.scores
+        f"{s.rank}. {s.name}, {counted(s.score, 'point')}, {reach} {s.reach}, {s.date}"
+        for s in table.scores
     ]
     return [f"{table.kind.title} - {table.period.title}:", *(lines or ["Nobody yet."])]

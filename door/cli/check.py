@@ -10,6 +10,7 @@ from door.errors import Refusal
 from door.home import Home, data_folder, why_unwritable
 from door.lines.channels import choose
 from door.session.origin import Origin
+from games.words import counted
 
 _FIELDS = (
     "format",
@@ -44,7 +45,7 @@ def check(arguments: Namespace) -> int:
     fault = store_fault(arguments)
     if not caller.seconds_left:
         limit = home.settings.minutes_per_call
-        own = f"minutes_per_call gives {limit} minutes" if limit else "nor does the door"
+        own = f"minutes_per_call gives {counted(limit, 'minute')}" if limit else "nor does the door"
         report["seconds_left"] = f"the board sets no limit; {own}"
     if (
         report["line"] == "stdio"

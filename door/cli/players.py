@@ -13,6 +13,7 @@ from door.names import TELNET, clean_name
 from door.passwords import hash_password
 from door.store import admin
 from door.store.admin import Listing
+from games.words import counted
 
 
 def _chosen(home: Home, name: str) -> Listing:
@@ -22,8 +23,7 @@ def _chosen(home: Home, name: str) -> Listing:
 
 def _described(player: Listing) -> str:
     """Two players may have one name."""
-    games = f"{player.games} game{'s' * (player.games != 1)}"
-    return f"{player.name} (#{player.id}, {player.kind}, {games})"
+    return f"{player.name} (#{player.id}, {player.kind}, {counted(player.games, 'game')})"
 
 
 def players(arguments: Namespace) -> None:

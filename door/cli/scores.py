@@ -9,6 +9,7 @@ from door.score_rows import LEGEND
 from door.store import admin, tables
 from door.store.tables import Score
 from games.catalogue import KINDS
+from games.words import counted
 
 
 def scores(arguments: Namespace) -> None:
@@ -70,10 +71,8 @@ def delete(arguments: Namespace) -> None:
     home = open_store(arguments)
     with home.store.transaction(write=False) as db:
         game = admin.stored_game(db, arguments.id)
-    confirm(
-        arguments,
-        f"Delete {game.player}'s {game.game} game of {game.day}, with {game.score} points?",
-    )
+    points = counted(game.score, "point")
+    confirm(arguments, f"Delete {game.player}'s {game.game} game of {game.day}, with {points}?")
     with changing(home) as db:
         admin.delete_game(db, game)
     say(f"Deleted game {game.id}.")

@@ -6,6 +6,7 @@ from door.cli.console import open_store, say
 from door.store import admin
 from door.store.admin import StoredGame
 from games.record import DamagedRecord, OtherRules, Playback, Record
+from games.words import counted
 
 
 def verify(arguments: Namespace) -> int:
@@ -18,7 +19,8 @@ def verify(arguments: Namespace) -> int:
             break
         last_id = batch[-1].id
         for stored in batch:
-            name = f"Game {stored.id} ({stored.game}, {stored.player}, {stored.score} points)"
+            points = counted(stored.score, "point")
+            name = f"Game {stored.id} ({stored.game}, {stored.player}, {points})"
             try:
                 _replay(stored)
             except OtherRules as fault:
@@ -30,7 +32,7 @@ def verify(arguments: Namespace) -> int:
                 say(f"{name} does not follow from its record: {fault}")
             checked += 1
     store.check(thorough=True)
-    say(f"Checked {checked} game{'s' * (checked != 1)}: {wrong} wrong, {older} under older rules.")
+    say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {older} under older rules.")
     return int(bool(wrong))
 
 

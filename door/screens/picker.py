@@ -3,6 +3,7 @@
 from ansi_art.canvas import Canvas
 from door.score_rows import NOBODY_YET, heading, note_row, score_row, spoken
 from door.store.tables import Score, ScoreTable
+from games.words import counted
 
 PICK_KEYS = "[Up] [Down] pick  [W] watch"
 
@@ -31,7 +32,7 @@ class Picker:
             return tables
         return [
             *tables,
-            f"W watches {picked.name}, {picked.score} points. Up or Down picks another.",
+            f"W watches {picked.name}, {counted(picked.score, 'point')}. Up or Down picks another.",
         ]
 
     def draw(self, canvas: Canvas, y: int, places: int) -> None:

@@ -13,6 +13,7 @@ from door.store import tables
 from door.store.database import Database
 from door.store.tables import Career
 from games.catalogue import KINDS, Kind
+from games.words import counted
 
 
 class Careers(NamedTuple):
@@ -44,7 +45,7 @@ class OwnRecord(Screen[None]):
     def __init__(self, call: Call, careers: Careers) -> None:
         super().__init__(call)
         self._careers = careers
-        self._streak = f"Daily streak: {careers.streak} day{'s' * (careers.streak != 1)}"
+        self._streak = f"Daily streak: {counted(careers.streak, 'day')}"
 
     def press(self, key: str) -> None:
         if key.lower() in LEAVE_KEYS:

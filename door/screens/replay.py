@@ -5,6 +5,7 @@ from ansi_art.widgets import key_line
 from door.session.call import Call
 from door.session.screen import Screen
 from games.record import DamagedRecord, Playback
+from games.words import counted
 
 SPEEDS = (0.5, 1, 2, 4, 8)
 READING_MS = 1400  # for each move made while the game's clock was stopped
@@ -106,7 +107,8 @@ class Replay(Screen[None]):
         self._table.remark = self._fault or self._caption()
         canvas = self._table.draw(self._clock)
         if self.finished:
-            key_line(canvas, f"The replay is over: [{self._game.score}] points  [Enter] done")
+            points = counted(self._game.score, "point", stress=True)
+            key_line(canvas, f"The replay is over: {points}  [Enter] done")
         else:
             pause = "[Space] play (Paused)" if self._paused else "[Space] pause"
             speed = f"[+] [-] speed x{SPEEDS[self._speed]}"
@@ -119,6 +121,7 @@ class Replay(Screen[None]):
 
     def describe(self) -> list[str]:
         if self.finished:
-            return [self._fault, f"The replay is over: {self._game.score} points. Press Enter."]
+            points = counted(self._game.score, "point")
+            return [self._fault, f"The replay is over: {points}. Press Enter."]
         position = self._table.describe()[:-1][:3] or ["Watching this game needs ANSI."]
         return [*position, "Space pauses, N skips, Enter leaves."]

@@ -13,6 +13,7 @@ from door.names import Identity
 from door.store import games, players
 from door.store.database import Store, StoreError, create_private
 from door.store.errand import Errand
+from games.words import counted
 
 # What may be left, by its name in the file, with the arguments that JSON turns into plain lists.
 _WRITES: dict[str, tuple[Callable[..., object], dict[int, Callable[..., object]]]] = {
@@ -47,7 +48,7 @@ def _leave(path: Path, name: str, arguments: tuple[object, ...]) -> None:
     except OSError as fault:
         match arguments:
             case Identity() as who, _, games.Entry() as entry:
-                name = f"{who.name}'s game of {entry.game} with {entry.score} points"
+                name = f"{who.name}'s game of {entry.game} with {counted(entry.score, 'point')}"
         log.error("A write could not be stored (%s): %s", name, fault)
 
 

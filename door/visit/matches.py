@@ -12,6 +12,7 @@ from door.visit.sitting import Sitting, new_entry
 from games.catalogue import Kind
 from games.protocol import Start
 from games.record import Match
+from games.words import counted
 
 _PRACTICE = "Practice is unranked, and [H] asks the coach for the best move."
 _UNREACHABLE = (
@@ -110,7 +111,8 @@ async def _opening(call: Call, kind: Kind, pitch: str) -> bool:
 
 
 async def _load(call: Call, who: Identity, kind: Kind, saved: Start) -> Start:
-    lines = [f"You have a saved game, at level [{saved['level']}] with [{saved['total']}] points."]
+    points = counted(saved["total"], "point", stress=True)
+    lines = [f"You have a saved game, at level [{saved['level']}] with {points}."]
     keys = "[L] Load  [D] or [Enter] Don't load  [E] Erase"
     choice = await Page(call, kind.name, lines, keys, "lde")
     if choice == "e":

@@ -10,6 +10,7 @@ from door.store.games import Entry
 from door.visit.sitting import MOVED, Sitting
 from games.catalogue import KINDS, Kind
 from games.record import DamagedRecord, OtherRules, Playback, Record
+from games.words import counted
 
 _STEPS_A_BREATH = 300
 
@@ -49,13 +50,14 @@ async def _offer(call: Call, who: Identity, kind: Kind, entry: Entry) -> None:
         await notice(
             call,
             f"Your unfinished game of {kind.title} cannot be resumed.",
-            f"Its {entry.score} points count.",
+            f"Its score of {entry.score} counts.",
         )
         return
     game = playback.match.game
     what = f"daily challenge of {entry.day}" if entry.daily else f"game of {kind.title}"
+    points = counted(game.score, "point", stress=True)
     lines = [
-        f"Your {what} is waiting, in {kind.stage_name} [{game.stage}] with [{game.score}] points.",
+        f"Your {what} is waiting, in {kind.stage_name} [{game.stage}] with {points}.",
         "",
         "Resume it? ([Y]/[n])",
     ]

@@ -15,6 +15,7 @@ from door.visit.resuming import offer_unfinished
 from door.visit.sign_in import sign_in
 from door.visit.watching import browse_scores, watch
 from games.catalogue import DICE, KINDS, Kind
+from games.words import counted
 
 _GAME_KEYS = {kind.key.lower(): kind for kind in KINDS.values()}
 
@@ -29,8 +30,8 @@ async def come_in(call: Call, *, chose_display: bool) -> None:
     if news and (call.origin.game or call.origin.daily):
         call.notice = news  # there is no menu to carry it
     if call.origin.who and call.origin.seconds is None and call.settings.minutes_per_call:
-        minutes = call.settings.minutes_per_call
-        news = news or f"Your board gave no time limit, so the door allows {minutes} minutes."
+        minutes = counted(call.settings.minutes_per_call, "minute")
+        news = news or f"Your board gave no time limit, so the door allows {minutes}."
     if call.origin.game:
         await _one_game(call, KINDS[call.origin.game])
     else:

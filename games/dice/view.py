@@ -17,6 +17,7 @@ from ansi_art.widgets import big_number, centre_sprite, panel, ribbon
 from games.dice.rules import FULL_BOARD, ROUNDS, DiceGame, Numbers, Phase, round_points
 from games.dice.sprites import PANEL_WIDTH, Light, bulbs, die, number_panel
 from games.protocol import Look
+from games.words import counted
 
 GOLD = (WHITE, YELLOW, YELLOW)
 _SUM_MIDDLE = 47
@@ -91,7 +92,7 @@ def draw_sum(canvas: Canvas, game: DiceGame, selected: Numbers) -> None:
             verdict, ink = "Nothing fits", LIGHT_RED
     elif game.phase is Phase.ROLLING:
         canvas.centre(14, cells("· · ·", DARK_GREY), _SUM_MIDDLE)
-        canvas.centre(16, cells(f"{sum(game.board)} pips to go", GREY), _SUM_MIDDLE)
+        canvas.centre(16, cells(f"{counted(sum(game.board), 'pip')} to go", GREY), _SUM_MIDDLE)
         return
     else:
         figure, label, detail, verdict, ink = game.scorecard[-1], "points", "", "", WHITE

@@ -24,6 +24,7 @@ from games.rampcube.rules import (
     cube_bonus,
 )
 from games.rampcube.scenery import MIDDLE
+from games.words import counted
 
 TALLY_STEPS = 20
 _GO_ON = "[Enter] go on  [C] scores  [?] help  [Q] quit"
@@ -52,12 +53,12 @@ def draw_tally(frame: Canvas, game: RampcubeGame, step: int) -> Canvas:
     panels.draw_waiting(canvas, game.score - total)
     panel(canvas, 17, 1, 45, 21, edge=CYAN)
     canvas.centre(3, ribbon(f"The grid is full: end of level {game.level}", width=41))
-    early = game.field.early_drops
+    early, cubes = game.field.early_drops, counted(game.cubes, "Cube")
     lines = (
-        (f"{game.cubes} Cubes", game.points - early),
+        (cubes, game.points - early),
         ("Early drops", early),
         (f"Points against a target of {game.target}", game.points),
-        (f"Bonus for {game.cubes} Cubes", cube_bonus(game.cubes) * step // TALLY_STEPS),
+        (f"Bonus for {cubes}", cube_bonus(game.cubes) * step // TALLY_STEPS),
         ("Bonus squares", SQUARE_BONUS * game.squares_paid * step // TALLY_STEPS),
     )
     for y, (label, figure) in zip((5, 6, 8, 10, 11), lines, strict=True):
@@ -90,7 +91,7 @@ def draw_bonus(game: RampcubeGame, look: Look) -> Canvas:
         detail = "[Two] colours, an empty grid and [sixty] seconds."
     else:
         figure, label = game.points, "points won"
-        detail = f"[{game.cubes}] Cubes bring your total to [{game.score}]."
+        detail = f"{counted(game.cubes, 'Cube', stress=True)} brought your total to [{game.score}]."
     centre_sprite(canvas, 14, big_number(figure, (WHITE, YELLOW, YELLOW)))
     canvas.centre(17, cells(label, YELLOW))
     canvas.centre(20, prose(detail))

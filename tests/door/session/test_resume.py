@@ -43,6 +43,12 @@ def test_rampcube_returns_paused_exactly_where_it_was(board):
     assert second.type("\r").lines[:22] == picture
 
 
+def test_one_point_is_not_points(board):
+    caller = board.playing("rampcube")
+    caller.type(str((caller.game.field.ramp[0][1].lane + 1) % 10)).wait(5000).type(" ").hang_up()
+    assert "in level 1 with 1 point." in board.at_menu().text
+
+
 def test_after_a_kill_rampcube_is_under_four_seconds_back(board):
     caller = board.playing("rampcube")
     for _ in range(40):
