@@ -28,7 +28,7 @@ def read(fields: Fields) -> Caller:
     descriptor = fields.number_or_blank(3, "the socket handle") if channel == "socket" else None
     handle = shown_name(4, fields.peek(4))
     user_key = fields.text(5, "the user key")
-    columns = fields.screen_size(6, "the screen's width")
+    fields.screen_size(6, "the screen's width")
     rows = fields.screen_size(7, "the screen's height")
     ansi = fields.word(8, "Y or N, for ANSI", YES_NO) == "Y"
     fields.word(9, "Y or N, for RIP", YES_NO)
@@ -47,7 +47,6 @@ def read(fields: Fields) -> Caller:
         seconds_left=seconds_left,
         ansi=ansi,
         screen_rows=rows,
-        screen_columns=columns,
         board=board or None,
         channel=channel,
         socket_handle=to_handle(descriptor),

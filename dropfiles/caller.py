@@ -15,7 +15,6 @@ class Caller(NamedTuple):
     seconds_left: int | None = None
     ansi: bool = True
     screen_rows: int | None = None
-    screen_columns: int | None = None
     board: str | None = None
     baud: int | None = None  # only a speed that a real modem could have
     channel: str | None = None  # a claim: hosts often name one channel and use another

@@ -11,7 +11,7 @@ def read(fields: Fields) -> Caller:
     user_number = fields.number(1, "the user number")
     handle = fields.text(2, "the caller's handle")
     name = fields.text(3, "the caller's name")
-    columns = fields.screen_size(9, "the screen's width")
+    fields.screen_size(9, "the screen's width")
     rows = fields.screen_size(10, "the screen's height")
     fields.number(11, "the security level")
     fields.word(12, "the co-sysop flag (0 or 1)", BIT)
@@ -32,7 +32,6 @@ def read(fields: Fields) -> Caller:
         seconds_left=seconds_left,
         ansi=ansi,
         screen_rows=rows,
-        screen_columns=columns,
         board=board or None,
         baud=modem_speed(to_number(fields.peek(20)), local=local),
         channel="local" if local else None,
