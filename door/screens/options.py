@@ -29,6 +29,7 @@ class OptionsScreen(Screen[None]):
                 call.choose(options._replace(marks=not options.marks))
             case "e":
                 following = _CHOICES[(_CHOICES.index(options.encoding) + 1) % len(_CHOICES)]
+                call.chose_encoding = True
                 call.choose(options._replace(encoding=following))
             case "p" if call.origin.ansi:
                 call.choose(options._replace(plain=not options.plain))

@@ -40,6 +40,7 @@ class Call:
         self.who = origin.who  # None for a guest
         self.name = origin.who.name if origin.who else ""
         self.options = Options()
+        self.chose_encoding = False  # in this call
         self.games_played: list[str] = []
         self.game_suspended = False
         self.store_is_failing = False  # then a game begins without waiting for it
@@ -73,7 +74,11 @@ class Call:
         return os.urandom(16).hex()
 
     def adopt(self, options: Options) -> None:
-        self.options, display = options, self.display
+        display = self.display
+        # A choice from an earlier call may have been for another terminal, or a mistake.
+        if display.rules_out(options.encoding) and not self.chose_encoding:
+            options = options._replace(encoding="auto")
+        self.options = options
         display.choose(options.encoding, plain=options.plain or not self.origin.ansi)
         self.look.marks = options.marks or display.encoding == "ascii"
         if options.sound:

@@ -13,6 +13,7 @@ MIN_ROWS = HEIGHT - 1  # tmux in a 24-row window: only the status line is lost
 _ASK_POSITION = b"\x1b[6n"
 # A half block in UTF-8, black on black: one cell there, and three anywhere else.
 _ASK_ENCODING = b"\x1b[30m\xe2\x96\x80" + _ASK_POSITION
+_ANSWERS = {2: ("utf-8", "cp437"), 4: ("cp437", "utf-8")}  # by column: what it is, and is not
 _ASK_SIZE = b"\x1b[255B\x1b[255C" + _ASK_POSITION
 
 
@@ -26,6 +27,7 @@ class Display:
         self._answered = False  # so it certainly has ANSI
         self.art_from = art_from if forced == "auto" else 0
         self._detected = guess
+        self._disproved = ""  # the encoding that the terminal's answer rules out
         self._painter = Painter()
         self._printer = PlainPrinter()
         self._speaker = Speaker()
@@ -39,6 +41,9 @@ class Display:
         self.encoding = next(e for e in (encoding, self._forced, self._detected) if e != "auto")
         self.plain = plain or (self.name == "dumb" and not self._answered)
         self._measure()
+
+    def rules_out(self, encoding: str) -> bool:
+        return encoding == self._disproved
 
     def _measure(self) -> None:
         self.too_small = not self.plain and (self.columns < WIDTH or self.rows < MIN_ROWS)
@@ -62,7 +67,7 @@ class Display:
         self._answered = True
         if report.row == 1 and self._encoding_asked:
             self._encoding_asked, self.art_from = False, 0
-            self._detected = {2: "utf-8", 4: "cp437"}.get(report.column, self._detected)
+            self._detected, self._disproved = _ANSWERS.get(report.column, (self._detected, ""))
         elif report.row > 1 and self._size_asked:
             self._size_asked = False
             if min(report.column, self.columns) >= WIDTH and min(report.row, self.rows) >= HEIGHT:

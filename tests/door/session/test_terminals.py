@@ -96,6 +96,15 @@ def test_a_caller_can_switch_the_encoding_and_it_is_remembered(board):
     assert b"\xdb" not in board.call().received
 
 
+def test_a_remembered_encoding_gives_way_to_a_terminal_that_cannot_show_it(board):
+    board.at_menu().type("oee")
+    caller = board.call()
+    assert b"\xdb\xdb" in caller.sent_for("\x1b[1;4R")
+    assert "CP437 (auto)" in caller.type("\ro").text
+    assert "██".encode() in caller.sent_for("ee")  # a choice made now still stands
+    assert b"\xdb" not in caller.sent_for("s\x0c")
+
+
 def test_colour_marks_give_each_colour_its_own_glyph_and_are_remembered(board):
     board.at_menu().type("om")
     text = board.playing("rampcube").text
