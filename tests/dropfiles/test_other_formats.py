@@ -95,7 +95,7 @@ def test_synchronet_numbers_dorinfo_in_hexadecimal(read):
 
 def test_chain(read):
     assert read(chain(seconds="   1200.75", baud=2400)) == Caller(
-        "CHAIN.TXT", NAME, "Tester", "Tester", 7, None, 1200, True, 24, 80, "Test Board", 2400
+        "CHAIN.TXT", NAME, "Tester", "Tester", 7, None, 1200, True, 24, "Test Board", 2400
     )
     local = read(chain(remote=0, baud="KB", ansi=0, rows=0))
     assert (local.channel, local.baud, local.ansi, local.screen_rows) == (

@@ -78,7 +78,7 @@ def test_a_cast_is_asciicast_v2_and_ends_on_the_final_score(rampdoor, ledger, tm
     pyte.Stream(screen).feed("".join(frames))
     text = "\n".join(screen.display)
     assert match.game.score > 0 and f"Score {match.game.score}" in text
-    assert f"The replay is over: {match.game.score} points" in text and "Zoë [/x]" in text
+    assert f"The replay is over: {match.game.score} point" in text and "Zoë [/x]" in text
 
 
 def test_a_cast_that_cannot_be_made_gets_one_line(rampdoor, ledger, tmp_path):

@@ -106,7 +106,7 @@ def test_play_goes_on_while_the_store_cannot_be_written(board):
 def test_a_game_that_cannot_be_resumed_keeps_its_points(board, damage):
     board.playing("dice", seed=seed_rolling(9)).type(" 9\r").hang_up()
     board.sql(f"UPDATE games SET record = {damage}")
-    assert "Its 90 points count." in board.at_menu().text
+    assert "Its score of 90 counts." in board.at_menu().text
     assert [s.score for s in board.scores()] == [90]
 
 
