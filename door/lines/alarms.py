@@ -15,7 +15,7 @@ from door.log import log
 
 _RINGS_A_TURN = 8
 _SWEEP_ABOVE = 4096
-_LATE_SECONDS, _RELIEF_SECONDS, _LONGEST_RELIEF_SECONDS = 0.05, 1, 60
+_LATE_SECONDS, _HICCUP_SECONDS, _RELIEF_SECONDS = 0.05, 1, 20
 
 Alarm = list[Any]  # when, a tie-breaker, and the callback or None once it is cancelled
 
@@ -29,7 +29,7 @@ class Alarms:
         self._timer: asyncio.TimerHandle | None = None
         self._timer_at = inf
         self.overloaded = False
-        self._overloaded_until = 0.0
+        self._overloaded_until, self._late_since = 0.0, inf
 
     def replace(self, old: Alarm | None, when: float, callback: Callable[[], None]) -> Alarm:
         alarm = [when, next(self._order), callback]
@@ -72,10 +72,11 @@ class Alarms:
                 self._set_timer(self._heap[0][0])
 
     def _judge_load(self, now: float, lateness: float) -> None:
-        """Each late ring earns a moment of relief, so a hiccup passes and an overload lasts."""
-        if lateness > _LATE_SECONDS and len(self._heap) > 10 * _RINGS_A_TURN:
-            relief = max(now, self._overloaded_until) + _RELIEF_SECONDS
-            self._overloaded_until = min(relief, now + _LONGEST_RELIEF_SECONDS)
+        """The backlog from one pause soon clears. Only lateness that lasts is an overload."""
+        late = lateness > _LATE_SECONDS and len(self._heap) > 10 * _RINGS_A_TURN
+        self._late_since = min(self._late_since, now) if late else inf
+        if now - self._late_since >= _HICCUP_SECONDS:
+            self._overloaded_until = now + _RELIEF_SECONDS
         if self.overloaded != (now < self._overloaded_until):
             self.overloaded = not self.overloaded
             log.info("Overloaded: animation is coarser" if self.overloaded else "Load is normal")

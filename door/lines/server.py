@@ -154,4 +154,4 @@ def _make_room_for_a_crowd() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
     # A collection stops every caller at once, so keep it away from what never changes.
     gc.freeze()
-    gc.set_threshold(20_000)  # seldom, but not so seldom that closed calls pile up into a long one
+    gc.set_threshold(2000, 3, 100)  # the young in small batches, and the rest seldom

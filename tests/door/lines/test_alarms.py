@@ -1,5 +1,6 @@
 import asyncio
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -68,9 +69,50 @@ async def test_replaced_alarms_do_not_pile_up(alarms):
     assert len(alarms._heap) < 5000 and alarm in alarms._heap
 
 
-@pytest.mark.parametrize(("callers", "overloaded"), [(5, False), (200, True)])
-async def test_lateness_is_overload_only_in_a_crowd(alarms, callers, overloaded):
-    for _ in range(callers):
-        alarms.replace(None, now() + 60, print)
-    await until(alarms, now() - 1)
-    assert alarms.overloaded is overloaded
+class Machine:
+    """An event loop whose clock moves only when it is given work or has none."""
+
+    def __init__(self, callers, work_seconds):
+        self.now, self.work_seconds, self.alarms = 0.0, work_seconds, Alarms(self)
+        for caller in range(callers):
+            self.alarms.replace(None, 0.3 * caller / callers, self._frame)
+
+    def time(self):
+        return self.now
+
+    def call_at(self, when, callback):
+        self._next = when, callback
+        return SimpleNamespace(cancel=lambda: None)
+
+    def _frame(self):
+        self.now += self.work_seconds
+        self.alarms.replace(None, self.now + 0.3, self._frame)
+
+    def overloaded_within(self, seconds):
+        until, seen = self.now + seconds, False
+        while self.now < until:
+            when, callback = self._next
+            self.now = max(self.now, when)
+            callback()
+            seen |= self.alarms.overloaded
+        return seen
+
+
+def test_one_long_pause_in_a_crowd_is_no_overload():
+    machine = Machine(1000, 0.0002)
+    machine.now += 0.25
+    assert not machine.overloaded_within(5)
+
+
+def test_too_much_work_is_an_overload_until_some_time_after_it_ends():
+    machine = Machine(1000, 0.0005)
+    assert machine.overloaded_within(3)
+    machine.work_seconds = 0.0001
+    machine.overloaded_within(10)
+    assert machine.alarms.overloaded
+    machine.overloaded_within(15)
+    assert not machine.alarms.overloaded
+
+
+def test_a_few_callers_are_never_an_overload():
+    assert not Machine(5, 0.2).overloaded_within(5)
