@@ -58,9 +58,8 @@ class Page(Screen[str]):
 
     def describe(self) -> list[str]:
         minutes = self.call.watch.minutes_left
-        status = (
-            f"Time left {minutes} min." if minutes and self.call.origin.game else ""
-        )  # no menu says it
+        # With --game there is no menu to say it.
+        status = f"Time left {minutes} min." if minutes and self.call.origin.game else ""
         return [*map(spoken, self._lines), status, spoken_keys(self._keys)]
 
 
