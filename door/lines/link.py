@@ -139,6 +139,8 @@ class Link(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.transport.close()
+        # Python 3.11's transport refers to itself, so it would wait for a rare full collection.
+        self.transport._read_ready_cb = None  # type: ignore[attr-defined]
         if self.driver:
             self.driver.end(HUNG_UP)
         if self._closing:

@@ -1,6 +1,8 @@
 """One caller cannot spoil the server for the others."""
 
+import gc
 import threading
+import weakref
 from collections import deque
 from contextlib import suppress
 
@@ -12,6 +14,7 @@ from door.lines.server import Node
 from door.screens.menu import Menu
 from door.session.session import Session
 from tests.door.lines.resident import eventually
+from tests.door.processes import Client
 
 
 def test_connections_are_limited_in_all(serve):
@@ -141,6 +144,19 @@ def test_a_line_that_lingers_after_its_call_still_counts(serve):
     server = serve(connections=1)
     server.call().send("\r\rq\r").to_the_end()
     assert "All lines are busy" in server.call().to_the_end().text
+
+
+@pytest.mark.parametrize("leave", [Client.close, Client.reset])
+def test_a_closed_call_is_freed_without_a_collection(serve, request, leave):
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    server = serve()
+    caller = server.call().as_guest().send("r\r").expect("Target")
+    call = next(iter(server.server.exchange.calls)).__self__
+    parts = [weakref.ref(part) for part in (call, call._call, call._line.transport)]
+    del call
+    leave(caller)
+    assert eventually(lambda: not any(part() for part in parts))
 
 
 def test_answers_that_come_together_cost_one_frame(serve, monkeypatch):
