@@ -55,10 +55,6 @@ def lines(bulletin: Bulletin, board_name: str) -> list[Line]:
     return out
 
 
-def rows(bulletin: Bulletin, board_name: str) -> list[bytes]:
-    return [line.row for line in lines(bulletin, board_name)]
-
-
 def has_marks(bulletin: Bulletin) -> bool:
     in_streaks = any(name.startswith(TELNET_MARK) for name, _ in bulletin.streaks)
     return in_streaks or any(score.mark for table in bulletin.tables for score in table.scores)

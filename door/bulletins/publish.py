@@ -72,10 +72,10 @@ def _log_once(fault: str) -> None:
 
 def _render(home: Home, bulletin: layout.Bulletin) -> list[bytes]:
     board_name, art = home.settings.board_name, home.gallery.picture("bulletin")
-    rows = layout.rows(bulletin, board_name)
+    lines = layout.lines(bulletin, board_name)
+    rows = [line.row for line in lines]
     plain = b"".join(row[::2].translate(_PLAIN_SHADES).rstrip() + b"\r\n" for row in rows)
-    lines = [*map(layout.Line, art), *layout.lines(bulletin, board_name)]
-    page = web_page(layout.title(board_name), lines)
+    page = web_page(layout.title(board_name), [*map(layout.Line, art), *lines])
     contents = to_ans(art + rows), transcode(plain, "ascii"), page.encode()
     return [content.translate(_DISARMED) for content in contents]
 
