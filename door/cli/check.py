@@ -42,7 +42,7 @@ def check(arguments: Namespace) -> int:
         print(json.dumps(report))
         return 0
 
-    fault = store_fault(arguments)
+    fault = store_fault(home)
     if not caller.seconds_left:
         limit = home.settings.minutes_per_call
         own = f"minutes_per_call gives {counted(limit, 'minute')}" if limit else "nor does the door"
@@ -64,11 +64,10 @@ def check(arguments: Namespace) -> int:
     return int(bool(unwritable or fault))
 
 
-def store_fault(arguments: Namespace) -> str:
-    store = Home(data_folder(arguments.data)).store
+def store_fault(home: Home) -> str:
     try:
-        if os.path.exists(store.path):
-            store.check(thorough=True)
+        if os.path.exists(home.store.path):
+            home.store.check(thorough=True)
     except Refusal as fault:
         return str(fault)
     return ""

@@ -37,9 +37,10 @@ def main(argv: list[str] | None = None) -> int:
         return _refuse(f"a path or name holds {characters!a}, which is not {fault.encoding}")
     except Exception:
         from door.cli.check import store_fault  # late: a launch does not need it
+        from door.home import Home, data_folder
 
         # A command trips over a damaged value in any number of ways.
-        if "data" in arguments and (reason := store_fault(arguments)):
+        if reason := store_fault(Home(data_folder(arguments.data))):
             return _refuse(reason)
         raise
 
