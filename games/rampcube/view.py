@@ -146,10 +146,9 @@ class PlayView:
 def _stage_ends(landed_at: int, landing: Landing, look: Look) -> list[int]:
     if look.lean:
         return []
-    lengths = [0 if look.hurried else FALL_MS] * FALL_FRAMES + [FLASH_MS] * len(
-        sprites.FLASH
-    ) * bool(landing.cubes)
-    return list(accumulate(lengths, initial=landed_at))[1:]
+    fall = [0 if look.hurried else FALL_MS] * FALL_FRAMES
+    flash = [FLASH_MS] * len(sprites.FLASH) if landing.cubes else []
+    return list(accumulate(fall + flash, initial=landed_at))[1:]
 
 
 def _draw_well(canvas: Canvas, field: Playfield, marks: bool) -> None:
