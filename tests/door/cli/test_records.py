@@ -78,7 +78,8 @@ def test_a_cast_is_asciicast_v2_and_ends_on_the_final_score(rampdoor, ledger, tm
     pyte.Stream(screen).feed("".join(frames))
     text = "\n".join(screen.display)
     assert match.game.score > 0 and f"Score {match.game.score}" in text
-    assert f"The replay is over: {match.game.score} point" in text and "Zoë [/x]" in text
+    points = f"{match.game.score} points" if game == "dice" else "1 point"
+    assert f"The replay is over: {points}  Enter" in text and "Zoë [/x]" in text
 
 
 def test_a_cast_that_cannot_be_made_gets_one_line(rampdoor, ledger, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from door.store import games
 from tests.door.calls import DOWN
+from tests.door.session.setups import configure
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 
@@ -45,7 +46,7 @@ def test_skip_goes_to_the_next_level_and_then_to_the_end(board, two_levels):
 
 
 def test_the_tally_is_shown_and_watching_is_not_idling(board, two_levels):
-    board.home.settings = board.home.settings._replace(idle_minutes=1)
+    configure(board, idle_minutes=1)
     caller = watching(board, two_levels).type("+++")
     while caller.game.running:
         caller.wait(50)
