@@ -128,7 +128,7 @@ def lag_at_2400(folder, level):
     caller = _at_level(folder, level)
     game, screen, film = caller.game, caller.session._screen, _filmed(caller)
     start = {"level": level}
-    moves = timed_moves(play_rampcube(PLAYERS["casual"], "bench", start, levels=1).record())
+    moves = timed_moves(play_rampcube(PLAYERS["expert"], "bench", start, levels=1).record())
     moves = [(wait, move) for wait, move in moves if move in "<>d"]
     history, move_at, began = [], 0, None
     while game.running and moves:
