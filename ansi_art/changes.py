@@ -5,7 +5,7 @@ from itertools import compress
 from operator import ne
 
 from ansi_art.canvas import BLANK_ROW, HEIGHT, SPACE
-from ansi_art.escapes import ANY_INK, ROW
+from ansi_art.escapes import ANY_FOREGROUND, ROW
 
 _ANY = -1  # the foreground of a run of spaces
 ERASE_TO_END = b"\x1b[K"
@@ -56,7 +56,7 @@ def _span_runs(at: int, old: bytes, new: bytes, blank_beyond: bool) -> tuple[Run
             inked -= 1
         tail = [i for i in changed if i >= inked]
         if len(tail) > len(ERASE_TO_END):
-            erase = ((at + tail[0], ANY_INK, ERASE_TO_END, at + tail[0]),)
+            erase = ((at + tail[0], ANY_FOREGROUND, ERASE_TO_END, at + tail[0]),)
             del changed[-len(tail) :]
 
     spans: list[list[int]] = []  # first, last, foreground, background
@@ -71,11 +71,11 @@ def _span_runs(at: int, old: bytes, new: bytes, blank_beyond: bool) -> tuple[Run
     runs = [
         (
             at + first,
-            paper << 4 | (ANY_INK if ink == _ANY else ink),
+            background << 4 | (ANY_FOREGROUND if foreground == _ANY else foreground),
             glyphs[first : last + 1],
             at + last + 1,
         )
-        for first, last, ink, paper in spans
+        for first, last, foreground, background in spans
     ]
     return (*runs, *erase)
 

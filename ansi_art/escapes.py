@@ -15,7 +15,7 @@ RESET = b"\x1b[0m"
 HIDE_CURSOR = b"\x1b[?25l"
 SHOW_CURSOR = b"\x1b[?25h"
 ROW = 160  # twice the width, so that the difference of two places says how far down and across
-ANY_INK = 0x80  # in a colour: it is for spaces, so only the background matters
+ANY_FOREGROUND = 0x80  # in a colour: it is for spaces, so only the background matters
 _JUMP_COST = 7
 
 T = TypeVar("T")
@@ -46,19 +46,22 @@ def _steps(distance: int) -> bytes:
 
 
 def _recolour(pen: int, colour: int) -> tuple[bytes, int]:
-    old_ink, old_paper = pen & 15, pen >> 4
-    ink, paper = old_ink if colour & ANY_INK else colour & 15, colour >> 4 & 7
-    if old_ink & BRIGHT and not ink & BRIGHT:
+    old_foreground, old_background = pen & 15, pen >> 4
+    foreground, background = (
+        old_foreground if colour & ANY_FOREGROUND else colour & 15,
+        colour >> 4 & 7,
+    )
+    if old_foreground & BRIGHT and not foreground & BRIGHT:
         # Only SGR 0 turns bright off everywhere, and on xterm it means black on white.
-        codes = [0, 30 + ink, 40 + paper]
+        codes = [0, 30 + foreground, 40 + background]
     else:
-        codes = [1] if ink & ~old_ink & BRIGHT else []
-        if ink & 7 != old_ink & 7:
-            codes.append(30 + (ink & 7))
-        if paper != old_paper:
-            codes.append(40 + paper)
+        codes = [1] if foreground & ~old_foreground & BRIGHT else []
+        if foreground & 7 != old_foreground & 7:
+            codes.append(30 + (foreground & 7))
+        if background != old_background:
+            codes.append(40 + background)
     sequence = b"\x1b[" + ";".join(map(str, codes)).encode() + b"m" if codes else b""
-    return sequence, paper << 4 | ink
+    return sequence, background << 4 | foreground
 
 
 JUMPS = _Table(lambda place: b"\x1b[%d;%dH" % (place // ROW + 1, place % ROW + 1))
@@ -69,11 +72,16 @@ RECOLOURS = _Table(lambda pen: _Table(partial(_recolour, pen)))  # [pen][colour]
 @cache
 def recolour_costs(pen: int) -> bytes:
     """The length of the SGR from this pen to each colour, as a table that is quick to index."""
-    same_paper, other_paper = (
-        bytes(len(_recolour(pen & 15, paper | ink)[0]) for ink in range(16)) for paper in (0, 16)
+    same_background, other_background = (
+        bytes(len(_recolour(pen & 15, background | foreground)[0]) for foreground in range(16))
+        for background in (0, 16)
     )
-    inked = b"".join(same_paper if paper == pen >> 4 else other_paper for paper in range(8))
-    return inked + b"".join(bytes([0 if paper == pen >> 4 else 5]) * 16 for paper in range(8))
+    inked = b"".join(
+        same_background if background == pen >> 4 else other_background for background in range(8)
+    )
+    return inked + b"".join(
+        bytes([0 if background == pen >> 4 else 5]) * 16 for background in range(8)
+    )
 
 
 def _step_costs() -> bytes:

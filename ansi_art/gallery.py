@@ -52,6 +52,6 @@ class Gallery:
                         raise ArtError("it is not an ordinary file")
                     with path.open("rb") as file:
                         return read_ans(file.read(MAX_BYTES + 1))
-                except (ArtError, OSError) as fault:
-                    log.warning("Using the built-in art instead of %s: %s", path, fault)
+                except (ArtError, OSError) as error:
+                    log.warning("Using the built-in art instead of %s: %s", path, error)
         return None

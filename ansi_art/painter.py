@@ -4,7 +4,7 @@ from ansi_art.canvas import BLANK, WIDTH, Canvas, cell
 from ansi_art.changes import ERASE_TO_END, Run, changed_runs
 from ansi_art.colours import GREY
 from ansi_art.escapes import (
-    ANY_INK,
+    ANY_FOREGROUND,
     CLEAR,
     HIDE_CURSOR,
     JUMPS,
@@ -76,6 +76,6 @@ def _with_runs(rows: list[bytes], runs: list[Run]) -> list[bytes]:
     canvas = Canvas(rows)
     for start, colour, glyphs, _ in runs:
         y, x = divmod(start, ROW)
-        inked = [cell(glyph, colour & 15, (colour & ~ANY_INK) >> 4) for glyph in glyphs]
+        inked = [cell(glyph, colour & 15, (colour & ~ANY_FOREGROUND) >> 4) for glyph in glyphs]
         canvas.put(x, y, BLANK * (WIDTH - x) if glyphs == ERASE_TO_END else b"".join(inked))
     return canvas.rows

@@ -14,10 +14,12 @@ _DIGITS = (0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o7111
 
 
 @lru_cache(maxsize=512)
-def prose(text: str, ink: int = GREY, stress: int = WHITE, paper: int = BLACK) -> bytes:
+def prose(text: str, foreground: int = GREY, stress: int = WHITE, background: int = BLACK) -> bytes:
     """Our own words, with [bracketed] parts stressed. Callers' names go through `cells`."""
     parts = re.split(r"[\[\]]", text)
-    return b"".join(cells(part, stress if i % 2 else ink, paper) for i, part in enumerate(parts))
+    return b"".join(
+        cells(part, stress if i % 2 else foreground, background) for i, part in enumerate(parts)
+    )
 
 
 def unstressed(text: str) -> str:
@@ -33,10 +35,10 @@ def keycap(key: str, colour: int = CYAN) -> bytes:
     return cells("▐", colour) + cells(key, colours.WHITE, colour) + cells("▌", colour)
 
 
-def ribbon(text: str, ink: int = WHITE, paper: int = BLUE, width: int = 0) -> bytes:
+def ribbon(text: str, foreground: int = WHITE, background: int = BLUE, width: int = 0) -> bytes:
     """Words on a band that fades out at both ends."""
-    band = cells(f" {text} ".center(width - 6), ink, paper)
-    return cells("░▒▓", paper) + band + cells("▓▒░", paper)
+    band = cells(f" {text} ".center(width - 6), foreground, background)
+    return cells("░▒▓", background) + band + cells("▓▒░", background)
 
 
 def meter(filled: int, total: int, width: int, colour: int) -> bytes:
@@ -56,19 +58,21 @@ def panel(
         canvas.text(x + 2, y, f" {title} ", LIGHT_CYAN if lit == LIGHT_BLUE else WHITE)
 
 
-def dialog(canvas: Canvas, y: int, lines: list[str], paper: int = BLUE) -> None:
+def dialog(canvas: Canvas, y: int, lines: list[str], background: int = BLUE) -> None:
     """A solid card over the middle of whatever is drawn."""
     width = max(len(unstressed(line)) for line in lines) + 6
-    x, rim = WIDTH // 2 - width // 2, paper | colours.BRIGHT
-    canvas.fill(x, y, width, len(lines) + 2, cells(" ", GREY, paper))
-    canvas.text(x, y, "▀" * width, rim, paper)
-    canvas.text(x, y + len(lines) + 1, "▄" * width, rim, paper)
+    x, rim = WIDTH // 2 - width // 2, background | colours.BRIGHT
+    canvas.fill(x, y, width, len(lines) + 2, cells(" ", GREY, background))
+    canvas.text(x, y, "▀" * width, rim, background)
+    canvas.text(x, y + len(lines) + 1, "▄" * width, rim, background)
     for offset, line in enumerate(lines, 1):
-        canvas.centre(y + offset, prose(line, WHITE, YELLOW, paper))
+        canvas.centre(y + offset, prose(line, WHITE, YELLOW, background))
 
 
 @lru_cache(maxsize=256)
-def big_number(number: int, inks: tuple[int, ...], paper: int = BLACK) -> tuple[bytes, ...]:
+def big_number(
+    number: int, foregrounds: tuple[int, ...], background: int = BLACK
+) -> tuple[bytes, ...]:
     """Digits three rows tall, with an ink for each row."""
 
     def glyph(digit: str, row: int, column: int) -> str:
@@ -76,8 +80,12 @@ def big_number(number: int, inks: tuple[int, ...], paper: int = BLACK) -> tuple[
         return " ▄▀█"[(bits >> 2 & 2) | (bits & 1)]
 
     return tuple(
-        cells(" ".join("".join(glyph(d, r, c) for c in range(3)) for d in str(number)), ink, paper)
-        for r, ink in enumerate(inks)
+        cells(
+            " ".join("".join(glyph(d, r, c) for c in range(3)) for d in str(number)),
+            foreground,
+            background,
+        )
+        for r, foreground in enumerate(foregrounds)
     )
 
 

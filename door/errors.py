@@ -1,5 +1,5 @@
 """The faults that a sysop can mend."""
 
 
-class Refusal(Exception):
+class RampdoorError(Exception):
     """Its text is one line that names the cause. The command prints it and exits non-zero."""

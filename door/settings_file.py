@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from ipaddress import ip_network
 from pathlib import Path
 
-from door.errors import Refusal
+from door.errors import RampdoorError
 from door.settings import ADDRESSES, About, Board, Settings
 
 _ABOUT: dict[str, About] = {
@@ -43,19 +43,19 @@ def default_text() -> str:
 def read_settings(path: Path) -> Settings:
     try:
         if not path.is_file():
-            raise Refusal("not an ordinary file")
+            raise RampdoorError("not an ordinary file")
         table = tomllib.loads(_decode(path.read_bytes()))
         boards = _boards(table.pop("boards", []))
         values = {key: _checked(key, value) for key, value in table.items()}
         return Settings(**values, boards=boards)  # type: ignore[arg-type]
-    except OSError as fault:
-        raise Refusal(f"{path}: {fault.strerror}") from None
+    except OSError as error:
+        raise RampdoorError(f"{path}: {error.strerror}") from None
     except RecursionError:
-        raise Refusal(f"{path}: its brackets are nested too deeply") from None
-    except Refusal as fault:
-        raise Refusal(f"{path}: {fault}") from None
-    except ValueError as fault:
-        raise Refusal(f"{path}: {fault}{_syntax_hint(str(fault))}") from None
+        raise RampdoorError(f"{path}: its brackets are nested too deeply") from None
+    except RampdoorError as error:
+        raise RampdoorError(f"{path}: {error}") from None
+    except ValueError as error:
+        raise RampdoorError(f"{path}: {error}{_syntax_hint(str(error))}") from None
 
 
 def _syntax_hint(complaint: str) -> str:
@@ -92,9 +92,9 @@ def _nearest(word: str, known: Iterable[str]) -> str:
 
 def _checked(key: str, value: object) -> object:
     if isinstance(value, dict) and key.lower() not in ("board", "boards"):
-        raise Refusal(f"remove the heading [{key}]: only [[boards]] has one")
+        raise RampdoorError(f"remove the heading [{key}]: only [[boards]] has one")
     if key not in _ABOUT:
-        raise Refusal(
+        raise RampdoorError(
             f"there is no setting {key!r}; did you mean {_nearest(key, [*_ABOUT, 'boards'])!r}?"
         )
     default, allowed = Settings._field_defaults[key], _ABOUT[key].allowed
@@ -102,13 +102,17 @@ def _checked(key: str, value: object) -> object:
         return checked_addresses(key, value)
     if type(value) is not type(default):
         example = f"{key} = {json.dumps(default)}"
-        raise Refusal(f"{key} must be {_KINDS[type(default)]}, as in {example}, not {value!r}")
+        raise RampdoorError(
+            f"{key} must be {_KINDS[type(default)]}, as in {example}, not {value!r}"
+        )
     if isinstance(allowed, range) and value not in allowed:
-        raise Refusal(f"{key} must be from {allowed[0]} to {allowed[-1]}, not {value}")
+        raise RampdoorError(f"{key} must be from {allowed[0]} to {allowed[-1]}, not {value}")
     if isinstance(allowed, tuple) and value not in allowed:
-        raise Refusal(f'{key} cannot be {value!r}; did you mean "{_nearest(str(value), allowed)}"?')
+        raise RampdoorError(
+            f'{key} cannot be {value!r}; did you mean "{_nearest(str(value), allowed)}"?'
+        )
     if isinstance(value, str) and re.search("[\0-\x1f]", value):  # "C:\bbs\text" is valid TOML
-        raise Refusal(f"{key} holds a control character; {_BACKSLASHES}")
+        raise RampdoorError(f"{key} holds a control character; {_BACKSLASHES}")
     return value
 
 
@@ -119,7 +123,7 @@ def checked_addresses(key: str, value: object) -> tuple[str, ...]:
             ip_network(address if isinstance(address, str) else "", strict=False)
         except ValueError:
             example = '"192.0.2.7" or "192.0.2.0/24"'
-            raise Refusal(
+            raise RampdoorError(
                 f"{key}: {address!r} is not an IP address or network, such as {example}"
             ) from None
     return tuple(map(str, addresses))
@@ -127,14 +131,14 @@ def checked_addresses(key: str, value: object) -> tuple[str, ...]:
 
 def _boards(tables: object) -> tuple[Board, ...]:
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise Refusal("each board needs a [[boards]] heading of its own")
+        raise RampdoorError("each board needs a [[boards]] heading of its own")
     boards: list[Board] = []
     for board in map(_board, tables):
         for other in boards:
             if other.tag == board.tag:
-                raise Refusal(f"two boards have the tag {board.tag}")
+                raise RampdoorError(f"two boards have the tag {board.tag}")
             if _share_an_address(board, other) and len({board.secret, other.secret, ""}) < 3:
-                raise Refusal(
+                raise RampdoorError(
                     f"{other.tag} and {board.tag} share an address, so each needs its own secret"
                 )
         boards.append(board)
@@ -144,16 +148,18 @@ def _boards(tables: object) -> tuple[Board, ...]:
 def _board(table: dict[str, object]) -> Board:
     for key in sorted(table.keys() - set(Board._fields)):
         if key in _ABOUT:
-            raise Refusal(f"move {key} above the first [[boards]]")
-        raise Refusal(f"a board has no {key!r}; did you mean {_nearest(key, Board._fields)!r}?")
+            raise RampdoorError(f"move {key} above the first [[boards]]")
+        raise RampdoorError(
+            f"a board has no {key!r}; did you mean {_nearest(key, Board._fields)!r}?"
+        )
     tag, secret = table.get("tag"), table.get("secret", "")
     if not isinstance(tag, str) or not re.fullmatch("[A-Za-z0-9]{1,8}", tag):
         given = "" if tag is None else f", not {tag!r}"
-        raise Refusal(f"each board needs a tag of 1 to 8 letters or digits{given}")
+        raise RampdoorError(f"each board needs a tag of 1 to 8 letters or digits{given}")
     if not isinstance(secret, str):
-        raise Refusal(f"the secret of board {tag} must be text in quotes")
+        raise RampdoorError(f"the secret of board {tag} must be text in quotes")
     if not table.get("addresses"):
-        raise Refusal(f"board {tag} needs addresses")
+        raise RampdoorError(f"board {tag} needs addresses")
     return Board(tag.upper(), checked_addresses(f"board {tag}", table["addresses"]), secret)
 
 

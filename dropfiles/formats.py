@@ -29,13 +29,13 @@ def format_named(file_name: str) -> str | None:
 def parse(lines: list[str], path: str, environ: Mapping[str, str]) -> Caller:
     """No file fits two layouts, so the contents decide. The name only picks the complaint."""
     file_name = os.path.basename(path)
-    faults: dict[str, LayoutError] = {}
+    errors: dict[str, LayoutError] = {}
     for format_name, read in (*READERS.items(), (doorway.FORMAT, doorway.read)):
         try:
             return read(Fields(lines, file_name, environ))._replace(path=path)
-        except LayoutError as fault:
-            faults.setdefault(format_name, fault)
+        except LayoutError as error:
+            errors.setdefault(format_name, error)
     if named := format_named(file_name):
-        raise refusal(path, f"not a valid {named}: {faults[named]}")
-    nearest = max(faults, key=lambda format_name: faults[format_name].line)
-    raise refusal(path, f"not a known kind of drop file; for a {nearest}, {faults[nearest]}")
+        raise refusal(path, f"not a valid {named}: {errors[named]}")
+    nearest = max(errors, key=lambda format_name: errors[format_name].line)
+    raise refusal(path, f"not a known kind of drop file; for a {nearest}, {errors[nearest]}")

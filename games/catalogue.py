@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import NamedTuple, cast
 
-from games.protocol import Game, Lesson, Look, Table
+from games.protocol import DrawOptions, Game, GameUI, Lesson
 
 
-class Kind(NamedTuple):
+class GameSpec(NamedTuple):
     """A game's code is imported when it is first played, which keeps a door's launch short."""
 
     name: str
@@ -26,12 +26,14 @@ class Kind(NamedTuple):
     def lessons(self) -> tuple[Lesson, ...]:
         return tuple(import_module(f"games.{self.name}.lessons").LESSONS)
 
-    def table(self, game: Game, look: Look, mode: str = "", can_save: bool = False) -> Table:
-        make = import_module(f"games.{self.name}.table").TABLE
-        return cast(Table, make(game, look, mode, can_save))
+    def make_ui(
+        self, game: Game, draw_options: DrawOptions, mode: str = "", can_save: bool = False
+    ) -> GameUI:
+        make = import_module(f"games.{self.name}.ui").UI
+        return cast(GameUI, make(game, draw_options, mode, can_save))
 
 
-DICE = Kind(
+DICE = GameSpec(
     name="dice",
     title="Dice Rollers",
     key="D",
@@ -41,7 +43,7 @@ DICE = Kind(
     reach_name="Cleared",
     real_time=False,
 )
-RAMPCUBE = Kind(
+RAMPCUBE = GameSpec(
     name="rampcube",
     title="Rampcube",
     key="R",
@@ -51,4 +53,4 @@ RAMPCUBE = Kind(
     reach_name="Level",
     real_time=True,
 )
-KINDS = {kind.name: kind for kind in (DICE, RAMPCUBE)}
+GAMES = {spec.name: spec for spec in (DICE, RAMPCUBE)}

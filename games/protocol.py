@@ -60,14 +60,14 @@ class Game(ABC):
         return None
 
 
-class Look:
+class DrawOptions:
     """How one caller wants things drawn."""
 
-    def __init__(self, gallery: Gallery, *, marks: bool = False, lean: bool = False) -> None:
+    def __init__(self, gallery: Gallery, *, marks: bool = False, slow_line: bool = False) -> None:
         self.gallery = gallery
         self.marks = marks  # each colour has its own glyph
-        self.lean = lean  # a slow line: leave out motion that tells the player nothing
-        self.hurried = False  # an overloaded server: leave out the finest of it
+        self.slow_line = slow_line  # a slow line: leave out motion that tells the player nothing
+        self.overloaded = False  # an overloaded server: leave out the finest of it
 
 
 class Lesson(NamedTuple):
@@ -75,7 +75,7 @@ class Lesson(NamedTuple):
 
     heading: str
     lines: tuple[str, ...]
-    illustrate: Callable[[Canvas, Look], None]
+    illustrate: Callable[[Canvas, DrawOptions], None]
 
 
 class Cue(Enum):
@@ -88,14 +88,14 @@ class Cue(Enum):
     LOSS = auto()
 
 
-class Table(ABC):
+class GameUI(ABC):
     """Holds the cursor and the animations, which are no part of the game or its record.
 
     `now` here is the call's clock, which also runs while the game's is stopped.
     """
 
-    def __init__(self, look: Look, mode: str, can_save: bool) -> None:
-        self.look = look
+    def __init__(self, draw_options: DrawOptions, mode: str, can_save: bool) -> None:
+        self.draw_options = draw_options
         self.mode = mode  # a word for the title bar, such as "Daily"
         self.can_save = can_save
         self.cues: list[Cue] = []
@@ -110,7 +110,7 @@ class Table(ABC):
         """The move that a key means, if any. Keys are lower case, or names such as "left"."""
 
     @abstractmethod
-    def notice(self, now: int) -> None:
+    def update(self, now: int) -> None:
         """The game may have changed: start any animation or sound."""
 
     @abstractmethod

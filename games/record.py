@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from games.catalogue import KINDS, Kind
+from games.catalogue import GAMES, GameSpec
 from games.protocol import Game, IllegalMove, Start
 
 _MOVE = re.compile(r"([0-9]{1,9}):([a-z<>][0-9]{0,9}) ")
@@ -40,7 +40,7 @@ class Record(NamedTuple):
         try:
             record = cls(**{**json.loads(head), "moves": moves})
             numbers = [record.rules, record.clock, *record.start.values()]
-            sound = record.game in KINDS and record.seed.isascii()
+            sound = record.game in GAMES and record.seed.isascii()
         except (ValueError, TypeError, AttributeError, RecursionError):
             sound = False
         if not sound or any(type(number) is not int for number in numbers):
@@ -48,12 +48,12 @@ class Record(NamedTuple):
         return record
 
 
-class Match:
+class Recorder:
     """A game, and the record of it so far."""
 
-    def __init__(self, kind: Kind, seed: str, start: Start) -> None:
-        self.kind, self.seed, self.start = kind, seed, start
-        self.game: Game = kind.rules(seed, start)
+    def __init__(self, spec: GameSpec, seed: str, start: Start) -> None:
+        self.spec, self.seed, self.start = spec, seed, start
+        self.game: Game = spec.rules(seed, start)
         self.move_count = 0
         self._moves = bytearray()
         self._last_move_at = 0
@@ -67,20 +67,20 @@ class Match:
 
     def record(self) -> Record:
         version, clock = self.game.RULES_VERSION, self.game.now
-        return Record(self.kind.name, version, self.seed, self.start, clock, self._moves.decode())
+        return Record(self.spec.name, version, self.seed, self.start, clock, self._moves.decode())
 
 
 class Playback:
     """Rebuilds a match from its record, a step at a time."""
 
     def __init__(self, record: Record) -> None:
-        kind = KINDS[record.game]
-        if record.rules != kind.rules.RULES_VERSION:
+        spec = GAMES[record.game]
+        if record.rules != spec.rules.RULES_VERSION:
             raise OtherRules(f"it was played under version {record.rules} of the rules")
         try:
-            self.match = Match(kind, record.seed, record.start)
-        except IllegalMove as fault:
-            raise DamagedRecord(str(fault)) from None
+            self.recorder = Recorder(spec, record.seed, record.start)
+        except IllegalMove as error:
+            raise DamagedRecord(str(error)) from None
         self._clock = record.clock
         self._moves = _timed_moves(record.moves)
         self._next = next(self._moves, None)
@@ -97,7 +97,7 @@ class Playback:
 
     def step(self) -> None:
         """Run up to the next move and make it; after the last, run up to the record's clock."""
-        game, number = self.match.game, self.match.move_count + 1
+        game, number = self.recorder.game, self.recorder.move_count + 1
         game.advance(self.next_at)
         if game.now != self.next_at:
             raise DamagedRecord(f"move {number} comes at an impossible time")
@@ -105,15 +105,15 @@ class Playback:
             self.done = True
             return
         try:
-            self.match.play(self._next[1])
-        except IllegalMove as fault:
-            raise DamagedRecord(f"move {number} is illegal: {fault}") from None
+            self.recorder.play(self._next[1])
+        except IllegalMove as error:
+            raise DamagedRecord(f"move {number} is illegal: {error}") from None
         self._next = next(self._moves, None)
 
-    def finish(self) -> Match:
+    def finish(self) -> Recorder:
         while not self.done:
             self.step()
-        return self.match
+        return self.recorder
 
 
 def _timed_moves(moves: str) -> Iterator[tuple[int, str]]:

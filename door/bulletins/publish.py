@@ -9,8 +9,8 @@ from ansi_art.export import to_ans
 from ansi_art.glyphs import transcode
 from door.bulletins import layout
 from door.bulletins.web_page import web_page
-from door.errors import Refusal
-from door.home import Home, make_readable, make_readable_folder
+from door.data_folder import DataFolder, make_readable, make_readable_folder
+from door.errors import RampdoorError
 from door.log import log
 from door.store.database import StoreBusy
 
@@ -20,58 +20,62 @@ _PLAIN_SHADES = bytes.maketrans("░▒▓".encode("cp437"), b"===")
 _TRIES_FOR_THE_LOCK = 4
 
 
-def bulletin_files(home: Home) -> list[Path | None]:
+def bulletin_files(folder: DataFolder) -> list[Path | None]:
     """The ANSI, text and web bulletins. None is one that the sysop has turned off."""
-    paths = home.settings.bulletin_ans, home.settings.bulletin_txt, home.settings.bulletin_html
-    return [home.folder / os.path.expanduser(path) if path else None for path in paths]
+    paths = (
+        folder.settings.bulletin_ans,
+        folder.settings.bulletin_txt,
+        folder.settings.bulletin_html,
+    )
+    return [folder.path / os.path.expanduser(path) if path else None for path in paths]
 
 
-def publish(home: Home, today: str, *, always: bool = False) -> list[Path]:
+def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Path]:
     """Rewrite the bulletins if they are stale, and return the files written."""
-    files = bulletin_files(home)
+    files = bulletin_files(folder)
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
-    edition = ascii((today, files, home.settings.bulletin_length, home.settings.board_name))
-    with home.store.transaction(write=False) as db:
+    edition = ascii((today, files, folder.settings.bulletin_length, folder.settings.board_name))
+    with folder.store.transaction(write=False) as db:
         (published,) = db.execute("SELECT value FROM meta WHERE key = 'published'").fetchone()
     if published == edition and not always and all(os.path.exists(f) for f in files if f):
         return []
-    faults = []
+    errors = []
     # Under the write lock, or another node's older list could land last.
-    with home.store.transaction(write=True) as db:
-        bulletin = layout.read_bulletin(db, today, home.settings.bulletin_length)
-        for file, content in zip(files, _render(home, bulletin), strict=True):
-            if file and (reason := home.why_not_replace(file) or _replace(file, content)):
-                faults.append(f"the bulletin {file} cannot be written: {reason}")
-        if faults:
-            raise Refusal("; ".join(faults))
+    with folder.store.transaction(write=True) as db:
+        bulletin = layout.read_bulletin(db, today, folder.settings.bulletin_length)
+        for file, content in zip(files, _render(folder, bulletin), strict=True):
+            if file and (reason := folder.why_not_replace(file) or _replace(file, content)):
+                errors.append(f"the bulletin {file} cannot be written: {reason}")
+        if errors:
+            raise RampdoorError("; ".join(errors))
         db.execute("UPDATE meta SET value = ? WHERE key = 'published'", (edition,))
     return [file for file in files if file]
 
 
-def publish_quietly(home: Home, today: str) -> None:
+def publish_quietly(folder: DataFolder, today: str) -> None:
     """A bulletin that fails never costs a score. It stays stale, so the next write tries again."""
     try:
         for _ in range(_TRIES_FOR_THE_LOCK - 1):
             with suppress(StoreBusy):  # this may be the last write for hours
-                publish(home, today)
+                publish(folder, today)
                 break
         else:
-            publish(home, today)
+            publish(folder, today)
         _log_once.cache_clear()
-    except Refusal as fault:
-        _log_once(str(fault))
+    except RampdoorError as error:
+        _log_once(str(error))
     except Exception:
         log.exception("Writing the bulletins crashed")
 
 
 @lru_cache(maxsize=1)
-def _log_once(fault: str) -> None:
+def _log_once(error: str) -> None:
     """Or every move of a game would repeat it, and push the calls out of the log."""
-    log.error("%s", fault)
+    log.error("%s", error)
 
 
-def _render(home: Home, bulletin: layout.Bulletin) -> list[bytes]:
-    board_name, art = home.settings.board_name, home.gallery.picture("bulletin")
+def _render(folder: DataFolder, bulletin: layout.Bulletin) -> list[bytes]:
+    board_name, art = folder.settings.board_name, folder.gallery.picture("bulletin")
     lines = layout.lines(bulletin, board_name)
     rows = [line.row for line in lines]
     plain = b"".join(row[::2].translate(_PLAIN_SHADES).rstrip() + b"\r\n" for row in rows)
@@ -90,8 +94,8 @@ def _replace(path: Path, content: bytes) -> str | None:
         draft.write_bytes(content)
         make_readable(draft, 0o644)
         os.replace(draft, path)
-    except OSError as fault:
+    except OSError as error:
         with suppress(OSError):
             draft.unlink()
-        return fault.strerror or str(fault)
+        return error.strerror or str(error)
     return None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ansi_art.glyphs import ENCODINGS
-from games.catalogue import KINDS
+from games.catalogue import GAMES
 
 HOSTS = ("synchronet", "enigma", "mystic", "wwiv")
 _FORMATTER = partial(HelpFormatter, width=79)  # asking the terminal would import shutil
@@ -40,7 +40,7 @@ def _display(parser: ArgumentParser) -> None:
 
 def _playing(parser: ArgumentParser) -> None:
     _display(parser)
-    parser.add_argument("--game", choices=KINDS, help="skip the menu and play this game")
+    parser.add_argument("--game", choices=GAMES, help="skip the menu and play this game")
     parser.add_argument("--daily", action="store_true", help="go to the daily challenge")
     parser.add_argument("--baud", type=_number(0, 10**9), help="pace output for a line this slow")
 

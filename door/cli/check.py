@@ -5,11 +5,11 @@ import os
 from argparse import Namespace
 
 from door.cli.console import say
-from door.cli.opening import caller_of
-from door.errors import Refusal
-from door.home import Home, data_folder, why_unwritable
-from door.lines.channels import choose
-from door.session.origin import Origin
+from door.cli.startup import caller_of
+from door.data_folder import DataFolder, find_data_folder, why_unwritable
+from door.errors import RampdoorError
+from door.lines.host_io import choose
+from door.session.call_info import CallInfo
 from games.words import counted
 
 _FIELDS = (
@@ -26,25 +26,25 @@ _FIELDS = (
 
 
 def check(arguments: Namespace) -> int:
-    caller, home = caller_of(arguments), Home(data_folder(arguments.data))
-    origin = Origin("", baud=home.settings.baud).from_drop_file(caller, home.settings)
-    forced = arguments.encoding or home.settings.encoding
-    unwritable = why_unwritable(home.folder)
+    caller, folder = caller_of(arguments), DataFolder(find_data_folder(arguments.data))
+    info = CallInfo("", baud=folder.settings.baud).from_drop_file(caller, folder.settings)
+    forced = arguments.encoding or folder.settings.encoding
+    unwritable = why_unwritable(folder.path)
     report = {field: getattr(caller, field) for field in _FIELDS} | {
-        "player": origin.who and origin.who.name,
+        "player": info.identity and info.identity.name,
         "line": choose(arguments.io, caller),
-        "encoding": origin.likely_encoding if forced == "auto" else forced,
-        "baud": origin.baud or None,
-        "data": str(home.folder),
+        "encoding": info.likely_encoding if forced == "auto" else forced,
+        "baud": info.baud or None,
+        "data": str(folder.path),
         "data_writable": not unwritable,
     }
     if arguments.json:
         print(json.dumps(report))
         return 0
 
-    fault = store_fault(home)
+    error = store_error(folder)
     if not caller.seconds_left:
-        limit = home.settings.minutes_per_call
+        limit = folder.settings.minutes_per_call
         own = f"minutes_per_call gives {counted(limit, 'minute')}" if limit else "nor does the door"
         report["seconds_left"] = f"the board sets no limit; {own}"
     if (
@@ -58,16 +58,16 @@ def check(arguments: Namespace) -> int:
     elif forced == "auto":
         report["encoding"] = f"{report['encoding']}, unless the terminal says otherwise"
     report["data_writable"] = f"no: {unwritable}" if unwritable else True
-    for field, value in {"file": caller.path, **report, "store": fault or "fine"}.items():
+    for field, value in {"file": caller.path, **report, "store": error or "fine"}.items():
         shown = ("no", "yes")[value] if isinstance(value, bool) else "-" if value is None else value
         say(f"{field.replace('_', ' ').capitalize() + ':':<15}{shown}")
-    return int(bool(unwritable or fault))
+    return int(bool(unwritable or error))
 
 
-def store_fault(home: Home) -> str:
+def store_error(folder: DataFolder) -> str:
     try:
-        if os.path.exists(home.store.path):
-            home.store.check(thorough=True)
-    except Refusal as fault:
-        return str(fault)
+        if os.path.exists(folder.store.path):
+            folder.store.check(thorough=True)
+    except RampdoorError as error:
+        return str(error)
     return ""

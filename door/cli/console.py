@@ -13,9 +13,9 @@ from rich.table import Table
 from rich.text import Text
 
 from door.bulletins.publish import publish, publish_quietly
-from door.cli.opening import open_home
-from door.errors import Refusal
-from door.home import Home, data_folder
+from door.cli.startup import open_data_folder
+from door.data_folder import DataFolder, find_data_folder
+from door.errors import RampdoorError
 from door.log import start_log
 from door.names import printable
 from door.store import spool
@@ -50,7 +50,7 @@ def confirm(arguments: Namespace, question: str) -> None:
         return
     say(f"{question} [y/N]")
     if _answer() not in ("y", "yes"):
-        raise Refusal("nothing was changed; answer y, or give --yes")
+        raise RampdoorError("nothing was changed; answer y, or give --yes")
 
 
 def _answer() -> str:
@@ -64,37 +64,37 @@ def today() -> str:
     return date.today().isoformat()
 
 
-def open_store(arguments: Namespace) -> Home:
+def open_store(arguments: Namespace) -> DataFolder:
     """Makes nothing: a mistyped folder, or a look as root, must not leave a store behind."""
-    home = Home(data_folder(arguments.data))
+    folder = DataFolder(find_data_folder(arguments.data))
     try:
-        home.store.path.stat()
+        folder.store.path.stat()
     except FileNotFoundError:
-        home.store = BlankStore(home.store.path)
-        return home
-    start_log(home.log_path, home.settings.log_kilobytes)
-    _collect(home)
-    return home
+        folder.store = BlankStore(folder.store.path)
+        return folder
+    start_log(folder.log_path, folder.settings.log_kilobytes)
+    _collect(folder)
+    return folder
 
 
-def make_store(arguments: Namespace) -> Home:
-    home = open_home(arguments)
-    _collect(home)
-    return home
+def make_store(arguments: Namespace) -> DataFolder:
+    folder = open_data_folder(arguments)
+    _collect(folder)
+    return folder
 
 
-def _collect(home: Home) -> None:
+def _collect(folder: DataFolder) -> None:
     with suppress(StoreError):  # a store that cannot be written can often be read
-        if spool.collect(home.store):
-            publish_quietly(home, today())
+        if spool.collect(folder.store):
+            publish_quietly(folder, today())
 
 
 @contextmanager
-def changing(home: Home) -> Iterator[Database]:
+def changing(folder: DataFolder) -> Iterator[Database]:
     """A write, and then bulletins that show it."""
-    with home.store.transaction(write=True) as db:
+    with folder.store.transaction(write=True) as db:
         yield db
     try:
-        publish(home, today())
-    except Refusal as fault:
-        say(f"The change is made, but {fault}")
+        publish(folder, today())
+    except RampdoorError as error:
+        say(f"The change is made, but {error}")

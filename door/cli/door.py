@@ -6,53 +6,58 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from door.cli.opening import caller_of, check_store, open_home, origin_of
-from door.errors import Refusal
-from door.home import Home
-from door.lines.channels import Channel, Stdio, open_channel
-from door.lines.hosted import run_hosted
+from door.cli.startup import call_info_from, caller_of, check_store, open_data_folder
+from door.data_folder import DataFolder
+from door.errors import RampdoorError
+from door.flow.whole_call import whole_call
+from door.lines.host import run_host_call
+from door.lines.host_io import HostIO, Stdio, open_host_io
 from door.log import log
 from door.names import LOCAL, identify
 from door.session.call import Call
+from door.session.call_info import CallInfo
 from door.session.endings import CRASHED
-from door.session.origin import Origin
-from door.session.session import Visit
-from door.visit.visit import visit
+from door.session.session import Flow
 from dropfiles import DropFileError
 
 
 def door(arguments: Namespace) -> int:
-    home = open_home(arguments)
+    folder = open_data_folder(arguments)
     try:
         caller = caller_of(arguments)
         # Before the store is opened, which could take the number of a handle that is not there.
-        channel = open_channel(arguments.io, caller)
-        check_store(home)
-    except (Refusal, DropFileError) as fault:
-        log.error("The door did not start: %s", fault)  # the host may have wiped the screen
+        host_io = open_host_io(arguments.io, caller)
+        check_store(folder)
+    except (RampdoorError, DropFileError) as error:
+        log.error("The door did not start: %s", error)  # the host may have wiped the screen
         raise
-    origin = origin_of(channel.name, arguments, home.settings)
-    return take_call(home, channel, origin.from_drop_file(caller, home.settings))
+    info = call_info_from(host_io.name, arguments, folder.settings)
+    return take_call(folder, host_io, info.from_drop_file(caller, folder.settings))
 
 
 def play(arguments: Namespace) -> int:
-    home, channel = open_home(arguments), Stdio(local=True)
-    check_store(home)
+    folder, host_io = open_data_folder(arguments), Stdio(local=True)
+    check_store(folder)
     name = arguments.name or os.environ.get("USER") or os.environ.get("USERNAME") or "Sysop"
-    origin = origin_of("local", arguments, home.settings)._replace(who=identify(LOCAL, name))
-    return take_call(home, channel, at_this_terminal(origin))
+    info = call_info_from("local", arguments, folder.settings)._replace(
+        identity=identify(LOCAL, name)
+    )
+    return take_call(folder, host_io, at_this_terminal(info))
 
 
-def at_this_terminal(origin: Origin) -> Origin:
+def at_this_terminal(info: CallInfo) -> CallInfo:
     utf8 = sys.platform == "win32" or sys.stdout.encoding.lower().startswith("utf")
-    return origin._replace(seconds=0, likely_encoding="utf-8" if utf8 else "cp437")
+    return info._replace(seconds=0, likely_encoding="utf-8" if utf8 else "cp437")
 
 
 def take_call(
-    home: Home, channel: Channel, origin: Origin, plan: Callable[[Call], Visit] = visit
+    folder: DataFolder,
+    host_io: HostIO,
+    info: CallInfo,
+    make_flow: Callable[[Call], Flow] = whole_call,
 ) -> int:
     try:
-        return int(asyncio.run(run_hosted(home, channel, origin, plan)) is CRASHED)
+        return int(asyncio.run(run_host_call(folder, host_io, info, make_flow)) is CRASHED)
     except Exception:
         log.exception("The door crashed")  # standard error may be the caller's screen
         return 1

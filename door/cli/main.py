@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 from door.cli.arguments import parse
-from door.errors import Refusal
+from door.errors import RampdoorError
 from door.names import printable
 from dropfiles import DropFileError
 
@@ -18,29 +18,29 @@ def main(argv: list[str] | None = None) -> int:
         if sys.stdout:
             sys.stdout.flush()  # here, where a failure can be explained
         return status
-    except (Refusal, DropFileError) as fault:
-        return _refuse(str(fault))
+    except (RampdoorError, DropFileError) as error:
+        return _refuse(str(error))
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the output went to something like `head`
         _discard_output()
         return 1
-    except OSError as fault:
+    except OSError as error:
         try:
             print(end="", flush=True)
         except OSError:
             _discard_output()
-        where = f"{fault.filename}: " if fault.filename else ""
-        return _refuse(f"{where}{fault.strerror or fault}")
-    except UnicodeEncodeError as fault:
-        characters = fault.object[fault.start : fault.end]
-        return _refuse(f"a path or name holds {characters!a}, which is not {fault.encoding}")
+        where = f"{error.filename}: " if error.filename else ""
+        return _refuse(f"{where}{error.strerror or error}")
+    except UnicodeEncodeError as error:
+        characters = error.object[error.start : error.end]
+        return _refuse(f"a path or name holds {characters!a}, which is not {error.encoding}")
     except Exception:
-        from door.cli.check import store_fault  # late: a launch does not need it
-        from door.home import Home, data_folder
+        from door.cli.check import store_error  # late: a launch does not need it
+        from door.data_folder import DataFolder, find_data_folder
 
         # A command trips over a damaged value in any number of ways.
-        if reason := store_fault(Home(data_folder(arguments.data))):
+        if reason := store_error(DataFolder(find_data_folder(arguments.data))):
             return _refuse(reason)
         raise
 

@@ -7,8 +7,8 @@ from datetime import date
 
 from ansi_art.glyphs import safe_text
 from door.cli.console import changing, confirm, open_store, say, show_table
-from door.errors import Refusal
-from door.home import Home
+from door.data_folder import DataFolder
+from door.errors import RampdoorError
 from door.names import TELNET, clean_name
 from door.passwords import hash_password
 from door.store import admin
@@ -16,8 +16,8 @@ from door.store.admin import Listing
 from games.words import counted
 
 
-def _chosen(home: Home, name: str) -> Listing:
-    with home.store.transaction(write=False) as db:
+def _chosen(folder: DataFolder, name: str) -> Listing:
+    with folder.store.transaction(write=False) as db:
         return admin.choose_player(db, name)
 
 
@@ -45,13 +45,13 @@ def players(arguments: Namespace) -> None:
 
 
 def rename(arguments: Namespace) -> None:
-    home, name = open_store(arguments), clean_name(arguments.new_name)
-    longest = home.settings.handle_length
-    with changing(home) as db:
+    folder, name = open_store(arguments), clean_name(arguments.new_name)
+    longest = folder.settings.handle_length
+    with changing(folder) as db:
         player = admin.choose_player(db, arguments.player)
         signs_in = player.kind == TELNET
         if signs_in and (len(name) > longest or safe_text(name) != name):
-            raise Refusal(
+            raise RampdoorError(
                 f"a telnet account signs in by name, so it needs up to {longest} ordinary letters"
             )
         admin.rename(db, player, name)
@@ -59,24 +59,24 @@ def rename(arguments: Namespace) -> None:
 
 
 def merge(arguments: Namespace) -> None:
-    home = open_store(arguments)
-    source, target = _chosen(home, arguments.player), _chosen(home, arguments.into)
+    folder = open_store(arguments)
+    source, target = _chosen(folder, arguments.player), _chosen(folder, arguments.into)
     if source.id == target.id:
-        raise Refusal("those are the same player")
+        raise RampdoorError("those are the same player")
     confirm(
         arguments,
         f"Merge {_described(source)} into {_described(target)}? This cannot be undone.",
     )
-    with changing(home) as db:
+    with changing(folder) as db:
         admin.merge(db, source, target)
     say(f"Merged {source.name} into {target.name}.")
 
 
 def ban(arguments: Namespace) -> None:
-    home = open_store(arguments)
-    player = _chosen(home, arguments.player)
+    folder = open_store(arguments)
+    player = _chosen(folder, arguments.player)
     confirm(arguments, f"Shut {player.name} out, and hide their scores?")
-    with changing(home) as db:
+    with changing(folder) as db:
         admin.set_banned(db, player, True)
     say(f"Banned {player.name}. `rampdoor unban` undoes it.")
 
@@ -89,20 +89,20 @@ def unban(arguments: Namespace) -> None:
 
 
 def delete(arguments: Namespace) -> None:
-    home = open_store(arguments)
-    player = _chosen(home, arguments.player)
+    folder = open_store(arguments)
+    player = _chosen(folder, arguments.player)
     confirm(arguments, f"Delete {_described(player)} and all their scores? This cannot be undone.")
-    with changing(home) as db:
+    with changing(folder) as db:
         admin.delete_player(db, player)
     say(f"Deleted {player.name}.")
 
 
 def reset_password(arguments: Namespace) -> None:
-    home = open_store(arguments)
-    player = _chosen(home, arguments.player)
+    folder = open_store(arguments)
+    player = _chosen(folder, arguments.player)
     confirm(arguments, f"Replace {player.name}'s password?")
     password = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(10))
     hashed = hash_password(password)
-    with changing(home) as db:
+    with changing(folder) as db:
         admin.set_password(db, player, hashed)
     say(f"{player.name}'s password is now {password}")

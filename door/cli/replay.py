@@ -11,34 +11,34 @@ from ansi_art.escapes import RESET, SHOW_CURSOR
 from ansi_art.painter import Painter
 from door.cli.console import open_store, say
 from door.cli.door import at_this_terminal, take_call
-from door.errors import Refusal
-from door.home import Home
-from door.lines.channels import Stdio
+from door.data_folder import DataFolder
+from door.errors import RampdoorError
+from door.lines.host_io import Stdio
 from door.screens.replay import READING_MS, Replay
-from door.session.attempts import Attempts
 from door.session.call import Call
-from door.session.chrome import status_line
+from door.session.call_info import CallInfo
 from door.session.endings import LEFT, Ending
-from door.session.origin import Origin
+from door.session.hourly_limits import HourlyLimits
+from door.session.overlays import status_line
 from door.store import admin
 from games.record import DamagedRecord, OtherRules, Playback, Record
 
 
 def replay(arguments: Namespace) -> int:
-    home = open_store(arguments)
-    with home.store.transaction(write=False) as db:
+    folder = open_store(arguments)
+    with folder.store.transaction(write=False) as db:
         stored = admin.stored_game(db, arguments.id)
     try:
         record = Record.from_text(stored.record)
         Playback(record).finish()
-    except OtherRules as fault:
-        raise Refusal(f"game {stored.id} is not replayable: {fault}") from None
-    except DamagedRecord as fault:
-        raise Refusal(f"the record of game {stored.id} is damaged: {fault}") from None
+    except OtherRules as error:
+        raise RampdoorError(f"game {stored.id} is not replayable: {error}") from None
+    except DamagedRecord as error:
+        raise RampdoorError(f"the record of game {stored.id} is damaged: {error}") from None
 
     def screen(call: Call) -> Replay:
         call.name = stored.player
-        call.watch.signed_in()
+        call.limits.signed_in()
         return Replay(call, Playback(record), stored.player)
 
     async def watch(call: Call) -> Ending:
@@ -46,22 +46,24 @@ def replay(arguments: Namespace) -> int:
         return LEFT
 
     if arguments.cast is None:
-        origin = Origin("replay", encoding=arguments.encoding or "auto")
-        return take_call(home, Stdio(local=True), at_this_terminal(origin), watch)
-    if os.path.isfile(arguments.cast) and (reason := home.why_not_replace(Path(arguments.cast))):
-        raise Refusal(f"cannot write {arguments.cast}: {reason}")
+        info = CallInfo("replay", encoding=arguments.encoding or "auto")
+        return take_call(folder, Stdio(local=True), at_this_terminal(info), watch)
+    if os.path.isfile(arguments.cast) and (reason := folder.why_not_replace(Path(arguments.cast))):
+        raise RampdoorError(f"cannot write {arguments.cast}: {reason}")
     try:
         with Path(arguments.cast).open("w", encoding="utf-8") as file:
-            file.writelines(f"{json.dumps(line)}\n" for line in _cast(home, screen))
-    except OSError as fault:
-        raise Refusal(f"cannot write {arguments.cast}: {fault.strerror}") from None
+            file.writelines(f"{json.dumps(line)}\n" for line in _cast(folder, screen))
+    except OSError as error:
+        raise RampdoorError(f"cannot write {arguments.cast}: {error.strerror}") from None
     say(f"Wrote {arguments.cast}")
     return 0
 
 
-def _cast(home: Home, make_screen: Callable[[Call], Replay]) -> Iterator[object]:
+def _cast(folder: DataFolder, make_screen: Callable[[Call], Replay]) -> Iterator[object]:
     """The lines of an asciicast v2 file."""
-    call = Call(Origin("cast", encoding="utf-8"), home.settings, home.gallery, Attempts(), 0)
+    call = Call(
+        CallInfo("cast", encoding="utf-8"), folder.settings, folder.gallery, HourlyLimits(), 0
+    )
     screen, painter = make_screen(call), Painter("utf-8")
     yield {"version": 2, "width": WIDTH + 1, "height": HEIGHT, "title": f"Rampdoor: {call.name}"}
     wait: int | None = 0
@@ -69,7 +71,7 @@ def _cast(home: Home, make_screen: Callable[[Call], Replay]) -> Iterator[object]
         call.now += wait
         screen.tick()
         canvas = screen.draw()
-        canvas.rows[-1] = status_line(call.name, home.settings.board_name, None, "")
+        canvas.rows[-1] = status_line(call.name, folder.settings.board_name, None, "")
         if frame := painter.paint(canvas):
             yield [call.now / 1000, "o", frame.decode()]
         wait = screen.next_tick()

@@ -8,14 +8,14 @@ from door.cli.console import changing, confirm, open_store, say, show_table, tod
 from door.score_rows import LEGEND
 from door.store import admin, tables
 from door.store.tables import Score
-from games.catalogue import KINDS
+from games.catalogue import GAMES
 from games.words import counted
 
 
 def scores(arguments: Namespace) -> None:
-    home = open_store(arguments)
-    with home.store.transaction(write=False) as db:
-        bulletin = read_bulletin(db, today(), home.settings.bulletin_length)
+    folder = open_store(arguments)
+    with folder.store.transaction(write=False) as db:
+        bulletin = read_bulletin(db, today(), folder.settings.bulletin_length)
         if arguments.all:
             listed = tables.every_score(db)
         elif arguments.json:
@@ -29,20 +29,20 @@ def scores(arguments: Namespace) -> None:
         )
     elif arguments.all:
         rows = [
-            (s.id, KINDS[s.game].title + " daily" * s.daily, s.name, s.score, s.date)
+            (s.id, GAMES[s.game].title + " daily" * s.daily, s.name, s.score, s.date)
             for s in listed
         ]
         show_table("Every finished game", ("ID", "Game", "Player", "Score", "Date"), rows)
     else:
         for table in bulletin.tables:
-            title = f"{table.kind.title} - {table.period.title}"
+            title = f"{table.spec.title} - {table.period.title}"
             places = [
                 (s.rank, s.name, s.initials, s.score, s.reach, s.date, s.id) for s in table.scores
             ]
             if places:
                 show_table(
                     title,
-                    ("Rank", "Player", "", "Score", table.kind.reach_name, "Date", "ID"),
+                    ("Rank", "Player", "", "Score", table.spec.reach_name, "Date", "ID"),
                     places,
                 )
             else:
@@ -60,7 +60,7 @@ def _as_json(score: Score) -> dict[str, object]:
         "player": score.player,
         "player_kind": score.kind,
         "score": score.score,
-        "level" if KINDS[score.game].real_time else "boards_cleared": score.reach,
+        "level" if GAMES[score.game].real_time else "boards_cleared": score.reach,
         "initials": score.typed_initials or None,
         "date": score.date,
         "daily": bool(score.daily),
@@ -68,11 +68,11 @@ def _as_json(score: Score) -> dict[str, object]:
 
 
 def delete(arguments: Namespace) -> None:
-    home = open_store(arguments)
-    with home.store.transaction(write=False) as db:
+    folder = open_store(arguments)
+    with folder.store.transaction(write=False) as db:
         game = admin.stored_game(db, arguments.id)
     points = counted(game.score, "point")
     confirm(arguments, f"Delete {game.player}'s {game.game} game of {game.day}, with {points}?")
-    with changing(home) as db:
+    with changing(folder) as db:
         admin.delete_game(db, game)
     say(f"Deleted game {game.id}.")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from door.bulletins.publish import bulletin_files, publish
 from door.cli.console import make_store, today
-from door.errors import Refusal
+from door.errors import RampdoorError
 from door.names import printable
 
 _SYNCHRONET_LIMIT = 100  # it cuts a longer command or folder without a word
@@ -167,12 +167,12 @@ def _program() -> list[str]:
 
 
 def setup(arguments: Namespace) -> None:
-    home = make_store(arguments)
-    ansi, text, _ = bulletin_files(home)
+    folder = make_store(arguments)
+    ansi, text, _ = bulletin_files(folder)
     if not (bulletin := ansi or text):
-        raise Refusal("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
-    publish(home, today())  # so that the bulletin entry works before anyone has played
-    paths = _Paths(_program(), home.folder, bulletin)
+        raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
+    publish(folder, today())  # so that the bulletin entry works before anyone has played
+    paths = _Paths(_program(), folder.path, bulletin)
     code_mark = "{" if arguments.host == "enigma" else "%"
     for path in (paths.program[0], paths.data):
         if code_mark in path:

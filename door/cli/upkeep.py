@@ -7,7 +7,7 @@ from pathlib import Path
 
 from door.bulletins.publish import publish
 from door.cli.console import confirm, make_store, open_store, say, today
-from door.errors import Refusal
+from door.errors import RampdoorError
 from door.settings_file import default_text
 
 
@@ -21,22 +21,22 @@ def bulletins(arguments: Namespace) -> None:
 
 
 def backup(arguments: Namespace) -> None:
-    home, target = open_store(arguments), Path(arguments.file)
-    if not home.store.path.exists():
-        raise Refusal(f"there is no store in {home.folder} to back up")
+    folder, target = open_store(arguments), Path(arguments.file)
+    if not folder.store.path.exists():
+        raise RampdoorError(f"there is no store in {folder.path} to back up")
     if target.is_dir() or arguments.file.endswith(("/", os.sep)):
         target /= f"rampdoor-{today()}.db"
-    if reason := home.why_not_replace(target):
-        raise Refusal(f"cannot write {target}: {reason}")
+    if reason := folder.why_not_replace(target):
+        raise RampdoorError(f"cannot write {target}: {reason}")
     if target.exists():
         confirm(arguments, f"Replace {target}?")
     # An older backup is replaced only by a whole one.
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, "backup.db")
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            draft = Path(scratch, "backup.db")
             draft.touch(0o600)
-            home.store.back_up(draft)
+            folder.store.back_up(draft)
             os.replace(draft, target)
-    except OSError as fault:
-        raise Refusal(f"cannot write {target}: {fault.strerror}") from None
+    except OSError as error:
+        raise RampdoorError(f"cannot write {target}: {error.strerror}") from None
     say(f"Backed up to {target}")

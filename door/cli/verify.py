@@ -23,13 +23,13 @@ def verify(arguments: Namespace) -> int:
             name = f"Game {stored.id} ({stored.game}, {stored.player}, {points})"
             try:
                 _replay(stored)
-            except OtherRules as fault:
+            except OtherRules as error:
                 older += 1
-                say(f"{name} keeps its score, but is not replayable: {fault}")
+                say(f"{name} keeps its score, but is not replayable: {error}")
                 continue
-            except DamagedRecord as fault:
+            except DamagedRecord as error:
                 wrong += 1
-                say(f"{name} does not follow from its record: {fault}")
+                say(f"{name} does not follow from its record: {error}")
             checked += 1
     store.check(thorough=True)
     say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {older} under older rules.")

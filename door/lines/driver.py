@@ -5,16 +5,16 @@ from contextlib import suppress
 from time import monotonic, time
 from typing import Any, Protocol
 
-from door.lines.alarms import Alarm
-from door.lines.exchange import Exchange
+from door.flow.whole_call import whole_call
+from door.lines.runtime import Runtime
+from door.lines.timers import Timer
 from door.log import log
 from door.names import printable
 from door.session.call import Call
+from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, HUNG_UP, STALLED, Ending
-from door.session.origin import Origin
-from door.session.session import Session, Visit
-from door.store.errand import Errand
-from door.visit.visit import visit
+from door.session.session import Flow, Session
+from door.store.job import Job
 
 _LAST_KEYS_SECONDS = 0.25
 
@@ -29,18 +29,22 @@ class Line(Protocol):
 
 class Driver:
     def __init__(
-        self, exchange: Exchange, line: Line, origin: Origin, plan: Callable[[Call], Visit] = visit
+        self,
+        runtime: Runtime,
+        line: Line,
+        info: CallInfo,
+        make_flow: Callable[[Call], Flow] = whole_call,
     ) -> None:
-        home = exchange.home
-        self._exchange, self._line, self._loop = exchange, line, exchange.loop
-        self._call = Call(origin, home.settings, home.gallery, exchange.attempts, time())
-        self._session = Session(self._call, plan(self._call))
+        folder = runtime.folder
+        self._runtime, self._line, self._loop = runtime, line, runtime.loop
+        self._call = Call(info, folder.settings, folder.gallery, runtime.hourly_limits, time())
+        self._session = Session(self._call, make_flow(self._call))
         self._began = monotonic()  # which is also the loop's clock
-        self._alarm: Alarm | None = None
-        self._alarm_at = -1
+        self._timer: Timer | None = None
+        self._timer_at = -1
         self._held_until: int | None = None
         self._answered = self._closed = False
-        exchange.calls.add(self.end)
+        runtime.calls.add(self.end)
 
     def receive(self, data: bytes = b"") -> None:
         """The path of every key and every frame. One call's crash ends that call only."""
@@ -89,9 +93,9 @@ class Driver:
                 self._crash()
             self._close(self._session.ending or ending)
 
-    def _answer(self, errand: Errand[Any], value: object, fault: Exception | None) -> None:
+    def _answer(self, job: Job[Any], value: object, error: Exception | None) -> None:
         try:
-            self._session.answer(errand, value, fault)
+            self._session.answer(job, value, error)
         except Exception:
             self._crash()  # other calls' answers come in the same batch
         if not self._answered:  # one frame serves however many answers come together
@@ -103,7 +107,7 @@ class Driver:
         self.receive()
 
     def _wake(self) -> None:
-        self._alarm_at = -1
+        self._timer_at = -1
         self.receive()
 
     def _crash(self) -> None:
@@ -114,34 +118,34 @@ class Driver:
     def _carry_on(self, now: int) -> None:
         session = self._session
         if self._held_until is None:
-            self._call.look.hurried = self._exchange.alarms.overloaded
+            self._call.draw_options.overloaded = self._runtime.timers.overloaded
             if frame := session.frame():
                 self._line.send(frame)
         elif now >= self._held_until:
             session.end(STALLED)
-        if self._call.errands:
-            self._start_errands()
+        if self._call.jobs:
+            self._start_jobs()
         due = session.deadline(held=self._held_until is not None)
         if self._held_until is not None:
             due = min(due, self._held_until)
-        if due != self._alarm_at:
+        if due != self._timer_at:
             # A little late, so that whole milliseconds have reached the deadline when it rings.
             when = self._began + (due + 0.2) / 1000
-            self._alarm = self._exchange.alarms.replace(self._alarm, when, self._wake)
-            self._alarm_at = due
+            self._timer = self._runtime.timers.replace(self._timer, when, self._wake)
+            self._timer_at = due
 
-    def _start_errands(self) -> None:
-        errands, self._call.errands = self._call.errands, []
-        for errand in errands:
-            self._exchange.run(errand, self._answer)
+    def _start_jobs(self) -> None:
+        jobs, self._call.jobs = self._call.jobs, []
+        for job in jobs:
+            self._runtime.run(job, self._answer)
 
     def _close(self, ending: Ending) -> None:
         self._closed = True
-        self._exchange.calls.discard(self.end)
-        if self._alarm:
-            self._exchange.alarms.cancel(self._alarm)
-        self._start_errands()
-        call, origin = self._call, self._call.origin
+        self._runtime.calls.discard(self.end)
+        if self._timer:
+            self._runtime.timers.cancel(self._timer)
+        self._start_jobs()
+        call, info = self._call, self._call.info
         try:
             self._line.send(self._session.farewell())
         except Exception:
@@ -151,8 +155,8 @@ class Driver:
         log.info(
             "call: player=%r node=%s line=%s terminal=%r games=%r seconds=%d ended=%r",
             call.name,
-            "-" if origin.node is None else origin.node,
-            f"{origin.line}:{origin.address}" if origin.address else origin.line,
+            "-" if info.node is None else info.node,
+            f"{info.line}:{info.address}" if info.address else info.line,
             call.display.summary(),
             ", ".join(call.games_played[-20:]),
             call.elapsed // 1000,

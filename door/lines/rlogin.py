@@ -3,14 +3,14 @@
 import hmac
 import re
 
-from door.lines.exchange import Exchange
-from door.lines.gate import Gate, household, is_among
-from door.lines.link import Link, Refused
+from door.lines.admission import Admission, address_group, is_among
+from door.lines.listener import CallRefused, ListenerLine
+from door.lines.runtime import Runtime
 from door.names import BBS, identify
+from door.session.call_info import CallInfo
 from door.session.endings import GUESSING, SLOW_SIGN_IN
-from door.session.origin import Origin
 from door.settings import Board
-from games.catalogue import KINDS
+from games.catalogue import GAMES
 
 _MAX_GREETING_BYTES = 512
 _GREETING_SECONDS = 10
@@ -18,31 +18,31 @@ _WINDOW_SIZE = re.compile(rb"\xff\xffss(..)(..)....", re.DOTALL)
 _NOT_KNOWN = "This server does not know your board."
 
 
-class RloginLink(Link):
-    def __init__(self, exchange: Exchange, gate: Gate, origin: Origin) -> None:
-        super().__init__(exchange, gate)
-        self._origin = origin
+class RloginLine(ListenerLine):
+    def __init__(self, runtime: Runtime, admission: Admission, info: CallInfo) -> None:
+        super().__init__(runtime, admission)
+        self._info = info
         self._greeting = b""
 
     def open(self) -> None:
         self._boards = [b for b in self.settings.boards if is_among(self.address, b.addresses)]
         if not self._boards:
-            raise Refused(_NOT_KNOWN, "no rlogin board has this address")
+            raise CallRefused(_NOT_KNOWN, "no rlogin board has this address")
         seconds = min(_GREETING_SECONDS, self.settings.sign_in_seconds)
-        self._timer = self.exchange.loop.call_later(seconds, self.end, SLOW_SIGN_IN)
-        self.exchange.calls.add(self.end)  # so that no call begins after the server has stopped
+        self._timer = self.runtime.loop.call_later(seconds, self.end, SLOW_SIGN_IN)
+        self.runtime.calls.add(self.end)  # so that no call begins after the server has stopped
         self.on_close.append(self._stop_waiting)
 
     def _stop_waiting(self) -> None:
         self._timer.cancel()
-        self.exchange.calls.discard(self.end)
+        self.runtime.calls.discard(self.end)
 
     def take(self, data: bytes) -> None:
         if self.driver is None:
             self._greeting += data
             fields = self._greeting.split(b"\0", 4)
             if fields[0] or sum(map(len, fields[:4])) > _MAX_GREETING_BYTES:
-                raise Refused("This port is for rlogin from a BBS.")
+                raise CallRefused("This port is for rlogin from a BBS.")
             if len(fields) < 5:
                 return
             self._greeting, data = b"", fields[4]
@@ -59,33 +59,33 @@ class RloginLink(Link):
         # A board may name its own tag. Any other tag stays part of the name, behind the true one.
         name = re.sub(rf"^\[{board.tag}\]", "", _decoded(user).strip(), flags=re.IGNORECASE).strip()
         if not name:
-            raise Refused("Your board sent no name.")
+            raise CallRefused("Your board sent no name.")
         wish = _decoded(terminal).lower().partition("/")[0]
         game, daily = _game_for(wish.removeprefix("xtrn="))
-        origin = self._origin._replace(
+        info = self._info._replace(
             line="rlogin",
-            who=identify(BBS, name, board=board.tag),
+            identity=identify(BBS, name, board=board.tag),
             likely_encoding="cp437",
-            game=game or self._origin.game,
-            daily=daily or self._origin.daily,
+            game=game or self._info.game,
+            daily=daily or self._info.daily,
         )
-        self.start(origin).name_terminal("" if game or daily or "=" in wish else wish)
+        self.start(info).name_terminal("" if game or daily or "=" in wish else wish)
 
     def _board_for(self, secret: bytes) -> Board:
         """The first string may be a caller's password, so it is never logged."""
         for board in self._boards:
             if not board.secret:
                 return board
-        attempts, counter = self.exchange.attempts, ("secret", household(self.address))
-        if not attempts.take(
-            counter, self.settings.wrong_passwords_per_hour, self.exchange.loop.time()
+        hourly_limits, counter = self.runtime.hourly_limits, ("secret", address_group(self.address))
+        if not hourly_limits.take(
+            counter, self.settings.wrong_passwords_per_hour, self.runtime.loop.time()
         ):
-            raise Refused(GUESSING.told, "too many wrong rlogin secrets")
+            raise CallRefused(GUESSING.told, "too many wrong rlogin secrets")
         for board in self._boards:
             if hmac.compare_digest(secret, board.secret.encode()):
-                attempts.forgive(counter)
+                hourly_limits.forgive(counter)
                 return board
-        raise Refused(_NOT_KNOWN, "wrong rlogin secret")
+        raise CallRefused(_NOT_KNOWN, "wrong rlogin secret")
 
 
 def _decoded(field: bytes) -> str:
@@ -98,4 +98,4 @@ def _decoded(field: bytes) -> str:
 def _game_for(code: str) -> tuple[str | None, bool]:
     """`dice`, `rampcube`, `daily`, or a game and `-daily`. Anything else is the menu."""
     game = code.removesuffix("-daily")
-    return game if game in KINDS else None, code == "daily" or (game in KINDS and game != code)
+    return game if game in GAMES else None, code == "daily" or (game in GAMES and game != code)

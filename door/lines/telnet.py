@@ -6,11 +6,11 @@ from collections.abc import Callable
 from telnetlib3 import TelnetWriter
 from telnetlib3.telopt import BINARY, DO, ECHO, IAC, IS, NAWS, SB, SE, SGA, TTYPE, WILL
 
-from door.lines.exchange import Exchange
-from door.lines.gate import Gate
-from door.lines.link import Link
+from door.lines.admission import Admission
+from door.lines.listener import ListenerLine
+from door.lines.runtime import Runtime
+from door.session.call_info import CallInfo
 from door.session.endings import FLOODED
-from door.session.origin import Origin
 
 # All at once, and nothing waits for the answers. DO SGA is left out because busybox refuses it.
 _OPENING = ((WILL, ECHO), (WILL, SGA), (WILL, BINARY), (DO, BINARY), (DO, TTYPE), (DO, NAWS))
@@ -46,18 +46,20 @@ class _Negotiator(TelnetWriter):
             super().handle_subnegotiation(buf)
 
 
-class TelnetLink(Link):
-    def __init__(self, exchange: Exchange, gate: Gate, greet: Callable[[Link], Origin]) -> None:
+class TelnetLine(ListenerLine):
+    def __init__(
+        self, runtime: Runtime, admission: Admission, greet: Callable[[ListenerLine], CallInfo]
+    ) -> None:
         """`greet` says who is calling, or raises Refused."""
-        super().__init__(exchange, gate)
+        super().__init__(runtime, admission)
         self._greet = greet
         self._command_bytes = 0
         self._in_command = False
         self._telnet: _Negotiator | None = None
 
     def open(self) -> None:
-        origin = self._greet(self)
-        driver = self.start(origin)
+        info = self._greet(self)
+        driver = self.start(info)
         self._telnet = telnet = _Negotiator(self.transport, None, server=True)
         telnet.always_wont, telnet.always_dont = _NEVER_OFFERED, _NEVER_WANTED
         telnet.set_ext_callback(NAWS, lambda rows, columns: driver.resize(columns, rows))

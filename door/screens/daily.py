@@ -8,13 +8,13 @@ from ansi_art.glyphs import safe_text
 from ansi_art.widgets import key_line, keycap
 from door.names import Identity
 from door.screens.page import LEAVE_KEYS
-from door.screens.picker import PICK_KEYS, Picker
+from door.screens.picker import PICK_KEYS, ScorePicker
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store import games, tables
 from door.store.database import Database
 from door.store.tables import Score, ScoreTable
-from games.catalogue import KINDS, Kind
+from games.catalogue import GAMES, GameSpec
 
 
 class DailyNews(NamedTuple):
@@ -25,38 +25,41 @@ class DailyNews(NamedTuple):
     own_scores: dict[str, int | None]
 
 
-def read_daily_news(db: Database, who: Identity | None, day: str, length: int) -> DailyNews:
+def read_daily_news(db: Database, identity: Identity | None, day: str, length: int) -> DailyNews:
     periods = tables.periods(day)
     return DailyNews(
         day,
         tables.tables(db, [periods.today], length),
         tables.tables(db, [periods.yesterday], 1),
         tables.streaks(db, day, 3),
-        {name: games.standing(db, who, name, day).daily_score if who else None for name in KINDS},
+        {
+            name: games.play_status(db, identity, name, day).daily_score if identity else None
+            for name in GAMES
+        },
     )
 
 
-class Daily(Screen[Kind | Score | None]):
+class Daily(Screen[GameSpec | Score | None]):
     """Closes with a game to play, a score to watch, or None."""
 
     def __init__(self, call: Call, news: DailyNews) -> None:
         super().__init__(call)
-        self._news, self._picker = news, Picker(news.today)
+        self._news, self._picker = news, ScorePicker(news.today)
 
     def press(self, key: str) -> None:
-        chosen = [kind for kind in KINDS.values() if kind.key == key.upper()]
+        chosen = [spec for spec in GAMES.values() if spec.key == key.upper()]
         if chosen or key.lower() in LEAVE_KEYS:
             self.close(chosen[0] if chosen else None)
         elif score := self._picker.press(key):
             self.close(score)
 
-    def _attempt(self, kind: Kind) -> str:
-        score = self._news.own_scores[kind.name]
+    def _attempt(self, spec: GameSpec) -> str:
+        score = self._news.own_scores[spec.name]
         return "one attempt" if score is None else f"you have {score}"
 
     def _winners(self) -> list[str]:
         return [
-            f"{table.kind.title}: "
+            f"{table.spec.title}: "
             + (
                 f"{safe_text(table.scores[0].name)[:30]}, {table.scores[0].score}"
                 if table.scores
@@ -70,14 +73,14 @@ class Daily(Screen[Kind | Score | None]):
         return ", ".join(runs) or "none yet: play each day to build one"
 
     def draw(self) -> Canvas:
-        canvas = self.call.look.gallery.page("daily")
+        canvas = self.call.draw_options.gallery.page("daily")
         canvas.centre(5, cells("The same deal for everyone, until midnight", CYAN))
-        for kind, middle, colour in zip(KINDS.values(), (20, 58), (RED, BLUE), strict=True):
-            played = self._news.own_scores[kind.name] is not None
-            offer = cells(f" {kind.title}: ", WHITE) + cells(
-                self._attempt(kind), GREY if played else LIGHT_GREEN
+        for spec, middle, colour in zip(GAMES.values(), (20, 58), (RED, BLUE), strict=True):
+            played = self._news.own_scores[spec.name] is not None
+            offer = cells(f" {spec.title}: ", WHITE) + cells(
+                self._attempt(spec), GREY if played else LIGHT_GREEN
             )
-            canvas.centre(7, keycap(kind.key, colour) + offer, middle)
+            canvas.centre(7, keycap(spec.key, colour) + offer, middle)
         self._picker.draw(canvas, 9, 3)
         canvas.text(3, 18, "Winners on", YELLOW)
         canvas.text(3, 19, self._news.yesterday[0].period.key, YELLOW)
@@ -89,6 +92,6 @@ class Daily(Screen[Kind | Score | None]):
     def describe(self) -> list[str]:
         today = self._picker.describe()
         winners = f"Winners on {self._news.yesterday[0].period.key}. " + ". ".join(self._winners())
-        offers = [f"{kind.key}: {kind.title}, {self._attempt(kind)}" for kind in KINDS.values()]
+        offers = [f"{spec.key}: {spec.title}, {self._attempt(spec)}" for spec in GAMES.values()]
         lines = [*today, winners, f"Streaks: {self._streaks()}", *offers]
         return [f"Daily challenge, {self._news.day}.", *lines, "Your choice, or Enter when done?"]

@@ -4,13 +4,13 @@ from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
 from ansi_art.widgets import big_number, centre_sprite, key_line, panel
 from door.screens.page import LEAVE_KEYS
-from door.screens.picker import PICK_KEYS, Picker
+from door.screens.picker import PICK_KEYS, ScorePicker
 from door.screens.prompt import edit, field
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store.tables import Score
-from games.protocol import Table
-from games.record import Match
+from games.protocol import GameUI
+from games.record import Recorder
 
 REVIEW = "review"
 
@@ -19,11 +19,11 @@ class GameOver(Screen[Score | str | None]):
     """Closes with a score to watch, with REVIEW, or with None."""
 
     def __init__(
-        self, call: Call, match: Match, table: Table, top_five: Picker, verdict: str
+        self, call: Call, recorder: Recorder, ui: GameUI, top_five: ScorePicker, verdict: str
     ) -> None:
         super().__init__(call)
-        self._match, self._table, self._top_five, self._verdict = match, table, top_five, verdict
-        self._coached = not match.kind.real_time
+        self._recorder, self._ui, self._top_five, self._verdict = recorder, ui, top_five, verdict
+        self._coached = not recorder.spec.real_time
 
     def press(self, key: str) -> None:
         if key.lower() in LEAVE_KEYS:
@@ -34,12 +34,12 @@ class GameOver(Screen[Score | str | None]):
             self.close(score)
 
     def draw(self) -> Canvas:
-        canvas, score = self.call.look.gallery.page("gameover"), self._match.game.score
-        panel(canvas, 3, 6, 40, 7, f"Game over: {self._match.kind.title}")
+        canvas, score = self.call.draw_options.gallery.page("gameover"), self._recorder.game.score
+        panel(canvas, 3, 6, 40, 7, f"Game over: {self._recorder.spec.title}")
         centre_sprite(canvas, 8, big_number(score, (WHITE, YELLOW, YELLOW)), 23)
         canvas.centre(11, cells(f"Score {score}", WHITE), 23)
         panel(canvas, 44, 6, 32, 7)
-        tally = self._table.tally()
+        tally = self._ui.tally()
         for y, (label, figure) in enumerate(tally, 7 + (5 - len(tally)) // 2):
             canvas.text(47, y, label, GREY)
             canvas.right(72, y, cells(str(figure), WHITE))
@@ -51,7 +51,7 @@ class GameOver(Screen[Score | str | None]):
     def describe(self) -> list[str]:
         tables = self._top_five.describe()
         prompt = "R for the coach's review, Enter to go on." if self._coached else "Press Enter."
-        return [f"Game over. Score {self._match.game.score}.", self._verdict, *tables, prompt]
+        return [f"Game over. Score {self._recorder.game.score}.", self._verdict, *tables, prompt]
 
 
 class Initials(Screen[str]):

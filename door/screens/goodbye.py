@@ -9,7 +9,7 @@ _SHOWN_MS = 1200
 class Goodbye(Page):
     def __init__(self, call: Call) -> None:
         board = call.settings.board_name
-        thanks = f"Thanks for playing, {call.name}." if call.who else "Thanks for playing."
+        thanks = f"Thanks for playing, {call.name}." if call.identity else "Thanks for playing."
         lines = [Verbatim(thanks), "", Verbatim(f"Back to {board}" if board else "Goodbye!")]
         super().__init__(call, "goodbye", lines, "A new daily challenge is dealt at midnight")
         self._until = call.now + _SHOWN_MS

@@ -7,15 +7,15 @@ from ansi_art.colours import BLUE, RED, WHITE
 from ansi_art.widgets import key_line, prose, ribbon, unstressed
 from door.session.call import Call
 from door.session.screen import Screen
-from games.catalogue import Kind
+from games.catalogue import GameSpec
 
 _TEXT_X = 35
 
 
 class Lessons(Screen[None]):
-    def __init__(self, call: Call, kinds: Iterable[Kind]) -> None:
+    def __init__(self, call: Call, specs: Iterable[GameSpec]) -> None:
         super().__init__(call)
-        self._pages = [(kind, lesson) for kind in kinds for lesson in kind.lessons]
+        self._pages = [(spec, lesson) for spec in specs for lesson in spec.lessons]
         self._page = 0
 
     def press(self, key: str) -> None:
@@ -27,11 +27,11 @@ class Lessons(Screen[None]):
             self.close(None)
 
     def draw(self) -> Canvas:
-        kind, lesson = self._pages[self._page]
-        canvas = self.call.look.gallery.page("help")
-        heading = f"{kind.title}: {lesson.heading}"
-        canvas.put(_TEXT_X - 1, 6, ribbon(heading, WHITE, BLUE if kind.real_time else RED, 45))
-        lesson.illustrate(canvas, self.call.look)
+        spec, lesson = self._pages[self._page]
+        canvas = self.call.draw_options.gallery.page("help")
+        heading = f"{spec.title}: {lesson.heading}"
+        canvas.put(_TEXT_X - 1, 6, ribbon(heading, WHITE, BLUE if spec.real_time else RED, 45))
+        lesson.illustrate(canvas, self.call.draw_options)
         for y, line in enumerate(lesson.lines, 8):
             canvas.put(_TEXT_X, y, prose(line))
         place = f"Page {self._page + 1} of {len(self._pages)}"
@@ -39,11 +39,11 @@ class Lessons(Screen[None]):
         return canvas
 
     def describe(self) -> list[str]:
-        kind, lesson = self._pages[self._page]
+        spec, lesson = self._pages[self._page]
         paragraphs = unstressed("\n".join(lesson.lines)).split("\n\n")
         text = [" ".join(paragraph.split()) for paragraph in paragraphs]
         return [
-            f"How to play {kind.title}: {lesson.heading}.",
+            f"How to play {spec.title}: {lesson.heading}.",
             *text,
             "Enter for more, Q when done.",
         ]

@@ -5,7 +5,7 @@ from ansi_art.colours import BLUE, CYAN, GREY, RED, WHITE, YELLOW
 from ansi_art.widgets import key_line, keycap, ribbon
 from door.session.call import Call
 from door.session.screen import Screen
-from games.catalogue import KINDS
+from games.catalogue import GAMES
 
 _EXTRAS = {
     "T": "Today's challenge",
@@ -15,7 +15,7 @@ _EXTRAS = {
     "Y": "Your record",
     "O": "Options",
 }
-_KEYS = {key.lower() for key in (*_EXTRAS, *(kind.key for kind in KINDS.values()), "S", "Q")}
+_KEYS = {key.lower() for key in (*_EXTRAS, *(spec.key for spec in GAMES.values()), "S", "Q")}
 
 
 class Menu(Screen[str]):
@@ -30,12 +30,14 @@ class Menu(Screen[str]):
             self.close(key.lower())
 
     def draw(self) -> Canvas:
-        canvas = self.call.look.gallery.page("menu")
-        for kind, middle, paper in zip(KINDS.values(), (19, 59), (RED, BLUE), strict=True):
-            canvas.centre(14, ribbon("", paper=paper, width=37), middle)
-            name = cells(f"[{kind.key}] ", YELLOW, paper) + cells(kind.title, WHITE, paper)
+        canvas = self.call.draw_options.gallery.page("menu")
+        for spec, middle, background in zip(GAMES.values(), (19, 59), (RED, BLUE), strict=True):
+            canvas.centre(14, ribbon("", background=background, width=37), middle)
+            name = cells(f"[{spec.key}] ", YELLOW, background) + cells(
+                spec.title, WHITE, background
+            )
             canvas.centre(14, name, middle)
-            canvas.centre(15, cells(kind.pitch, CYAN), middle)
+            canvas.centre(15, cells(spec.pitch, CYAN), middle)
         for index, (key, label) in enumerate(_EXTRAS.items()):
             row, column = divmod(index, 3)
             canvas.put(7 + 25 * column, 17 + 2 * row, keycap(key, BLUE) + cells(f" {label}", GREY))
@@ -48,8 +50,8 @@ class Menu(Screen[str]):
         return "on" if self.call.options.sound else "off"
 
     def describe(self) -> list[str]:
-        minutes = self.call.watch.minutes_left
-        choices = {kind.key: kind.title for kind in KINDS.values()} | _EXTRAS | {"Q": "Leave"}
+        minutes = self.call.limits.minutes_left
+        choices = {spec.key: spec.title for spec in GAMES.values()} | _EXTRAS | {"Q": "Leave"}
         status = f"Main menu. {self.call.name}" + (f", {minutes} min left." if minutes else ".")
         return [
             status,

@@ -31,7 +31,7 @@ class OptionsScreen(Screen[None]):
                 following = _CHOICES[(_CHOICES.index(options.encoding) + 1) % len(_CHOICES)]
                 call.chose_encoding = True
                 call.choose(options._replace(encoding=following))
-            case "p" if call.origin.ansi:
+            case "p" if call.info.ansi:
                 call.choose(options._replace(plain=not options.plain))
             case leave if leave in LEAVE_KEYS:
                 self.close(None)
@@ -44,7 +44,7 @@ class OptionsScreen(Screen[None]):
             (
                 "M",
                 "Colour marks",
-                switch[call.look.marks],
+                switch[call.draw_options.marks],
                 "A glyph for each colour; always on in ASCII",
             ),
             ("E", "Character set", encoding, "Change it if the pictures look scrambled"),
@@ -57,7 +57,7 @@ class OptionsScreen(Screen[None]):
         ]
 
     def draw(self) -> Canvas:
-        canvas = self.call.look.gallery.page("options")
+        canvas = self.call.draw_options.gallery.page("options")
         panel(canvas, 7, 6, 65, 15)
         for index, (key, label, value, about) in enumerate(self._rows()):
             y = 7 + 3 * index
@@ -66,9 +66,11 @@ class OptionsScreen(Screen[None]):
             canvas.text(15, y + 1, about, CYAN)
         for colour, name in enumerate(NAMES):
             canvas.put(
-                11 + 12 * colour, 19, brick(colour, self.call.look.marks) + cells(f" {name}")
+                11 + 12 * colour,
+                19,
+                brick(colour, self.call.draw_options.marks) + cells(f" {name}"),
             )
-        kept = "Kept for your next call" if self.call.who else "For this call only"
+        kept = "Kept for your next call" if self.call.identity else "For this call only"
         key_line(canvas, f"{kept}  [Enter] done")
         return canvas
 

@@ -21,7 +21,7 @@ def styled(line: str) -> bytes:
     return cells(line, WHITE) if isinstance(line, Verbatim) else prose(line)
 
 
-def spoken(line: str) -> str:
+def as_plain_text(line: str) -> str:
     return line if isinstance(line, Verbatim) else unstressed(line)
 
 
@@ -47,7 +47,7 @@ class Page(Screen[str]):
             self.close(self._choices[key.lower()])
 
     def draw(self) -> Canvas:
-        canvas = self.call.look.gallery.page(self._art)
+        canvas = self.call.draw_options.gallery.page(self._art)
         if self._art == "banner":  # it is short, and the words would be lost in the dark
             panel(canvas, 1, 10, 77, 9)
         top = (ROWS[self._art] + KEY_ROW - len(self._lines) + 1) // 2
@@ -57,15 +57,15 @@ class Page(Screen[str]):
         return canvas
 
     def describe(self) -> list[str]:
-        minutes = self.call.watch.minutes_left
+        minutes = self.call.limits.minutes_left
         # With --game there is no menu to say it.
-        status = f"Time left {minutes} min." if minutes and self.call.origin.game else ""
-        return [*map(spoken, self._lines), status, spoken_keys(self._keys)]
+        status = f"Time left {minutes} min." if minutes and self.call.info.game else ""
+        return [*map(as_plain_text, self._lines), status, keys_as_plain_text(self._keys)]
 
 
-def spoken_keys(keys: str) -> str:
+def keys_as_plain_text(keys: str) -> str:
     return unstressed(keys.replace("  ", ". ").replace("] ", "]: ")) + "."
 
 
-def notice(call: Call, *lines: str) -> Page:
+def message_page(call: Call, *lines: str) -> Page:
     return Page(call, "banner", lines, choices="q")

@@ -1,14 +1,14 @@
 """Score tables from which the caller can pick a game to watch."""
 
 from ansi_art.canvas import Canvas
-from door.score_rows import NOBODY_YET, heading, note_row, score_row, spoken
+from door.score_rows import NOBODY_YET, as_plain_text, heading, note_row, score_row
 from door.store.tables import Score, ScoreTable
 from games.words import counted
 
 PICK_KEYS = "[Up] [Down] pick  [W] watch"
 
 
-class Picker:
+class ScorePicker:
     def __init__(self, tables: list[ScoreTable], start_at: str = "") -> None:
         """`start_at` is the token of the game to pick first."""
         self.tables = tables
@@ -27,7 +27,7 @@ class Picker:
         return self.picked if key in ("w", "W") else None
 
     def describe(self) -> list[str]:
-        tables = [line for table in self.tables for line in spoken(table)]
+        tables = [line for table in self.tables for line in as_plain_text(table)]
         if not (picked := self.picked):
             return tables
         return [

@@ -9,8 +9,8 @@ from ansi_art.widgets import dialog
 from door.screens.options import switch_sound
 from door.session.call import Call
 from door.session.screen import Screen
-from games.protocol import QUIT, Table
-from games.record import Match
+from games.protocol import QUIT, GameUI
+from games.record import Recorder
 
 AUTO_PAUSE_MS = 20_000
 CHECKPOINT_MS = 3500
@@ -32,25 +32,25 @@ class Play(Screen[Request]):
     def __init__(
         self,
         call: Call,
-        match: Match,
-        table: Table,
+        recorder: Recorder,
+        ui: GameUI,
         checkpoint: Callable[[], object],
         *,
         paused: bool,
     ) -> None:
         super().__init__(call)
-        self._match, self._game, self._table = match, match.game, table
+        self._recorder, self._game, self._ui = recorder, recorder.game, ui
         self._checkpoint = checkpoint
         self.disowned = False
-        self._paused = paused and match.game.running
+        self._paused = paused and recorder.game.running
         self._quitting = False
         self._ticked_at = call.now
-        self._key_at = self._checkpoint_at = match.game.now  # in game time
+        self._key_at = self._checkpoint_at = recorder.game.now  # in game time
 
     def carry_on(self) -> "Play":
         """The time spent on another screen is not game time."""
         self._ticked_at = self.call.now
-        self.call.sound(*self._table.take_cues())
+        self.call.sound(*self._ui.take_cues())
         return self
 
     def tick(self) -> None:
@@ -65,14 +65,14 @@ class Play(Screen[Request]):
         self._ticked_at = now
 
     def _after_change(self) -> None:
-        game, table = self._game, self._table
-        table.notice(self.call.now)
+        game, ui = self._game, self._ui
+        ui.update(self.call.now)
         if not game.running:
             # Its sound waits too, or an older call could hear how a move would turn out.
             self.close(Request.OVER if game.over else Request.STORE)
             return
-        if table.cues:
-            self.call.sound(*table.take_cues())
+        if ui.cues:
+            self.call.sound(*ui.take_cues())
         if self._paused or game.now >= self._checkpoint_at + CHECKPOINT_MS:
             self._save_progress()
 
@@ -86,49 +86,51 @@ class Play(Screen[Request]):
             self._save_progress()
 
     def press(self, key: str) -> None:
-        key, table = key.lower(), self._table
-        table.remark, self._key_at = "", self._game.now
+        key, ui = key.lower(), self._ui
+        ui.remark, self._key_at = "", self._game.now
         if self._quitting:
             self._quitting = key not in ("n", "enter", "esc")
             if key == "y":
                 self._finish()
         elif key not in _OWN_KEYS and not self._paused:
-            if move := table.interpret(key):
+            if move := ui.interpret(key):
                 self._play(move)
         elif key == "q":
             self._quitting = True
         elif key in ("?", "c"):
             self.close(Request.HELP if key == "?" else Request.SCORES)
-        elif key == "s" and table.can_save and self._game.save_point():
+        elif key == "s" and ui.can_save and self._game.save_point():
             self.close(Request.SAVE)
         elif key == "s":
-            self.call.notice = switch_sound(self.call)
+            self.call.status_message = switch_sound(self.call)
         elif self._paused:
             self._paused = key not in ("p", "enter", " ")
         elif key == "p":
             self.interrupt()
-        elif key == "h" and table.mode == "Practice":
-            table.remark = table.hint()
+        elif key == "h" and ui.mode == "Practice":
+            ui.remark = ui.hint()
 
     def _play(self, move: str) -> None:
-        self._match.play(move)
-        if self._match.move_count >= self.call.settings.moves_per_game and not self._game.over:
-            self.call.notice = "This game has reached the sysop's limit on moves. Its score counts."
+        self._recorder.play(move)
+        if self._recorder.move_count >= self.call.settings.moves_per_game and not self._game.over:
+            self.call.status_message = (
+                "This game has reached the sysop's limit on moves. Its score counts."
+            )
             self._finish()
         else:
             self._after_change()
 
     def _finish(self) -> None:
-        self._match.play(QUIT)
+        self._recorder.play(QUIT)
         self.close(Request.QUIT)
 
     def next_tick(self) -> int | None:
-        return None if self._paused or self._quitting else self._table.next_frame(self.call.now)
+        return None if self._paused or self._quitting else self._ui.next_frame(self.call.now)
 
     def draw(self) -> Canvas:
         if not (self._paused or self._quitting):
-            return self._table.draw(self.call.now)
-        canvas = self._table.draw_hidden(self.call.now)
+            return self._ui.draw(self.call.now)
+        canvas = self._ui.draw_hidden(self.call.now)
         if self._quitting:
             dialog(
                 canvas, _DIALOG_ROW, ["Quit this game? ([y]/[N])", "Your points so far count."], RED
@@ -140,26 +142,26 @@ class Play(Screen[Request]):
     def describe(self) -> list[str]:
         if self._quitting:
             return ["Quit this game? Your points so far count. (y/N)"]
-        return self._table.describe() or ["This game needs ANSI. Press Q to quit it."]
+        return self._ui.describe() or ["This game needs ANSI. Press Q to quit it."]
 
 
 class LastLook(Screen[None]):
     """The position in which a game ended, shown once its score is stored."""
 
-    def __init__(self, call: Call, table: Table) -> None:
+    def __init__(self, call: Call, ui: GameUI) -> None:
         super().__init__(call)
-        self._table = table
-        call.sound(*table.take_cues())
+        self._ui = ui
+        call.sound(*ui.take_cues())
 
     def press(self, key: str) -> None:
         if key in ("enter", "esc", "q", "Q"):
             self.close(None)
 
     def next_tick(self) -> int | None:
-        return self._table.next_frame(self.call.now)
+        return self._ui.next_frame(self.call.now)
 
     def draw(self) -> Canvas:
-        return self._table.draw(self.call.now)
+        return self._ui.draw(self.call.now)
 
     def describe(self) -> list[str]:
-        return self._table.describe() or ["Press Enter."]
+        return self._ui.describe() or ["Press Enter."]

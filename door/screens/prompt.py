@@ -4,7 +4,7 @@ from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, LIGHT_CYAN, LIGHT_RED, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import key_line, panel
-from door.screens.page import spoken, styled
+from door.screens.page import as_plain_text, styled
 from door.session.call import Call
 from door.session.screen import Screen
 
@@ -31,11 +31,11 @@ class Prompt(Screen[str]):
         limit: int,
         *,
         secret: bool = False,
-        fault: str = "",
+        error: str = "",
     ) -> None:
         super().__init__(call)
         self._label, self._lines, self._limit = label, lines, limit
-        self._secret, self._fault = secret, fault
+        self._secret, self._error = secret, error
         self._text = ""
 
     @property
@@ -48,15 +48,15 @@ class Prompt(Screen[str]):
         self._text = edit(self._text, key, self._limit)
 
     def draw(self) -> Canvas:
-        canvas = self.call.look.gallery.page("banner")
+        canvas = self.call.draw_options.gallery.page("banner")
         panel(canvas, 7, 8, 65, 13, "Sign in")
         for y, line in enumerate(self._lines, 10):
             canvas.centre(y, styled(line))
         canvas.right(26, 15, cells(f"{self._label}:", LIGHT_CYAN))
         canvas.put(28, 15, field(self._echo, _FIELD_WIDTH))
-        canvas.centre(18, cells(self._fault, LIGHT_RED))
+        canvas.centre(18, cells(self._error, LIGHT_RED))
         key_line(canvas, "[Enter] go on  [Backspace] rub out")
         return canvas
 
     def describe(self) -> list[str]:
-        return [self._fault, *map(spoken, self._lines), f"{self._label}: {self._echo}"]
+        return [self._error, *map(as_plain_text, self._lines), f"{self._label}: {self._echo}"]

@@ -17,9 +17,9 @@ _FASTER = {"+": 1, "=": 1, "up": 1, "-": -1, "down": -1}
 class Replay(Screen[None]):
     def __init__(self, call: Call, playback: Playback, player: str) -> None:
         super().__init__(call)
-        self._playback, self._kind = playback, playback.match.kind
-        self._game = playback.match.game
-        self._table = self._kind.table(self._game, call.look, "Replay")
+        self._playback, self._spec = playback, playback.recorder.spec
+        self._game = playback.recorder.game
+        self._ui = self._spec.make_ui(self._game, call.draw_options, "Replay")
         self._player = player
         self._speed = SPEEDS.index(1)
         self._paused = False
@@ -27,11 +27,11 @@ class Replay(Screen[None]):
         self._clock = 0  # runs at the chosen speed
         self._read_for = 0
         self._ticked_at = call.now
-        self._fault = ""
+        self._error = ""
 
     @property
     def finished(self) -> bool:
-        return self._playback.done or self._game.over or bool(self._fault)
+        return self._playback.done or self._game.over or bool(self._error)
 
     def press(self, key: str) -> None:
         key = key.lower()
@@ -54,10 +54,10 @@ class Replay(Screen[None]):
                 self._skip()
             elif not self._paused:
                 self._run(min(passed, 8 * READING_MS))
-        except DamagedRecord as fault:
-            self._fault, self._skipping_from = f"This record is damaged: {fault}", None
-        self._table.notice(self._clock)
-        self.call.sound(*self._table.take_cues())
+        except DamagedRecord as error:
+            self._error, self._skipping_from = f"This record is damaged: {error}", None
+        self._ui.update(self._clock)
+        self.call.sound(*self._ui.take_cues())
 
     def _skip(self) -> None:
         for _ in range(_STEPS_A_TICK):
@@ -69,7 +69,7 @@ class Replay(Screen[None]):
     def _run(self, passed: int) -> None:
         self._clock += passed
         if not self.finished:
-            self.call.watch.note_activity(self.call.elapsed)  # watching is not idling
+            self.call.limits.note_activity(self.call.elapsed)  # watching is not idling
         for _ in range(_STEPS_A_TICK):
             if self.finished or (wait := self._until_next_move()) > passed:
                 break
@@ -93,7 +93,7 @@ class Replay(Screen[None]):
         if self._skipping_from is not None:
             return 0
         waits = [
-            self._table.next_frame(self._clock),
+            self._ui.next_frame(self._clock),
             None if self.finished else self._until_next_move(),
         ]
         if self._paused or waits == [None, None] or (self.finished and self._game.running):
@@ -103,25 +103,25 @@ class Replay(Screen[None]):
     def draw(self) -> Canvas:
         if not self._game.running:
             about_to_play = self._playback.next_move if 2 * self._read_for >= READING_MS else ""
-            self._table.preview(about_to_play)
-        self._table.remark = self._fault or self._caption()
-        canvas = self._table.draw(self._clock)
+            self._ui.preview(about_to_play)
+        self._ui.remark = self._error or self._caption()
+        canvas = self._ui.draw(self._clock)
         if self.finished:
             points = counted(self._game.score, "point", stress=True)
             key_line(canvas, f"The replay is over: {points}  [Enter] done")
         else:
             pause = "[Space] play (Paused)" if self._paused else "[Space] pause"
             speed = f"[+] [-] speed x{SPEEDS[self._speed]}"
-            key_line(canvas, f"{pause}  {speed}  [N] next {self._kind.stage_name}  [Enter] done")
+            key_line(canvas, f"{pause}  {speed}  [N] next {self._spec.stage_name}  [Enter] done")
         return canvas
 
     def _caption(self) -> str:
-        quiet = self._kind.real_time and self._clock > 2 * READING_MS
+        quiet = self._spec.real_time and self._clock > 2 * READING_MS
         return "" if quiet else f"Watching {self._player}"
 
     def describe(self) -> list[str]:
         if self.finished:
             points = counted(self._game.score, "point")
-            return [self._fault, f"The replay is over: {points}. Press Enter."]
-        position = self._table.describe()[:-1][:3] or ["Watching this game needs ANSI."]
+            return [self._error, f"The replay is over: {points}. Press Enter."]
+        position = self._ui.describe()[:-1][:3] or ["Watching this game needs ANSI."]
         return [*position, "Space pauses, N skips, Enter leaves."]

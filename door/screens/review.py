@@ -7,15 +7,15 @@ from door.score_rows import band
 from door.screens.page import LEAVE_KEYS
 from door.session.call import Call
 from door.session.screen import Screen
-from games.dice.coach import Review, Slip
+from games.dice.coach import Mistake, Review
 from games.dice.view import sum_text
 
 _ROWS = 7
 _FAULTLESS = "No choice of yours cost a point. The rest was the dice."
 
 
-def _choices(slip: Slip) -> tuple[str, str]:
-    return sum_text(slip.taken) or "stop", sum_text(slip.better) or "roll on"
+def _choices(mistake: Mistake) -> tuple[str, str]:
+    return sum_text(mistake.taken) or "stop", sum_text(mistake.better) or "roll on"
 
 
 class ReviewScreen(Screen[None]):
@@ -30,10 +30,10 @@ class ReviewScreen(Screen[None]):
         if key.lower() in LEAVE_KEYS:
             self.close(None)
         step = {"up": -1, "down": 1}.get(key, 0)
-        self._top = max(0, min(self._top + step, len(self._review.slips) - _ROWS))
+        self._top = max(0, min(self._top + step, len(self._review.mistakes) - _ROWS))
 
     def draw(self) -> Canvas:
-        canvas, slips = self.call.look.gallery.page("coach"), self._review.slips
+        canvas, mistakes = self.call.draw_options.gallery.page("coach"), self._review.mistakes
         par, luck, cost = self._sum
         figures = (
             ("Best play expects", "", par, CYAN),
@@ -46,39 +46,39 @@ class ReviewScreen(Screen[None]):
             ("Your choices", "-", cost, LIGHT_RED if cost else LIGHT_GREEN),
             ("You scored", "=", self._review.score, YELLOW),
         )
-        for index, (label, sign, figure, ink) in enumerate(figures):
+        for index, (label, sign, figure, foreground) in enumerate(figures):
             x = 20 * index
             panel(canvas, x, 5, 19, 7)
             canvas.centre(6, cells(label, GREY), x + 9)
-            centre_sprite(canvas, 8, big_number(figure, (WHITE, ink, ink)), x + 9)
+            centre_sprite(canvas, 8, big_number(figure, (WHITE, foreground, foreground)), x + 9)
             canvas.text(x - 1, 9, sign, WHITE)
         canvas.put(
             0, 13, band("Round  Board      Roll  You chose       Better", "Points lost", RED)
         )
-        for y, slip in enumerate(slips[self._top : self._top + _ROWS], 14):
-            board = "".join(str(n) if n in slip.board else "·" for n in range(1, 10))
-            taken, better = _choices(slip)
-            canvas.text(6, y, f"{slip.round}    {board}  {slip.roll or '-':>3}", GREY)
+        for y, mistake in enumerate(mistakes[self._top : self._top + _ROWS], 14):
+            board = "".join(str(n) if n in mistake.board else "·" for n in range(1, 10))
+            taken, better = _choices(mistake)
+            canvas.text(6, y, f"{mistake.round}    {board}  {mistake.roll or '-':>3}", GREY)
             canvas.put(28, y, cells(f"{taken:<16}", LIGHT_RED) + cells(better, LIGHT_GREEN))
-            canvas.right(74, y, cells(f"{float(slip.cost):.1f}", WHITE))
-        if not slips:
+            canvas.right(74, y, cells(f"{float(mistake.cost):.1f}", WHITE))
+        if not mistakes:
             canvas.centre(17, prose(_FAULTLESS, LIGHT_GREEN))
-        key_line(canvas, "[Up] [Down] more  " * (len(slips) > _ROWS) + "[Enter] done")
+        key_line(canvas, "[Up] [Down] more  " * (len(mistakes) > _ROWS) + "[Enter] done")
         return canvas
 
     def describe(self) -> list[str]:
         par, luck, cost = self._sum
-        slips = [
-            f"Round {slip.round}, with {' '.join(map(str, sorted(slip.board)))} left"
-            + (f" and a roll of {slip.roll}" if slip.roll else "")
-            + ": you chose {}; better was {}.".format(*_choices(slip))
-            + f" That cost {float(slip.cost):.1f}."
-            for slip in self._review.slips
+        mistakes = [
+            f"Round {mistake.round}, with {' '.join(map(str, sorted(mistake.board)))} left"
+            + (f" and a roll of {mistake.roll}" if mistake.roll else "")
+            + ": you chose {}; better was {}.".format(*_choices(mistake))
+            + f" That cost {float(mistake.cost):.1f}."
+            for mistake in self._review.mistakes
         ]
         summary = f"Best play expects {par}. Luck gave {luck:+}. Your choices cost {cost}."
         return [
             f"The coach: you scored {self._review.score}.",
             summary,
-            *(slips or [_FAULTLESS]),
+            *(mistakes or [_FAULTLESS]),
             "Press Enter.",
         ]

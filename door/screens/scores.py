@@ -4,11 +4,11 @@ from ansi_art.canvas import Canvas
 from ansi_art.widgets import key_line
 from door.score_rows import LEGEND, note_row
 from door.screens.page import LEAVE_KEYS
-from door.screens.picker import PICK_KEYS, Picker
+from door.screens.picker import PICK_KEYS, ScorePicker
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store.tables import Score, ScoreTable
-from games.catalogue import KINDS
+from games.catalogue import GAMES
 
 _TURNS = {"left": -1, "right": 1, "n": 1, "N": 1}
 
@@ -19,7 +19,7 @@ class Scores(Screen[Score | None]):
     def __init__(self, call: Call, tables: list[ScoreTable]) -> None:
         super().__init__(call)
         self._pages = [
-            Picker(tables[i : i + len(KINDS)]) for i in range(0, len(tables), len(KINDS))
+            ScorePicker(tables[i : i + len(GAMES)]) for i in range(0, len(tables), len(GAMES))
         ]
         self._page = 0
 
@@ -31,7 +31,7 @@ class Scores(Screen[Score | None]):
             self.close(score)
 
     def draw(self) -> Canvas:
-        canvas, picker = self.call.look.gallery.page("scoreboard"), self._pages[self._page]
+        canvas, picker = self.call.draw_options.gallery.page("scoreboard"), self._pages[self._page]
         picker.draw(canvas, 5, 7)
         if any(score.mark for table in picker.tables for score in table.scores):
             canvas.put(0, 21, note_row(LEGEND))

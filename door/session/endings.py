@@ -9,7 +9,7 @@ class Ending(NamedTuple):
     linger: bool = False  # hosts redraw at once, so give the caller a moment to read it
 
 
-class Dismissed(Exception):
+class EndCall(Exception):
     """Ends a visit from wherever it has got to."""
 
     def __init__(self, ending: Ending) -> None:

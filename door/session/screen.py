@@ -47,8 +47,8 @@ class Screen(ABC, Generic[T]):
         """The caller cannot see it for now."""
 
 
-class Breath:
+class NextTurn:
     """Awaited in the middle of long work, to let other callers have a turn."""
 
-    def __await__(self) -> Generator["Breath", Any, None]:
+    def __await__(self) -> Generator["NextTurn", Any, None]:
         yield self

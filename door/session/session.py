@@ -5,27 +5,27 @@ from collections.abc import Coroutine
 from typing import Any
 
 from ansi_art.canvas import BLANK_ROW, HEIGHT, WIDTH, Canvas
-from door.session import chrome
+from door.session import overlays
 from door.session.call import Call
 from door.session.endings import LEFT, Ending
-from door.session.screen import Breath, Screen
-from door.store.errand import Duty, Errand
+from door.session.screen import NextTurn, Screen
+from door.store.job import Job, JobKind
 from door.terminal.keys import CursorReport, KeyDecoder
 
 MAX_TYPE_AHEAD = 4096
 _KEYS_A_TURN = 16  # the rest of a burst follows once other callers have had their turn
 _PATIENCE_MS = 500  # before the caller is told what the wait is for
 
-Visit = Coroutine[Any, Any, Ending]
+Flow = Coroutine[Any, Any, Ending]
 
 
 class Session:
     """A driver calls `receive`, sends `frame` if the line is free, and waits for `deadline`."""
 
-    def __init__(self, call: Call, visit: Visit) -> None:
+    def __init__(self, call: Call, whole_call: Flow) -> None:
         self.call = call
         self.ending: Ending | None = None
-        self._visit = visit
+        self._flow = whole_call
         self._decoder = KeyDecoder(call.settings.sequence_length)
         self._keys: deque[str] = deque()
         self._awaited: object = None
@@ -53,8 +53,8 @@ class Session:
             self._screen.tick()
             if self._screen.closed:
                 self._resume()
-        elif isinstance(self._awaited, Breath) or (
-            isinstance(self._awaited, Errand) and self._awaited.answered
+        elif isinstance(self._awaited, NextTurn) or (
+            isinstance(self._awaited, Job) and self._awaited.answered
         ):
             self._resume()
         if data or self._decoder.deadline:
@@ -63,28 +63,28 @@ class Session:
         while self._keys and self._screen and allowed:
             self._press(self._screen, self._keys.popleft())
             allowed -= 1
-        if elapsed >= call.watch.due and (ending := call.watch.check(elapsed)):
+        if elapsed >= call.limits.due and (ending := call.limits.check(elapsed)):
             self.end(ending)
 
-    def answer(self, errand: Errand[Any], value: object, fault: Exception | None) -> None:
+    def answer(self, job: Job[Any], value: object, error: Exception | None) -> None:
         """Note an errand's outcome. The visit goes on at the next `receive`."""
-        errand.value, errand.fault, errand.answered = value, fault, True
-        if errand.duty is Duty.KEEP or (errand.duty is Duty.WRITE and not fault):
-            self.call.store_is_failing = fault is not None
-        if errand.then:
-            errand.then(errand)
+        job.value, job.error, job.answered = value, error, True
+        if job.kind is JobKind.KEEP or (job.kind is JobKind.WRITE and not error):
+            self.call.store_is_failing = error is not None
+        if job.then:
+            job.then(job)
 
     def end(self, ending: Ending) -> None:
         """Closing the visit runs its `finally` blocks, which is how a game is suspended."""
         if not self.ending:
-            if isinstance(self._awaited, Errand):
+            if isinstance(self._awaited, Job):
                 self._awaited.abandoned = True
             self.ending, self._screen, self._awaited = ending, None, None
-            self._visit.close()
+            self._flow.close()
 
     def _resume(self) -> None:
         try:
-            self._awaited = self._visit.send(None)
+            self._awaited = self._flow.send(None)
         except StopIteration as finished:
             self.end(finished.value)
         self._screen = self._awaited if isinstance(self._awaited, Screen) else None
@@ -95,7 +95,7 @@ class Session:
         self._decoder.utf8 = display.encoding == "utf-8"
         for event in self._decoder.feed(data, call.elapsed):
             if isinstance(event, str):
-                call.watch.note_activity(call.elapsed)  # a terminal's own replies do not count
+                call.limits.note_activity(call.elapsed)  # a terminal's own replies do not count
                 if len(self._keys) < MAX_TYPE_AHEAD:
                     self._keys.append(event)
             elif isinstance(event, CursorReport):
@@ -105,7 +105,7 @@ class Session:
                 display.syncterm = True
 
     def _press(self, screen: Screen[Any], key: str) -> None:
-        self.call.notice = ""
+        self.call.status_message = ""
         display = self.call.display
         if key == "repaint":
             display.repaint()
@@ -124,7 +124,7 @@ class Session:
         self._frame_owed = call.elapsed < pacer.ready_at
         if self._frame_owed:
             return b""
-        alert = call.watch.warning or call.notice
+        alert = call.limits.warning or call.status_message
         if self._screen is None and call.elapsed >= self._awaited_since + _PATIENCE_MS:
             alert = "One moment, please."
         if self._screen is None and not (alert or self._described[0]):
@@ -146,13 +146,13 @@ class Session:
     def _picture(self, alert: str) -> Canvas:
         call, display = self.call, self.call.display
         if display.too_small:
-            return chrome.too_small(display.columns, display.rows)
+            return overlays.too_small(display.columns, display.rows)
         if self._screen:
             self._canvas = self._screen.draw()
             if self._described[0] is not self._screen:
                 self._described = self._screen, [""]
-        status = chrome.status_line(
-            call.name, call.settings.board_name, call.watch.minutes_left, alert
+        status = overlays.status_line(
+            call.name, call.settings.board_name, call.limits.minutes_left, alert
         )
         rows = self._canvas.rows
         if display.rows >= HEIGHT:
@@ -166,7 +166,7 @@ class Session:
         call = self.call
         if self._keys and self._screen:
             return call.elapsed
-        due = min(call.watch.due, self._decoder.deadline or call.watch.due)
+        due = min(call.limits.due, self._decoder.deadline or call.limits.due)
         if self._frame_owed and not held:
             return min(due, call.pacer.ready_at)
         if call.display.art_from > call.elapsed:
@@ -174,7 +174,7 @@ class Session:
         if self._screen:
             wait = self._screen.next_tick()
             return due if wait is None else min(due, call.elapsed + wait)
-        if isinstance(self._awaited, Breath):
+        if isinstance(self._awaited, NextTurn):
             return call.elapsed
         patience_ends = self._awaited_since + _PATIENCE_MS
         return min(due, patience_ends) if call.elapsed < patience_ends else due
@@ -189,5 +189,5 @@ class Session:
             return display.leave()
         if display.plain:
             return display.print(None, words) + display.leave()
-        canvas = chrome.last_words(self._picture(""), words)
+        canvas = overlays.last_words(self._picture(""), words)
         return display.paint(canvas, call.elapsed, 0) + display.leave()

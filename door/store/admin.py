@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from door.errors import Refusal
+from door.errors import RampdoorError
 from door.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
-from door.store import players, standings
+from door.store import bests, players
 from door.store.database import Database, mark_bulletins_stale
 
 
@@ -53,21 +53,21 @@ def choose_player(db: Database, name_or_id: str) -> Listing:
     by_id = [p for p in everyone if f"#{p.id}" == name_or_id]
     found = by_id or [p for p in everyone if clean_name(name_or_id).casefold() in _spellings(p)]
     if not found:
-        raise Refusal(f"there is no player {name_or_id!r}; see rampdoor players")
+        raise RampdoorError(f"there is no player {name_or_id!r}; see rampdoor players")
     if len(found) > 1:
         choices = ", ".join(f"'#{p.id}' ({p.name}, {p.kind})" for p in found)
-        raise Refusal(f"{name_or_id!r} could be several players; give one of {choices}")
+        raise RampdoorError(f"{name_or_id!r} could be several players; give one of {choices}")
     return found[0]
 
 
 def rename(db: Database, player: Listing, new_name: str) -> None:
     name = clean_name(new_name)
     if not any(map(str.isalnum, name)):
-        raise Refusal("the new name needs a letter or digit")
+        raise RampdoorError("the new name needs a letter or digit")
     if player.kind == TELNET:
         account = identify(TELNET, name)
         if players.find(db, account) not in (None, player.id):
-            raise Refusal(f"another telnet account is called {name}; merge them instead")
+            raise RampdoorError(f"another telnet account is called {name}; merge them instead")
         db.execute(
             "UPDATE OR IGNORE identities SET key = ? WHERE player = ? AND kind = ? AND key = ?",
             (account.key, player.id, TELNET, identify(TELNET, player.name).key),
@@ -82,7 +82,7 @@ def rename(db: Database, player: Listing, new_name: str) -> None:
 def merge(db: Database, source: Listing, target: Listing) -> None:
     """Either way of calling then reaches the target. Its save and options win."""
     if not db.execute("SELECT 1 FROM players WHERE id = ?", (target.id,)).fetchone():
-        raise Refusal(f"{target.name} has just been deleted")
+        raise RampdoorError(f"{target.name} has just been deleted")
     for table in ("identities", "games", "saves"):
         db.execute(
             f"UPDATE OR IGNORE {table} SET player = ? WHERE player = ?", (target.id, source.id)
@@ -92,7 +92,7 @@ def merge(db: Database, source: Listing, target: Listing) -> None:
         (source.last_call, target.id),
     )
     delete_player(db, source)
-    standings.recount(db, target.id)
+    bests.recount(db, target.id)
 
 
 def set_banned(db: Database, player: Listing, banned: bool) -> None:
@@ -111,7 +111,7 @@ def set_password(db: Database, player: Listing, password_hash: str) -> None:
         (password_hash, player.id, TELNET),
     )
     if not changed.rowcount:
-        raise Refusal(f"{player.name} is not a telnet account, so has no password here")
+        raise RampdoorError(f"{player.name} is not a telnet account, so has no password here")
 
 
 def _stored(rows: Iterator[tuple[object, ...]]) -> list[StoredGame]:
@@ -127,7 +127,7 @@ def _stored(rows: Iterator[tuple[object, ...]]) -> list[StoredGame]:
 def stored_game(db: Database, game_id: int) -> StoredGame:
     found = _stored(db.execute(f"{_STORED} WHERE g.id = ?", (game_id,)))
     if not found:
-        raise Refusal(f"there is no game {game_id}; see rampdoor scores --all")
+        raise RampdoorError(f"there is no game {game_id}; see rampdoor scores --all")
     return found[0]
 
 
@@ -139,5 +139,5 @@ def stored_games(db: Database, after: int) -> list[StoredGame]:
 def delete_game(db: Database, game: StoredGame) -> None:
     for (player,) in db.execute("SELECT player FROM games WHERE id = ?", (game.id,)).fetchall():
         db.execute("DELETE FROM games WHERE id = ?", (game.id,))
-        standings.recount(db, player)
+        bests.recount(db, player)
     mark_bulletins_stale(db)

@@ -3,9 +3,9 @@
 import json
 import sqlite3
 
-from games.catalogue import KINDS
+from games.catalogue import GAMES
 
-_GAME = f"game IN ({', '.join(map(repr, KINDS))})"
+_GAME = f"game IN ({', '.join(map(repr, GAMES))})"
 _YEAR_3000 = 32_503_680_000
 # What is true of every sound row. A game's record is left to `rampdoor verify`.
 _RULES = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from door.errors import Refusal
+from door.errors import RampdoorError
 from door.store import damage
 from door.store.schema import APPLICATION_ID, MIGRATIONS
 
@@ -17,7 +17,7 @@ _ALWAYS_CHECKED_BYTES = 2 * 1024 * 1024
 _SMALLEST_PAGE_BYTES = 512
 
 
-class StoreError(Refusal):
+class StoreError(RampdoorError):
     """The store cannot be used just now: it is locked, or the disk is full or failing."""
 
 
@@ -74,8 +74,8 @@ class Store:
                     _refuse(damage.anywhere(copy))
                 finally:
                     copy.close()
-            except sqlite3.OperationalError as fault:
-                failure = OSError(None, str(fault))
+            except sqlite3.OperationalError as error:
+                failure = OSError(None, str(error))
         if failure:
             raise failure
 
@@ -90,18 +90,18 @@ class Store:
             raise self._damage.with_traceback(None)
         try:
             yield
-        except sqlite3.OperationalError as fault:
-            code = getattr(fault, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+        except sqlite3.OperationalError as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
             kind = {sqlite3.SQLITE_BUSY: StoreBusy, sqlite3.SQLITE_ERROR: QueryFailed}.get(
                 code, StoreError
             )
-            raise kind(f"the store {self.path} cannot be used: {fault}") from None
-        except OSError as fault:
-            raise StoreError(f"the store {self.path} cannot be used: {fault.strerror}") from None
-        except sqlite3.DatabaseError as fault:
-            if type(fault) is not sqlite3.DatabaseError:
+            raise kind(f"the store {self.path} cannot be used: {error}") from None
+        except OSError as error:
+            raise StoreError(f"the store {self.path} cannot be used: {error.strerror}") from None
+        except sqlite3.DatabaseError as error:
+            if type(error) is not sqlite3.DatabaseError:
                 raise
-            self._damage = self._unusable(f"is damaged ({fault})", "restore a backup")
+            self._damage = self._unusable(f"is damaged ({error})", "restore a backup")
             raise self._damage from None
 
     def _unusable(self, reason: str, cure: str) -> StoreUnusable:

@@ -5,13 +5,13 @@ from datetime import date
 from typing import NamedTuple
 
 from door.names import Identity
-from door.store import players, standings
+from door.store import bests, players
 from door.store.database import Database, mark_bulletins_stale
 from games.chance import daily_seed
 from games.protocol import Start
 
 
-class Entry(NamedTuple):
+class Snapshot(NamedTuple):
     """The whole state of one game. Writing it twice is the same as writing it once."""
 
     token: str  # made by the call, so that a game can begin while the store is locked
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     finished: float | None = None
 
 
-class Standing(NamedTuple):
+class PlayStatus(NamedTuple):
     """What bears on a player's starting a game today."""
 
     plays_today: int = 0
@@ -32,10 +32,18 @@ class Standing(NamedTuple):
     saved: Start | None = None
 
 
-def write(db: Database, who: Identity, call: int, entry: Entry) -> bool:
+def write(db: Database, identity: Identity, call: int, snapshot: Snapshot) -> bool:
     """Store a game. False means that this call no longer owns it."""
-    finished_on = date.fromtimestamp(entry.finished).isoformat() if entry.finished else None
-    state = (entry.finished, finished_on, entry.score, entry.reach, entry.record, entry.token, call)
+    finished_on = date.fromtimestamp(snapshot.finished).isoformat() if snapshot.finished else None
+    state = (
+        snapshot.finished,
+        finished_on,
+        snapshot.score,
+        snapshot.reach,
+        snapshot.record,
+        snapshot.token,
+        call,
+    )
     changed = db.execute(
         """UPDATE games SET finished = ?, date = ?, score = ?, reach = ?, record = ?
            WHERE token = ? AND owner = ? AND finished IS NULL""",
@@ -46,19 +54,25 @@ def write(db: Database, who: Identity, call: int, entry: Entry) -> bool:
             """INSERT OR IGNORE INTO games
                    (finished, date, score, reach, record, token, owner, game, daily, day, player)
                SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, id FROM players WHERE id = ? AND NOT banned""",
-            (*state, entry.game, entry.daily, entry.day, players.find_or_add(db, who)),
+            (
+                *state,
+                snapshot.game,
+                snapshot.daily,
+                snapshot.day,
+                players.find_or_add(db, identity),
+            ),
         ).rowcount
-    if changed and entry.finished:
-        standings.count(db, entry.token)
+    if changed and snapshot.finished:
+        bests.count(db, snapshot.token)
         mark_bulletins_stale(db)
     ours = "SELECT 1 FROM games WHERE token = ? AND owner = ?"
-    return bool(changed or db.execute(ours, (entry.token, call)).fetchone())
+    return bool(changed or db.execute(ours, (snapshot.token, call)).fetchone())
 
 
-def begin_daily(db: Database, who: Identity, call: int, entry: Entry) -> bool:
+def begin_daily(db: Database, identity: Identity, call: int, snapshot: Snapshot) -> bool:
     """False if there has been an attempt already, perhaps on another node."""
-    untried = standing(db, who, entry.game, entry.day).daily_score is None
-    return untried and write(db, who, call, entry)
+    untried = play_status(db, identity, snapshot.game, snapshot.day).daily_score is None
+    return untried and write(db, identity, call, snapshot)
 
 
 def seed_for(db: Database, game: str, day: str) -> str:
@@ -66,9 +80,9 @@ def seed_for(db: Database, game: str, day: str) -> str:
     return daily_seed(secret, game, day)
 
 
-def claim_unfinished(db: Database, who: Identity, call: int) -> list[tuple[Entry, bool]]:
+def claim_unfinished(db: Database, identity: Identity, call: int) -> list[tuple[Snapshot, bool]]:
     """The player's unfinished games, and for each whether this call now owns it."""
-    unfinished = {"player": players.find(db, who), "call": call}
+    unfinished = {"player": players.find(db, identity), "call": call}
     db.execute(
         """UPDATE games SET owner = :call
            WHERE player = :player AND finished IS NULL AND owner < :call""",
@@ -79,11 +93,11 @@ def claim_unfinished(db: Database, who: Identity, call: int) -> list[tuple[Entry
            WHERE player = :player AND finished IS NULL""",
         unfinished,
     )
-    return [(Entry(*row[:-1]), bool(row[-1])) for row in rows]
+    return [(Snapshot(*row[:-1]), bool(row[-1])) for row in rows]
 
 
-def standing(db: Database, who: Identity, game: str, day: str) -> Standing:
-    player = players.find(db, who)
+def play_status(db: Database, identity: Identity, game: str, day: str) -> PlayStatus:
+    player = players.find(db, identity)
     plays, daily_score = db.execute(
         """SELECT total(NOT daily), max(CASE WHEN daily THEN score END) FROM games
            WHERE player = ? AND game = ? AND day = ?""",
@@ -92,11 +106,11 @@ def standing(db: Database, who: Identity, game: str, day: str) -> Standing:
     save = db.execute(
         "SELECT start FROM saves WHERE player = ? AND game = ?", (player, game)
     ).fetchone()
-    return Standing(int(plays), daily_score, json.loads(save[0]) if save else None)
+    return PlayStatus(int(plays), daily_score, json.loads(save[0]) if save else None)
 
 
-def set_save(db: Database, who: Identity, game: str, start: Start | None) -> None:
-    player = players.find(db, who)
+def set_save(db: Database, identity: Identity, game: str, start: Start | None) -> None:
+    player = players.find(db, identity)
     db.execute("DELETE FROM saves WHERE player = ? AND game = ?", (player, game))
     if start and player:
         db.execute("INSERT INTO saves VALUES (?, ?, ?)", (player, game, json.dumps(start)))
@@ -107,7 +121,9 @@ def set_initials(db: Database, token: str, initials: str) -> None:
     mark_bulletins_stale(db)
 
 
-def record_to_watch(db: Database, who: Identity | None, game_id: int, today: str) -> str | None:
+def record_to_watch(
+    db: Database, identity: Identity | None, game_id: int, today: str
+) -> str | None:
     """A finished game's record, unless it would show the viewer a daily deal still to be played."""
     row = db.execute(
         "SELECT game, daily, day, record FROM games WHERE id = ?", (game_id,)
@@ -118,7 +134,7 @@ def record_to_watch(db: Database, who: Identity | None, game_id: int, today: str
     if daily:
         attempt = db.execute(
             "SELECT finished FROM games WHERE player = ? AND game = ? AND day = ? AND daily",
-            (who and players.find(db, who), game, day),
+            (identity and players.find(db, identity), game, day),
         ).fetchone()
         finished_it = attempt and attempt[0] is not None
         if not finished_it and (day >= today or _still_in_play(db, game, day)):

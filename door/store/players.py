@@ -21,51 +21,51 @@ class Player(NamedTuple):
     last_call: float = 0
 
 
-def find(db: Database, who: Identity) -> int | None:
+def find(db: Database, identity: Identity) -> int | None:
     row = db.execute(
         """SELECT player FROM identities WHERE kind = ? AND board = ? AND key = ?
            AND (number = ? OR ?) ORDER BY player LIMIT 1""",
-        (who.kind, who.board, who.key, who.number, who.any_number),
+        (identity.kind, identity.board, identity.key, identity.number, identity.any_number),
     ).fetchone()
     return row[0] if row else None
 
 
-def find_or_add(db: Database, who: Identity) -> int | None:
+def find_or_add(db: Database, identity: Identity) -> int | None:
     """A board vouches for its callers. A telnet account exists only by signing up."""
-    return find(db, who) or (None if who.kind == TELNET else _add(db, who, None))
+    return find(db, identity) or (None if identity.kind == TELNET else _add(db, identity, None))
 
 
-def _add(db: Database, who: Identity, password: str | None) -> int | None:
+def _add(db: Database, identity: Identity, password: str | None) -> int | None:
     player = db.execute(
         "INSERT INTO players (kind, name, skeleton) VALUES (?, ?, ?)",
-        (who.kind, who.name, skeleton(who.name)),
+        (identity.kind, identity.name, skeleton(identity.name)),
     ).lastrowid
     db.execute(
         "INSERT INTO identities VALUES (?, ?, ?, ?, ?, ?)",
-        (who.kind, who.board, who.key, who.number, password, player),
+        (identity.kind, identity.board, identity.key, identity.number, password, player),
     )
     mark_bulletins_stale(db)  # the first BBS player makes the tables mark telnet accounts
     return player
 
 
-def look_up(db: Database, who: Identity) -> Player | None:
+def look_up(db: Database, identity: Identity) -> Player | None:
     row = db.execute(
-        "SELECT name, banned, options, last_call FROM players WHERE id = ?", (find(db, who),)
+        "SELECT name, banned, options, last_call FROM players WHERE id = ?", (find(db, identity),)
     ).fetchone()
     return Player(row[0], bool(row[1]), Options(**json.loads(row[2])), row[3]) if row else None
 
 
-def arrive(db: Database, who: Identity, call: int, now: float) -> Player | None:
+def arrive(db: Database, identity: Identity, call: int, now: float) -> Player | None:
     """Note a call, and give it the player's unfinished games. `last_call` is the one before."""
-    player = find_or_add(db, who)
+    player = find_or_add(db, identity)
     respelled = db.execute(
         """UPDATE players SET name = :name, skeleton = :look WHERE id = :id AND name != :name
            AND kind != :telnet AND NOT renamed""",
-        {"name": who.name, "look": skeleton(who.name), "id": player, "telnet": TELNET},
+        {"name": identity.name, "look": skeleton(identity.name), "id": player, "telnet": TELNET},
     )
     if respelled.rowcount:
         mark_bulletins_stale(db)
-    before = look_up(db, who)
+    before = look_up(db, identity)
     db.execute("UPDATE players SET last_call = ? WHERE id = ?", (now, player))
     # An arrival that a locked store held up must not take a game back from a newer call.
     # An owner from the future is no newer call: the clock has been set back.
@@ -77,28 +77,28 @@ def arrive(db: Database, who: Identity, call: int, now: float) -> Player | None:
     return before
 
 
-def set_options(db: Database, who: Identity, options: Options) -> None:
+def set_options(db: Database, identity: Identity, options: Options) -> None:
     text = json.dumps(options._asdict())
-    db.execute("UPDATE players SET options = ? WHERE id = ?", (text, find_or_add(db, who)))
+    db.execute("UPDATE players SET options = ? WHERE id = ?", (text, find_or_add(db, identity)))
 
 
-def password_hash(db: Database, who: Identity) -> str | None:
+def password_hash(db: Database, identity: Identity) -> str | None:
     row = db.execute(
         "SELECT password FROM identities WHERE kind = ? AND board = '' AND key = ?",
-        (TELNET, who.key),
+        (TELNET, identity.key),
     ).fetchone()
     return row[0] if row else None
 
 
-def name_is_taken(db: Database, who: Identity) -> bool:
+def name_is_taken(db: Database, identity: Identity) -> bool:
     """Whether a new telnet handle could be mistaken for somebody else."""
     row = db.execute(
         """SELECT 1 FROM players WHERE kind IN (?, ?, ?) AND skeleton = ?
            AND (kind != ? OR name = ? COLLATE NOCASE)""",
-        (BBS, LOCAL, TELNET, skeleton(who.name), TELNET, who.name),
+        (BBS, LOCAL, TELNET, skeleton(identity.name), TELNET, identity.name),
     ).fetchone()
-    return bool(row or find(db, who))
+    return bool(row or find(db, identity))
 
 
-def sign_up(db: Database, who: Identity, password: str) -> bool:
-    return not name_is_taken(db, who) and bool(_add(db, who, password))
+def sign_up(db: Database, identity: Identity, password: str) -> bool:
+    return not name_is_taken(db, identity) and bool(_add(db, identity, password))

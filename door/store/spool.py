@@ -12,12 +12,12 @@ from door.log import log
 from door.names import Identity
 from door.store import games, players
 from door.store.database import Store, StoreError, create_private
-from door.store.errand import Errand
+from door.store.job import Job
 from games.words import counted
 
 # What may be left, by its name in the file, with the arguments that JSON turns into plain lists.
 _WRITES: dict[str, tuple[Callable[..., object], dict[int, Callable[..., object]]]] = {
-    "game": (games.write, {0: Identity, 2: games.Entry}),
+    "game": (games.write, {0: Identity, 2: games.Snapshot}),
     "save": (games.set_save, {0: Identity}),
     "initials": (games.set_initials, {}),
     "options": (players.set_options, {0: Identity, 1: players.Options}),
@@ -29,12 +29,12 @@ def _folder(store: Store) -> Path:
     return store.path.with_name("unsaved")
 
 
-def leave(store: Store, errands: list[Errand[Any]]) -> None:
+def leave(store: Store, jobs: list[Job[Any]]) -> None:
     """The files' names keep the writes in order: initials must follow their game."""
     stamp = f"{time.time_ns()}-{os.getpid()}"
-    for place, errand in enumerate(errands):
-        if name := _NAMES.get(errand.work):
-            _leave(_folder(store) / f"{stamp}-{place:06}.json", name, errand.arguments)
+    for place, job in enumerate(jobs):
+        if name := _NAMES.get(job.work):
+            _leave(_folder(store) / f"{stamp}-{place:06}.json", name, job.arguments)
 
 
 def _leave(path: Path, name: str, arguments: tuple[object, ...]) -> None:
@@ -45,11 +45,12 @@ def _leave(path: Path, name: str, arguments: tuple[object, ...]) -> None:
         draft.write_text(json.dumps([name, *arguments]))
         os.replace(draft, path)
         log.warning("The store did not take a write (%s) in time; it waits in %s", name, path)
-    except OSError as fault:
+    except OSError as error:
         match arguments:
-            case Identity() as who, _, games.Entry() as entry:
-                name = f"{who.name}'s game of {entry.game} with {counted(entry.score, 'point')}"
-        log.error("A write could not be stored (%s): %s", name, fault)
+            case Identity() as identity, _, games.Snapshot() as snapshot:
+                points = counted(snapshot.score, "point")
+                name = f"{identity.name}'s game of {snapshot.game} with {points}"
+        log.error("A write could not be stored (%s): %s", name, error)
 
 
 def collect(store: Store) -> bool:
@@ -75,8 +76,8 @@ def _collect(store: Store, path: Path) -> None:
                 work(db, *arguments)
     except StoreError:
         raise
-    except Exception as fault:
+    except Exception as error:
         path.replace(path.with_suffix(".damaged"))
-        log.error("Set %s aside, as it is damaged: %s", path, fault)
+        log.error("Set %s aside, as it is damaged: %s", path, error)
     else:
         path.unlink()

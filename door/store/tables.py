@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from door.names import BBS, TELNET, TELNET_MARK, Identity, default_initials
 from door.store import players
+from door.store.bests import ALL_TIME, day_before
 from door.store.database import Database
-from door.store.standings import ALL_TIME, day_before
-from games.catalogue import KINDS, Kind
+from games.catalogue import GAMES, GameSpec
 
 UNLIMITED = -1
 
@@ -50,7 +50,7 @@ class Period(NamedTuple):
 
 
 class ScoreTable(NamedTuple):
-    kind: Kind
+    spec: GameSpec
     period: Period
     scores: list[Score]
 
@@ -82,20 +82,20 @@ def periods(today: str) -> Periods:
     )
 
 
-def table(db: Database, kind: Kind, period: Period, length: int) -> ScoreTable:
+def table(db: Database, spec: GameSpec, period: Period, length: int) -> ScoreTable:
     """Each player's best. Of equal scores, the earlier stands higher."""
     rows = db.execute(
         f"""SELECT {_SCORE} FROM bests b CROSS JOIN players p ON p.id = b.player
             CROSS JOIN games g ON g.id = b.game_id
             WHERE b.period = ? AND b.game = ? AND NOT p.banned
             ORDER BY b.score DESC, b.finished LIMIT ?""",
-        (period.key, kind.name, length),
+        (period.key, spec.name, length),
     )
-    return ScoreTable(kind, period, [Score(rank, *row) for rank, row in enumerate(rows, 1)])
+    return ScoreTable(spec, period, [Score(rank, *row) for rank, row in enumerate(rows, 1)])
 
 
 def tables(db: Database, wanted: Iterable[Period], length: int) -> list[ScoreTable]:
-    return [table(db, kind, period, length) for period in wanted for kind in KINDS.values()]
+    return [table(db, spec, period, length) for period in wanted for spec in GAMES.values()]
 
 
 def every_score(db: Database) -> list[Score]:
@@ -117,16 +117,21 @@ def streaks(db: Database, today: str, length: int) -> list[tuple[str, int]]:
     ).fetchall()
 
 
-def own_streak(db: Database, who: Identity, today: str) -> int:
+def own_streak(db: Database, identity: Identity, today: str) -> int:
     row = db.execute(
         "SELECT streak FROM players WHERE id = ? AND streak_day >= ?",
-        (players.find(db, who), day_before(today)),
+        (players.find(db, identity), day_before(today)),
     ).fetchone()
     return row[0] if row else 0
 
 
-def career(db: Database, who: Identity, kind: Kind, today: str) -> Career:
-    mine = {"player": players.find(db, who), "game": kind.name, "all": ALL_TIME, "month": today[:7]}
+def career(db: Database, identity: Identity, spec: GameSpec, today: str) -> Career:
+    mine = {
+        "player": players.find(db, identity),
+        "game": spec.name,
+        "all": ALL_TIME,
+        "month": today[:7],
+    }
     played, total_reach, highest_reach = db.execute(
         """SELECT count(*), total(reach), max(reach) FROM games
            WHERE player = :player AND game = :game AND finished IS NOT NULL""",
@@ -148,7 +153,7 @@ def career(db: Database, who: Identity, kind: Kind, today: str) -> Career:
     return Career(played, best and Score(*best), month, int(total_reach), highest_reach or 0)
 
 
-def overtakers(db: Database, who: Identity, since: float) -> list[tuple[str, str]]:
+def overtakers(db: Database, identity: Identity, since: float) -> list[tuple[str, str]]:
     """The name and game of each player who has gone above this one's best since then."""
     # The + makes SQLite search by time: few bests are recent, but any number may be higher.
     return db.execute(
@@ -161,5 +166,5 @@ def overtakers(db: Database, who: Identity, since: float) -> list[tuple[str, str
                             AND NOT g.daily AND g.score > mine.score
                             AND g.finished <= max(:since, mine.finished))
             ORDER BY b.finished DESC LIMIT 100""",
-        {"player": players.find(db, who), "all": ALL_TIME, "since": since},
+        {"player": players.find(db, identity), "all": ALL_TIME, "since": since},
     ).fetchall()

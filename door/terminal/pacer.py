@@ -13,7 +13,7 @@ class Pacer:
     """Also keeps the screens' clock, which on a slow line waits for the picture to catch up."""
 
     def __init__(self, baud: int) -> None:
-        self.lean = 0 < baud <= _LEAN_BAUD
+        self.slow_line = 0 < baud <= _LEAN_BAUD
         self.budget = max(16, baud * _SLICE_MS // 10_000) if baud else 0
         self.ready_at = 0
         self.catching_up = False

@@ -8,7 +8,7 @@ from games.dice.solver import expected, ranked_sets
 from games.record import Playback, Record
 
 
-class Slip(NamedTuple):
+class Mistake(NamedTuple):
     round: int
     board: Numbers
     roll: int  # 0 if the player stopped instead of rolling
@@ -23,19 +23,19 @@ class Review(NamedTuple):
     score: int
     par: Fraction
     luck: Fraction
-    slips: list[Slip]  # dearest first
+    mistakes: list[Mistake]  # dearest first
 
     @property
     def cost(self) -> Fraction:
-        return sum((slip.cost for slip in self.slips), Fraction())
+        return sum((mistake.cost for mistake in self.mistakes), Fraction())
 
 
 def review(record: Record) -> Review:
     playback = Playback(record)
-    game = playback.match.game
+    game = playback.recorder.game
     assert isinstance(game, DiceGame)
     par = luck = Fraction()
-    slips = []
+    mistakes = []
     while not playback.done:
         phase, board, roll, rolls = game.phase, game.board, game.roll, game.rolls
         before, better = _prospects(game)
@@ -46,8 +46,10 @@ def review(record: Record) -> Review:
             luck += after - before
         elif rolls and phase is not Phase.ROUND_OVER and after < before:
             asked = roll if phase is Phase.CHOOSING else 0
-            slips.append(Slip(game.round, board, asked, board - game.board, better, before - after))
-    return Review(game.score, par, luck, sorted(slips, key=lambda slip: -slip.cost))
+            mistakes.append(
+                Mistake(game.round, board, asked, board - game.board, better, before - after)
+            )
+    return Review(game.score, par, luck, sorted(mistakes, key=lambda mistake: -mistake.cost))
 
 
 def _prospects(game: DiceGame) -> tuple[Fraction, Numbers]:

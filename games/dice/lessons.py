@@ -5,22 +5,27 @@ from ansi_art.colours import LIGHT_GREEN, YELLOW
 from ansi_art.widgets import big_number, centre_sprite
 from games.dice.sprites import Light, die, number_panel
 from games.dice.view import GOLD
-from games.protocol import Lesson, Look
+from games.protocol import DrawOptions, Lesson
 
 
-def _panels(canvas: Canvas, y: int, look: Look, lights: dict[int, Light]) -> None:
+def _panels(canvas: Canvas, y: int, draw_options: DrawOptions, lights: dict[int, Light]) -> None:
     for place, (number, light) in enumerate(lights.items()):
-        canvas.stamp(1 + 8 * place, y, number_panel(number, light, look.marks))
+        canvas.stamp(1 + 8 * place, y, number_panel(number, light, draw_options.marks))
 
 
-def _a_roll(canvas: Canvas, look: Look) -> None:
+def _a_roll(canvas: Canvas, draw_options: DrawOptions) -> None:
     canvas.stamp(1, 7, die(6))
     canvas.stamp(18, 7, die(3))
-    _panels(canvas, 15, look, {2: Light.SELECTED, 4: Light.OPEN, 5: Light.TAKEN, 7: Light.SELECTED})
+    _panels(
+        canvas,
+        15,
+        draw_options,
+        {2: Light.SELECTED, 4: Light.OPEN, 5: Light.TAKEN, 7: Light.SELECTED},
+    )
 
 
-def _a_score(canvas: Canvas, look: Look) -> None:
-    _panels(canvas, 8, look, {6: Light.TAKEN, 7: Light.TAKEN, 8: Light.OPEN, 9: Light.OPEN})
+def _a_score(canvas: Canvas, draw_options: DrawOptions) -> None:
+    _panels(canvas, 8, draw_options, {6: Light.TAKEN, 7: Light.TAKEN, 8: Light.OPEN, 9: Light.OPEN})
     centre_sprite(canvas, 15, big_number(280, GOLD), 16)
     canvas.centre(18, cells("1 to 7 taken: 28 pips", YELLOW), 16)
     canvas.centre(19, cells("All nine would score 1,450", LIGHT_GREEN), 16)

@@ -16,7 +16,7 @@ from ansi_art.colours import (
 from ansi_art.widgets import big_number, centre_sprite, panel, ribbon
 from games.dice.rules import FULL_BOARD, ROUNDS, DiceGame, Numbers, Phase, round_points
 from games.dice.sprites import PANEL_WIDTH, Light, bulbs, die, number_panel
-from games.protocol import Look
+from games.protocol import DrawOptions
 from games.words import counted
 
 GOLD = (WHITE, YELLOW, YELLOW)
@@ -31,7 +31,7 @@ def sum_text(numbers: Numbers) -> str:
 def draw_stage(game: DiceGame, mode: str) -> Canvas:
     """Everything but the numbers, the dice and the sum."""
     canvas = Canvas()
-    canvas.put(0, 0, ribbon("", paper=BLUE, width=WIDTH))
+    canvas.put(0, 0, ribbon("", background=BLUE, width=WIDTH))
     canvas.text(4, 0, f"DICE ROLLERS  {mode}", YELLOW, BLUE)
     canvas.centre(0, cells(f"Round {game.round} of {ROUNDS}", WHITE, BLUE))
     canvas.text(64, 0, f"Score {game.score}", WHITE, BLUE)
@@ -48,17 +48,19 @@ def _draw_scorecard(canvas: Canvas, game: DiceGame) -> None:
     for index in range(ROUNDS):
         played = index < len(points)
         cleared = played and points[index] == round_points(frozenset())
-        ink = YELLOW if index + 1 == game.round else WHITE if played else DARK_GREY
+        foreground = YELLOW if index + 1 == game.round else WHITE if played else DARK_GREY
         pointer = "»" if index + 1 == game.round else " "
         label = f"{pointer}{index + 1} {'clear!' if cleared else '······'}"
-        canvas.text(60, 12 + index, label, LIGHT_GREEN if cleared else ink)
-        canvas.right(75, 12 + index, cells(str(points[index]) if played else "-", ink))
+        canvas.text(60, 12 + index, label, LIGHT_GREEN if cleared else foreground)
+        canvas.right(75, 12 + index, cells(str(points[index]) if played else "-", foreground))
     canvas.text(60, 17, "─" * 16, DARK_GREY)
     canvas.text(61, 18, "Total", WHITE)
     canvas.right(75, 18, cells(str(game.score), YELLOW))
 
 
-def draw_board(canvas: Canvas, board: Numbers, selected: Numbers, look: Look) -> None:
+def draw_board(
+    canvas: Canvas, board: Numbers, selected: Numbers, draw_options: DrawOptions
+) -> None:
     for y in (2, 9):
         canvas.put(1, y, bulbs(25, 0))
     for y in range(3, 9):
@@ -66,12 +68,14 @@ def draw_board(canvas: Canvas, board: Numbers, selected: Numbers, look: Look) ->
             canvas.text(x, y, edge, RED)
     for number in FULL_BOARD:
         light = Light.OPEN if number in board else Light.TAKEN
-        sprite = number_panel(number, Light.SELECTED if number in selected else light, look.marks)
+        sprite = number_panel(
+            number, Light.SELECTED if number in selected else light, draw_options.marks
+        )
         canvas.stamp(4 + (number - 1) * (PANEL_WIDTH + 1), 3, sprite)
 
 
-def draw_celebration(canvas: Canvas, look: Look, twinkle: int) -> None:
-    canvas.stamp(0, 2, look.gallery.picture("cleared"))
+def draw_celebration(canvas: Canvas, draw_options: DrawOptions, twinkle: int) -> None:
+    canvas.stamp(0, 2, draw_options.gallery.picture("cleared"))
     for y in (1, 10):
         canvas.put(1, y, bulbs(25, twinkle))
 
@@ -87,20 +91,20 @@ def draw_sum(canvas: Canvas, game: DiceGame, selected: Numbers) -> None:
         short = game.roll - sum(selected)
         figure, label = game.roll, f"Roll {game.roll}"
         detail = f"{sum_text(selected).replace(' ', '')} = {sum(selected)}" if selected else ""
-        verdict, ink = (f"{short} to go", WHITE) if short else ("Exactly!", LIGHT_GREEN)
+        verdict, foreground = (f"{short} to go", WHITE) if short else ("Exactly!", LIGHT_GREEN)
         if game.stuck:
-            verdict, ink = "Nothing fits", LIGHT_RED
+            verdict, foreground = "Nothing fits", LIGHT_RED
     elif game.phase is Phase.ROLLING:
         canvas.centre(14, cells("· · ·", DARK_GREY), _SUM_MIDDLE)
         canvas.centre(16, cells(f"{counted(sum(game.board), 'pip')} to go", GREY), _SUM_MIDDLE)
         return
     else:
-        figure, label, detail, verdict, ink = game.scorecard[-1], "points", "", "", WHITE
+        figure, label, detail, verdict, foreground = game.scorecard[-1], "points", "", "", WHITE
     centre_sprite(canvas, 13, big_number(figure, GOLD), _SUM_MIDDLE)
-    for y, text, colour in ((16, label, YELLOW), (17, detail, WHITE), (18, verdict, ink)):
+    for y, text, colour in ((16, label, YELLOW), (17, detail, WHITE), (18, verdict, foreground)):
         canvas.centre(y, cells(text, colour), _SUM_MIDDLE)
 
 
 def draw_message(canvas: Canvas, text: str, good: bool | None = None) -> None:
-    paper = BLUE if good is None else GREEN if good else RED
-    canvas.centre(_MESSAGE_ROW, ribbon(text, WHITE, paper))
+    background = BLUE if good is None else GREEN if good else RED
+    canvas.centre(_MESSAGE_ROW, ribbon(text, WHITE, background))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.chance import draw
-from games.rampcube.well import COLOURS, COLUMNS, Place
+from games.rampcube.grid import COLOURS, COLUMNS, Place
 
 # The pace. `make pace` shows what these do to simulated players.
 OPENING_GAP_MS = 2200

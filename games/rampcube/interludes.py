@@ -13,7 +13,7 @@ from ansi_art.colours import (
     YELLOW,
 )
 from ansi_art.widgets import big_number, centre_sprite, dialog, key_line, panel, prose, ribbon
-from games.protocol import Look
+from games.protocol import DrawOptions
 from games.rampcube import panels, sprites
 from games.rampcube.rules import (
     BONUS_CUBE_POINTS,
@@ -81,10 +81,10 @@ def _outcome(game: RampcubeGame) -> tuple[str, int, int]:
     return ("Target met!", WHITE, GREEN) if met else ("Missed. One last chance...", WHITE, RED)
 
 
-def draw_bonus(game: RampcubeGame, look: Look) -> Canvas:
-    canvas = look.gallery.page("bonus")
+def draw_bonus(game: RampcubeGame, draw_options: DrawOptions) -> Canvas:
+    canvas = draw_options.gallery.page("bonus")
     for side, colour in zip((-26, 26), game.field.deal.colours, strict=True):
-        brick = sprites.brick(colour, look.marks)
+        brick = sprites.brick(colour, draw_options.marks)
         canvas.stamp(MIDDLE + side - 3, 16, [brick + cells(" ") + brick] * 2)
     if game.phase is Phase.BONUS_READY:
         figure, label = BONUS_CUBE_POINTS, "points for every Cube"
@@ -99,12 +99,12 @@ def draw_bonus(game: RampcubeGame, look: Look) -> Canvas:
     return canvas
 
 
-def draw_last_chance(game: RampcubeGame, look: Look, cursor: int) -> Canvas:
-    canvas, verdict = look.gallery.page("lastchance"), game.verdict
+def draw_last_chance(game: RampcubeGame, draw_options: DrawOptions, cursor: int) -> Canvas:
+    canvas, verdict = draw_options.gallery.page("lastchance"), game.verdict
     canvas.centre(7, prose(f"You made [{game.points}] of the [{game.target}] points you needed."))
     panel(canvas, 6, 9, 67, 10)
     for tile in range(len(PICKS)):
-        middle, hue = 15 + 12 * tile, sprites.ink(tile)
+        middle, hue = 15 + 12 * tile, sprites.bright(tile)
         body = cells(" " * 9, WHITE, hue & 7)
         face = [cells("▀" * 9, hue, hue & 7), body, body, cells("▀" * 9, hue & 7)]
         canvas.stamp(middle - 4, 12, face)

@@ -3,9 +3,9 @@
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE as WALL
 from ansi_art.colours import CYAN, LIGHT_CYAN
-from games.protocol import Lesson, Look
+from games.protocol import DrawOptions, Lesson
 from games.rampcube import sprites
-from games.rampcube.well import BLUE, GREEN, GREY, PURPLE, RED, YELLOW
+from games.rampcube.grid import BLUE, GREEN, GREY, PURPLE, RED, YELLOW
 
 _TILES = dict(zip("brgpy*?", (BLUE, RED, GREEN, PURPLE, YELLOW, GREY, sprites.BLACK), strict=True))
 _TOP = 7
@@ -15,40 +15,40 @@ def _x(column: int) -> int:
     return 3 + 4 * column
 
 
-def _well(canvas: Canvas, look: Look, picture: str) -> None:
+def _grid(canvas: Canvas, draw_options: DrawOptions, picture: str) -> None:
     """Seven columns; `picture` has a word for each of 13 rows, and a letter for each tile."""
     for y, row in enumerate(picture.split(), _TOP):
         for x in (1, 31):
             canvas.text(x, y, "▒", CYAN, WALL)
         for column, letter in enumerate(row):
             if letter in _TILES:
-                canvas.put(_x(column), y, sprites.brick(_TILES[letter], look.marks))
+                canvas.put(_x(column), y, sprites.brick(_TILES[letter], draw_options.marks))
     canvas.text(1, _TOP + 13, "".join(f"   {n}" for n in range(1, 8)) + "   ", LIGHT_CYAN, WALL)
 
 
-def _catching(canvas: Canvas, look: Look) -> None:
-    _well(canvas, look, ".....y . .g . ..r . . . . . .....b g..r.by gprryby")
-    canvas.put(_x(2) - 1, _TOP + 6, sprites.catcher(None, look.marks))
+def _catching(canvas: Canvas, draw_options: DrawOptions) -> None:
+    _grid(canvas, draw_options, ".....y . .g . ..r . . . . . .....b g..r.by gprryby")
+    canvas.put(_x(2) - 1, _TOP + 6, sprites.catcher(None, draw_options.marks))
     canvas.text(_x(3) + 1, _TOP + 6, "« catcher", CYAN)
-    canvas.put(_x(2), _TOP + 11, sprites.marker(RED, look.marks))
+    canvas.put(_x(2), _TOP + 11, sprites.marker(RED, draw_options.marks))
     canvas.text(_x(0), _TOP + 9, "red goes here", CYAN)
     canvas.text(_x(2) + 1, _TOP + 10, "│", CYAN)
 
 
-def _cubes(canvas: Canvas, look: Look) -> None:
-    _well(canvas, look, ". . . . . . . . . y b g...r.r gg..rrr")
-    canvas.put(_x(1) - 1, _TOP + 1, sprites.catcher(GREEN, look.marks))
-    canvas.put(_x(5) - 1, _TOP + 1, sprites.catcher(RED, look.marks))
+def _cubes(canvas: Canvas, draw_options: DrawOptions) -> None:
+    _grid(canvas, draw_options, ". . . . . . . . . y b g...r.r gg..rrr")
+    canvas.put(_x(1) - 1, _TOP + 1, sprites.catcher(GREEN, draw_options.marks))
+    canvas.put(_x(5) - 1, _TOP + 1, sprites.catcher(RED, draw_options.marks))
     for column, colour, words in ((1, GREEN, "50"), (5, RED, "100")):
-        canvas.put(_x(column), _TOP + 11, sprites.marker(colour, look.marks))
-        canvas.centre(_TOP + 6, cells(f"for {words}", sprites.ink(colour)), _x(column) + 1)
+        canvas.put(_x(column), _TOP + 11, sprites.marker(colour, draw_options.marks))
+        canvas.centre(_TOP + 6, cells(f"for {words}", sprites.bright(colour)), _x(column) + 1)
 
 
-def _specials(canvas: Canvas, look: Look) -> None:
-    _well(canvas, look, ". .? . . . . . . pp *p .y .b .r")
+def _specials(canvas: Canvas, draw_options: DrawOptions) -> None:
+    _grid(canvas, draw_options, ". .? . . . . . . pp *p .y .b .r")
     canvas.text(_x(2), _TOP + 1, "« black tile", CYAN)
     canvas.text(_x(2), _TOP + 8, "« a Cube with grey", CYAN)
-    canvas.stamp(_x(4) - 1, _TOP + 11, sprites.square(GREEN, look.marks))
+    canvas.stamp(_x(4) - 1, _TOP + 11, sprites.square(GREEN, draw_options.marks))
     canvas.text(_x(3) + 1, _TOP + 10, "bonus square", CYAN)
 
 

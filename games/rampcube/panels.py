@@ -14,6 +14,7 @@ from ansi_art.colours import (
 )
 from ansi_art.widgets import big_number, centre_sprite, meter
 from games.rampcube import sprites
+from games.rampcube.grid import COLOURS
 from games.rampcube.rules import (
     BONUS_CUBE_POINTS,
     BONUS_ROUND_EVERY,
@@ -22,7 +23,6 @@ from games.rampcube.rules import (
     RampcubeGame,
 )
 from games.rampcube.scenery import LEFT_PANELS, MIDDLE, RIGHT_PANELS, scenery
-from games.rampcube.well import COLOURS
 
 ICE = (WHITE, LIGHT_CYAN, LIGHT_BLUE)
 _LEFT, _RIGHT, _INSIDE = LEFT_PANELS + 2, RIGHT_PANELS + 2, 12
@@ -32,7 +32,7 @@ def draw_level(game: RampcubeGame, mode: str, marks: bool) -> Canvas:
     """The scenery, with all that stays the same for a whole level."""
     canvas = scenery().copy()
     for place, letter in enumerate("RAMPCUBE"):
-        canvas.text(MIDDLE - 7 + 2 * place, 0, letter, sprites.ink(1 + place % 4), BLUE)
+        canvas.text(MIDDLE - 7 + 2 * place, 0, letter, sprites.bright(1 + place % 4), BLUE)
     canvas.text(4, 0, mode, YELLOW, BLUE)
     goal = "Bonus round" if game.in_bonus_round else f"Target {game.target}"
     canvas.text(_RIGHT - 1, 0, goal, YELLOW, BLUE)

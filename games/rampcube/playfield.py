@@ -3,7 +3,7 @@
 from collections import deque
 
 from games.rampcube.deal import Deal, Tile
-from games.rampcube.well import COLOURS, COLUMNS, Landing, Well
+from games.rampcube.grid import COLOURS, COLUMNS, Grid, Landing
 
 LEFT, RIGHT, DROP, GLIDE = "<", ">", "d", "g"
 GLIDES = {f"{GLIDE}{column}": column for column in range(COLUMNS)}
@@ -21,7 +21,7 @@ class Playfield:
     def __init__(self, deal: Deal, now: int) -> None:
         self.deal = deal
         self.now = now
-        self.well = Well(deal.greys)
+        self.grid = Grid(deal.greys)
         self.squares = dict(deal.squares)  # those that have not paid yet
         self.column = COLUMNS // 2 - 1
         self.held: Tile | None = None
@@ -72,7 +72,7 @@ class Playfield:
         while self._orders and not self.full:
             order = self._orders[0]
             if order == DROP:
-                if self.held and self.well.has_room(self.column):
+                if self.held and self.grid.has_room(self.column):
                     self.early_drops += 1
                     self._release(self.held)
             else:
@@ -102,7 +102,7 @@ class Playfield:
     def _feed_ramp(self) -> None:
         index, beats_since_tile = divmod(self.beat, BEATS_BETWEEN_TILES)
         if beats_since_tile == 0:
-            self.ramp.append((self.beat, self.deal.tile(index, self.well.open_columns())))
+            self.ramp.append((self.beat, self.deal.tile(index, self.grid.open_columns())))
             if index:
                 self.gap = self.gap * self.deal.gap_kept // 1000
 
@@ -118,11 +118,11 @@ class Playfield:
         self._land(self.column, tile.colour)
 
     def _land(self, column: int, colour: int) -> None:
-        landing = self.last_landing = self.well.land(column, colour)
+        landing = self.last_landing = self.grid.land(column, colour)
         self.landed_at = self.now
         self.landings += 1
         self.cubes[colour] += len(landing.cubes)
         for corner in landing.cubes:
             if self.squares.get(corner) == colour:
                 del self.squares[corner]
-        self.full = not self.well.open_columns()
+        self.full = not self.grid.open_columns()

@@ -6,7 +6,7 @@ from itertools import pairwise
 from ansi_art.canvas import WIDTH, Canvas, cells
 from ansi_art.colours import BLUE, CYAN, DARK_GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE
 from ansi_art.widgets import panel, ribbon
-from games.rampcube.well import COLUMNS, ROWS
+from games.rampcube.grid import COLUMNS, ROWS
 
 RAMP_TOP, RAMP_ROWS = 1, 8
 CATCHER_ROW, HELD_ROW, FLOOR_ROW = 9, 10, 20
@@ -47,7 +47,7 @@ def _draw_ramp(canvas: Canvas) -> None:
         canvas.put(sum(lanes[-1]) + 1, y, rail + cells("█", BLUE) + slope)
 
 
-def _draw_well(canvas: Canvas) -> None:
+def _draw_grid(canvas: Canvas) -> None:
     left, right = column_x(0) - 3, column_x(COLUMNS - 1) + 4
     for y in range(CATCHER_ROW, FLOOR_ROW + 1):
         depth = "█▓▓▓▒▒▒▒░░░░"[y - CATCHER_ROW]
@@ -66,7 +66,7 @@ def scenery() -> Canvas:
     canvas = Canvas()
     canvas.put(0, 0, ribbon("", width=WIDTH))
     _draw_ramp(canvas)
-    _draw_well(canvas)
+    _draw_grid(canvas)
     panel(canvas, LEFT_PANELS, 1, PANEL_WIDTH, 7)
     panel(canvas, LEFT_PANELS, 8, PANEL_WIDTH, 6, "Total")
     panel(canvas, LEFT_PANELS, 14, PANEL_WIDTH, 8, "Bonus")

@@ -4,7 +4,7 @@ from functools import cache
 
 from ansi_art import colours as ega
 from ansi_art.canvas import cells
-from games.rampcube.well import GREY
+from games.rampcube.grid import GREY
 
 BLACK = GREY + 1  # only ever drawn: in the rules a black tile is a colour that is not shown yet
 NAMES = ("Blue", "Red", "Green", "Purple", "Yellow")
@@ -12,7 +12,7 @@ _HUES = (ega.BLUE, ega.RED, ega.GREEN, ega.MAGENTA, ega.BROWN, ega.GREY, ega.BLA
 _MARKS = "oX+#=*?"
 
 
-def ink(colour: int) -> int:
+def bright(colour: int) -> int:
     return _HUES[colour] | ega.BRIGHT
 
 
@@ -24,7 +24,9 @@ def brick(colour: int, marks: bool) -> bytes:
     if colour == BLACK:
         return sliding(BLACK, 3, marks)
     return cells(
-        _MARKS[colour] * 3 if marks else "▀▀▀", ega.WHITE if marks else ink(colour), _HUES[colour]
+        _MARKS[colour] * 3 if marks else "▀▀▀",
+        ega.WHITE if marks else bright(colour),
+        _HUES[colour],
     )
 
 
@@ -35,7 +37,7 @@ def sliding(colour: int, width: int, marks: bool, half: str = "█") -> bytes:
         return cells(" " * width if half == "▀" else ("?", "??", "[?]")[width - 1], ega.WHITE)
     if marks:
         return cells(_MARKS[colour] * width, ega.WHITE, _HUES[colour])
-    return cells(half * width, ink(colour))
+    return cells(half * width, bright(colour))
 
 
 @cache
@@ -43,18 +45,18 @@ def catcher(colour: int | None, marks: bool) -> bytes:
     """Five cells wide: an empty grey cup, or one full of the tile's colour."""
     if colour is None:
         return cells("\\___/" if marks else "█▄▄▄█", ega.WHITE if marks else ega.GREY)
-    return cells(f"█{_MARKS[colour] * 3}█" if marks else "█▄▄▄█", ink(colour), _HUES[colour])
+    return cells(f"█{_MARKS[colour] * 3}█" if marks else "█▄▄▄█", bright(colour), _HUES[colour])
 
 
 @cache
 def marker(colour: int, marks: bool) -> bytes:
-    return cells("\\_/" if marks else "╘═╛", ink(colour))
+    return cells("\\_/" if marks else "╘═╛", bright(colour))
 
 
 @cache
 def square(colour: int, marks: bool) -> tuple[bytes, bytes]:
     """A bonus square: nine cells by two. Its frame is in the gaps, where tiles cannot hide it."""
-    shade, hue = (_MARKS[colour].center(3, "░") if marks else "░░░"), ink(colour)
+    shade, hue = (_MARKS[colour].center(3, "░") if marks else "░░░"), bright(colour)
     return cells(f"╔{shade}${shade}╗", hue), cells(f"╚{shade}${shade}╝", hue)
 
 

@@ -8,12 +8,12 @@ from itertools import accumulate
 
 from ansi_art.canvas import Canvas, cells
 from ansi_art.widgets import key_line
-from games.protocol import Look
+from games.protocol import DrawOptions
 from games.rampcube import panels, sprites
+from games.rampcube.grid import COLUMNS, ROWS, Landing
 from games.rampcube.playfield import HOLD_MS, Playfield
 from games.rampcube.rules import RampcubeGame
 from games.rampcube.scenery import CATCHER_ROW, HELD_ROW, LANES, MIDDLE, RAMP_TOP, column_x, row_y
-from games.rampcube.well import COLUMNS, ROWS, Landing
 
 KEYS = "[Arrows] or [1-0] move  [Space] drop  [P] pause  [C] scores  [S] sound  [?] help  [Q] quit"
 FALL_MS, FALL_FRAMES = 60, 2
@@ -35,12 +35,12 @@ def _ramp_pieces(lane: int, beats: int, colour: int, marks: bool) -> list[tuple[
 
 @cache
 def _fuse(steps_left: int, colour: int) -> bytes:
-    return cells("■" * 2 * steps_left, sprites.ink(colour))
+    return cells("■" * 2 * steps_left, sprites.bright(colour))
 
 
 class PlayView:
-    def __init__(self, game: RampcubeGame, look: Look, mode: str) -> None:
-        self._game, self._look, self._mode = game, look, mode
+    def __init__(self, game: RampcubeGame, draw_options: DrawOptions, mode: str) -> None:
+        self._game, self._draw_options, self._mode = game, draw_options, mode
         self._frame_for: object = None
         self._still_for: tuple[object, int] = (None, 0)
         self._ramp_for: object = None
@@ -50,7 +50,7 @@ class PlayView:
 
     def frame(self) -> Canvas:
         """The scenery and the panels, but for the points."""
-        game, marks = self._game, self._look.marks
+        game, marks = self._game, self._draw_options.marks
         if self._frame_for != (key := (game.field, game.cubes, marks)):
             self._frame_for = key
             self._frame = panels.draw_level(game, self._mode, marks)
@@ -60,7 +60,7 @@ class PlayView:
 
     def still(self) -> Canvas:
         """The frame, the points and the well, once the last tile has settled."""
-        game, field, marks = self._game, self._game.field, self._look.marks
+        game, field, marks = self._game, self._game.field, self._draw_options.marks
         board, landings = self._still_for
         if board == (field, marks) and landings == field.landings:
             return self._still
@@ -71,7 +71,7 @@ class PlayView:
         if landing:
             self._before_landing = self._still
             panels.draw_points(self._before_landing, game, game.score)
-            self._stages = _stage_ends(field.landed_at, landing, self._look)
+            self._stages = _stage_ends(field.landed_at, landing, self._draw_options)
         if landing and not landing.cubes:
             self._still = self._before_landing.copy()
             brick = sprites.brick(landing.colour, marks)
@@ -79,11 +79,11 @@ class PlayView:
         else:
             self._still = self.frame().copy()
             panels.draw_points(self._still, game, game.score)
-            _draw_well(self._still, field, marks)
+            _draw_grid(self._still, field, marks)
         return self._still
 
     def draw(self) -> Canvas:
-        game, field, marks = self._game, self._game.field, self._look.marks
+        game, field, marks = self._game, self._game.field, self._draw_options.marks
         if self._ramp_for != (field, field.beat, field.landings, self._stage(), marks):
             self._draw_ramp()
         canvas = self._ramp.copy()
@@ -106,29 +106,40 @@ class PlayView:
         return _SETTLED
 
     def _draw_ramp(self) -> None:
-        field, look, still = self._game.field, self._look, self.still()
+        field, draw_options, still = self._game.field, self._draw_options, self.still()
         stage = self._stage()
         if stage != _SETTLED and field.last_landing:
             canvas = self._before_landing.copy()
-            _draw_landing(canvas, field.last_landing, stage, look.marks)
+            _draw_landing(canvas, field.last_landing, stage, draw_options.marks)
         else:
             canvas = still.copy()
         # A slow line has time for only every other row, and a glyph cannot be cut in half.
-        stride = 4 if look.lean else 2 if look.marks or look.hurried or field.gap < _BLUR_GAP else 1
+        stride = (
+            4
+            if draw_options.slow_line
+            else 2
+            if draw_options.marks or draw_options.overloaded or field.gap < _BLUR_GAP
+            else 1
+        )
         for entered, tile in field.ramp:
             beats = field.beat - entered
-            beats = beats - beats % stride + 2 * look.lean
+            beats = beats - beats % stride + 2 * draw_options.slow_line
             colour = sprites.BLACK if tile.black else tile.colour
-            for x, y, piece in _ramp_pieces(tile.lane, beats, colour, look.marks):
+            for x, y, piece in _ramp_pieces(tile.lane, beats, colour, draw_options.marks):
                 canvas.put(x, y, piece)
-        if stage == _SETTLED and not (field.held or field.full or look.lean or look.hurried):
+        if stage == _SETTLED and not (
+            field.held or field.full or draw_options.slow_line or draw_options.overloaded
+        ):
             tile = field.ramp[0][1]
             self._mark(canvas, tile.lane, sprites.BLACK if tile.black else tile.colour)
-        self._ramp, self._ramp_for = canvas, (field, field.beat, field.landings, stage, look.marks)
+        self._ramp, self._ramp_for = (
+            canvas,
+            (field, field.beat, field.landings, stage, draw_options.marks),
+        )
 
     def _mark(self, canvas: Canvas, column: int, colour: int) -> None:
-        column, row = self._game.field.well.resting_place(column)
-        canvas.put(column_x(column), row_y(row), sprites.marker(colour, self._look.marks))
+        column, row = self._game.field.grid.resting_place(column)
+        canvas.put(column_x(column), row_y(row), sprites.marker(colour, self._draw_options.marks))
 
     def next_frame(self) -> int:
         game, field = self._game, self._game.field
@@ -143,18 +154,18 @@ class PlayView:
         return wait
 
 
-def _stage_ends(landed_at: int, landing: Landing, look: Look) -> list[int]:
-    if look.lean:
+def _stage_ends(landed_at: int, landing: Landing, draw_options: DrawOptions) -> list[int]:
+    if draw_options.slow_line:
         return []
-    fall = [0 if look.hurried else FALL_MS] * FALL_FRAMES
+    fall = [0 if draw_options.overloaded else FALL_MS] * FALL_FRAMES
     flash = [FLASH_MS] * len(sprites.FLASH) if landing.cubes else []
     return list(accumulate(fall + flash, initial=landed_at))[1:]
 
 
-def _draw_well(canvas: Canvas, field: Playfield, marks: bool) -> None:
+def _draw_grid(canvas: Canvas, field: Playfield, marks: bool) -> None:
     for (left, bottom), colour in field.squares.items():
         canvas.stamp(column_x(left) - 1, row_y(bottom + 1), sprites.square(colour, marks))
-    for column, stack in enumerate(field.well.columns):
+    for column, stack in enumerate(field.grid.columns):
         x = column_x(column)
         for row, tile in enumerate(stack):
             if tile is not None:

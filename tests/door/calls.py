@@ -7,17 +7,17 @@ from itertools import count
 import pyte
 
 from door.bulletins.publish import publish_quietly
-from door.home import Home
+from door.data_folder import DataFolder
+from door.flow.whole_call import whole_call
 from door.names import BBS, identify
-from door.session.attempts import Attempts
 from door.session.call import Call
+from door.session.call_info import CallInfo
 from door.session.endings import HUNG_UP
-from door.session.origin import Origin
+from door.session.hourly_limits import HourlyLimits
 from door.session.session import Session
 from door.store import tables
 from door.store.database import StoreError
-from door.store.errand import Duty
-from door.visit.visit import visit
+from door.store.job import JobKind
 from games.dice.rules import sets_for
 
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
@@ -36,7 +36,7 @@ def timed_moves(record):
     return [(int(wait), move) for wait, move in re.findall(r"(\d+):(\S+) ", record.moves)]
 
 
-class Glass:
+class Emulator:
     """A caller's terminal. pyte is slow, so it is fed only when someone looks."""
 
     def __init__(self, encoding="cp437", columns=80, rows=24):
@@ -84,22 +84,22 @@ class Board:
     """A data folder and a clock."""
 
     def __init__(self, folder, **settings):
-        self.home = Home(folder)
-        self.home.make_folder()
-        self.home.settings = self.home.settings._replace(**settings)
+        self.data = DataFolder(folder)
+        self.data.make_folder()
+        self.data.settings = self.data.settings._replace(**settings)
         self.time = datetime(2026, 3, 14, 12).timestamp()
-        self.attempts = Attempts()
+        self.hourly_limits = HourlyLimits()
         self.failing = False  # every write fails
         self.serial = count(1)
-        with self.home.store.transaction(write=True) as db:
+        with self.data.store.transaction(write=True) as db:
             db.execute("UPDATE meta SET value = 'secret' WHERE key = 'secret'")
-        self.home.store._db.execute("PRAGMA synchronous = OFF")
+        self.data.store._db.execute("PRAGMA synchronous = OFF")
 
-    def call(self, name="Tester", *, seed=None, glass=None, **origin):
+    def call(self, name="Tester", *, seed=None, emulator=None, **info):
         """A caller from a BBS, or with no name, from telnet."""
-        who = identify(BBS, name, number="1") if name else None
-        origin = {"who": who, "likely_encoding": "cp437", **origin}
-        return Caller(self, Origin("test", **origin), seed, glass or Glass())
+        identity = identify(BBS, name, number="1") if name else None
+        info = {"identity": identity, "likely_encoding": "cp437", **info}
+        return Caller(self, CallInfo("test", **info), seed, emulator or Emulator())
 
     def at_menu(self, name="Tester", **more):
         return self.call(name, **more).type("\r" if name else "\r\r")
@@ -108,36 +108,36 @@ class Board:
         return self.at_menu(name, **more).type(f"{game[0]}\r")
 
     def scores(self):
-        with self.home.store.transaction(write=False) as db:
+        with self.data.store.transaction(write=False) as db:
             return tables.every_score(db)
 
     def sql(self, statement, *values):
-        with self.home.store.transaction(write=True) as db:
+        with self.data.store.transaction(write=True) as db:
             return db.execute(statement, values).fetchall()
 
     def bulletin(self, suffix="txt"):
-        return (self.home.folder / "bulletins" / f"scores.{suffix}").read_bytes()
+        return (self.data.path / "bulletins" / f"scores.{suffix}").read_bytes()
 
 
 class Caller:
-    def __init__(self, board, origin, seed, glass):
+    def __init__(self, board, info, seed, emulator):
         board.time += 0.001
-        home = board.home
-        self.board, self.glass, self.now = board, glass, 0
-        self.call = Call(origin, home.settings, home.gallery, board.attempts, board.time)
+        data = board.data
+        self.board, self.emulator, self.now = board, emulator, 0
+        self.call = Call(info, data.settings, data.gallery, board.hourly_limits, board.time)
         self.seeds = [seed] if seed else []
         self.call.new_seed = lambda: self.seeds.pop() if self.seeds else f"s{next(board.serial)}"
-        self.session = Session(self.call, visit(self.call))
+        self.session = Session(self.call, whole_call(self.call))
         self.frames = []  # each with the time at which it was sent
         self.wakes = 0
         self.waiting = []  # errands that failed, and are still being tried
-        self.holding_errands = False
+        self.holding_jobs = False
         self._said_farewell = False
         self.type("")
 
-    lines = property(lambda self: self.glass.lines)
-    text = property(lambda self: self.glass.text)
-    received = property(lambda self: bytes(self.glass.received))
+    lines = property(lambda self: self.emulator.lines)
+    text = property(lambda self: self.emulator.text)
+    received = property(lambda self: bytes(self.emulator.received))
     ending = property(lambda self: self.session.ending)
 
     @property
@@ -150,7 +150,7 @@ class Caller:
         return self
 
     def sent_for(self, keys):
-        before = len(self.glass.received)
+        before = len(self.emulator.received)
         return self.type(keys).received[before:]
 
     def wait(self, milliseconds):
@@ -182,34 +182,34 @@ class Caller:
         for _ in range(200):
             if "Game over" in self.text:
                 return self
-            self.type(self.glass.dice_move(board)).wait(400)
+            self.type(self.emulator.dice_move(board)).wait(400)
         raise AssertionError(self.text)
 
     def _settle(self):
         while True:
             if frame := b"" if self.ending else self.session.frame():
                 self.frames.append((self.now, frame))
-                self.glass.received += frame
-            if self.holding_errands or not self.call.errands:
+                self.emulator.received += frame
+            if self.holding_jobs or not self.call.jobs:
                 break
-            self._run(self.call.errands.pop(0))
+            self._run(self.call.jobs.pop(0))
         if self.ending and not self._said_farewell:
             self._said_farewell = True
-            self.glass.received += self.session.farewell()
+            self.emulator.received += self.session.farewell()
         elif not self.ending and self.session.busy and self.session.deadline() <= self.now:
             self.type("")
 
-    def _run(self, errand):
-        home, value, fault = self.board.home, None, None
-        if errand.duty is Duty.COMPUTE:
-            value = errand.work(*errand.arguments)
-        elif self.board.failing and errand.duty is not Duty.READ:
-            fault = StoreError("the disk is full")
-            self.waiting += [errand] * (errand.duty is Duty.KEEP)
+    def _run(self, job):
+        data, value, error = self.board.data, None, None
+        if job.kind is JobKind.COMPUTE:
+            value = job.work(*job.arguments)
+        elif self.board.failing and job.kind is not JobKind.READ:
+            error = StoreError("the disk is full")
+            self.waiting += [job] * (job.kind is JobKind.KEEP)
         else:
-            with home.store.transaction(write=errand.duty is not Duty.READ) as db:
-                value = errand.work(db, *errand.arguments)
-            if errand.duty is not Duty.READ and not errand.unhurried:
-                publish_quietly(home, self.call.today)
-        self.session.answer(errand, value, fault)
+            with data.store.transaction(write=job.kind is not JobKind.READ) as db:
+                value = job.work(db, *job.arguments)
+            if job.kind is not JobKind.READ and not job.background:
+                publish_quietly(data, self.call.today)
+        self.session.answer(job, value, error)
         self.session.receive(b"", self.now)

@@ -11,7 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from tests.door.calls import Glass
+from tests.door.calls import Emulator
 
 RAMPDOOR = [sys.executable, "-m", "door"]
 ROOT = Path(__file__).parents[2]
@@ -21,13 +21,13 @@ _TELNET_COMMAND = re.compile(rb"\xff\xfa.*?\xff\xf0|\xff[\xfb-\xfe].", re.DOTALL
 class Wire:
     """The caller's end of a line, by its descriptors."""
 
-    def __init__(self, reading, writing=None, glass=None):
+    def __init__(self, reading, writing=None, emulator=None):
         self.reading, self.writing = reading, reading if writing is None else writing
-        self.glass = glass or Glass()
+        self.emulator = emulator or Emulator()
         self.raw = bytearray()
         self.at_end = False
 
-    text = property(lambda self: self.glass.text)
+    text = property(lambda self: self.emulator.text)
 
     def send(self, keys):
         os.write(self.writing, keys.encode() if isinstance(keys, str) else keys)
@@ -47,7 +47,7 @@ class Wire:
     def take(self, data):
         self.at_end = not data
         self.raw += data
-        self.glass.received += _TELNET_COMMAND.sub(b"", data)
+        self.emulator.received += _TELNET_COMMAND.sub(b"", data)
         return data
 
     def until(self, condition, seconds=10):
@@ -76,22 +76,22 @@ class Wire:
         self.expect("Round 1 of 5").expect("Press Space")
         while "Game over" not in self.text:
             before = self._dice_message()
-            self.send(self.glass.dice_move(board))
+            self.send(self.emulator.dice_move(board))
             self.until(lambda before=before: self._dice_message() not in (before, None))
-        return self.expect("go on").glass.number_after("Score")
+        return self.expect("go on").emulator.number_after("Score")
 
     def _dice_message(self):
         """None in the middle of a frame, or of picking a set."""
         text = self.text
         found = re.search(r"Game over|Press Space to roll|points\. Press Enter", text)
-        roll = self.glass.number_after("Roll")
+        roll = self.emulator.number_after("Roll")
         if roll and re.search(rf"(add up to|No set makes) {roll}\.", text):
             return roll
         return found[0] if found and not roll else None
 
 
 class Client(Wire):
-    def __init__(self, port, source="127.0.0.1", glass=None, receive_buffer=None):
+    def __init__(self, port, source="127.0.0.1", emulator=None, receive_buffer=None):
         self.socket = socket.socket()
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
@@ -101,7 +101,7 @@ class Client(Wire):
             self.socket.bind((source, 0))
         self.socket.connect(("127.0.0.1", port))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        super().__init__(self.socket.fileno(), glass=glass)
+        super().__init__(self.socket.fileno(), emulator=emulator)
 
     def sign_up(self, handle, password="secret"):
         self.expect("to begin").send(f"\r{handle}\r{password}\r{password}\r")
@@ -118,9 +118,9 @@ class Client(Wire):
 class Pipes(Wire):
     """A program on a pair of pipes."""
 
-    def __init__(self, command, glass=None, **options):
+    def __init__(self, command, emulator=None, **options):
         self.process = start(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
-        super().__init__(self.process.stdout.fileno(), self.process.stdin.fileno(), glass)
+        super().__init__(self.process.stdout.fileno(), self.process.stdin.fileno(), emulator)
 
     def close(self):
         stop(self.process)
@@ -129,7 +129,7 @@ class Pipes(Wire):
 class Terminal(Wire):
     """A program on a pty that starts cooked, as hosts hand it over."""
 
-    def __init__(self, command, glass=None, size=(24, 80), controlling=False, **environment):
+    def __init__(self, command, emulator=None, size=(24, 80), controlling=False, **environment):
         """A `controlling` terminal also signals the program, on hang-up, resize and Ctrl-C."""
         import fcntl
         import pty
@@ -143,7 +143,7 @@ class Terminal(Wire):
         self.process = start(
             command, stdin=self.slave, stdout=self.slave, start_new_session=True, **environment
         )
-        super().__init__(master, glass=glass)
+        super().__init__(master, emulator=emulator)
 
     def wait(self, seconds=10):
         """Its exit status, once all its output is in."""

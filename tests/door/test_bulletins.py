@@ -9,14 +9,14 @@ from ansi_art.canvas import WIDTH
 from door.bulletins import layout
 from door.bulletins import publish as publishing
 from door.bulletins.publish import publish_quietly
-from door.errors import Refusal
+from door.errors import RampdoorError
 from door.store import games
 from door.store.database import StoreBusy
-from tests.door.store.fixtures import ledger, strict_umask
-from tests.door.store.ledger import ANN, BOB, TODAY, YESTERDAY, Ledger, member
+from tests.door.store.fixtures import sample, strict_umask
+from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, SampleStore, member
 from tests.door.test_names import HOSTILE
 
-__all__ = ["ledger", "strict_umask"]
+__all__ = ["sample", "strict_umask"]
 
 SUFFIXES = ("ans", "txt", "html")
 EXPECTED = """\
@@ -54,9 +54,9 @@ EXPECTED = """\
 """
 
 
-def shown(ledger, suffix):
+def shown(sample, suffix):
     """The lines that a reader sees, without the art. A name's box is as wide as its style says."""
-    content = ledger.bulletin(suffix)
+    content = sample.bulletin(suffix)
     if suffix == "html":
         page = content.decode()
         width = int(re.search(r"\.name{[^}]*width:(\d+)ch", page)[1])
@@ -66,109 +66,109 @@ def shown(ledger, suffix):
     else:
         text = re.sub("\x1b\\[[0-9;]*m", "", content.decode("cp437")).replace("\r\n", "\n")
     lines = text.translate(str.maketrans("░▒▓·", "===.")).rstrip("\n").split("\n")
-    return lines[0 if suffix == "txt" else len(ledger.home.gallery.picture("bulletin")) :]
+    return lines[0 if suffix == "txt" else len(sample.data.gallery.picture("bulletin")) :]
 
 
-def test_all_three_hold_every_table_under_its_date(ledger):
-    ledger.configure(board_name="Test Board")
-    ledger.finish(ANN, 400, "2026-02-01", reach=3), ledger.finish(ANN, 200)
-    ledger.finish(BOB, 250, reach=1), ledger.finish(BOB, 90)
-    ledger.finish(BOB, 9000, game="rampcube", reach=7)
-    ledger.finish(ANN, 110, YESTERDAY, daily=True), ledger.finish(BOB, 120, YESTERDAY, daily=True)
-    ledger.finish(ANN, 150, daily=True)
-    ledger.publish()
+def test_all_three_hold_every_table_under_its_date(sample):
+    sample.configure(board_name="Test Board")
+    sample.finish(ANN, 400, "2026-02-01", reach=3), sample.finish(ANN, 200)
+    sample.finish(BOB, 250, reach=1), sample.finish(BOB, 90)
+    sample.finish(BOB, 9000, game="rampcube", reach=7)
+    sample.finish(ANN, 110, YESTERDAY, daily=True), sample.finish(BOB, 120, YESTERDAY, daily=True)
+    sample.finish(ANN, 150, daily=True)
+    sample.publish()
     for suffix in SUFFIXES:
-        assert [line.rstrip() for line in shown(ledger, suffix)] == EXPECTED.splitlines(), suffix
+        assert [line.rstrip() for line in shown(sample, suffix)] == EXPECTED.splitlines(), suffix
 
 
-def test_hostile_names_and_initials_stay_text_and_keep_the_columns(ledger):
-    ledger.configure(bulletin_length=100, board_name="".join(HOSTILE))
+def test_hostile_names_and_initials_stay_text_and_keep_the_columns(sample):
+    sample.configure(bulletin_length=100, board_name="".join(HOSTILE))
     for number, name in enumerate(HOSTILE):
-        ledger.finish(member(name, str(number)), 777, daily=True)
-        ledger.finish(member(name, str(number)), 777, game="rampcube")
+        sample.finish(member(name, str(number)), 777, daily=True)
+        sample.finish(member(name, str(number)), 777, game="rampcube")
     for initials in ("@|%", "\x1b\x1a\xff", "<b>", "漢字漢", "e\u0301\u0301"):
-        ledger.sql("UPDATE games SET initials = ?", initials)
-        publishing.publish(ledger.home, TODAY, always=True)
+        sample.sql("UPDATE games SET initials = ?", initials)
+        publishing.publish(sample.data, TODAY, always=True)
         for suffix in SUFFIXES:
-            assert not set(ledger.bulletin(suffix)) & set(b"@|%\x00\x01\x18\x1a\x7f\xff")
-            lines = shown(ledger, suffix)
+            assert not set(sample.bulletin(suffix)) & set(b"@|%\x00\x01\x18\x1a\x7f\xff")
+            lines = shown(sample, suffix)
             assert all(line.isprintable() and len(line) <= WIDTH for line in lines)
             places = [line for line in lines if " 777 " in line]
             assert [line[46:75] for line in places] == [f"{777:>8}{0:>9}  {TODAY}"] * (
                 3 * len(HOSTILE)
             )
             assert {len(line) for line in lines[-len(HOSTILE) :]} == {75}
-        tags = set(re.findall(r"</?([^\s>]+)", ledger.bulletin("html").decode()))
+        tags = set(re.findall(r"</?([^\s>]+)", sample.bulletin("html").decode()))
         assert tags == {"!doctype", "html", "meta", "title", "style", "pre", "span", "bdi"}
-        assert ledger.bulletin("txt").isascii()
+        assert sample.bulletin("txt").isascii()
 
 
-def test_the_web_page_spells_a_name_that_cp437_cannot(ledger):
-    ledger.finish(member("Игрок <i>"), 100)
-    ledger.publish()
-    assert "<bdi>Игрок &lt;i&gt;</bdi>" in ledger.bulletin("html").decode()
-    assert b"????? <i>" in ledger.bulletin("ans")
+def test_the_web_page_spells_a_name_that_cp437_cannot(sample):
+    sample.finish(member("Игрок <i>"), 100)
+    sample.publish()
+    assert "<bdi>Игрок &lt;i&gt;</bdi>" in sample.bulletin("html").decode()
+    assert b"????? <i>" in sample.bulletin("ans")
 
 
-def test_a_telnet_account_cannot_pass_for_a_member(ledger):
-    ledger.finish(ledger.account("Ann"), 200)
-    ledger.publish()
-    assert b"~" not in ledger.bulletin()
-    ledger.finish(ANN, 100)
-    ledger.publish()
+def test_a_telnet_account_cannot_pass_for_a_member(sample):
+    sample.finish(sample.account("Ann"), 200)
+    sample.publish()
+    assert b"~" not in sample.bulletin()
+    sample.finish(ANN, 100)
+    sample.publish()
     for suffix in SUFFIXES:
-        text = "\n".join(shown(ledger, suffix))
+        text = "\n".join(shown(sample, suffix))
         assert "1. ~Ann" in text and "2. Ann" in text and "~ marks a telnet account" in text
 
 
 CHANGES = {
-    "a score": lambda ledger: ledger.finish(BOB, 999),
-    "initials": lambda ledger: ledger.do(games.set_initials, "t1", "XYZ"),
-    "the board's name": lambda ledger: ledger.configure(board_name="New"),
-    "the length": lambda ledger: ledger.configure(bulletin_length=1),
+    "a score": lambda sample: sample.finish(BOB, 999),
+    "initials": lambda sample: sample.do(games.set_initials, "t1", "XYZ"),
+    "the board's name": lambda sample: sample.configure(board_name="New"),
+    "the length": lambda sample: sample.configure(bulletin_length=1),
 }
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_change_leaves_them_stale_for_whichever_process_comes_next(ledger, change):
-    ledger.finish(ANN, 100, game="rampcube"), ledger.finish(BOB, 50, game="rampcube")
-    ledger.publish()
-    before = ledger.bulletin()
-    assert ledger.publish() == []
-    CHANGES[change](ledger)
-    ledger.store.close()
-    assert len(ledger.publish()) == 3 and ledger.bulletin() != before
+def test_a_change_leaves_them_stale_for_whichever_process_comes_next(sample, change):
+    sample.finish(ANN, 100, game="rampcube"), sample.finish(BOB, 50, game="rampcube")
+    sample.publish()
+    before = sample.bulletin()
+    assert sample.publish() == []
+    CHANGES[change](sample)
+    sample.store.close()
+    assert len(sample.publish()) == 3 and sample.bulletin() != before
 
 
-def test_they_are_rewritten_when_the_day_turns_or_one_is_deleted(ledger):
-    ledger.publish(YESTERDAY)
-    ans, *_ = ledger.publish(TODAY)
+def test_they_are_rewritten_when_the_day_turns_or_one_is_deleted(sample):
+    sample.publish(YESTERDAY)
+    ans, *_ = sample.publish(TODAY)
     ans.unlink()
-    ledger.publish()
+    sample.publish()
     assert f"Today's daily, {TODAY}".encode() in ans.read_bytes()
 
 
-def test_they_go_where_the_settings_say_and_through_a_link(ledger, tmp_path):
-    (ledger.folder / "link.txt").symlink_to(tmp_path / "linked.txt")
+def test_they_go_where_the_settings_say_and_through_a_link(sample, tmp_path):
+    (sample.folder / "link.txt").symlink_to(tmp_path / "linked.txt")
     elsewhere = tmp_path / "bbs" / "text" / "top.ans"
-    ledger.configure(bulletin_ans=str(elsewhere), bulletin_txt="link.txt", bulletin_html="")
-    assert ledger.publish() == [elsewhere, ledger.folder / "link.txt"]
+    sample.configure(bulletin_ans=str(elsewhere), bulletin_txt="link.txt", bulletin_html="")
+    assert sample.publish() == [elsewhere, sample.folder / "link.txt"]
     assert elsewhere.is_file() and (tmp_path / "linked.txt").is_file()
 
 
 def test_another_user_can_reach_and_read_them_whatever_the_umask(tmp_path, strict_umask):
-    for file in Ledger(tmp_path / "new" / "data").publish():
+    for file in SampleStore(tmp_path / "new" / "data").publish():
         assert file.stat().st_mode & 0o777 == 0o644
         assert [folder.stat().st_mode & 0o777 for folder in file.parents[:3]] == [0o755] * 3
 
 
-def test_each_is_swapped_in_whole_under_the_write_lock(ledger, monkeypatch):
-    ledger.publish()
-    ledger.finish(ANN, 100)
+def test_each_is_swapped_in_whole_under_the_write_lock(sample, monkeypatch):
+    sample.publish()
+    sample.finish(ANN, 100)
     swapped, replace = [], os.replace
 
     def watch(draft, path):
-        other = sqlite3.connect(ledger.store.path, timeout=0)
+        other = sqlite3.connect(sample.store.path, timeout=0)
         with pytest.raises(sqlite3.OperationalError, match="locked"):
             other.execute("BEGIN IMMEDIATE")
         other.close()
@@ -176,31 +176,31 @@ def test_each_is_swapped_in_whole_under_the_write_lock(ledger, monkeypatch):
         replace(draft, path)
 
     monkeypatch.setattr(os, "replace", watch)
-    ledger.publish()
+    sample.publish()
     assert swapped == [(False, True)] * 3
-    assert len(list((ledger.folder / "bulletins").iterdir())) == 3
+    assert len(list((sample.folder / "bulletins").iterdir())) == 3
 
 
-def test_one_that_fails_costs_no_score_and_no_other_and_is_logged_once(ledger, caplog):
-    obstacle = ledger.folder / "bulletins" / "scores.ans"
+def test_one_that_fails_costs_no_score_and_no_other_and_is_logged_once(sample, caplog):
+    obstacle = sample.folder / "bulletins" / "scores.ans"
     obstacle.mkdir(parents=True)
     for score in (100, 200):
-        ledger.finish(ANN, score)
-        publish_quietly(ledger.home, TODAY)
-    assert ledger.table() == [("Ann", 200)] and b" 200 " in ledger.bulletin()
+        sample.finish(ANN, score)
+        publish_quietly(sample.data, TODAY)
+    assert sample.table() == [("Ann", 200)] and b" 200 " in sample.bulletin()
     assert caplog.text.count("scores.ans cannot be written") == 1
     obstacle.rmdir()
-    publish_quietly(ledger.home, TODAY)
-    assert b"200" in ledger.bulletin("ans")
+    publish_quietly(sample.data, TODAY)
+    assert b"200" in sample.bulletin("ans")
 
 
-def test_a_crash_in_writing_them_is_only_logged(ledger, monkeypatch, caplog):
+def test_a_crash_in_writing_them_is_only_logged(sample, monkeypatch, caplog):
     monkeypatch.setattr(layout, "lines", None)
-    publish_quietly(ledger.home, TODAY)
+    publish_quietly(sample.data, TODAY)
     assert "Writing the bulletins crashed" in caplog.text
 
 
-def test_a_moments_lock_does_not_leave_them_stale(ledger, monkeypatch):
+def test_a_moments_lock_does_not_leave_them_stale(sample, monkeypatch):
     publish = publishing.publish
 
     def busy_once(*arguments):
@@ -208,14 +208,14 @@ def test_a_moments_lock_does_not_leave_them_stale(ledger, monkeypatch):
         raise StoreBusy
 
     monkeypatch.setattr(publishing, "publish", busy_once)
-    publish_quietly(ledger.home, TODAY)
-    assert b"Rampdoor" in ledger.bulletin()
+    publish_quietly(sample.data, TODAY)
+    assert b"Rampdoor" in sample.bulletin()
 
 
 @pytest.mark.parametrize("path", ["rampdoor.db", "rampdoor.toml", ".", "rampdoor.db/scores.txt"])
-def test_a_bulletin_never_takes_the_place_of_the_store_or_a_folder(ledger, path):
-    before = ledger.store.path.read_bytes()
-    ledger.configure(bulletin_txt=path)
-    with pytest.raises(Refusal, match="cannot be written"):
-        ledger.publish()
-    assert ledger.store.path.read_bytes() == before
+def test_a_bulletin_never_takes_the_place_of_the_store_or_a_folder(sample, path):
+    before = sample.store.path.read_bytes()
+    sample.configure(bulletin_txt=path)
+    with pytest.raises(RampdoorError, match="cannot be written"):
+        sample.publish()
+    assert sample.store.path.read_bytes() == before

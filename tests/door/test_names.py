@@ -61,8 +61,8 @@ def test_the_key_ignores_case_and_how_accents_are_composed():
 
 
 def test_stray_bytes_from_a_command_line_make_a_name_that_can_be_stored():
-    who = identify(LOCAL, "Zo\udceb")
-    assert (who.key.encode(), who.name) == (b"zo\\udceb", "Zo")
+    identity = identify(LOCAL, "Zo\udceb")
+    assert (identity.key.encode(), identity.name) == (b"zo\\udceb", "Zo")
 
 
 def test_a_player_from_another_board_is_shown_with_its_tag():

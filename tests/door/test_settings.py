@@ -1,7 +1,7 @@
 import pytest
 
-from door.errors import Refusal
-from door.home import Home, data_folder
+from door.data_folder import DataFolder, find_data_folder
+from door.errors import RampdoorError
 from door.settings import Board, Settings
 from door.settings_file import default_text
 
@@ -10,7 +10,7 @@ from door.settings_file import default_text
 def read(tmp_path):
     def read(text, encoding="utf-8"):
         (tmp_path / "rampdoor.toml").write_bytes(text.encode(encoding))
-        return Home(tmp_path).settings
+        return DataFolder(tmp_path).settings
 
     return read
 
@@ -77,18 +77,18 @@ MISTAKES = {
 
 @pytest.mark.parametrize("text", MISTAKES)
 def test_a_mistake_is_named_with_its_cure(read, text):
-    with pytest.raises(Refusal, match=r"rampdoor\.toml: ") as refused:
+    with pytest.raises(RampdoorError, match=r"rampdoor\.toml: ") as refused:
         read(text)
     assert MISTAKES[text] in str(refused.value)
 
 
 def test_a_missing_equals_sign_gets_no_advice_about_paths(read):
-    with pytest.raises(Refusal, match=r"line 2, column 6\)$"):
+    with pytest.raises(RampdoorError, match=r"line 2, column 6\)$"):
         read("\nport 23")
 
 
 def test_endless_brackets_are_refused(read):
-    with pytest.raises(Refusal, match="nested"):
+    with pytest.raises(RampdoorError, match="nested"):
         read("allow = " + "[" * 5000)
 
 
@@ -99,12 +99,12 @@ def test_boards_with_their_own_secrets_may_share_an_address(read):
 
 def test_a_broken_link_is_not_taken_for_no_settings(tmp_path):
     (tmp_path / "rampdoor.toml").symlink_to("gone.toml")
-    with pytest.raises(Refusal, match="not an ordinary file"):
-        Home(tmp_path)
+    with pytest.raises(RampdoorError, match="not an ordinary file"):
+        DataFolder(tmp_path)
 
 
 def test_the_data_folder_is_the_one_given_or_else_the_environments(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RAMPDOOR_DATA", "inherited")
-    assert data_folder("given") == tmp_path / "given"
-    assert data_folder(None) == tmp_path / "inherited"
+    assert find_data_folder("given") == tmp_path / "given"
+    assert find_data_folder(None) == tmp_path / "inherited"

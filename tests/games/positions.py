@@ -3,9 +3,9 @@
 from hypothesis import settings
 
 from games.rampcube.deal import Deal, Tile
+from games.rampcube.grid import BLUE, COLUMNS, ROWS, Grid
 from games.rampcube.playfield import Playfield
 from games.rampcube.rules import RampcubeGame
-from games.rampcube.well import BLUE, COLUMNS, ROWS, Well
 
 LETTERS = "BRGPY#"  # the five colours, then grey
 
@@ -14,32 +14,32 @@ def examples(count):
     return settings(max_examples=count, derandomize=True, deadline=None, database=None)
 
 
-def well_of(*rows):
+def grid_of(*rows):
     """A well from its picture, top row first, with a dot for an empty place."""
-    well = Well()
-    for column, stack in enumerate(well.columns):
+    grid = Grid()
+    for column, stack in enumerate(grid.columns):
         letters = "".join(row.ljust(COLUMNS, ".")[column] for row in reversed(rows))
         stack += [
             None if letter == "." else LETTERS.index(letter) for letter in letters.rstrip(".")
         ]
-    return well
+    return grid
 
 
-def picture(well):
+def picture(grid):
     rows = [
         "".join(
-            "." if (tile := well.at(column, row)) is None else LETTERS[tile]
+            "." if (tile := grid.at(column, row)) is None else LETTERS[tile]
             for column in range(COLUMNS)
         ).rstrip(".")
-        for row in reversed(range(max(map(len, well.columns))))
+        for row in reversed(range(max(map(len, grid.columns))))
     ]
     return tuple(rows)
 
 
-def fill(well, *columns):
+def fill(grid, *columns):
     """Fill columns with tiles that make no Cube."""
     for column in columns:
-        well.columns[column] = [1 + (row + 2 * column) % 4 for row in range(ROWS)]
+        grid.columns[column] = [1 + (row + 2 * column) % 4 for row in range(ROWS)]
 
 
 class OneLane(Deal):
@@ -77,8 +77,8 @@ def finish_level(game, cubes=0, early_drops=0):
     """Credit the level with these, and let one last tile fill the grid."""
     field = game.field
     field.cubes[BLUE], field.early_drops = cubes, early_drops
-    fill(field.well, *range(COLUMNS))
-    field.well.columns[0].pop()
+    fill(field.grid, *range(COLUMNS))
+    field.grid.columns[0].pop()
     game.advance(game.now + 60_000)
     assert field.full
 

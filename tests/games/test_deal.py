@@ -1,5 +1,5 @@
 from games.rampcube.deal import bonus_deal, level_deal
-from games.rampcube.well import BLUE, COLOURS, COLUMNS, RED, Well
+from games.rampcube.grid import BLUE, COLOURS, COLUMNS, RED, Grid
 
 LANES = list(range(COLUMNS))
 SEEDS = [f"seed {number}" for number in range(20)]
@@ -37,10 +37,10 @@ def test_a_cube_can_be_built_around_every_grey():
     for seed in SEEDS:
         greys = level_deal(seed, 8).greys
         for column, row in greys:
-            well, beside = Well(greys), column - 1 if column else 1
+            grid, beside = Grid(greys), column - 1 if column else 1
             for _ in range(row):
-                well.land(beside, RED)
-            landings = [well.land(place, BLUE) for place in (column, beside, beside)]
+                grid.land(beside, RED)
+            landings = [grid.land(place, BLUE) for place in (column, beside, beside)]
             assert row > 0
             assert (column, row) in landings[-1].vanished
 

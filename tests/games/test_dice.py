@@ -102,7 +102,7 @@ def test_quitting_counts_the_points_so_far_once(moves):
 def test_each_round_has_the_same_dice_whatever_the_player_does():
     def dice_seen(best):
         playback = Playback(play_dice("daily", best).record())
-        game, seen = playback.match.game, {}
+        game, seen = playback.recorder.game, {}
         while not playback.done:
             playback.step()
             seen[game.round, game.rolls] = game.dice

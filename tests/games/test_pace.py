@@ -2,7 +2,7 @@
 
 from games.catalogue import RAMPCUBE
 from games.rampcube.deal import Deal
-from games.record import Match, Playback
+from games.record import Playback, Recorder
 from tests.measure import pace
 from tests.measure.players import PLAYERS, LevelResult, play_field, play_rampcube
 
@@ -22,9 +22,9 @@ def test_the_command_fails_when_a_target_is_missed(monkeypatch, capsys):
 
 
 def test_a_simulated_player_quits_after_the_levels_asked_for_and_leaves_a_valid_record():
-    match = play_rampcube(PLAYERS["casual"], "short", {"level": 2}, levels=2)
-    assert (match.game.over, match.game.reach) == (True, 3)
-    assert Playback(match.record()).finish().game.score == match.game.score
+    recorder = play_rampcube(PLAYERS["casual"], "short", {"level": 2}, levels=2)
+    assert (recorder.game.over, recorder.game.reach) == (True, 3)
+    assert Playback(recorder.record()).finish().game.score == recorder.game.score
 
 
 def test_a_simulated_player_learns_nothing_from_a_tile_that_is_still_on_the_ramp(monkeypatch):
@@ -34,11 +34,11 @@ def test_a_simulated_player_learns_nothing_from_a_tile_that_is_still_on_the_ramp
 
         @property
         def colour(self):
-            assert all(tile is not self for _, tile in match.game.field.ramp)
+            assert all(tile is not self for _, tile in recorder.game.field.ramp)
             return self._tile.colour
 
     deal_tile = Deal.tile
     monkeypatch.setattr(Deal, "tile", lambda *arguments: Hidden(deal_tile(*arguments)))
-    match = Match(RAMPCUBE, "blind", {})
-    play_field(match, PLAYERS["novice"])
-    assert match.game.cubes > 0
+    recorder = Recorder(RAMPCUBE, "blind", {})
+    play_field(recorder, PLAYERS["novice"])
+    assert recorder.game.cubes > 0

@@ -1,9 +1,9 @@
 import pytest
 
 from games.rampcube.deal import bonus_deal, level_deal
+from games.rampcube.grid import BLUE, RED
 from games.rampcube.playfield import Playfield
-from games.rampcube.well import BLUE, RED
-from tests.games.positions import OneLane, fill, holding, picture, run_until, well_of
+from tests.games.positions import OneLane, fill, grid_of, holding, picture, run_until
 
 
 def entry_times(deal, count):
@@ -24,20 +24,20 @@ def test_several_tiles_are_on_the_ramp_at_once():
 
 def test_the_catcher_takes_a_tile_in_its_lane():
     field = holding(OneLane(4, RED))
-    assert (field.held.colour, picture(field.well)) == (RED, ())
+    assert (field.held.colour, picture(field.grid)) == (RED, ())
 
 
 def test_a_missed_tile_falls_into_its_own_column():
     field = Playfield(OneLane(2), 0)
     run_until(field, lambda: field.landings)
-    assert (field.held, picture(field.well)) == (None, ("..B",))
+    assert (field.held, picture(field.grid)) == (None, ("..B",))
 
 
 @pytest.mark.parametrize("lane", [4, 2], ids=["caught", "missed"])
 def test_a_black_tile_lands_in_its_true_colour(lane):
     field = Playfield(OneLane(lane, RED, black=True), 0)
     run_until(field, lambda: field.landings)
-    assert field.well.at(lane, 0) == RED
+    assert field.grid.at(lane, 0) == RED
 
 
 def test_after_two_seconds_a_held_tile_drops_wherever_the_catcher_is_for_no_point():
@@ -47,14 +47,14 @@ def test_after_two_seconds_a_held_tile_drops_wherever_the_catcher_is_for_no_poin
     field.advance(caught + 1999)
     assert field.held
     field.advance(caught + 2000)
-    assert (picture(field.well), field.early_drops) == (("...B",), 0)
+    assert (picture(field.grid), field.early_drops) == (("...B",), 0)
 
 
 def test_a_drop_is_immediate_scores_and_leaves_the_catcher_in_that_column():
     field = holding()
     field.order(">")
     field.order("d")
-    assert (picture(field.well), field.early_drops, field.column) == ((".....B",), 1, 5)
+    assert (picture(field.grid), field.early_drops, field.column) == ((".....B",), 1, 5)
 
 
 def test_a_drop_with_nothing_held_is_neither_scored_nor_remembered():
@@ -76,16 +76,16 @@ def test_the_ramp_stands_still_while_a_tile_is_held():
 
 def test_a_drop_over_a_full_column_does_nothing_and_the_tile_then_goes_next_door():
     field = holding()
-    fill(field.well, 4)
+    fill(field.grid, 4)
     field.order("d")
     assert (field.landings, field.early_drops) == (0, 0)
     field.advance(field.now + 2000)
-    assert field.well.at(3, 0) == BLUE
+    assert field.grid.at(3, 0) == BLUE
 
 
 def test_new_tiles_use_only_lanes_with_room():
     field = Playfield(level_deal("seed", 1), 0)
-    fill(field.well, *range(9))
+    fill(field.grid, *range(9))
     run_until(field, lambda: field.landings == 3)
     assert {tile.lane for _, tile in field.ramp} == {9}
 
@@ -117,7 +117,7 @@ def test_a_burst_of_keys_is_honoured_in_order():
     for order in ["<", "<", "<", ">", "d", "g7"]:
         field.order(order)
     field.advance(field.now + 400)
-    assert (picture(field.well), field.column) == (("..B",), 7)
+    assert (picture(field.grid), field.column) == (("..B",), 7)
 
 
 def test_a_new_glide_replaces_the_one_under_way():
@@ -147,14 +147,14 @@ def test_a_bonus_square_is_used_up_only_by_a_cube_of_its_colour_exactly_inside(
     deal = OneLane(4)
     deal.squares = {corner: colour}
     field = holding(deal)
-    field.well = well_of("...B", "...BB")
+    field.grid = grid_of("...B", "...BB")
     field.order("d")
     assert (field.cubes[BLUE], corner not in field.squares) == (1, pays)
 
 
 def test_a_level_ends_when_no_column_has_room_even_with_space_under_a_grey():
     field = Playfield(OneLane(0), 0)
-    field.well = well_of("#", ".", ".")
-    fill(field.well, *range(1, 10))
+    field.grid = grid_of("#", ".", ".")
+    fill(field.grid, *range(1, 10))
     field.advance(10**6)
     assert (field.full, field.landings, field.now) == (True, 7, field.landed_at)

@@ -5,16 +5,16 @@ import pytest
 from games.catalogue import RAMPCUBE
 from games.protocol import IllegalMove
 from games.rampcube.deal import Deal, Tile
+from games.rampcube.grid import BLUE
 from games.rampcube.rules import PICKS, Phase, RampcubeGame, cube_bonus, target_for
-from games.rampcube.well import BLUE
-from games.record import Match
-from tests.games.positions import finish_level, picture, started, wait_out_bonus_round, well_of
+from games.record import Recorder
+from tests.games.positions import finish_level, grid_of, picture, started, wait_out_bonus_round
 from tests.measure.players import PLAYERS, play_levels
 
 
 def drop_blue(game, *rows):
     """Drop a blue tile into column 4 of this grid."""
-    game.field.well, game.field.held = well_of(*rows), Tile(4, BLUE, False)
+    game.field.grid, game.field.held = grid_of(*rows), Tile(4, BLUE, False)
     game.play("d")
 
 
@@ -87,7 +87,7 @@ def test_a_bonus_round_rescues_a_missed_target():
 
 def test_a_bonus_round_is_60_seconds_on_an_empty_grid():
     game = after_level(1, level=2, total=2950)
-    assert picture(game.field.well) == ()
+    assert picture(game.field.grid) == ()
     game.play("n")
     began = game.now
     game.advance(began + 10**6)
@@ -203,16 +203,16 @@ def test_each_level_has_the_same_tiles_whatever_the_player_does(monkeypatch):
     deal_tile = Deal.tile
 
     def tiles_seen(player):
-        match, seen = Match(RAMPCUBE, "daily", {"daily": 1}), {}
+        recorder, seen = Recorder(RAMPCUBE, "daily", {"daily": 1}), {}
 
         def watch(deal, index, open_lanes):
             tile = deal_tile(deal, index, open_lanes)
             if len(open_lanes) == 10:  # a full column turns its lane's tiles aside
-                seen[match.game.level, index] = tile
+                seen[recorder.game.level, index] = tile
             return tile
 
         monkeypatch.setattr(Deal, "tile", watch)
-        assert len(list(play_levels(match, PLAYERS[player]))) == 3
+        assert len(list(play_levels(recorder, PLAYERS[player]))) == 3
         monkeypatch.undo()
         return seen
 

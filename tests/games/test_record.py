@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from games.catalogue import RAMPCUBE
 from games.protocol import IllegalMove
+from games.rampcube.grid import GREY
 from games.rampcube.playfield import ORDERS
 from games.rampcube.rules import PICKS, Phase
-from games.rampcube.well import GREY
-from games.record import DamagedRecord, Match, OtherRules, Playback, Record
+from games.record import DamagedRecord, OtherRules, Playback, Record, Recorder
 from tests.games.positions import examples
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
@@ -26,28 +26,28 @@ scripts = st.lists(st.tuples(waits, st.sampled_from([*sorted(ORDERS), *"dddnnn",
 
 def state(thing):
     """Everything that a game holds, private or not, in a form that can be compared."""
-    if type(thing).__name__ in ("RampcubeGame", "DiceGame", "Playfield", "Well", "Deal"):
+    if type(thing).__name__ in ("RampcubeGame", "DiceGame", "Playfield", "Grid", "Deal"):
         return {name: state(value) for name, value in vars(thing).items()}
     return thing
 
 
 def new_match(level):
-    match = Match(RAMPCUBE, "seed", {"level": level, "total": 2990})
-    if not match.game.running:
-        match.play("n")
-    return match
+    recorder = Recorder(RAMPCUBE, "seed", {"level": level, "total": 2990})
+    if not recorder.game.running:
+        recorder.play("n")
+    return recorder
 
 
-def follow(match, script, slices=(10**9,)):
-    game = match.game
+def follow(recorder, script, slices=(10**9,)):
+    game = recorder.game
     for wait, move in script:
         until = game.now + wait
         for length in slices:
             game.advance(min(until, game.now + length))
         game.advance(until)
         with suppress(IllegalMove):
-            match.play(move)
-    return match
+            recorder.play(move)
+    return recorder
 
 
 def replay(text):
@@ -65,20 +65,20 @@ def test_advancing_in_any_slices_of_time_gives_the_same_game(level, script, slic
 @examples(60)
 @given(levels, scripts, waits, scripts)
 def test_a_game_resumed_from_its_record_at_any_point_carries_on_the_same(level, first, wait, rest):
-    match = follow(new_match(level), first)
-    match.game.advance(match.game.now + wait)
-    resumed = replay(match.record().to_text())
-    assert state(resumed.game) == state(match.game)
-    assert state(follow(resumed, rest).game) == state(follow(match, rest).game)
-    assert resumed.record() == match.record()
+    recorder = follow(new_match(level), first)
+    recorder.game.advance(recorder.game.now + wait)
+    resumed = replay(recorder.record().to_text())
+    assert state(resumed.game) == state(recorder.game)
+    assert state(follow(resumed, rest).game) == state(follow(recorder, rest).game)
+    assert resumed.record() == recorder.record()
 
 
 @examples(25)
 @given(levels, scripts)
 def test_every_tile_dealt_is_on_the_ramp_on_the_catcher_or_has_landed(level, script):
-    match = new_match(level)
+    recorder = new_match(level)
     for step in script:
-        field = follow(match, [step]).game.field
+        field = follow(recorder, [step]).game.field
         dealt = field.beat // 7 + 1
         assert dealt == len(field.ramp) + (field.held is not None) + field.landings
 
@@ -87,14 +87,16 @@ def test_a_dice_game_replays_to_the_same_state_after_every_move():
     playback = Playback(DICE_RECORD)
     while not playback.done:
         playback.step()
-        assert state(replay(playback.match.record().to_text()).game) == state(playback.match.game)
+        assert state(replay(playback.recorder.record().to_text()).game) == state(
+            playback.recorder.game
+        )
 
 
 def test_a_refused_move_is_not_recorded():
-    match = new_match(1)
+    recorder = new_match(1)
     with pytest.raises(IllegalMove):
-        match.play("p0")
-    assert (match.record().moves, match.move_count) == ("", 0)
+        recorder.play("p0")
+    assert (recorder.record().moves, recorder.move_count) == ("", 0)
 
 
 def test_a_record_from_other_rules_is_told_from_a_damaged_one():
@@ -164,11 +166,11 @@ def test_arbitrary_text_is_damaged(text):
 def assert_refused_or_sound(text):
     """Some damage leaves a legal game, which must then be a game like any other."""
     try:
-        match = replay(text)
+        recorder = replay(text)
     except (DamagedRecord, OtherRules):
         return
-    assert 0 <= match.game.score < 10**9
-    assert state(replay(match.record().to_text()).game) == state(match.game)
+    assert 0 <= recorder.game.score < 10**9
+    assert state(replay(recorder.record().to_text()).game) == state(recorder.game)
 
 
 records = st.sampled_from([DICE_RECORD, RAMPCUBE_RECORD])
@@ -203,7 +205,7 @@ def test_the_recorded_dice_game_keeps_its_score():
 
 def test_the_recorded_rampcube_game_keeps_its_score():
     playback = Playback(Record.from_text((RECORDED / "rampcube.txt").read_text()))
-    game, phases, features = playback.match.game, set(), set()
+    game, phases, features = playback.recorder.game, set(), set()
     while not playback.done:
         playback.step()
         field = game.field

@@ -67,15 +67,15 @@ def against_curses(report, folder):
         "rampcube": ("a Rampcube level", play_rampcube(PLAYERS["casual"], "bench", levels=1)),
         "dice": ("a Dice Rollers game", play_dice("bench")),
     }
-    for game, (title, match) in games.items():
+    for game, (title, recorder) in games.items():
         caller = Board(folder / game).call(seed="bench", game=game)
         film = _filmed(caller)
         caller.type("\r\x0c")  # both start from a clear screen
         film[:] = film[-1:]
-        for wait, move in timed_moves(match.record()):
+        for wait, move in timed_moves(recorder.record()):
             caller.wait(wait)
-            for key in [keys_for(move)] if match.kind.real_time else keys_for(move):
-                caller.type(key).wait(0 if match.kind.real_time else 600)
+            for key in [keys_for(move)] if recorder.spec.real_time else keys_for(move):
+                caller.type(key).wait(0 if recorder.spec.real_time else 600)
         ours = sum(len(frame.sent) for frame in film)
         theirs, term = _curses_bytes(folder, [frame.shown for frame in film])
         notes = f"{ours:,} bytes against {theirs:,} (TERM={term}), {len(film):,} frames"
@@ -95,9 +95,9 @@ def level_one(report, folder):
             opening, steps = len(caller.received), []
             for wait, move in moves:
                 caller.wait(wait).type("")
-                before = len(caller.glass.received)
+                before = len(caller.emulator.received)
                 caller.type(keys_for(move))
-                steps += [len(caller.glass.received) - before] * (move in "<>")
+                steps += [len(caller.emulator.received) - before] * (move in "<>")
             rates[encoding] = (len(caller.received) - opening) * 1000 / caller.now
         steps = list(filter(None, steps))
         report.row(
@@ -117,8 +117,10 @@ def _at_level(folder, level) -> Caller:
     caller = board.call(seed="bench", game="rampcube", baud=2400)
     if level > 1:
         board.at_menu()
-        with board.home.store.transaction(write=True) as db:
-            set_save(db, caller.call.who, "rampcube", {"level": level, "total": 0, "rounds": 0})
+        with board.data.store.transaction(write=True) as db:
+            set_save(
+                db, caller.call.identity, "rampcube", {"level": level, "total": 0, "rounds": 0}
+            )
         caller = board.call(seed="bench", game="rampcube", baud=2400)
     return caller.type("\rl\r" if level > 1 else "\r")
 

@@ -6,7 +6,7 @@ import select
 import time
 from statistics import median
 
-from door.home import Home
+from door.data_folder import DataFolder
 from tests.door.processes import Client, stop
 from tests.measure.bench_live import CATCHER, script_server, server_with_accounts, signed_in
 from tests.measure.system import cpu_seconds, percentile, status
@@ -109,7 +109,7 @@ def _crowd(report, folder, callers, seconds=60):
     waits = _play(playing, seconds)
     frame_rate = (sum(player.frames for player in playing) - frames) / callers / seconds
     load, full = (cpu_seconds(pid) - cpu) / seconds, status(pid, "VmRSS")
-    with Home(folder).store.transaction(write=False) as db:
+    with DataFolder(folder).store.transaction(write=False) as db:
         (saved,) = db.execute(
             "SELECT count(*) FROM games WHERE length(record) > ?", (seconds * 16,)
         ).fetchone()

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from door import passwords
-from door.home import Home
+from door.data_folder import DataFolder
 from door.names import BBS, TELNET, identify
 from door.store import games, players
 from tests.door.processes import Client, Server, Terminal, start, stop
@@ -36,10 +36,10 @@ asyncio.run(main())
 
 def server_with_accounts(folder, count):
     """On a core of its own. The passwords are cheap ones, since signing in is not being timed."""
-    home = Home(folder)
-    home.make_folder()
+    data = DataFolder(folder)
+    data.make_folder()
     cheap = f"scrypt$2$1$1$00${passwords._scrypt('secret', bytes(1), 2, 1, 1)}"
-    with home.store.transaction(write=True) as db:
+    with data.store.transaction(write=True) as db:
         for number in range(count):
             players.sign_up(db, identify(TELNET, f"Caller {number}"), cheap)
     cores = sorted(os.sched_getaffinity(0))
@@ -133,17 +133,21 @@ def at_rest(report, folder):
 
 def _fill(folder, count):
     """Ten games for each player, over the last year."""
-    home, record, chance = Home(folder), play_dice("bench").record().to_text(), random.Random(1)
-    home.make_folder()
-    with home.store.transaction(write=True) as db:
+    data, record, chance = (
+        DataFolder(folder),
+        play_dice("bench").record().to_text(),
+        random.Random(1),
+    )
+    data.make_folder()
+    with data.store.transaction(write=True) as db:
         for number in range(count):
             finished = time.time() - chance.uniform(0, 365 * 86400)
             day = time.strftime("%Y-%m-%d", time.localtime(finished))
             game, daily = chance.choice(("dice", "rampcube")), number % 7 == 0
-            entry = games.Entry(
+            snapshot = games.Snapshot(
                 os.urandom(16).hex(), game, daily, day, record, chance.randrange(5000), 1, finished
             )
-            games.write(db, identify(BBS, f"Player {chance.randrange(count // 10)}"), 1, entry)
+            games.write(db, identify(BBS, f"Player {chance.randrange(count // 10)}"), 1, snapshot)
 
 
 def _finish_time(folder):

@@ -6,7 +6,7 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 from games.catalogue import RAMPCUBE
-from games.record import Match
+from games.record import Recorder
 from tests.measure.players import PLAYERS, LevelResult, play_levels
 
 Games = list[list[LevelResult]]
@@ -31,8 +31,8 @@ class Target(NamedTuple):
 
 
 def simulate(name, seeds) -> Games:
-    matches = (Match(RAMPCUBE, f"pace {number}", {}) for number in range(seeds))
-    return [list(play_levels(match, PLAYERS[name])) for match in matches]
+    matches = (Recorder(RAMPCUBE, f"pace {number}", {}) for number in range(seeds))
+    return [list(play_levels(recorder, PLAYERS[name])) for recorder in matches]
 
 
 def first_level_passes(games):

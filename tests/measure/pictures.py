@@ -12,7 +12,7 @@ from pathlib import Path
 from ansi_art.canvas import HEIGHT, WIDTH, cells
 from ansi_art.export import to_ans
 from games.rampcube.rules import Phase
-from tests.door.calls import DAY, DOWN, RIGHT, Board, Glass, keys_for, timed_moves
+from tests.door.calls import DAY, DOWN, RIGHT, Board, Emulator, keys_for, timed_moves
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 ROOT = Path(__file__).parents[2]
@@ -20,7 +20,7 @@ IN_THE_MANUAL = ("title", "rampcube", "dice", "scores", "coach", "menu")
 _COLOURS = ["black", "red", "green", "brown", "blue", "magenta", "cyan", "white"]
 
 
-def rows_of(glass):
+def rows_of(emulator):
     """What the terminal shows, as packed cells."""
 
     def cell(char):
@@ -28,7 +28,7 @@ def rows_of(glass):
         paper = 0 if char.bg == "default" else _COLOURS.index(char.bg)
         return cells(char.data, ink + 8 * char.bold, paper)
 
-    buffer = glass.screen.buffer
+    buffer = emulator.screen.buffer
     return [b"".join(cell(buffer[y][x]) for x in range(WIDTH)) for y in range(HEIGHT)]
 
 
@@ -136,7 +136,9 @@ def screens(board):
     yield "sign-in", board.call(None).type("\rSampl")
     yield (
         "ascii",
-        board.playing("rampcube", "Other", encoding="ascii", glass=Glass("ascii")).wait(19_000),
+        board.playing("rampcube", "Other", encoding="ascii", emulator=Emulator("ascii")).wait(
+            19_000
+        ),
     )
 
 
@@ -157,7 +159,7 @@ def main():
         board = Board(Path(data))
         fill_the_tables(board)
         for name, caller in screens(board):
-            render(to_ans(rows_of(caller.glass)), folder / f"{name}.png")
+            render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
         render(board.bulletin("ans"), folder / "bulletin.png")
     for name in IN_THE_MANUAL:
         shutil.copy(folder / f"{name}.png", manual)

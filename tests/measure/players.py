@@ -14,10 +14,10 @@ from games.chance import draw
 from games.dice import rules as dice
 from games.dice.solver import ranked_sets
 from games.protocol import NEXT, QUIT
+from games.rampcube.grid import COLUMNS, GREY, ROWS
 from games.rampcube.playfield import DROP, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase
-from games.rampcube.well import COLUMNS, GREY, ROWS
-from games.record import Match
+from games.record import Recorder
 
 
 class Skill(NamedTuple):
@@ -46,59 +46,59 @@ class LevelResult(NamedTuple):
     met_target: bool
 
 
-def play_rampcube(skill, seed, start=None, levels=None) -> Match:
+def play_rampcube(skill, seed, start=None, levels=None) -> Recorder:
     """Play until the game is over, or quit at the tally once `levels` levels have been played."""
-    match = Match(RAMPCUBE, seed, start or {})
-    for played, _ in enumerate(play_levels(match, skill), 1):
-        if played == levels and not match.game.over:
-            match.play(QUIT)
-    return match
+    recorder = Recorder(RAMPCUBE, seed, start or {})
+    for played, _ in enumerate(play_levels(recorder, skill), 1):
+        if played == levels and not recorder.game.over:
+            recorder.play(QUIT)
+    return recorder
 
 
-def play_levels(match, skill) -> Iterator[LevelResult]:
+def play_levels(recorder, skill) -> Iterator[LevelResult]:
     """Play a Rampcube match to its end, stopping at the end of each level to report on it."""
-    game = match.game
+    game = recorder.game
     while not game.over:
         if game.running:
             began = game.now
-            play_field(match, skill)
+            play_field(recorder, skill)
             if not game.in_bonus_round:
                 met_target = game.points >= game.target
                 yield LevelResult(game.level, game.now - began, game.cubes, met_target)
         elif game.phase is Phase.LAST_CHANCE:
-            match.play(PICKS[draw(match.seed, "player's pick", game.level, len(PICKS))])
+            recorder.play(PICKS[draw(recorder.seed, "player's pick", game.level, len(PICKS))])
         else:
-            match.play(NEXT)
+            recorder.play(NEXT)
 
 
-def play_field(match, skill) -> None:
+def play_field(recorder, skill) -> None:
     """Play the level or bonus round that is running to its end."""
-    game, field = match.game, match.game.field
+    game, field = recorder.game, recorder.game.field
     seen, keys, next_key_at = None, deque(), game.now
     while game.running:
         situation = field.landings, field.held is not None
         if situation != seen and skill.keys_a_second:
-            seen, keys = situation, _plan(match, skill)
+            seen, keys = situation, _plan(recorder, skill)
             next_key_at = max(next_key_at, game.now + skill.reaction_ms)
         if keys and next_key_at <= game.now:
-            match.play(keys.popleft())
+            recorder.play(keys.popleft())
             next_key_at = game.now + ceil(1000 / skill.keys_a_second)
         else:
             game.advance(min(field.due, next_key_at) if keys else field.due)
 
 
-def _plan(match, skill):
+def _plan(recorder, skill):
     """The keys that take the catcher to the next tile, or put the held one where it belongs."""
-    field = match.game.field
+    field = recorder.game.field
     if field.held is None:
         _, lowest = field.ramp[0]
         return deque(_arrows(field.column, lowest.lane))
-    columns = field.well.open_columns()
-    if draw(match.seed, "player slips", field.now, 100) < skill.misplaced_percent:
-        goal = columns[draw(match.seed, "player's slip", field.now, len(columns))]
+    columns = field.grid.open_columns()
+    if draw(recorder.seed, "player slips", field.now, 100) < skill.misplaced_percent:
+        goal = columns[draw(recorder.seed, "player's slip", field.now, len(columns))]
     else:
         columns.sort(key=lambda column: abs(column - field.column))
-        goal = max(columns, key=lambda column: _merit(field.well, column, field.held.colour))
+        goal = max(columns, key=lambda column: _merit(field.grid, column, field.held.colour))
     return deque([*_arrows(field.column, goal), DROP])
 
 
@@ -106,14 +106,14 @@ def _arrows(column, goal):
     return [RIGHT if goal > column else LEFT] * abs(goal - column)
 
 
-def _merit(well, column, colour):
+def _merit(grid, column, colour):
     """Finish a Cube, or else add to one, spoil no other colour's and keep low."""
-    row = len(well.columns[column])
+    row = len(grid.columns[column])
     gain = loss = 0
     for beside in (column - 1, column + 1):
         for bottom in (row - 1, row):
             if 0 <= beside < COLUMNS and 0 <= bottom < ROWS - 1:
-                tiles = well.columns[column][bottom:] + well.columns[beside][bottom : bottom + 2]
+                tiles = grid.columns[column][bottom:] + grid.columns[beside][bottom : bottom + 2]
                 colours = set(tiles) - {GREY}
                 if colours <= {colour}:
                     gain = max(gain, _WORTH_OF_JOINING[len(tiles)])
@@ -122,19 +122,19 @@ def _merit(well, column, colour):
     return gain - loss - row
 
 
-def play_dice(seed, best=True) -> Match:
+def play_dice(seed, best=True) -> Recorder:
     """Play five rounds, always taking the best set or, if not `best`, a random one that fits."""
-    match = Match(DICE, seed, {})
-    game = match.game
+    recorder = Recorder(DICE, seed, {})
+    game = recorder.game
     while not game.over:
         if game.phase is dice.Phase.ROLLING:
-            match.play(dice.ROLL)
+            recorder.play(dice.ROLL)
         elif game.phase is dice.Phase.ROUND_OVER:
-            match.play(NEXT)
+            recorder.play(NEXT)
         elif game.stuck:
-            match.play(dice.END_ROUND)
+            recorder.play(dice.END_ROUND)
         else:
             ranked = ranked_sets(game.board, game.roll)
-            rank = 0 if best else draw(seed, "player's set", match.move_count, len(ranked))
-            match.play(dice.take(ranked[rank][0]))
-    return match
+            rank = 0 if best else draw(seed, "player's set", recorder.move_count, len(ranked))
+            recorder.play(dice.take(ranked[rank][0]))
+    return recorder

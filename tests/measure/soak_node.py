@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from games.dice.rules import END_ROUND, ROLL, Phase, sets_for, take
 from games.protocol import NEXT
-from games.record import Match, Playback, Record
+from games.record import Playback, Record, Recorder
 from tests.door.calls import LEFT, RIGHT, keys_for
 from tests.door.processes import RAMPDOOR, Pipes
 from tests.dropfiles.files import door_sys
@@ -21,7 +21,7 @@ _BULLETIN_ENDS = {"ans": b"to start one.", "txt": b"to start one.\r\n", "html": 
 class Stored(NamedTuple):
     token: str
     finished: float | None
-    match: Match
+    recorder: Recorder
 
 
 def query(folder, statement, *values):
@@ -104,34 +104,34 @@ class Node:
                     "Round " in text or "Target " in text or "Paused" in text or "Level " in text
                 )
             )
-            self._token, _, match = self._stored()
-            (self._play_dice if self._game == "dice" else self._play_rampcube)(match)
+            self._token, _, recorder = self._stored()
+            (self._play_dice if self._game == "dice" else self._play_rampcube)(recorder)
             self._how_far_back = None
             self._read_the_score()
             self._way_in = f"{self._game[0]}\r"
 
-    def _play_dice(self, match):
+    def _play_dice(self, recorder):
         """The same moves are made here, so each screen is checked against the stored seed."""
 
         def how_far_back(stored):
-            shown = match.move_count - (not _shows(self._door.text, match.game))
+            shown = recorder.move_count - (not _shows(self._door.text, recorder.game))
             self.moves_back.append(max(0, shown - stored.move_count))
 
-        self._until(lambda text: _shows(text, match.game))
+        self._until(lambda text: _shows(text, recorder.game))
         self._how_far_back = how_far_back
-        while not match.game.over:
+        while not recorder.game.over:
             time.sleep(self._chance.uniform(0.02, 0.3))
-            match.play(move := _dice_move(match.game))
+            recorder.play(move := _dice_move(recorder.game))
             self._door.send(keys_for(move))
-            self._until(lambda text: _shows(text, match.game))
+            self._until(lambda text: _shows(text, recorder.game))
 
-    def _play_rampcube(self, match):
+    def _play_rampcube(self, recorder):
         def how_far_back(stored):
-            if stored.game.running or stored.move_count == match.move_count:
+            if stored.game.running or stored.move_count == recorder.move_count:
                 played = self._killed_at - began
-                self.seconds_back.append(played - (stored.game.now - match.game.now) / 1000)
+                self.seconds_back.append(played - (stored.game.now - recorder.game.now) / 1000)
 
-        if match.game.running or not match.move_count:
+        if recorder.game.running or not recorder.move_count:
             began, self._how_far_back = time.monotonic(), how_far_back
             self._door.send("\r")
             for _ in range(self._chance.randrange(80)):
@@ -150,7 +150,7 @@ class Node:
 
     def _note_any_score(self):
         if "Game over:" in self._door.text:
-            self.scores_shown.append((self._token, self._door.glass.number_after("Score")))
+            self.scores_shown.append((self._token, self._door.emulator.number_after("Score")))
 
     def _take_stock(self):
         door = self._door.to_the_end()
@@ -160,7 +160,7 @@ class Node:
         if self._how_far_back:
             stored = self._stored()
             self.tally["lost"] += not stored or stored.token != self._token
-            self._how_far_back(stored.match)
+            self._how_far_back(stored.recorder)
 
     def _read_bulletins(self):
         for suffix, end in _BULLETIN_ENDS.items():

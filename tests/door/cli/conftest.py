@@ -7,10 +7,10 @@ import pytest
 
 from door.cli import console
 from door.cli.main import main
-from tests.door.store.fixtures import ledger, logging_put_back, strict_umask
-from tests.door.store.ledger import TODAY
+from tests.door.store.fixtures import logging_put_back, sample, strict_umask
+from tests.door.store.sample import TODAY
 
-__all__ = ["ledger", "logging_put_back", "strict_umask"]
+__all__ = ["logging_put_back", "sample", "strict_umask"]
 
 
 class Result(NamedTuple):

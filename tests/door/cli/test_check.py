@@ -40,8 +40,8 @@ def test_each_format_is_described_without_its_password(rampdoor, tmp_path, name)
     assert {f"File: {name}", "Data writable: yes", "Store: fine"} <= set(result.rows)
 
 
-def test_the_settings_and_options_are_heeded(rampdoor, ledger, drop_file):
-    (ledger.folder / "rampdoor.toml").write_text("show_players_by = 'real name'")
+def test_the_settings_and_options_are_heeded(rampdoor, sample, drop_file):
+    (sample.folder / "rampdoor.toml").write_text("show_players_by = 'real name'")
     rows = rampdoor("check", drop_file, "--encoding", "utf-8", "--io", "connect:9").rows
     assert {"Player: Test Caller", "Encoding: utf-8", "Line: connect:9"} <= set(rows)
 
@@ -51,10 +51,10 @@ def test_a_name_stays_text(rampdoor, drop_file):
     assert "Player: [/x] :smile:" in rampdoor("check", drop_file).rows
 
 
-def test_an_unwritable_folder_or_a_damaged_store_fails_the_check(rampdoor, ledger, drop_file):
+def test_an_unwritable_folder_or_a_damaged_store_fails_the_check(rampdoor, sample, drop_file):
     result = rampdoor("check", drop_file, "--data", drop_file / "data")
     assert result.status == 1 and f"Data writable: no: {drop_file} is not a folder" in result.rows
-    ledger.store.path.write_text("garbage")
+    sample.store.path.write_text("garbage")
     result = rampdoor("check", drop_file)
     assert result.status == 1 and "is damaged" in result.rows[-1]
 

@@ -19,11 +19,11 @@ def test_only_commands_that_write_make_the_data_folder(rampdoor, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_looking_changes_nothing(rampdoor, ledger):
-    before = ledger.store.path.read_bytes()
-    with ledger.locked():
+def test_looking_changes_nothing(rampdoor, sample):
+    before = sample.store.path.read_bytes()
+    with sample.locked():
         assert [rampdoor(*command.split()).status for command in LOOKING] == [0] * len(LOOKING)
-    assert [path.read_bytes() for path in ledger.folder.iterdir()] == [before]
+    assert [path.read_bytes() for path in sample.folder.iterdir()] == [before]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_bad_data_folder_gets_one_line(rampdoor, tmp_path, file, content, reas
     assert path.read_text() == content
 
 
-def test_an_impossible_path_gets_one_line(rampdoor, ledger):
+def test_an_impossible_path_gets_one_line(rampdoor, sample):
     too_long = "x" * 5000
     for command in ("scores --data", "bulletins --data", "backup", "check"):
         assert "x" * 100 in rampdoor(*command.split(), too_long).refusal

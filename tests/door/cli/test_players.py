@@ -6,17 +6,17 @@ from door import passwords
 from door.cli import players as commands
 from door.names import TELNET, identify
 from door.store import games, players
-from tests.door.store.ledger import ANN, BOB, TODAY, YESTERDAY, entry, member, noon
+from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
 
 
 @pytest.fixture(autouse=True)
-def three_players(ledger, monkeypatch):
+def three_players(sample, monkeypatch):
     monkeypatch.setattr(passwords, "_COST", (16, 1, 1))
-    ledger.finish(ANN, 100), ledger.finish(BOB, 200), ledger.finish(ledger.account("Dee"), 50)
+    sample.finish(ANN, 100), sample.finish(BOB, 200), sample.finish(sample.account("Dee"), 50)
 
 
-def test_players_are_listed_by_name(rampdoor, ledger):
-    ledger.do(players.arrive, ANN, 1, noon(TODAY))
+def test_players_are_listed_by_name(rampdoor, sample):
+    sample.do(players.arrive, ANN, 1, noon(TODAY))
     rampdoor("ban", "Bob", "-y")
     listed = [row for row in rampdoor("players").rows if row[:1].isdigit()]
     assert listed == [f"1 Ann bbs 1 {TODAY}", "2 Bob bbs 1 banned", "3 Dee telnet 1"]
@@ -28,14 +28,14 @@ def test_players_are_listed_by_name(rampdoor, ledger):
     "command",
     ["merge Ann Bob", "ban Ann", "delete-player Ann", "reset-password Dee", "delete-score 1"],
 )
-def test_a_destructive_command_asks_first(rampdoor, ledger, command):
-    before = ledger.store.path.read_bytes()
+def test_a_destructive_command_asks_first(rampdoor, sample, command):
+    before = sample.store.path.read_bytes()
     for answer in (b"", b"\n", b"no\n", b"\xff\n"):
         result = rampdoor(*command.split(), typed=answer)
         assert "[y/N]" in result.out and "nothing was changed" in result.refusal
-    assert ledger.store.path.read_bytes() == before
+    assert sample.store.path.read_bytes() == before
     assert rampdoor(*command.split(), typed=b" Yes\r\n").status == 0
-    assert ledger.store.path.read_bytes() != before
+    assert sample.store.path.read_bytes() != before
 
 
 @pytest.mark.parametrize("spelling", ["dee", "~Dee", "3", "#3"])
@@ -43,23 +43,23 @@ def test_a_player_is_chosen_by_name_or_number(rampdoor, spelling):
     assert rampdoor("unban", spelling).out == "Dee may play again.\n"
 
 
-def test_an_unknown_or_ambiguous_player_is_refused(rampdoor, ledger):
-    ledger.finish(member("Dee"), 5), ledger.finish(member("1"), 5)
+def test_an_unknown_or_ambiguous_player_is_refused(rampdoor, sample):
+    sample.finish(member("Dee"), 5), sample.finish(member("1"), 5)
     assert "there is no player 'Zed'" in rampdoor("unban", "Zed").refusal
     assert "'#3' (Dee, telnet), '#4' (Dee, bbs)" in rampdoor("unban", "Dee").refusal
     assert "several players" in rampdoor("unban", "1").refusal
     assert "the same player" in rampdoor("merge", "Ann", "#1").refusal
 
 
-def test_a_new_name_reaches_the_bulletin_and_outlasts_the_next_call(rampdoor, ledger):
+def test_a_new_name_reaches_the_bulletin_and_outlasts_the_next_call(rampdoor, sample):
     assert rampdoor("rename", "Ann", " Annie\x1b ").out == "Renamed Ann to Annie.\n"
-    assert b"Annie" in ledger.bulletin()
-    assert ledger.do(players.arrive, ANN, 1, 0).name == "Annie"
+    assert b"Annie" in sample.bulletin()
+    assert sample.do(players.arrive, ANN, 1, 0).name == "Annie"
 
 
-def test_a_renamed_account_signs_in_by_its_new_name(rampdoor, ledger):
+def test_a_renamed_account_signs_in_by_its_new_name(rampdoor, sample):
     assert "handle at sign-in" in rampdoor("rename", "Dee", "Dora").out
-    hashes = [ledger.do(players.password_hash, identify(TELNET, name)) for name in ("dee", "dora")]
+    hashes = [sample.do(players.password_hash, identify(TELNET, name)) for name in ("dee", "dora")]
     assert hashes == [None, "hash"]
 
 
@@ -67,57 +67,57 @@ def test_a_renamed_account_signs_in_by_its_new_name(rampdoor, ledger):
     ("name", "reason"),
     [("", "letter or digit"), ("eve", "merge them"), ("D" * 21, "up to 20"), ("漢", "ordinary")],
 )
-def test_a_name_that_would_lock_an_account_out_is_refused(rampdoor, ledger, name, reason):
-    ledger.account("Eve")
+def test_a_name_that_would_lock_an_account_out_is_refused(rampdoor, sample, name, reason):
+    sample.account("Eve")
     assert reason in rampdoor("rename", "Dee", name).refusal
 
 
-def test_a_merge_joins_games_streaks_and_ways_of_calling(rampdoor, ledger):
-    ledger.finish(BOB, 1, YESTERDAY, daily=True), ledger.finish(ANN, 1, daily=True)
-    ledger.finish(BOB, 7, finished=None)
-    for who, level in (ANN, 2), (BOB, 9):
-        ledger.do(games.set_save, who, "rampcube", {"level": level})
+def test_a_merge_joins_games_streaks_and_ways_of_calling(rampdoor, sample):
+    sample.finish(BOB, 1, YESTERDAY, daily=True), sample.finish(ANN, 1, daily=True)
+    sample.finish(BOB, 7, finished=None)
+    for identity, level in (ANN, 2), (BOB, 9):
+        sample.do(games.set_save, identity, "rampcube", {"level": level})
     assert rampdoor("merge", "Bob", "Ann", "-y").status == 0
-    assert ledger.table() == [("Ann", 200), ("~Dee", 50)] and b"Bob" not in ledger.bulletin()
-    assert ledger.sql("SELECT streak FROM players WHERE name = 'Ann'") == [(2,)]
-    assert ledger.do(players.arrive, BOB, 2, 0).name == "Ann"
-    assert len(ledger.do(games.claim_unfinished, ANN, 3)) == 1
-    assert ledger.do(games.standing, BOB, "rampcube", TODAY).saved == {"level": 2}
+    assert sample.table() == [("Ann", 200), ("~Dee", 50)] and b"Bob" not in sample.bulletin()
+    assert sample.sql("SELECT streak FROM players WHERE name = 'Ann'") == [(2,)]
+    assert sample.do(players.arrive, BOB, 2, 0).name == "Ann"
+    assert len(sample.do(games.claim_unfinished, ANN, 3)) == 1
+    assert sample.do(games.play_status, BOB, "rampcube", TODAY).saved == {"level": 2}
 
 
 def test_a_merge_into_a_player_deleted_during_the_question_is_refused(
-    rampdoor, ledger, monkeypatch
+    rampdoor, sample, monkeypatch
 ):
     deleting = "DELETE FROM players WHERE name = 'Ann'"
-    monkeypatch.setattr(commands, "confirm", lambda *_: ledger.sql(deleting))
+    monkeypatch.setattr(commands, "confirm", lambda *_: sample.sql(deleting))
     assert "just been deleted" in rampdoor("merge", "Bob", "Ann").refusal
-    assert ("Bob", 200) in ledger.table()
+    assert ("Bob", 200) in sample.table()
 
 
-def test_a_ban_hides_scores_and_stops_play_until_it_is_lifted(rampdoor, ledger):
+def test_a_ban_hides_scores_and_stops_play_until_it_is_lifted(rampdoor, sample):
     rampdoor("ban", "Bob", "-y")
-    assert b"Bob" not in ledger.bulletin() and ledger.do(players.arrive, BOB, 1, 0).banned
-    assert not ledger.do(games.write, BOB, 1, entry("new"))
+    assert b"Bob" not in sample.bulletin() and sample.do(players.arrive, BOB, 1, 0).banned
+    assert not sample.do(games.write, BOB, 1, snapshot("new"))
     rampdoor("unban", "Bob")
-    assert b"1. Bob" in ledger.bulletin()
+    assert b"1. Bob" in sample.bulletin()
 
 
-def test_a_deleted_player_leaves_nothing(rampdoor, ledger):
-    ledger.do(games.set_save, BOB, "rampcube", {"level": 2})
+def test_a_deleted_player_leaves_nothing(rampdoor, sample):
+    sample.do(games.set_save, BOB, "rampcube", {"level": 2})
     assert "Bob (#2, bbs, 1 game)" in rampdoor("delete-player", "Bob", typed=b"y").out
     for table in ("identities", "games", "bests", "saves"):
-        assert ledger.sql(f"SELECT * FROM {table} WHERE player = 2") == []
-    assert b"Bob" not in ledger.bulletin()
+        assert sample.sql(f"SELECT * FROM {table} WHERE player = 2") == []
+    assert b"Bob" not in sample.bulletin()
 
 
-def test_a_reset_password_is_shown_and_works(rampdoor, ledger):
+def test_a_reset_password_is_shown_and_works(rampdoor, sample):
     password = rampdoor("reset-password", "Dee", "-y").out.split()[-1]
-    stored = ledger.do(players.password_hash, identify(TELNET, "Dee"))
+    stored = sample.do(players.password_hash, identify(TELNET, "Dee"))
     assert passwords.password_matches(password, stored)
     assert "not a telnet account" in rampdoor("reset-password", "Ann", "-y").refusal
 
 
-def test_a_change_stands_though_the_bulletins_fail(rampdoor, ledger):
-    (ledger.folder / "bulletins").touch()
+def test_a_change_stands_though_the_bulletins_fail(rampdoor, sample):
+    (sample.folder / "bulletins").touch()
     assert "The change is made, but the bulletin" in rampdoor("ban", "Bob", "-y").out
-    assert ("Bob", 200) not in ledger.table()
+    assert ("Bob", 200) not in sample.table()

@@ -4,14 +4,14 @@ from rich.cells import cell_len
 
 from door.names import clean_name
 from door.store import games, spool
-from door.store.errand import Duty, Errand
-from tests.door.store.ledger import ANN, BOB, TODAY, YESTERDAY, entry, member, noon
+from door.store.job import Job, JobKind
+from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
 from tests.door.test_names import HOSTILE
 
 
-def test_the_tables_give_each_players_best_with_its_id(rampdoor, ledger):
-    ledger.finish(ANN, 100), ledger.finish(ANN, 300, reach=2)
-    ledger.finish(ledger.account("Dee"), 50, YESTERDAY, daily=True)
+def test_the_tables_give_each_players_best_with_its_id(rampdoor, sample):
+    sample.finish(ANN, 100), sample.finish(ANN, 300, reach=2)
+    sample.finish(sample.account("Dee"), 50, YESTERDAY, daily=True)
     rows = rampdoor("scores").rows
     assert rows.count(f"1 Ann 300 2 {TODAY} 2") == 2
     assert rows.index(f"Dice Rollers - Yesterday's winner, {YESTERDAY}") < rows.index("~Dee 1")
@@ -19,10 +19,10 @@ def test_the_tables_give_each_players_best_with_its_id(rampdoor, ledger):
     assert not any(" 100 " in row for row in rows)
 
 
-def test_json_lists_each_score_once_best_first(rampdoor, ledger):
-    (ledger.folder / "rampdoor.toml").write_text("bulletin_length = 1")
-    ledger.finish(ANN, 100), ledger.finish(ANN, 300), ledger.finish(BOB, 200, daily=True)
-    ledger.finish(BOB, 900, game="rampcube", reach=4), ledger.finish(BOB, 999, finished=None)
+def test_json_lists_each_score_once_best_first(rampdoor, sample):
+    (sample.folder / "rampdoor.toml").write_text("bulletin_length = 1")
+    sample.finish(ANN, 100), sample.finish(ANN, 300), sample.finish(BOB, 200, daily=True)
+    sample.finish(BOB, 900, game="rampcube", reach=4), sample.finish(BOB, 999, finished=None)
     first, *rest = json.loads(rampdoor("scores", "--json").out)
     assert first == {
         "id": 4,
@@ -41,10 +41,10 @@ def test_json_lists_each_score_once_best_first(rampdoor, ledger):
     assert f"3 Dice Rollers daily Bob 200 {TODAY}" in rampdoor("scores", "--all").rows
 
 
-def test_names_stay_text_and_keep_the_columns_in_the_terminal(rampdoor, ledger):
-    (ledger.folder / "rampdoor.toml").write_text("bulletin_length = 100")
+def test_names_stay_text_and_keep_the_columns_in_the_terminal(rampdoor, sample):
+    (sample.folder / "rampdoor.toml").write_text("bulletin_length = 100")
     for number, name in enumerate(HOSTILE):
-        ledger.finish(member(name, str(number)), 777)
+        sample.finish(member(name, str(number)), 777)
     for command, after_name in (["scores", "--all"], " 777 "), (["players"], " bbs "):
         out = rampdoor(*command).out
         assert out.replace("\n", "").isprintable()
@@ -55,19 +55,19 @@ def test_names_stay_text_and_keep_the_columns_in_the_terminal(rampdoor, ledger):
     assert "Shut [/x] [bold]B out" in rampdoor("ban", "[/x] [bold]B").out
 
 
-def test_a_game_in_the_spool_is_collected_and_published(rampdoor, ledger):
-    game = entry(score=123, finished=noon(TODAY))
-    spool.leave(ledger.store, [Errand(Duty.KEEP, games.write, ANN, 1, game)])
+def test_a_game_in_the_spool_is_collected_and_published(rampdoor, sample):
+    game = snapshot(score=123, finished=noon(TODAY))
+    spool.leave(sample.store, [Job(JobKind.KEEP, games.write, ANN, 1, game)])
     assert [score["score"] for score in json.loads(rampdoor("scores", "--json").out)] == [123]
-    assert b" 123 " in ledger.bulletin()
+    assert b" 123 " in sample.bulletin()
 
 
-def test_deleting_a_score_brings_back_the_next_best_and_cuts_a_streak(rampdoor, ledger):
-    ledger.finish(ANN, 100)
-    best = ledger.finish(ANN, 300)
-    dailies = [ledger.finish(ANN, 5, day, daily=True) for day in ("2026-03-12", YESTERDAY, TODAY)]
+def test_deleting_a_score_brings_back_the_next_best_and_cuts_a_streak(rampdoor, sample):
+    sample.finish(ANN, 100)
+    best = sample.finish(ANN, 300)
+    dailies = [sample.finish(ANN, 5, day, daily=True) for day in ("2026-03-12", YESTERDAY, TODAY)]
     assert "with 300 points? [y/N]" in rampdoor("delete-score", best, typed=b"y\n").out
-    assert b" 100 " in ledger.bulletin() and b" 300 " not in ledger.bulletin()
+    assert b" 100 " in sample.bulletin() and b" 300 " not in sample.bulletin()
     rampdoor("delete-score", dailies[1], "--yes")
-    assert ledger.sql("SELECT streak FROM players") == [(1,)]
+    assert sample.sql("SELECT streak FROM players") == [(1,)]
     assert f"there is no game {best}" in rampdoor("delete-score", best).refusal

@@ -7,26 +7,26 @@ import pytest
 
 from door.store import database
 from door.store.database import Store
-from tests.door.store.ledger import ANN, TODAY
+from tests.door.store.sample import ANN, TODAY
 
 
 def test_config_prints_toml(rampdoor):
     assert tomllib.loads(rampdoor("config").out)["port"] == 2323
 
 
-def test_bulletins_are_rewritten_even_if_they_seem_current(rampdoor, ledger):
-    files = ledger.publish()
+def test_bulletins_are_rewritten_even_if_they_seem_current(rampdoor, sample):
+    files = sample.publish()
     files[1].write_text("scribble")
     assert rampdoor("bulletins").rows == [f"Wrote {file}" for file in files]
-    assert TODAY.encode() in ledger.bulletin()
+    assert TODAY.encode() in sample.bulletin()
 
 
-def test_a_backup_is_of_one_moment_while_another_connection_writes(rampdoor, ledger, tmp_path):
+def test_a_backup_is_of_one_moment_while_another_connection_writes(rampdoor, sample, tmp_path):
     writing, backing_up, connect = threading.Event(), threading.Event(), sqlite3.connect
 
     def play():
-        ledger.finish(ANN, 1, record="x" * 200_000)
-        with ledger.store.transaction(write=True) as db:
+        sample.finish(ANN, 1, record="x" * 200_000)
+        with sample.store.transaction(write=True) as db:
             db.execute("UPDATE games SET score = 2")
             writing.set()
             backing_up.wait(10)
@@ -46,16 +46,16 @@ def test_a_backup_is_of_one_moment_while_another_connection_writes(rampdoor, led
     writer.join()
     scores = "SELECT score FROM games UNION SELECT score FROM bests"
     with Store(tmp_path / "copy.db").transaction(write=False) as db:
-        assert (db.execute(scores).fetchall(), ledger.sql(scores)) == ([(1,)], [(2,)])
+        assert (db.execute(scores).fetchall(), sample.sql(scores)) == ([(1,)], [(2,)])
 
 
-def test_a_backup_into_a_folder_is_dated_and_private(rampdoor, ledger, tmp_path):
+def test_a_backup_into_a_folder_is_dated_and_private(rampdoor, sample, tmp_path):
     rampdoor("backup", ".")
     assert (tmp_path / f"rampdoor-{TODAY}.db").stat().st_mode & 0o777 == 0o600
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_an_older_backup_is_replaced_only_after_asking(rampdoor, ledger, tmp_path):
+def test_an_older_backup_is_replaced_only_after_asking(rampdoor, sample, tmp_path):
     older = tmp_path / "copy.db"
     older.write_bytes(b"older")
     assert "nothing was changed" in rampdoor("backup", older).refusal
@@ -65,31 +65,31 @@ def test_an_older_backup_is_replaced_only_after_asking(rampdoor, ledger, tmp_pat
 
 
 @pytest.mark.parametrize("target", ["data/rampdoor.db", "data", "missing/copy.db", "missing/"])
-def test_a_backup_that_has_nowhere_to_go_is_refused(rampdoor, ledger, target):
-    (ledger.folder / f"rampdoor-{TODAY}.db").mkdir()
+def test_a_backup_that_has_nowhere_to_go_is_refused(rampdoor, sample, target):
+    (sample.folder / f"rampdoor-{TODAY}.db").mkdir()
     assert f"cannot write {target}" in rampdoor("backup", target, "-y").refusal
 
 
-def test_a_full_backup_disk_is_not_blamed_on_the_store(rampdoor, ledger, tmp_path, monkeypatch):
+def test_a_full_backup_disk_is_not_blamed_on_the_store(rampdoor, sample, tmp_path, monkeypatch):
     connect = sqlite3.connect
 
     def with_a_small_disk(path, **options):
         db = connect(path, **options)
-        if path != ledger.store.path:
+        if path != sample.store.path:
             db.execute("PRAGMA max_page_count = 2")
         return db
 
     monkeypatch.setattr(sqlite3, "connect", with_a_small_disk)
     reason = rampdoor("backup", "copy.db").refusal
     assert reason == "rampdoor: cannot write copy.db: database or disk is full\n"
-    assert list(tmp_path.iterdir()) == [ledger.folder]
+    assert list(tmp_path.iterdir()) == [sample.folder]
 
 
-def test_a_damaged_store_never_replaces_a_good_backup(rampdoor, ledger, tmp_path, monkeypatch):
+def test_a_damaged_store_never_replaces_a_good_backup(rampdoor, sample, tmp_path, monkeypatch):
     monkeypatch.setattr(database, "_ALWAYS_CHECKED_BYTES", 0)  # as for a big store
     rampdoor("backup", "copy.db")
     good = (tmp_path / "copy.db").read_bytes()
-    with closing(ledger.store.path.open("r+b")) as file:
+    with closing(sample.store.path.open("r+b")) as file:
         file.seek(6 * 4096)
         file.write(b"\xa5" * 4096)
     assert "is damaged" in rampdoor("backup", "copy.db", "-y").refusal

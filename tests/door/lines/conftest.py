@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from tests.door.lines.host import Host
-from tests.door.lines.resident import Resident
+from tests.door.lines.threaded_server import ThreadedServer
 
 
 @pytest.fixture
@@ -17,16 +17,16 @@ def host(tmp_path):
 def serve(tmp_path, caplog):
     """Starts a server. The test fails if it leaves a traceback in the log."""
     caplog.set_level(logging.INFO, "rampdoor")
-    residents = []
+    servers = []
     gc.freeze()  # as the real server does: collecting pytest's heap is not a caller's doing
 
     def serve(**settings):
-        residents.append(Resident(tmp_path / "data", caplog, **settings))
-        return residents[-1]
+        servers.append(ThreadedServer(tmp_path / "data", caplog, **settings))
+        return servers[-1]
 
     yield serve
-    for resident in residents:
-        resident.close()
+    for server in servers:
+        server.close()
     gc.unfreeze()
     faults = [r for r in caplog.get_records("call") if r.exc_info or r.name == "asyncio"]
     assert not faults

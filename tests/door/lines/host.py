@@ -5,7 +5,7 @@ import sqlite3
 import time
 from contextlib import ExitStack, closing, contextmanager
 
-from door.home import Home
+from door.data_folder import DataFolder
 from door.store import spool
 from tests.door.processes import RAMPDOOR, Pipes, Terminal, Wire, start, stop
 from tests.dropfiles.files import door_sys
@@ -28,7 +28,7 @@ def within(seconds):
 def first_roll(wire):
     """From the opening screen of Dice Rollers to a roll that waits for its answer."""
     wire.expect("how to play").send("\r").expect("Press Space").send(" ").expect("add up to")
-    return wire.glass.number_after("Roll")
+    return wire.emulator.number_after("Roll")
 
 
 class Host(ExitStack):
@@ -80,7 +80,7 @@ class Host(ExitStack):
 
     def suspended(self):
         """The moves of each game that the next call would offer back."""
-        with closing(Home(self.data).store) as store:
+        with closing(DataFolder(self.data).store) as store:
             spool.collect(store)
         records = self.sql("SELECT record FROM games WHERE finished IS NULL")
         return [record.partition("\n")[2] for (record,) in records]

@@ -8,12 +8,12 @@ from contextlib import suppress
 
 import pytest
 
-from door.lines import driver, link
-from door.lines.gate import household, parse_address
+from door.lines import driver, listener
+from door.lines.admission import address_group, parse_address
 from door.lines.server import Node
 from door.screens.menu import Menu
 from door.session.session import Session
-from tests.door.lines.resident import eventually
+from tests.door.lines.threaded_server import eventually
 from tests.door.processes import Client
 
 
@@ -36,7 +36,7 @@ def test_connections_are_limited_by_address_except_from_a_gateway(serve):
 
 def test_a_household_is_one_ipv4_address_or_an_ipv6_network():
     def of(text):
-        return household(parse_address(text))
+        return address_group(parse_address(text))
 
     assert of("::ffff:127.0.0.2") == of("127.0.0.2") != of("127.0.0.3")
     assert of("2001:db8::1") == of("2001:db8::2%eth0") != of("2001:db8:0:1::1")
@@ -66,7 +66,7 @@ def test_a_burst_within_the_input_rate_is_taken(serve):
 def backed_up(server):
     """A caller who asks for repaints and reads none, until the server has to hold its frames."""
     caller = server.call(receive_buffer=1024).send("\r\r")
-    (end,) = eventually(lambda: list(server.server.exchange.calls))
+    (end,) = eventually(lambda: list(server.server.runtime.calls))
     line = end.__self__._line
     samples = deque([False], 12)  # the kernel takes a moment to show that it is really full
     eventually(lambda: samples.append(caller.send("\x0c") and line._backed_up) or all(samples))
@@ -82,7 +82,7 @@ def test_a_slow_reader_is_sent_the_newest_screen_and_no_queue(serve):
 
 
 def test_a_client_that_never_reads_is_dropped_and_its_descriptor_closed(serve, monkeypatch):
-    monkeypatch.setattr(link, "_CLOSING_SECONDS", 0.1)
+    monkeypatch.setattr(listener, "_CLOSING_SECONDS", 0.1)
     server = serve(stalled_seconds=0.3)
     caller, line = backed_up(server)
     eventually(lambda: caller.send("\x0c") and "ended='not reading'" in server.log)
@@ -105,7 +105,7 @@ def test_a_hang_up_while_backed_up_ends_the_call(serve):
 
 
 def test_a_slow_reader_gets_the_last_bytes_after_closing_its_side(serve, monkeypatch):
-    monkeypatch.setattr(link, "_CLOSING_SECONDS", 0)
+    monkeypatch.setattr(listener, "_CLOSING_SECONDS", 0)
     server = serve()
     caller, _ = backed_up(server)
     caller.socket.shutdown(1)
@@ -152,7 +152,7 @@ def test_a_closed_call_is_freed_without_a_collection(serve, request, leave):
     request.addfinalizer(gc.enable)
     server = serve()
     caller = server.call().as_guest().send("r\r").expect("Target")
-    call = next(iter(server.server.exchange.calls)).__self__
+    call = next(iter(server.server.runtime.calls)).__self__
     parts = [weakref.ref(part) for part in (call, call._call, call._line.transport)]
     del call
     leave(caller)

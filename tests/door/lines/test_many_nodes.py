@@ -1,4 +1,4 @@
-from tests.door.lines.resident import eventually
+from tests.door.lines.threaded_server import eventually
 from tests.dropfiles.files import door_sys
 
 

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from door.lines.link import Refused
+from door.lines.listener import CallRefused
 from door.lines.server import Node
-from door.session.origin import Origin
+from door.session.call_info import CallInfo
 from door.settings import Settings
-from tests.door.lines.resident import eventually
+from tests.door.lines.threaded_server import eventually
 from tests.dropfiles.files import PASSWORD, door_sys
 
 
@@ -59,9 +59,9 @@ def _two_free_ports():
 
 def test_only_this_machine_and_the_allowed_become_the_caller(host):
     def greet(address):
-        node = Node(1, str(host.drop_file), Origin("telnet"), Settings(allow=("192.0.2.0/30",)))
+        node = Node(1, str(host.drop_file), CallInfo("telnet"), Settings(allow=("192.0.2.0/30",)))
         return node.greet(SimpleNamespace(address=ip_address(address), on_close=[]))
 
-    assert greet("192.0.2.1").who.name == greet("::1").who.name == "Tester"
-    with pytest.raises(Refused, match="only from its own BBS"):
+    assert greet("192.0.2.1").identity.name == greet("::1").identity.name == "Tester"
+    with pytest.raises(CallRefused, match="only from its own BBS"):
         greet("192.0.2.4")

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from door.cli.main import main
-from door.home import Home
+from door.data_folder import DataFolder
 from door.lines import server
 from tests.door.lines.host import finish
 from tests.dropfiles.files import PASSWORD, door_sys
@@ -24,7 +24,7 @@ def refusal(host, capfd, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     monkeypatch.setattr(server, "_make_room_for_a_crowd", lambda: None)
-    monkeypatch.setattr(server, "_load_everything", lambda home: None)
+    monkeypatch.setattr(server, "_load_everything", lambda data: None)
     monkeypatch.delenv("BBSDEV_DRP", raising=False)
     host.callback(logging.captureWarnings, False)
 
@@ -97,7 +97,7 @@ def test_an_unwritable_data_folder(host, refusal, command):
 @pytest.mark.parametrize("fault", ["damaged", "newer"])
 def test_an_unusable_store_is_left_untouched(host, refusal, command, fault):
     host.data.mkdir()
-    with closing(Home(host.data).store) as store:
+    with closing(DataFolder(host.data).store) as store:
         store.check()
     path = store.path
     if fault == "damaged":

@@ -1,7 +1,7 @@
 import pytest
 
 from door.settings import Board
-from tests.door.lines.resident import eventually
+from tests.door.lines.threaded_server import eventually
 
 BOARDS = (
     Board("ONE", ("127.0.0.2",), "first secret"),
@@ -56,7 +56,7 @@ def test_the_first_string_is_never_logged_shown_or_stored(server):
     taken = rlogin(server, "hunter2", source="127.0.0.3").to_menu()
     taken.close()
     server.logs("call:")
-    kept = server.log.encode() + server.home.store.path.read_bytes()
+    kept = server.log.encode() + server.data.store.path.read_bytes()
     assert b"hunter2" not in refused.raw + taken.raw + kept
 
 
@@ -76,7 +76,7 @@ def test_xtrn_picks_the_game(server, terminal, words):
 
 def test_a_greeting_may_come_a_byte_at_a_time_with_keys_behind_it(server):
     caller = server.call("127.0.0.3", listener=1)
-    (end,) = eventually(lambda: list(server.server.exchange.calls))
+    (end,) = eventually(lambda: list(server.server.runtime.calls))
     for byte in b"\0\0Ren\x82\0ansi\0\r":
         server.loop.call_soon_threadsafe(end.__self__.data_received, bytes([byte]))
     caller.expect("Practice dice").expect("[OPEN]René")

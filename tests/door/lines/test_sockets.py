@@ -7,8 +7,8 @@ import socket
 
 import pytest
 
-from door.errors import Refusal
-from door.lines.channels import choose, open_channel
+from door.errors import RampdoorError
+from door.lines.host_io import choose, open_host_io
 from dropfiles import read_caller
 from tests.door.lines.host import RESTORED, finish, first_roll, within
 from tests.door.processes import Wire
@@ -68,7 +68,7 @@ def test_a_handle_above_1023_works(host):
     ours, theirs, _ = host.connection()
     handle = fcntl.fcntl(ours, fcntl.F_DUPFD, 1500)
     host.callback(os.close, handle)
-    channel = open_channel(f"socket:{handle}", read_caller(host.drop_file))
+    channel = open_host_io(f"socket:{handle}", read_caller(host.drop_file))
     with channel.claimed():
         theirs.send(b"key")
         channel.wait_for_input()
@@ -87,8 +87,8 @@ def test_auto_believes_in_a_socket_only_if_it_is_there(host):
 
 
 def test_a_socket_that_was_promised_and_is_not_there_is_refused(host):
-    with pytest.raises(Refusal, match="names none"):
-        open_channel("socket", read_caller(host.drop_file))
+    with pytest.raises(RampdoorError, match="names none"):
+        open_host_io("socket", read_caller(host.drop_file))
     caller = read_caller(host.drop("BBSDEV.DRP", bbsdev(channel="socket", socket_handle=9999)))
-    with pytest.raises(Refusal, match="handle 9999"):
-        open_channel("auto", caller)
+    with pytest.raises(RampdoorError, match="handle 9999"):
+        open_host_io("auto", caller)

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 import pytest
 
-from tests.door.calls import Glass
+from tests.door.calls import Emulator
 from tests.door.lines.host import RESTORED, finish, first_roll, within
-from tests.door.lines.resident import eventually
+from tests.door.lines.threaded_server import eventually
 from tests.door.processes import RAMPDOOR, Terminal, Wire
 from tests.dropfiles.files import PASSWORD, bbsdev, chain, door32
 
@@ -47,7 +47,7 @@ def test_on_pipes_any_key_is_enough_and_a_utf8_locale_still_gets_cp437(host):
 
 def test_play_uses_this_terminal_follows_its_size_and_stops_on_ctrl_c(host):
     command = [*RAMPDOOR, "play", "--data", host.data, "--name", "Sam"]
-    door = host.own(Terminal(command, Glass("utf-8"), controlling=True, LC_ALL="C.UTF-8"))
+    door = host.own(Terminal(command, Emulator("utf-8"), controlling=True, LC_ALL="C.UTF-8"))
     assert "█" in door.to_menu().expect("Sam").expect("No time limit").text
     termios.tcsetwinsize(door.reading, (10, 40))
     door.expect("40x10")
@@ -142,7 +142,7 @@ def test_the_last_bytes_wait_for_a_slow_reader(host, blocking):
 def test_a_call_that_is_typed_ahead_to_its_end_leaves_the_cursor_showing(host):
     door = host.on_pipes("--game", "dice").send("\r qy\r\r").to_the_end()
     assert finish(door.process) == (0, b"") and "games='dice 0'" in host.log
-    assert not door.glass.screen.cursor.hidden
+    assert not door.emulator.screen.cursor.hidden
 
 
 def test_a_dead_reader_does_not_hold_up_a_signal(host):

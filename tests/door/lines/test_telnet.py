@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from door.settings import Board
 from tests.door.lines.host import RESTORED
-from tests.door.lines.resident import eventually
+from tests.door.lines.threaded_server import eventually
 
 WILL, WONT, DO, DONT = (bytes([255, verb]) for verb in range(251, 255))
 TTYPE, NAWS = b"\x18", b"\x1f"
@@ -39,7 +39,7 @@ def test_what_is_typed_is_echoed_once_and_a_password_never(serve):
     assert caller.text.count("abc") == 1
     caller.send("\rxyzzy\rxyzzy\r").expect("Practice dice").close()
     server.logs("call: player='abc'")
-    assert b"xyzzy" not in caller.raw + server.log.encode() + server.home.store.path.read_bytes()
+    assert b"xyzzy" not in caller.raw + server.log.encode() + server.data.store.path.read_bytes()
 
 
 def test_a_caller_signs_up_plays_both_games_and_lands_on_the_bulletin(serve):
@@ -49,7 +49,7 @@ def test_a_caller_signs_up_plays_both_games_and_lands_on_the_bulletin(serve):
     caller.send("\rr\r\r").expect("Target 550").send("p").expect("Paused")
     caller.send("qy").expect("Game over").send("\r\rq\r").to_the_end()
     assert caller.raw.endswith(RESTORED)
-    bulletin = (server.home.folder / "bulletins/scores.txt").read_text()
+    bulletin = (server.data.path / "bulletins/scores.txt").read_text()
     assert any("Alice" in line and f" {score} " in line for line in bulletin.splitlines())
     server.logs(
         "call: player='Alice' node=- line=telnet:127.0.0.1 terminal='cp437 80x24' "
@@ -90,7 +90,7 @@ def test_other_options_are_refused_and_the_call_goes_on(serve, asked, answer):
 )
 def test_noise_is_not_taken_for_keys_and_costs_none(serve, noise):
     caller = serve().call().send(noise + b"\rabc").expect("abc")
-    assert "Handle" in next(line for line in caller.glass.lines if "abc" in line)
+    assert "Handle" in next(line for line in caller.emulator.lines if "abc" in line)
 
 
 def test_compressed_input_is_never_inflated(serve):
@@ -103,9 +103,9 @@ def test_compressed_input_is_never_inflated(serve):
 def test_the_terminal_is_named_and_measured_however_its_answers_are_split(serve):
     server = serve()
     caller = server.call().expect("to begin")
-    link = next(iter(server.server.exchange.calls)).__self__._line
+    line = next(iter(server.server.runtime.calls)).__self__._line
     for byte in WILL + TTYPE + sub(TTYPE, b"\0Odd\x1b[2J\n") + sub(NAWS, b"\0\x84\0\x32"):
-        server.loop.call_soon_threadsafe(link.data_received, bytes([byte]))
+        server.loop.call_soon_threadsafe(line.data_received, bytes([byte]))
     caller.until(lambda: sub(TTYPE, b"\x01") in caller.raw).close()
     server.logs("terminal='odd[2j  cp437 132x50'")
 

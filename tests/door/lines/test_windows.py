@@ -82,7 +82,7 @@ def test_input_may_come_as_a_bytearray_as_it_does_on_windows(serve):
     server = serve()
     with socket.create_connection(("127.0.0.1", server.server.ports[0])) as line:
         wire = ThreadedWire(line.recv, line.sendall).expect("to begin")
-        (end,) = server.server.exchange.calls
+        (end,) = server.server.runtime.calls
         server.loop.call_soon_threadsafe(end.__self__._line.data_received, bytearray(b"\r"))
         wire.expect("Handle")
     assert "crashed" not in server.log

@@ -9,5 +9,5 @@ def board(tmp_path, monkeypatch):
     monkeypatch.setattr(passwords, "_COST", (2, 1, 1))
     made = Board(tmp_path)
     yield made
-    made.home.store.check(thorough=True)  # no call may write what would pass for damage
-    made.home.store.close()
+    made.data.store.check(thorough=True)  # no call may write what would pass for damage
+    made.data.store.close()

@@ -20,7 +20,7 @@ def seed_rolling(*rolls):
 
 
 def configure(board, **settings):
-    board.home.settings = board.home.settings._replace(**settings)
+    board.data.settings = board.data.settings._replace(**settings)
 
 
 def end_level(caller, cubes):
@@ -32,8 +32,8 @@ def end_level(caller, cubes):
 
 def post_score(board, name, game, score):
     caller = board.call(name).call
-    entry = games.Entry(
+    snapshot = games.Snapshot(
         f"t{next(board.serial)}", game, False, caller.today, "", score, 1, caller.time
     )
-    with board.home.store.transaction(write=True) as db:
-        games.write(db, caller.who, caller.number, entry)
+    with board.data.store.transaction(write=True) as db:
+        games.write(db, caller.identity, caller.number, snapshot)

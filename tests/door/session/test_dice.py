@@ -11,22 +11,22 @@ def nine(board):
 
 
 def test_a_whole_game_lands_on_the_bulletin(board):
-    match = play_dice("whole")
-    caller = board.playing("dice", seed="whole").play_record(match.record())
-    assert f"scores {match.game.scorecard[-1]} points" in caller.text
+    recorder = play_dice("whole")
+    caller = board.playing("dice", seed="whole").play_record(recorder.record())
+    assert f"scores {recorder.game.scorecard[-1]} points" in caller.text
     assert "Game over" in caller.type("\r").text
-    assert [(s.player, s.score) for s in board.scores()] == [("Tester", match.game.score)]
-    assert str(match.game.score).encode() in board.bulletin()
+    assert [(s.player, s.score) for s in board.scores()] == [("Tester", recorder.game.score)]
+    assert str(recorder.game.score).encode() in board.bulletin()
     assert "Practice dice" in caller.type("\r").text
 
 
 @pytest.mark.parametrize("key", [" ", "\r"])
 def test_the_roll_is_shown_exactly_while_it_waits_for_an_answer(board, key):
     caller = board.playing("dice", seed=seed_rolling(9))
-    assert caller.glass.number_after("Roll") is None
-    assert caller.type(key).glass.number_after("Roll") == 9
-    assert caller.type("45\r").glass.number_after("Roll") is None
-    assert caller.glass.number_after("Score") == 90
+    assert caller.emulator.number_after("Roll") is None
+    assert caller.type(key).emulator.number_after("Roll") == 9
+    assert caller.type("45\r").emulator.number_after("Roll") is None
+    assert caller.emulator.number_after("Score") == 90
 
 
 def test_digits_select_and_unselect_and_backspace_clears(nine):

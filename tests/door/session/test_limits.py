@@ -1,6 +1,6 @@
 import pytest
 
-from door.session.origin import Origin
+from door.session.call_info import CallInfo
 from door.settings import Settings
 from dropfiles import read_caller
 from tests.door.session.setups import configure
@@ -8,11 +8,11 @@ from tests.dropfiles.files import door_sys
 
 
 def from_drop_file(board, **fields):
-    path = board.home.folder / "DOOR.SYS"
+    path = board.data.path / "DOOR.SYS"
     path.write_bytes(door_sys(**fields))
-    origin = Origin("").from_drop_file(read_caller(path, {}), Settings())._asdict()
-    del origin["line"]
-    return board.call(**origin)
+    info = CallInfo("").from_drop_file(read_caller(path, {}), Settings())._asdict()
+    del info["line"]
+    return board.call(**info)
 
 
 @pytest.mark.parametrize("minutes", [546, 32767])
@@ -87,11 +87,11 @@ def test_ranked_games_are_limited_by_the_hour(board):
 
 def test_a_burst_of_keys_is_played_a_few_at_a_time_and_none_is_lost(board):
     caller = board.playing("rampcube")
-    match = caller.session._screen._match
+    recorder = caller.session._screen._recorder
     caller.session.receive(b"jl" * 50, 0)
-    assert match.move_count < 20 and caller.session.deadline() == 0
+    assert recorder.move_count < 20 and caller.session.deadline() == 0
     caller.type("")
-    assert match.move_count == 100
+    assert recorder.move_count == 100
 
 
 def test_calls_that_wait_at_the_opening_share_the_days_plays(board):

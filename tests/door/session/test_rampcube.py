@@ -1,11 +1,11 @@
 import pytest
 
 from games.rampcube.deal import Tile
+from games.rampcube.grid import COLOURS, RED
 from games.rampcube.rules import Phase
-from games.rampcube.well import COLOURS, RED
 from tests.door.calls import LEFT, RIGHT
 from tests.door.session.setups import end_level, post_score
-from tests.games.positions import OneLane, well_of
+from tests.games.positions import OneLane, grid_of
 from tests.measure.players import PLAYERS, play_rampcube
 
 
@@ -31,10 +31,10 @@ def with_tiles(caller, lane, colour=RED, black=False):
 
 
 def test_keys_replay_a_simulated_level_to_the_same_score(board):
-    match = play_rampcube(PLAYERS["novice"], "whole", levels=1)
-    caller = board.playing("rampcube", seed="whole").play_record(match.record())
+    recorder = play_rampcube(PLAYERS["novice"], "whole", levels=1)
+    caller = board.playing("rampcube", seed="whole").play_record(recorder.record())
     assert "Game over" in caller.wait(100).text
-    assert [(s.score, s.reach) for s in board.scores()] == [(match.game.score, 1)]
+    assert [(s.score, s.reach) for s in board.scores()] == [(recorder.game.score, 1)]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_steering(caller, keys, column):
 def test_a_catch_shows_the_colour_the_fuse_and_the_marker(caller):
     field = with_tiles(caller, 4)
     until(caller, lambda: field.held)
-    assert caller.glass.screen.buffer[10][35].fg == "red"
+    assert caller.emulator.screen.buffer[10][35].fg == "red"
     assert "╘═╛" in caller.lines[20][36:39]
     assert [caller.wait(400).lines[9].count("■", 19, 60) for _ in range(4)] == [8, 6, 4, 2]
     assert "Score 1" in caller.type(" ").text
@@ -61,7 +61,7 @@ def test_tiles_slide_by_half_rows(caller):
 
 def test_a_cube_flashes_with_what_is_above_it_and_vanishes(caller):
     field = with_tiles(caller, 1)
-    field.well = well_of("G", "R", "RR")
+    field.grid = grid_of("G", "R", "RR")
     field.landings += 5  # so that the well is drawn afresh
     until(caller, lambda: field.last_landing).wait(130)
     flashing = [line[20:27] for line in caller.lines[18:21]]

@@ -6,14 +6,14 @@ from tests.door.session.setups import configure
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 
-def watching(board, match):
+def watching(board, recorder):
     call = board.call("Star").call
-    record, game = match.record(), match.game
-    entry = games.Entry(
+    record, game = recorder.record(), recorder.game
+    snapshot = games.Snapshot(
         "t", record.game, False, call.today, record.to_text(), game.score, game.reach, call.time
     )
-    with board.home.store.transaction(write=True) as db:
-        games.write(db, call.who, call.number, entry)
+    with board.data.store.transaction(write=True) as db:
+        games.write(db, call.identity, call.number, snapshot)
     return board.at_menu(seconds=0).type("hw")
 
 
@@ -23,10 +23,10 @@ def two_levels():
 
 
 def test_a_dice_game_plays_to_its_score(board):
-    match = play_dice("replay")
-    caller = watching(board, match)
+    recorder = play_dice("replay")
+    caller = watching(board, recorder)
     assert "Watching Star" in caller.text
-    assert f"The replay is over: {match.game.score} points" in caller.wait(200_000).text
+    assert f"The replay is over: {recorder.game.score} points" in caller.wait(200_000).text
     assert "Dice Rollers - All time" in caller.type("\r").text
 
 

@@ -18,19 +18,19 @@ def test_dice_returns_on_the_very_same_roll(board):
 
 def test_a_roll_is_stored_before_it_is_shown(board):
     caller = board.playing("dice", seed=seed_rolling(9))
-    caller.holding_errands = True
+    caller.holding_jobs = True
     assert "Roll 9" not in caller.type(" 4").text
-    caller.holding_errands = False
+    caller.holding_jobs = False
     assert "4 = 4" in caller.type("").text  # the key typed meanwhile was kept
     assert stored_game(board).roll == 9
 
 
 def test_a_score_is_committed_before_it_is_shown(board):
     caller = board.playing("dice").type("q")
-    caller.holding_errands = True
+    caller.holding_jobs = True
     assert "Game over" not in caller.type("y").wait(1000).text
     assert "One moment" in caller.text
-    caller.holding_errands = False
+    caller.holding_jobs = False
     assert "Game over" in caller.type("").text
 
 
@@ -56,9 +56,9 @@ def test_after_a_kill_rampcube_is_under_four_seconds_back(board):
         assert caller.game.now - stored_game(board).now < 4000
 
 
-@pytest.mark.parametrize(("origin", "reason"), [({"seconds": 60}, "time up"), ({}, "idle")])
-def test_a_limit_suspends_the_game_and_says_so(board, origin, reason):
-    caller = board.playing("dice", **origin).type(" ").wait(301_000)
+@pytest.mark.parametrize(("info", "reason"), [({"seconds": 60}, "time up"), ({}, "idle")])
+def test_a_limit_suspends_the_game_and_says_so(board, info, reason):
+    caller = board.playing("dice", **info).type(" ").wait(301_000)
     assert caller.ending.logged == reason
     assert "Your game will be waiting for you." in caller.text
     assert "Resume it?" in board.at_menu().text
@@ -97,8 +97,8 @@ def test_play_goes_on_while_the_store_cannot_be_written(board):
     assert "cannot be written just now" in caller.type(" ").text
     assert "not stored yet" in caller.type("9\rqy").text
     board.failing = False
-    for errand in caller.waiting:
-        caller._run(errand)
+    for job in caller.waiting:
+        caller._run(job)
     assert [s.score for s in board.scores()] == [90]
 
 
@@ -116,10 +116,10 @@ def test_a_long_game_is_rebuilt_in_pieces_so_that_others_get_a_turn(board):
         caller.type("jl" * 50).wait(1000)
     caller.hang_up()
     second = board.call()
-    second.holding_errands = True
+    second.holding_jobs = True
     second.type("\r")
-    while second.call.errands:
-        second._run(second.call.errands.pop(0))
+    while second.call.jobs:
+        second._run(second.call.jobs.pop(0))
     assert second.session.busy and second.session.deadline() == second.now
     assert "Resume it?" in second.type("").text
 

@@ -4,12 +4,12 @@ from door import passwords
 from tests.door.session.setups import configure
 
 
-def dial(board, address="192.0.2.1", **origin):
-    return board.call(None, address=address, **origin).type("\r")
+def dial(board, address="192.0.2.1", **info):
+    return board.call(None, address=address, **info).type("\r")
 
 
-def signed_up(board, handle="Tester", **origin):
-    return dial(board, **origin).type(f"{handle}\rsecret\rsecret\r")
+def signed_up(board, handle="Tester", **info):
+    return dial(board, **info).type(f"{handle}\rsecret\rsecret\r")
 
 
 def at_menu_as(caller, name):

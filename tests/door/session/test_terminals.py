@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.door.calls import DOWN, LEFT, RIGHT, Board, Glass
+from tests.door.calls import DOWN, LEFT, RIGHT, Board, Emulator
 from tests.door.session.setups import end_level, post_score, seed_rolling
 
 # Everything that the door may send to an ANSI terminal with sound off.
@@ -14,7 +14,7 @@ _SAFE = re.compile(
 )
 
 
-class EagerGlass(Glass):
+class EagerEmulator(Emulator):
     """Wraps as soon as column 80 is written, as BBS terminals do."""
 
     def __init__(self):
@@ -52,12 +52,12 @@ def tour(caller):
 
 
 def test_every_screen_is_the_same_however_the_terminal_wraps_and_however_big_it_is(board):
-    caller, others = board.call(), (EagerGlass(), Glass(columns=132, rows=50))
+    caller, others = board.call(), (EagerEmulator(), Emulator(columns=132, rows=50))
     for _ in tour(caller):
-        for glass in others:
-            glass.received[:] = caller.received
-            assert glass.lines[:24] == caller.lines
-            assert not any(glass.lines[24:])
+        for emulator in others:
+            emulator.received[:] = caller.received
+            assert emulator.lines[:24] == caller.lines
+            assert not any(emulator.lines[24:])
         assert max(map(len, caller.lines)) <= 79
     assert _SAFE.fullmatch(caller.received)
     assert caller.received.count(b"\x1b[2J") == 2  # before the probe and after it
@@ -67,9 +67,9 @@ def test_a_utf8_answer_repaints_the_same_picture_in_utf8(board):
     caller = board.call()
     picture = caller.lines
     later = caller.sent_for("\x1b[1;2R\x1b[24;80R")
-    glass = Glass("utf-8")
-    glass.received += later
-    assert glass.lines == picture
+    emulator = Emulator("utf-8")
+    emulator.received += later
+    assert emulator.lines == picture
     assert "█" in (later + caller.sent_for("\rr\r")).decode()
 
 
@@ -88,7 +88,7 @@ def test_over_telnet_the_words_come_at_once_and_the_art_follows(board, answer, b
 def test_a_forced_encoding_is_kept_whatever_the_terminal_says(board, encoding):
     caller = board.call(encoding=encoding).type("\x1b[1;4R\rr\r").wait(5000)
     assert "Target 550" in caller.received.decode(encoding)
-    assert caller.call.look.marks == (encoding == "ascii")
+    assert caller.call.draw_options.marks == (encoding == "ascii")
 
 
 def test_a_caller_can_switch_the_encoding_and_it_is_remembered(board):
@@ -128,17 +128,17 @@ def test_the_size_comes_from_the_probe(board, report, small):
 
 
 def test_with_23_rows_nothing_is_drawn_on_the_24th_and_warnings_still_show(board):
-    caller = board.call(seconds=60, glass=Glass(rows=23))
-    caller.glass.received.clear()
+    caller = board.call(seconds=60, emulator=Emulator(rows=23))
+    caller.emulator.received.clear()
     caller.type("\x1b[1;4R\x1b[23;80R\rd\r")
     assert "Round 1 of 5" in caller.lines[0] and "nearly up" in caller.lines[22]
 
 
 def test_ctrl_l_repaints(board):
     caller = board.playing("dice").type(" ").wait(500)
-    glass = Glass()
-    glass.received += caller.sent_for("\x0c")
-    assert glass.lines == caller.lines
+    emulator = Emulator()
+    emulator.received += caller.sent_for("\x0c")
+    assert emulator.lines == caller.lines
 
 
 def test_a_flood_of_repaints_is_metered(board):

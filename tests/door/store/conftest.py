@@ -1,3 +1,3 @@
-from tests.door.store.fixtures import ledger, logging_put_back, strict_umask
+from tests.door.store.fixtures import logging_put_back, sample, strict_umask
 
-__all__ = ["ledger", "logging_put_back", "strict_umask"]
+__all__ = ["logging_put_back", "sample", "strict_umask"]

@@ -7,14 +7,14 @@ import threading
 import pytest
 
 from door.log import log
-from tests.door.store.ledger import Ledger
+from tests.door.store.sample import SampleStore
 
 
 @pytest.fixture
-def ledger(tmp_path):
-    ledger = Ledger(tmp_path / "data")
-    yield ledger
-    ledger.store.close()
+def sample(tmp_path):
+    sample = SampleStore(tmp_path / "data")
+    yield sample
+    sample.store.close()
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 from door.store import database, games
 from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
 from door.store.schema import MIGRATIONS
-from tests.door.store.ledger import ANN, entry
+from tests.door.store.sample import ANN, snapshot
 
 PAGE = 4096
 NEW_STEP = "ALTER TABLE players ADD COLUMN motto TEXT;\nUPDATE players SET motto = name || '!'"
@@ -25,7 +25,7 @@ def refusal(path):
     with pytest.raises(StoreUnusable):
         store.check()
     with pytest.raises(StoreUnusable) as refused, store.transaction(write=True) as db:
-        games.write(db, ANN, 1, entry())
+        games.write(db, ANN, 1, snapshot())
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
     assert str(path) in str(refused.value)
@@ -44,9 +44,9 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_store_is_refused_untouched(ledger, damage):
-    ledger.finish(ANN, 100)
-    path = ledger.store.path
+def test_a_damaged_store_is_refused_untouched(sample, damage):
+    sample.finish(ANN, 100)
+    path = sample.store.path
     path.write_bytes(DAMAGE[damage](path.read_bytes()))
     reason = refusal(path)
     assert "is damaged" in reason and "restore a backup" in reason
@@ -60,11 +60,11 @@ def test_another_programs_database_is_refused_untouched(tmp_path, version):
     assert "is not Rampdoor's" in refusal(path)
 
 
-def test_a_newer_store_is_refused_untouched_even_by_a_node_that_has_it_open(ledger):
-    directly(ledger.store.path, f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
-    assert "newer release" in refusal(ledger.store.path)
+def test_a_newer_store_is_refused_untouched_even_by_a_node_that_has_it_open(sample):
+    directly(sample.store.path, f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
+    assert "newer release" in refusal(sample.store.path)
     with pytest.raises(StoreUnusable, match="upgrade Rampdoor"):
-        ledger.finish(ANN, 100)
+        sample.finish(ANN, 100)
 
 
 def test_a_folder_in_the_stores_place_is_refused(tmp_path):
@@ -72,39 +72,39 @@ def test_a_folder_in_the_stores_place_is_refused(tmp_path):
         Store(tmp_path).check()
 
 
-def test_a_locked_store_is_only_busy(ledger):
-    ledger.store.wait_for_locks(0)
-    with ledger.locked(), pytest.raises(StoreBusy):
-        ledger.finish(ANN, 100)
-    ledger.finish(ANN, 200)
-    assert ledger.table() == [("Ann", 200)]
+def test_a_locked_store_is_only_busy(sample):
+    sample.store.wait_for_locks(0)
+    with sample.locked(), pytest.raises(StoreBusy):
+        sample.finish(ANN, 100)
+    sample.finish(ANN, 200)
+    assert sample.table() == [("Ann", 200)]
 
 
-def test_the_store_is_private_and_has_a_secret_of_its_own(ledger, tmp_path):
-    assert ledger.store.path.stat().st_mode & 0o007 == 0
+def test_the_store_is_private_and_has_a_secret_of_its_own(sample, tmp_path):
+    assert sample.store.path.stat().st_mode & 0o007 == 0
     with Store(tmp_path / "other.db").transaction(write=False) as db:
-        assert games.seed_for(db, "dice", "day") != ledger.do(games.seed_for, "dice", "day")
+        assert games.seed_for(db, "dice", "day") != sample.do(games.seed_for, "dice", "day")
 
 
-def test_a_migration_keeps_the_data(ledger, monkeypatch):
-    ledger.finish(ANN, 100)
-    ledger.store.close()
+def test_a_migration_keeps_the_data(sample, monkeypatch):
+    sample.finish(ANN, 100)
+    sample.store.close()
     monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, NEW_STEP])
-    assert ledger.table() == [("Ann", 100)]
-    assert ledger.sql("SELECT motto FROM players") == [("Ann!",)]
-    assert ledger.sql("PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
+    assert sample.table() == [("Ann", 100)]
+    assert sample.sql("SELECT motto FROM players") == [("Ann!",)]
+    assert sample.sql("PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
 
 
-def test_a_failing_migration_leaves_the_old_version(ledger, monkeypatch):
-    before = ledger.store.path.read_bytes()
+def test_a_failing_migration_leaves_the_old_version(sample, monkeypatch):
+    before = sample.store.path.read_bytes()
     monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, NEW_STEP, "DROP TABLE nothing_here"])
     with pytest.raises(StoreError, match="nothing_here"):
-        Store(ledger.store.path).check()
-    assert ledger.store.path.read_bytes() == before
+        Store(sample.store.path).check()
+    assert sample.store.path.read_bytes() == before
 
 
 @pytest.mark.parametrize("name", ["rampdoor.db", "new.db"])
-def test_two_openers_that_both_find_it_outdated_migrate_once(ledger, monkeypatch, name):
+def test_two_openers_that_both_find_it_outdated_migrate_once(sample, monkeypatch, name):
     monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, NEW_STEP])
     both_have_looked, migrate = threading.Barrier(2, timeout=10), Store._migrate
 
@@ -113,7 +113,7 @@ def test_two_openers_that_both_find_it_outdated_migrate_once(ledger, monkeypatch
         migrate(store, db)
 
     monkeypatch.setattr(Store, "_migrate", migrate_together)
-    path = ledger.folder / name
+    path = sample.folder / name
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(Store.check, [Store(path), Store(path)]))
     assert directly(path, "PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]

@@ -11,7 +11,7 @@ from door.passwords import password_matches
 from door.store import games, players, spool, tables
 from door.store.players import Options
 from door.store.schema import MIGRATIONS
-from tests.door.store.ledger import TODAY, YESTERDAY, Ledger, member
+from tests.door.store.sample import TODAY, YESTERDAY, SampleStore, member
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.db"))
 MEMBER = member("Test Member", "7")
@@ -25,17 +25,17 @@ def test_every_format_has_a_fixture():
 @pytest.fixture(params=RELEASED, ids=lambda path: path.stem)
 def released(request, tmp_path):
     shutil.copyfile(request.param, tmp_path / "rampdoor.db")
-    ledger = Ledger(tmp_path)
-    yield ledger
-    ledger.store.close()
+    sample = SampleStore(tmp_path)
+    yield sample
+    sample.store.close()
 
 
-def test_it_opens_in_the_format_of_a_new_store(released, ledger):
+def test_it_opens_in_the_format_of_a_new_store(released, sample):
     def schema(store):
         rows = store.sql("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL ORDER BY name")
         return [sql.split() for (sql,) in rows]
 
-    assert schema(released) == schema(ledger)
+    assert schema(released) == schema(sample)
     assert released.sql("PRAGMA integrity_check") == [("ok",)]
     assert released.sql("PRAGMA foreign_key_check") == []
 
@@ -61,26 +61,26 @@ def test_its_tables_are_whole(released):
 
 
 def test_what_it_left_in_the_spool_is_collected(released):
-    who = '["bbs", "", "7", "test member", "Test Member", false]'
+    identity = '["bbs", "", "7", "test member", "Test Member", false]'
     game = '["left", "rampcube", false, "2026-03-14", "", 4000, 5, 1773489600.0]'
     writes = [
-        f'["game", {who}, 1, {game}]',
+        f'["game", {identity}, 1, {game}]',
         '["initials", "left", "TM"]',
-        f'["save", {who}, "rampcube", {{"level": 5, "total": 3500, "rounds": 1}}]',
-        f'["options", {who}, [false, true, false, "ascii"]]',
+        f'["save", {identity}, "rampcube", {{"level": 5, "total": 3500, "rounds": 1}}]',
+        f'["options", {identity}, [false, true, false, "ascii"]]',
     ]
     (released.folder / "unsaved").mkdir()
     for place, write in enumerate(writes):
         (released.folder / "unsaved" / f"{place}.json").write_text(write)
     assert spool.collect(released.store)
     assert released.sql("SELECT score, initials FROM games WHERE token = 'left'") == [(4000, "TM")]
-    assert released.do(games.standing, MEMBER, "rampcube", TODAY).saved["total"] == 3500
+    assert released.do(games.play_status, MEMBER, "rampcube", TODAY).saved["total"] == 3500
     assert released.do(players.look_up, MEMBER).options == Options(marks=True, encoding="ascii")
 
 
 def test_its_games_can_be_resumed_and_verified(released, capsys):
     waiting = released.do(games.claim_unfinished, MEMBER, 2)
-    assert {entry.game for entry, ours in waiting if ours} == {"dice", "rampcube"}
-    assert released.do(games.standing, MEMBER, "rampcube", TODAY).saved["total"] == 750
+    assert {snapshot.game for snapshot, ours in waiting if ours} == {"dice", "rampcube"}
+    assert released.do(games.play_status, MEMBER, "rampcube", TODAY).saved["total"] == 750
     assert main(["verify", "--data", str(released.folder)]) == 0
     assert "Checked 10 games: 0 wrong" in capsys.readouterr().out

@@ -3,107 +3,107 @@ from itertools import permutations
 import pytest
 
 from door.bulletins.layout import read_bulletin
-from door.store import games, players, standings, tables
+from door.store import bests, games, players, tables
 from games.catalogue import DICE
-from tests.door.store.ledger import ANN, BOB, CY, TODAY, YESTERDAY, entry, member, noon
+from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, member, noon, snapshot
 
 
-def test_a_table_holds_each_players_best_at_one_game(ledger):
-    for who, score in (ANN, 100), (BOB, 200), (ANN, 300), (ANN, 250), (CY, 50):
-        ledger.finish(who, score)
-    ledger.finish(CY, 900, game="rampcube")
-    ledger.finish(CY, 800, finished=None)
-    assert ledger.table() == [("Ann", 300), ("Bob", 200), ("Cy", 50)]
-    assert ledger.table(length=1) == [("Ann", 300)]
-    assert ledger.table(game="rampcube") == [("Cy", 900)]
+def test_a_table_holds_each_players_best_at_one_game(sample):
+    for identity, score in (ANN, 100), (BOB, 200), (ANN, 300), (ANN, 250), (CY, 50):
+        sample.finish(identity, score)
+    sample.finish(CY, 900, game="rampcube")
+    sample.finish(CY, 800, finished=None)
+    assert sample.table() == [("Ann", 300), ("Bob", 200), ("Cy", 50)]
+    assert sample.table(length=1) == [("Ann", 300)]
+    assert sample.table(game="rampcube") == [("Cy", 900)]
 
 
-def test_each_month_has_its_own_bests(ledger):
-    ledger.finish(ANN, 300, "2026-02-28")
-    ledger.finish(ANN, 100, "2026-03-01")
-    assert ledger.table("2026-02") == ledger.table("all") == [("Ann", 300)]
-    assert ledger.table("2026-03") == [("Ann", 100)]
+def test_each_month_has_its_own_bests(sample):
+    sample.finish(ANN, 300, "2026-02-28")
+    sample.finish(ANN, 100, "2026-03-01")
+    assert sample.table("2026-02") == sample.table("all") == [("Ann", 300)]
+    assert sample.table("2026-03") == [("Ann", 100)]
 
 
-def test_of_equal_scores_the_earlier_stands_higher_however_late_it_is_stored(ledger):
-    ledger.finish(BOB, 100), ledger.finish(ANN, 100), ledger.finish(BOB, 100)
-    assert ledger.table() == [("Bob", 100), ("Ann", 100)]
-    ledger.finish(ANN, 100, YESTERDAY)
-    assert ledger.table() == [("Ann", 100), ("Bob", 100)]
-    assert ledger.do(tables.career, BOB, DICE, TODAY).best.rank == 2
+def test_of_equal_scores_the_earlier_stands_higher_however_late_it_is_stored(sample):
+    sample.finish(BOB, 100), sample.finish(ANN, 100), sample.finish(BOB, 100)
+    assert sample.table() == [("Bob", 100), ("Ann", 100)]
+    sample.finish(ANN, 100, YESTERDAY)
+    assert sample.table() == [("Ann", 100), ("Bob", 100)]
+    assert sample.do(tables.career, BOB, DICE, TODAY).best.rank == 2
 
 
-def test_a_daily_stands_only_under_the_day_it_began(ledger):
-    ledger.finish(ANN, 100, YESTERDAY, daily=True, finished=noon(TODAY))
-    assert ledger.table(YESTERDAY) == [("Ann", 100)]
-    assert ledger.table(TODAY) == ledger.table("all") == ledger.table("2026-03") == []
+def test_a_daily_stands_only_under_the_day_it_began(sample):
+    sample.finish(ANN, 100, YESTERDAY, daily=True, finished=noon(TODAY))
+    assert sample.table(YESTERDAY) == [("Ann", 100)]
+    assert sample.table(TODAY) == sample.table("all") == sample.table("2026-03") == []
 
 
-def test_a_streak_is_the_same_in_whatever_order_its_dailies_finish(ledger):
+def test_a_streak_is_the_same_in_whatever_order_its_dailies_finish(sample):
     days = ["2026-02-26", "2026-02-28", "2026-03-01", "2026-03-02"]
     for number, order in enumerate(permutations(days)):
-        who = member("Ann", str(number))
+        identity = member("Ann", str(number))
         for day in order:
-            ledger.finish(who, 1, day, daily=True)
-        assert ledger.do(tables.own_streak, who, days[-1]) == 3, order
-    ledger.finish(who, 1, "2026-02-27", daily=True)
-    ledger.finish(who, 1, days[-1], daily=True, game="rampcube")
-    assert ledger.do(tables.own_streak, who, days[-1]) == 5
-    ledger.do(standings.recount, ledger.do(players.find, who))
-    assert ledger.do(tables.own_streak, who, days[-1]) == 5
+            sample.finish(identity, 1, day, daily=True)
+        assert sample.do(tables.own_streak, identity, days[-1]) == 3, order
+    sample.finish(identity, 1, "2026-02-27", daily=True)
+    sample.finish(identity, 1, days[-1], daily=True, game="rampcube")
+    assert sample.do(tables.own_streak, identity, days[-1]) == 5
+    sample.do(bests.recount, sample.do(players.find, identity))
+    assert sample.do(tables.own_streak, identity, days[-1]) == 5
 
 
-def test_a_streak_lives_until_a_whole_day_is_missed(ledger):
-    for who, day in (ANN, "2026-03-12"), (ANN, YESTERDAY), (BOB, TODAY):
-        ledger.finish(who, 1, day, daily=True)
-    assert ledger.do(tables.streaks, TODAY, 10) == [("Ann", 2), ("Bob", 1)]
-    assert ledger.do(tables.streaks, "2026-03-15", 10) == [("Bob", 1)]
-    assert ledger.do(tables.own_streak, ANN, "2026-03-15") == 0
+def test_a_streak_lives_until_a_whole_day_is_missed(sample):
+    for identity, day in (ANN, "2026-03-12"), (ANN, YESTERDAY), (BOB, TODAY):
+        sample.finish(identity, 1, day, daily=True)
+    assert sample.do(tables.streaks, TODAY, 10) == [("Ann", 2), ("Bob", 1)]
+    assert sample.do(tables.streaks, "2026-03-15", 10) == [("Bob", 1)]
+    assert sample.do(tables.own_streak, ANN, "2026-03-15") == 0
 
 
-def test_overtakers_are_those_who_were_not_ahead_at_the_last_call(ledger):
-    ledger.finish(CY, 500, YESTERDAY), ledger.finish(ANN, 200, YESTERDAY)
-    ledger.finish(CY, 600), ledger.finish(BOB, 300), ledger.finish(member("Level"), 200)
-    ledger.finish(member("Daily"), 900, daily=True)
-    assert ledger.do(tables.overtakers, ANN, noon(TODAY)) == [("Bob", "dice")]
-    assert ledger.do(tables.overtakers, ANN, noon(TODAY) + 60) == []
+def test_overtakers_are_those_who_were_not_ahead_at_the_last_call(sample):
+    sample.finish(CY, 500, YESTERDAY), sample.finish(ANN, 200, YESTERDAY)
+    sample.finish(CY, 600), sample.finish(BOB, 300), sample.finish(member("Level"), 200)
+    sample.finish(member("Daily"), 900, daily=True)
+    assert sample.do(tables.overtakers, ANN, noon(TODAY)) == [("Bob", "dice")]
+    assert sample.do(tables.overtakers, ANN, noon(TODAY) + 60) == []
 
 
-def test_a_career_sums_up_finished_games(ledger):
-    ledger.finish(ANN, 300, "2026-02-01", reach=2), ledger.finish(ANN, 100, reach=1)
-    ledger.finish(ANN, 999, reach=5, finished=None)
-    career = ledger.do(tables.career, ANN, DICE, TODAY)
+def test_a_career_sums_up_finished_games(sample):
+    sample.finish(ANN, 300, "2026-02-01", reach=2), sample.finish(ANN, 100, reach=1)
+    sample.finish(ANN, 999, reach=5, finished=None)
+    career = sample.do(tables.career, ANN, DICE, TODAY)
     assert career._replace(best=career.best.score) == (2, 300, 100, 3, 2)
 
 
-def test_telnet_accounts_are_marked_once_the_board_has_members(ledger):
-    ledger.finish(ledger.account("Ann"), 200)
-    assert ledger.table() == [("Ann", 200)]
-    ledger.finish(ANN, 100)
-    assert ledger.table() == [("~Ann", 200), ("Ann", 100)]
+def test_telnet_accounts_are_marked_once_the_board_has_members(sample):
+    sample.finish(sample.account("Ann"), 200)
+    assert sample.table() == [("Ann", 200)]
+    sample.finish(ANN, 100)
+    assert sample.table() == [("~Ann", 200), ("Ann", 100)]
 
 
 def _launch(db):
     players.arrive(db, ANN, 1, noon(TODAY))
     tables.overtakers(db, ANN, noon(TODAY))
     games.claim_unfinished(db, ANN, 1)
-    games.standing(db, ANN, "dice", TODAY)
+    games.play_status(db, ANN, "dice", TODAY)
     players.name_is_taken(db, ANN)
 
 
 def _finish(db):
     for daily in (False, True):
-        games.write(db, ANN, 1, entry(f"last {daily}", 5, daily=daily, finished=noon(TODAY)))
+        games.write(db, ANN, 1, snapshot(f"last {daily}", 5, daily=daily, finished=noon(TODAY)))
 
 
 @pytest.mark.parametrize("work", [_launch, _finish, lambda db: read_bulletin(db, TODAY, 10)])
-def test_the_work_does_not_grow_with_the_store(ledger, work):
+def test_the_work_does_not_grow_with_the_store(sample, work):
     def steps_after_adding(db, numbers):
         for n in numbers:
             day = f"{2025 - n}-01-01"
-            for who, daily in (member(f"P{n}"), False), (ANN, True):
-                game = entry(f"{n} {daily}", 10 + n, day=day, daily=daily, finished=1e9 + n)
-                games.write(db, who, 1, game)
+            for identity, daily in (member(f"P{n}"), False), (ANN, True):
+                game = snapshot(f"{n} {daily}", 10 + n, day=day, daily=daily, finished=1e9 + n)
+                games.write(db, identity, 1, game)
         steps = []
         db.execute("SAVEPOINT before")
         db.set_progress_handler(lambda: steps.append(1), 1)
@@ -112,6 +112,6 @@ def test_the_work_does_not_grow_with_the_store(ledger, work):
         db.execute("ROLLBACK TO before")
         return len(steps)
 
-    ledger.finish(ANN, 1, "2001-01-01")
-    few = ledger.do(steps_after_adding, range(20))
-    assert ledger.do(steps_after_adding, range(20, 200)) <= 1.1 * few
+    sample.finish(ANN, 1, "2001-01-01")
+    few = sample.do(steps_after_adding, range(20))
+    assert sample.do(steps_after_adding, range(20, 200)) <= 1.1 * few

@@ -8,19 +8,19 @@ from typing import Any
 from door.log import log
 from door.store import spool
 from door.store.database import QueryFailed, Store, StoreError, StoreUnusable
-from door.store.errand import Duty, Errand
+from door.store.job import Job, JobKind
 
 BUSY_SECONDS = 0.25  # for one attempt; an errand's patience spans many
 GATHER_SECONDS = 0.5
 _RETRY_SECONDS, _SLOW_RETRY_SECONDS = 0.02, 1.0
 
-Reply = Callable[[Errand[Any], Any, Exception | None], None]  # errand, value, fault
+Reply = Callable[[Job[Any], Any, Exception | None], None]  # errand, value, fault
 
 
 class _Job:
-    def __init__(self, errand: Errand[Any], reply: Reply) -> None:
-        self.errand, self.reply = errand, reply
-        self.give_up_at = time.monotonic() + errand.patience
+    def __init__(self, job: Job[Any], reply: Reply) -> None:
+        self.job, self.reply = job, reply
+        self.give_up_at = time.monotonic() + job.patience
         self.overdue = False  # its failure, or that of a job it replaced, has been reported
         self.reported = False
 
@@ -28,7 +28,7 @@ class _Job:
 _Outcome = tuple[_Job, Any, Exception | None]
 
 
-class Clerk:
+class StoreWorker:
     def __init__(
         self,
         store: Store,
@@ -48,15 +48,15 @@ class Clerk:
         self._thread = threading.Thread(target=self._run, name="clerk", daemon=True)
         self._thread.start()
 
-    def submit(self, errand: Errand[Any], reply: Reply) -> None:
-        key = errand.subject or errand
-        due = time.monotonic() + GATHER_SECONDS * errand.unhurried
-        job = _Job(errand, reply)
+    def submit(self, job: Job[Any], reply: Reply) -> None:
+        key = job.subject or job
+        due = time.monotonic() + GATHER_SECONDS * job.background
+        queued = _Job(job, reply)
         with self._change:
             if older := self._jobs.get(key):
                 # Or a game that is saved often would never be told of a failure.
-                job.give_up_at, job.overdue = older.give_up_at, older.overdue
-            self._jobs[key] = job
+                queued.give_up_at, queued.overdue = older.give_up_at, older.overdue
+            self._jobs[key] = queued
             if self._due is None or due < self._due:
                 self._due = due
                 self._change.notify()
@@ -69,7 +69,7 @@ class Clerk:
         self._thread.join(seconds)
         with self._change:
             unfinished, self._jobs = self._jobs, {}
-        spool.leave(self._store, [job.errand for job in unfinished.values()])
+        spool.leave(self._store, [queued.job for queued in unfinished.values()])
 
     def _run(self) -> None:
         while batch := self._next_batch():
@@ -89,11 +89,11 @@ class Clerk:
 
     def _strike_off(self, batch: dict[object, _Job], done: set[_Job]) -> None:
         with self._change:
-            for key, job in batch.items():
-                if job in done and self._jobs.get(key) is job:
+            for key, queued in batch.items():
+                if queued in done and self._jobs.get(key) is queued:
                     del self._jobs[key]
-            if left := [job for job in batch.values() if job not in done]:
-                slowly = all(job.overdue for job in left) and not self._closing
+            if left := [queued for queued in batch.values() if queued not in done]:
+                slowly = all(queued.overdue for queued in left) and not self._closing
                 retry = time.monotonic() + (_SLOW_RETRY_SECONDS if slowly else _RETRY_SECONDS)
                 self._due = retry if self._due is None else min(self._due, retry)
 
@@ -112,11 +112,11 @@ class Clerk:
     def _attempt(self, jobs: list[_Job]) -> set[_Job]:
         """Returns the jobs that are done with. Writes land together, so they keep their order."""
         crashed: set[_Job] = set()
-        while sound := [job for job in jobs if job not in crashed]:
+        while sound := [queued for queued in jobs if queued not in crashed]:
             try:
                 culprit = self._transact(sound)
-            except Exception as fault:
-                return crashed | self._fail(sound, fault)
+            except Exception as error:
+                return crashed | self._fail(sound, error)
             if culprit is None:
                 break
             crashed.add(culprit)  # one call's crash must not cost the others their writes
@@ -124,50 +124,56 @@ class Clerk:
 
     def _transact(self, jobs: list[_Job]) -> _Job | None:
         """Do all the jobs, or none of them and return the one that crashed."""
-        writes = [job.errand for job in jobs if job.errand.duty is not Duty.READ]
+        writes = [queued.job for queued in jobs if queued.job.kind is not JobKind.READ]
         if writes:
             self._tables_changed |= spool.collect(self._store)
         values, at_work = [], None
         try:
             with self._store.transaction(write=bool(writes)) as db:
                 for at_work in jobs:
-                    values.append(at_work.errand.work(db, *at_work.errand.arguments))
+                    values.append(at_work.job.work(db, *at_work.job.arguments))
                 at_work = None
-        except Exception as fault:
-            stores_own = isinstance(fault, StoreError) and not isinstance(fault, QueryFailed)
+        except Exception as error:
+            stores_own = isinstance(error, StoreError) and not isinstance(error, QueryFailed)
             if stores_own or at_work is None:
                 raise
-            log.exception("A store errand crashed")
-            self._outcomes.append((at_work, None, fault))
+            log.exception("A store job crashed")
+            self._outcomes.append((at_work, None, error))
             return at_work
-        self._tables_changed |= not all(errand.unhurried for errand in writes)
-        self._outcomes += [(job, value, None) for job, value in zip(jobs, values, strict=True)]
+        self._tables_changed |= not all(job.background for job in writes)
+        self._outcomes += [
+            (queued, value, None) for queued, value in zip(jobs, values, strict=True)
+        ]
         return None
 
-    def _fail(self, jobs: list[_Job], fault: Exception) -> set[_Job]:
-        writes = [job for job in jobs if job.errand.duty is not Duty.READ]
-        given_up = self._report(writes or jobs, fault)
+    def _fail(self, jobs: list[_Job], error: Exception) -> set[_Job]:
+        writes = [queued for queued in jobs if queued.job.kind is not JobKind.READ]
+        given_up = self._report(writes or jobs, error)
         # A store that cannot be written can often be read.
-        reads = [job for job in jobs if job.errand.duty is Duty.READ]
+        reads = [queued for queued in jobs if queued.job.kind is JobKind.READ]
         return given_up | self._attempt(reads) if writes else given_up
 
-    def _report(self, jobs: list[_Job], fault: Exception) -> set[_Job]:
-        known = any(job.overdue for job in jobs)
-        at_once = known or isinstance(fault, StoreUnusable)  # then nobody need wait to be told
+    def _report(self, jobs: list[_Job], error: Exception) -> set[_Job]:
+        known = any(queued.overdue for queued in jobs)
+        at_once = known or isinstance(error, StoreUnusable)  # then nobody need wait to be told
         now = time.monotonic()
-        failed = [job for job in jobs if not job.reported and (at_once or now >= job.give_up_at)]
+        failed = [
+            queued
+            for queued in jobs
+            if not queued.reported and (at_once or now >= queued.give_up_at)
+        ]
         if failed and not known:
-            log.error("%s", fault)
-        for job in failed:
-            job.overdue = job.reported = True
-            self._outcomes.append((job, None, fault))
-        return {job for job in failed if job.errand.duty is not Duty.KEEP}
+            log.error("%s", error)
+        for queued in failed:
+            queued.overdue = queued.reported = True
+            self._outcomes.append((queued, None, error))
+        return {queued for queued in failed if queued.job.kind is not JobKind.KEEP}
 
 
 def _reply(outcomes: list[_Outcome]) -> None:
-    for job, value, fault in outcomes:
-        if job.overdue or not (job.errand.unhurried and value is True):
+    for queued, value, error in outcomes:
+        if queued.overdue or not (queued.job.background and value is True):
             try:
-                job.reply(job.errand, value, fault)
+                queued.reply(queued.job, value, error)
             except Exception:  # the other calls in this batch are still waiting
-                log.exception("The reply to a store errand crashed")
+                log.exception("The reply to a store.job crashed")

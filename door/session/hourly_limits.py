@@ -6,7 +6,7 @@ _HOUR = 3600
 _MAX_REMEMBERED = 50_000
 
 
-class Attempts:
+class HourlyLimits:
     def __init__(self) -> None:
         self._times: OrderedDict[object, list[float]] = OrderedDict()  # least recently used first
 

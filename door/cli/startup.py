@@ -4,10 +4,10 @@ import os
 from argparse import Namespace
 from contextlib import suppress
 
-from door.errors import Refusal
-from door.home import Home, data_folder
+from door.data_folder import DataFolder, find_data_folder
+from door.errors import RampdoorError
 from door.log import start_log
-from door.session.origin import Origin
+from door.session.call_info import CallInfo
 from door.settings import Settings
 from door.store.database import StoreError, StoreUnusable
 from dropfiles import Caller, read_caller
@@ -15,25 +15,25 @@ from dropfiles import Caller, read_caller
 _LAUNCH_LOCK_SECONDS = 0.05
 
 
-def open_home(arguments: Namespace) -> Home:
-    home = Home(data_folder(arguments.data))
-    home.make_folder()
-    start_log(home.log_path, home.settings.log_kilobytes)
-    return home
+def open_data_folder(arguments: Namespace) -> DataFolder:
+    folder = DataFolder(find_data_folder(arguments.data))
+    folder.make_folder()
+    start_log(folder.log_path, folder.settings.log_kilobytes)
+    return folder
 
 
-def check_store(home: Home, *, thorough: bool = False) -> None:
+def check_store(folder: DataFolder, *, thorough: bool = False) -> None:
     """Refuse a damaged or newer store. One that is only locked or full is tried again in play."""
-    home.store.wait_for_locks(_LAUNCH_LOCK_SECONDS)
+    folder.store.wait_for_locks(_LAUNCH_LOCK_SECONDS)
     with suppress(StoreError):
         try:
-            home.store.check(thorough=thorough)
-        except StoreUnusable as fault:
-            raise Refusal(str(fault)) from None
+            folder.store.check(thorough=thorough)
+        except StoreUnusable as error:
+            raise RampdoorError(str(error)) from None
 
 
-def origin_of(line: str, arguments: Namespace, settings: Settings) -> Origin:
-    return Origin(
+def call_info_from(line: str, arguments: Namespace, settings: Settings) -> CallInfo:
+    return CallInfo(
         line,
         baud=settings.baud if arguments.baud is None else arguments.baud,
         encoding=arguments.encoding or settings.encoding,
@@ -45,5 +45,7 @@ def origin_of(line: str, arguments: Namespace, settings: Settings) -> Origin:
 def caller_of(arguments: Namespace) -> Caller:
     path = arguments.dropfile or os.environ.get("BBSDEV_DRP")
     if not path:
-        raise Refusal("no drop file: name one, or set BBSDEV_DRP. To play here, use rampdoor play")
+        raise RampdoorError(
+            "no drop file: name one, or set BBSDEV_DRP. To play here, use rampdoor play"
+        )
     return read_caller(path)

@@ -5,16 +5,18 @@ from ansi_art.widgets import key_line
 from games.dice import view
 from games.dice.rules import END_ROUND, ROLL, ROUNDS, DiceGame, Numbers, Phase, take
 from games.dice.solver import expected, ranked_sets
-from games.protocol import NEXT, Cue, Look, Table
+from games.protocol import NEXT, Cue, DrawOptions, GameUI
 
 _TUMBLE_FRAME_MS, _TUMBLE_FRAMES = 90, 4
 _TWINKLE_MS, _TWINKLES = 200, 10
 _DIGITS = {str(number): number for number in range(1, 10)}
 
 
-class DiceTable(Table):
-    def __init__(self, game: DiceGame, look: Look, mode: str, can_save: bool) -> None:
-        super().__init__(look, mode, can_save)
+class DiceUI(GameUI):
+    def __init__(
+        self, game: DiceGame, draw_options: DrawOptions, mode: str, can_save: bool
+    ) -> None:
+        super().__init__(draw_options, mode, can_save)
         self.game = game
         self.selected: Numbers = frozenset()
         self._asking = False
@@ -54,7 +56,7 @@ class DiceTable(Table):
         else:
             self.selected = selected
 
-    def notice(self, now: int) -> None:
+    def update(self, now: int) -> None:
         game = self.game
         if self._seen == (game.phase, game.board):
             return
@@ -71,7 +73,7 @@ class DiceTable(Table):
             self.cues.append(Cue.TICK)
 
     def _animate(self, now: int, frame_ms: int, frames: int) -> None:
-        if not self.look.lean:
+        if not self.draw_options.slow_line:
             self._animation = range(now, now + frame_ms * frames, frame_ms)
 
     def _frame(self, now: int) -> int | None:
@@ -88,9 +90,9 @@ class DiceTable(Table):
         game, frame = self.game, self._frame(now)
         canvas = view.draw_stage(game, self.mode)
         if game.board:
-            view.draw_board(canvas, game.board, self.selected, self.look)
+            view.draw_board(canvas, game.board, self.selected, self.draw_options)
         else:
-            view.draw_celebration(canvas, self.look, frame or 0)
+            view.draw_celebration(canvas, self.draw_options, frame or 0)
         if frame is not None and game.phase is Phase.CHOOSING:
             faces = tuple(1 + (face + 2 * frame + die) % 6 for die, face in enumerate(game.dice))
             view.draw_dice(canvas, faces, hop=frame % 2)
@@ -153,4 +155,4 @@ class DiceTable(Table):
         return f"Best: take {view.sum_text(numbers)}. Expect {float(worth):.1f} points this round."
 
 
-TABLE = DiceTable
+UI = DiceUI

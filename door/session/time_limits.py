@@ -7,7 +7,7 @@ _TIME_WARNING_MINUTES = 2
 _IDLE_WARNING_MS = 30_000
 
 
-class Watch:
+class TimeLimits:
     def __init__(self, now: int, *, seconds: int, idle_minutes: int, sign_in_seconds: int) -> None:
         """Zero seconds is no limit."""
         self.due = now  # `check` has nothing new to say before this

@@ -19,7 +19,7 @@ class Landing(NamedTuple):
     vanished: dict[Place, int]
 
 
-class Well:
+class Grid:
     def __init__(self, greys: Iterable[Place] = ()) -> None:
         # A column ends at its highest tile. None is the blocked space under a hanging grey.
         self.columns: list[list[int | None]] = [[] for _ in range(COLUMNS)]

@@ -4,9 +4,9 @@ import asyncio
 import threading
 import time
 
-from door.home import Home
+from door.data_folder import DataFolder
 from door.lines.server import Server
-from door.session.origin import Origin
+from door.session.call_info import CallInfo
 from tests.door.processes import Client
 
 
@@ -29,27 +29,27 @@ class TimedLoop(asyncio.SelectorEventLoop):
         self.longest_turn = max(self.longest_turn, time.thread_time() - began)
 
 
-class Resident:
+class ThreadedServer:
     def __init__(self, folder, caplog, drop_file=None, nodes=1, **settings):
-        self.home, self._caplog, self._clients = Home(folder), caplog, []
-        self.home.make_folder()
-        self.home.settings = self.home.settings._replace(**{"port": 0, **settings})
-        self.home.store.check()
-        self.home.store._db.execute("PRAGMA synchronous = OFF")
+        self.data, self._caplog, self._clients = DataFolder(folder), caplog, []
+        self.data.make_folder()
+        self.data.settings = self.data.settings._replace(**{"port": 0, **settings})
+        self.data.store.check()
+        self.data.store._db.execute("PRAGMA synchronous = OFF")
         self.loop = TimedLoop()
         self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self._thread.start()
         self._run(self._listen(drop_file and str(drop_file), nodes))
 
     log = property(lambda self: self._caplog.text)
-    calls = property(lambda self: len(self.server.exchange.calls))
+    calls = property(lambda self: len(self.server.runtime.calls))
 
     def _run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(10)
 
     async def _listen(self, drop_file, nodes):
-        self.server = Server(self.home, Origin("telnet", encoding="cp437"))
-        await self.server.listen(drop_file, nodes, rlogin=bool(self.home.settings.boards))
+        self.server = Server(self.data, CallInfo("telnet", encoding="cp437"))
+        await self.server.listen(drop_file, nodes, rlogin=bool(self.data.settings.boards))
 
     def call(self, source="127.0.0.1", listener=0, **options):
         self._clients.append(Client(self.server.ports[listener], source, **options))

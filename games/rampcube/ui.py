@@ -2,7 +2,7 @@
 
 from ansi_art.canvas import Canvas
 from ansi_art.widgets import ribbon
-from games.protocol import NEXT, Cue, Look, Table
+from games.protocol import NEXT, Cue, DrawOptions, GameUI
 from games.rampcube import interludes, panels
 from games.rampcube.playfield import DROP, GLIDES, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase, RampcubeGame
@@ -26,11 +26,13 @@ _PHASE_CUES = {
 }
 
 
-class RampcubeTable(Table):
-    def __init__(self, game: RampcubeGame, look: Look, mode: str, can_save: bool) -> None:
-        super().__init__(look, mode, can_save)
+class RampcubeUI(GameUI):
+    def __init__(
+        self, game: RampcubeGame, draw_options: DrawOptions, mode: str, can_save: bool
+    ) -> None:
+        super().__init__(draw_options, mode, can_save)
         self.game = game
-        self._view = PlayView(game, look, mode)
+        self._view = PlayView(game, draw_options, mode)
         self._cursor = len(PICKS) // 2
         self._phase, self._phase_began = game.phase, 0
         self._landing = game.field.last_landing
@@ -45,7 +47,7 @@ class RampcubeTable(Table):
         self._cursor = (self._cursor + step) % len(PICKS)
         return PICKS[self._cursor] if key == "enter" else _PICK_KEYS.get(key)
 
-    def notice(self, now: int) -> None:
+    def update(self, now: int) -> None:
         game = self.game
         if (landing := game.field.last_landing) is not self._landing:
             self._landing = landing
@@ -57,7 +59,7 @@ class RampcubeTable(Table):
                 self.cues.append(_PHASE_CUES[game.phase])
 
     def _tally_step(self, now: int) -> int:
-        if self.look.lean or not self.game.bonus_waiting:
+        if self.draw_options.slow_line or not self.game.bonus_waiting:
             return interludes.TALLY_STEPS
         return min(interludes.TALLY_STEPS, (now - self._phase_began) // _TALLY_STEP_MS)
 
@@ -83,9 +85,9 @@ class RampcubeTable(Table):
         if game.phase is Phase.READY:
             return interludes.draw_ready(self._view.still(), game, self.can_save and not game.daily)
         if game.phase in (Phase.BONUS_READY, Phase.BONUS_OVER):
-            return interludes.draw_bonus(game, self.look)
+            return interludes.draw_bonus(game, self.draw_options)
         if game.phase is Phase.LAST_CHANCE or game.verdict:
-            return interludes.draw_last_chance(game, self.look, self._cursor)
+            return interludes.draw_last_chance(game, self.draw_options, self._cursor)
         if self._tallying:
             return interludes.draw_tally(self._view.frame(), game, self._tally_step(now))
         return self._view.still().copy()
@@ -103,4 +105,4 @@ class RampcubeTable(Table):
         return lines if game.daily else [*lines, ("Bonus rounds", game.rounds_earned)]
 
 
-TABLE = RampcubeTable
+UI = RampcubeUI

@@ -7,27 +7,27 @@ from typing import Any, Generic, TypeVar, cast
 T = TypeVar("T")
 
 
-class Duty(Enum):
+class JobKind(Enum):
     COMPUTE = auto()  # takes no argument, and needs no store
     READ = auto()
     WRITE = auto()  # given up if the store stays unusable
     KEEP = auto()  # a write that is retried after its failure is reported, and spooled at exit
 
 
-class Errand(Generic[T]):
-    def __init__(self, duty: Duty, work: Callable[..., T], *arguments: object) -> None:
-        self.duty, self.work, self.arguments = duty, work, arguments
+class Job(Generic[T]):
+    def __init__(self, kind: JobKind, work: Callable[..., T], *arguments: object) -> None:
+        self.kind, self.work, self.arguments = kind, work, arguments
         self.patience = 3.0  # seconds of trying before a failure is reported
-        self.unhurried = False  # may wait to share a transaction; says nothing if all goes well
+        self.background = False  # may wait to share a transaction; says nothing if all goes well
         self.subject: Hashable = None  # it replaces a waiting errand that has the same one
-        self.then: Callable[[Errand[T]], None] | None = None
+        self.then: Callable[[Job[T]], None] | None = None
         self.answered = False
         self.abandoned = False  # the call that awaited it has ended
         self.value: T | None = None
-        self.fault: Exception | None = None
+        self.error: Exception | None = None
 
-    def __await__(self) -> Generator["Errand[T]", Any, T]:
+    def __await__(self) -> Generator["Job[T]", Any, T]:
         yield self
-        if self.fault:
-            raise self.fault
+        if self.error:
+            raise self.error
         return cast(T, self.value)

@@ -18,13 +18,13 @@ def is_among(address: Address, networks: Iterable[str]) -> bool:
     return any(address in ip_network(network, strict=False) for network in networks)
 
 
-def household(address: Address) -> str:
+def address_group(address: Address) -> str:
     """What the limits count by. One IPv6 subscriber has a whole /64 to choose from."""
     wide = isinstance(address, IPv6Address) and not address.is_loopback
     return str(ip_network((address, 64), strict=False) if wide else address)
 
 
-class Gate:
+class Admission:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         boards = [address for board in settings.boards for address in board.addresses]
@@ -39,15 +39,15 @@ class Gate:
         """Count the connection in, or say why not."""
         if self._total >= self._settings.connections:
             return "All lines are busy. Please call again soon."
-        crowded = self._open[household(address)] >= self._settings.connections_per_address
+        crowded = self._open[address_group(address)] >= self._settings.connections_per_address
         if crowded and not self.is_gateway(address):
             return "Too many calls from your address. Please close one and call again."
-        self._open[household(address)] += 1
+        self._open[address_group(address)] += 1
         self._total += 1
         return None
 
     def leave(self, address: Address) -> None:
         self._total -= 1
-        self._open[key := household(address)] -= 1
+        self._open[key := address_group(address)] -= 1
         if not self._open[key]:
             del self._open[key]

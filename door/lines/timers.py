@@ -17,13 +17,13 @@ _RINGS_A_TURN = 8
 _SWEEP_ABOVE = 4096
 _LATE_SECONDS, _HICCUP_SECONDS, _RELIEF_SECONDS = 0.05, 1, 20
 
-Alarm = list[Any]  # when, a tie-breaker, and the callback or None once it is cancelled
+Timer = list[Any]  # when, a tie-breaker, and the callback or None once it is cancelled
 
 
-class Alarms:
+class Timers:
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
-        self._heap: list[Alarm] = []
+        self._heap: list[Timer] = []
         self._order = count()
         self._sweep_at = _SWEEP_ABOVE
         self._timer: asyncio.TimerHandle | None = None
@@ -31,9 +31,9 @@ class Alarms:
         self.overloaded = False
         self._overloaded_until, self._late_since = 0.0, inf
 
-    def replace(self, old: Alarm | None, when: float, callback: Callable[[], None]) -> Alarm:
-        alarm = [when, next(self._order), callback]
-        heappush(self._heap, alarm)
+    def replace(self, old: Timer | None, when: float, callback: Callable[[], None]) -> Timer:
+        timer = [when, next(self._order), callback]
+        heappush(self._heap, timer)
         if old:
             old[2] = None
         # A timer that is too early is left alone: one idle ring costs less than setting it again.
@@ -43,10 +43,10 @@ class Alarms:
             self._heap = [live for live in self._heap if live[2]]
             heapify(self._heap)
             self._sweep_at = 2 * len(self._heap) + _SWEEP_ABOVE
-        return alarm
+        return timer
 
-    def cancel(self, alarm: Alarm) -> None:
-        alarm[2] = None
+    def cancel(self, timer: Timer) -> None:
+        timer[2] = None
 
     def _set_timer(self, when: float) -> None:
         if self._timer:

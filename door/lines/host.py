@@ -11,17 +11,17 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from door.home import Home
-from door.lines.channels import Channel
+from door.data_folder import DataFolder
+from door.flow.whole_call import whole_call
 from door.lines.driver import Driver
-from door.lines.exchange import Exchange
+from door.lines.host_io import HostIO
+from door.lines.runtime import Runtime
 from door.lines.signals import on_signals
 from door.lines.telnet_filter import TelnetFilter
 from door.session.call import Call
+from door.session.call_info import CallInfo
 from door.session.endings import HUNG_UP, STOPPED, Ending
-from door.session.origin import Origin
-from door.session.session import Visit
-from door.visit.visit import visit
+from door.session.session import Flow
 
 # After a hang-up or a signal all of these together stay within a second.
 _SAVING_SECONDS, _HURRIED_SECONDS = 0.35, 0.2
@@ -29,13 +29,13 @@ _RELAY_SECONDS = 0.05  # some hosts stop relaying the moment that the door exits
 _DELIVERY_SECONDS, _READING_SECONDS = 10.0, 1.0
 
 
-class HostedLine:
+class HostLine:
     def __init__(
-        self, exchange: Exchange, channel: Channel, origin: Origin, plan: Callable[[Call], Visit]
+        self, runtime: Runtime, host_io: HostIO, info: CallInfo, make_flow: Callable[[Call], Flow]
     ) -> None:
-        self._loop, self._channel = exchange.loop, channel
+        self._loop, self._host_io = runtime.loop, host_io
         self.ended: asyncio.Future[Ending] = self._loop.create_future()
-        self.driver = Driver(exchange, self, origin, plan)
+        self.driver = Driver(runtime, self, info, make_flow)
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.delivered: asyncio.Future[None] = self._loop.create_future()
         self._filter = TelnetFilter()
@@ -65,11 +65,11 @@ class HostedLine:
     def _read(self) -> None:
         with suppress(OSError, ValueError):
             while True:
-                self._channel.wait_for_input()
+                self._host_io.wait_for_input()
                 if self.ended.done():
                     return  # what is typed from now on is for the host
                 with suppress(BlockingIOError):
-                    if not (data := self._channel.read()):
+                    if not (data := self._host_io.read()):
                         break
                     self._tell(self._take, data)
                     self._taken.acquire()  # so that a flood waits in the kernel, not in memory
@@ -80,21 +80,24 @@ class HostedLine:
             while (data := self._outgoing.get()) is not None:
                 while data:
                     try:
-                        data = data[self._channel.write(data) :]
+                        data = data[self._host_io.write(data) :]
                     except BlockingIOError:
-                        self._channel.wait_for_room()
+                        self._host_io.wait_for_room()
                 self._tell(self.driver.release)
         except (OSError, ValueError):
             self._tell(self.driver.end, HUNG_UP)
         self._tell(self.delivered.set_result, None)
 
 
-async def run_hosted(
-    home: Home, channel: Channel, origin: Origin, plan: Callable[[Call], Visit] = visit
+async def run_host_call(
+    folder: DataFolder,
+    host_io: HostIO,
+    info: CallInfo,
+    make_flow: Callable[[Call], Flow] = whole_call,
 ) -> Ending:
-    exchange = Exchange(home)
-    line = HostedLine(exchange, channel, origin, plan)
-    signalled = exchange.loop.create_future()
+    runtime = Runtime(folder)
+    line = HostLine(runtime, host_io, info, make_flow)
+    signalled = runtime.loop.create_future()
 
     def stop(ending: Ending) -> None:
         line.driver.end(ending)
@@ -111,13 +114,13 @@ async def run_hosted(
 
     on_signals("SIGHUP", lambda: stop(HUNG_UP))
     on_signals("SIGTERM SIGINT SIGBREAK", lambda: stop(STOPPED))
-    if channel.name == "stdio":
+    if host_io.name == "stdio":
         on_signals("SIGWINCH", resized)
         measure()
-    with channel.claimed():
+    with host_io.claimed():
         line.open()
         ending = await line.ended
-        exchange.close(ending, _SAVING_SECONDS)
+        runtime.close(ending, _SAVING_SECONDS)
         if ending not in (HUNG_UP, STOPPED):
             await asyncio.wait(
                 [line.delivered, signalled],

@@ -7,9 +7,9 @@ from door.settings import Settings
 from dropfiles import Caller
 
 
-class Origin(NamedTuple):
+class CallInfo(NamedTuple):
     line: str
-    who: Identity | None = None  # None: the caller signs in
+    identity: Identity | None = None  # None: the caller signs in
     address: str = ""
     gateway: bool = False  # the address brings many callers
     node: int | None = None
@@ -21,14 +21,14 @@ class Origin(NamedTuple):
     game: str | None = None
     daily: bool = False
 
-    def from_drop_file(self, caller: Caller, settings: Settings) -> "Origin":
+    def from_drop_file(self, caller: Caller, settings: Settings) -> "CallInfo":
         number = "" if caller.user_number is None else str(caller.user_number)
         shown = settings.show_players_by == "real name" and caller.name
-        who = identify(BBS, caller.player, number=number)._replace(
+        identity = identify(BBS, caller.player, number=number)._replace(
             name=clean_name(shown or caller.player), any_number=settings.key_players_by == "name"
         )
         return self._replace(
-            who=who,
+            identity=identity,
             node=self.node if caller.node is None else caller.node,
             seconds=caller.seconds_left or None,
             ansi=caller.ansi,

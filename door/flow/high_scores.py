@@ -1,6 +1,6 @@
 """Reading the tables, and watching a game from one."""
 
-from door.screens.page import notice
+from door.screens.page import message_page
 from door.screens.replay import Replay
 from door.screens.scores import Scores
 from door.session.call import Call
@@ -18,26 +18,26 @@ async def browse_scores(call: Call) -> None:
 
 
 async def watch(call: Call, score: Score) -> None:
-    reading = call.read(games.record_to_watch, call.who, score.id, call.today)
+    reading = call.read(games.record_to_watch, call.identity, score.id, call.today)
     text = await call.or_else(reading, "")
     if text is None:
-        await notice(
+        await message_page(
             call,
             "No peeking!",
             "",
             "This deal is still in play. Only those who have finished it may watch.",
         )
-    elif not reading.fault:
+    elif not reading.error:
         try:
             await Replay(call, Playback(Record.from_text(text)), score.name)
         except OtherRules:
-            await notice(
+            await message_page(
                 call,
                 "That game was played under older rules.",
                 "Its score stands, but it is not replayable.",
             )
         except DamagedRecord:
-            await notice(
+            await message_page(
                 call,
                 "The record of that game is damaged.",
                 "Its score stands, but it is not replayable.",

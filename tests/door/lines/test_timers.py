@@ -4,78 +4,78 @@ from types import SimpleNamespace
 
 import pytest
 
-from door.lines.alarms import Alarms
+from door.lines.timers import Timers
 
 
 @pytest.fixture
-async def alarms():
-    return Alarms(asyncio.get_running_loop())
+async def timers():
+    return Timers(asyncio.get_running_loop())
 
 
 def now():
     return asyncio.get_running_loop().time()
 
 
-async def until(alarms, when):
+async def until(timers, when):
     rung = asyncio.Event()
-    alarms.replace(None, when, rung.set)
+    timers.replace(None, when, rung.set)
     await asyncio.wait_for(rung.wait(), 5)
 
 
-async def test_alarms_ring_in_order_and_never_early(alarms):
+async def test_alarms_ring_in_order_and_never_early(timers):
     began, rung = now(), []
     for delay in (0.03, 0.01, 0.02):
-        alarms.replace(None, began + delay, lambda delay=delay: rung.append((delay, now())))
-    await until(alarms, began + 0.04)
+        timers.replace(None, began + delay, lambda delay=delay: rung.append((delay, now())))
+    await until(timers, began + 0.04)
     assert [delay for delay, _ in rung] == [0.01, 0.02, 0.03]
     assert all(at >= began + delay for delay, at in rung)
 
 
-async def test_an_early_alarm_is_not_kept_waiting_by_a_late_one(alarms):
+async def test_an_early_alarm_is_not_kept_waiting_by_a_late_one(timers):
     rung = []
-    alarms.replace(None, now() + 60, partial(rung.append, "late"))
-    await until(alarms, now())
+    timers.replace(None, now() + 60, partial(rung.append, "late"))
+    await until(timers, now())
     assert rung == []
 
 
-async def test_replaced_and_cancelled_alarms_stay_silent(alarms):
+async def test_replaced_and_cancelled_alarms_stay_silent(timers):
     rung = []
-    old = alarms.replace(None, now(), partial(rung.append, "old"))
-    alarms.replace(old, now() + 0.005, partial(rung.append, "new"))
-    alarms.cancel(alarms.replace(None, now(), partial(rung.append, "cancelled")))
-    await until(alarms, now() + 0.01)
+    old = timers.replace(None, now(), partial(rung.append, "old"))
+    timers.replace(old, now() + 0.005, partial(rung.append, "new"))
+    timers.cancel(timers.replace(None, now(), partial(rung.append, "cancelled")))
+    await until(timers, now() + 0.01)
     assert rung == ["new"]
 
 
-async def test_other_work_gets_a_turn_among_many_alarms(alarms):
+async def test_other_work_gets_a_turn_among_many_alarms(timers):
     rung = []
-    alarms.replace(None, now(), lambda: asyncio.get_running_loop().call_soon(rung.append, "key"))
+    timers.replace(None, now(), lambda: asyncio.get_running_loop().call_soon(rung.append, "key"))
     for _ in range(50):
-        alarms.replace(None, now(), partial(rung.append, "frame"))
-    await until(alarms, now())
+        timers.replace(None, now(), partial(rung.append, "frame"))
+    await until(timers, now())
     assert len(rung) == 51 and rung.index("key") < 10
 
 
-async def test_one_that_crashes_does_not_silence_the_rest(alarms, caplog):
-    alarms.replace(None, now(), lambda: 1 / 0)
-    await until(alarms, now())
+async def test_one_that_crashes_does_not_silence_the_rest(timers, caplog):
+    timers.replace(None, now(), lambda: 1 / 0)
+    await until(timers, now())
     assert "ZeroDivisionError" in caplog.text
 
 
-async def test_replaced_alarms_do_not_pile_up(alarms):
-    alarm = None
+async def test_replaced_alarms_do_not_pile_up(timers):
+    timer = None
     for _ in range(20_000):
-        alarm = alarms.replace(alarm, now() + 300, print)
-    assert len(alarms._heap) < 5000 and alarm in alarms._heap
+        timer = timers.replace(timer, now() + 300, print)
+    assert len(timers._heap) < 5000 and timer in timers._heap
 
 
 class Machine:
     """An event loop whose clock moves only when it is given work or has none."""
 
     def __init__(self, callers, work_seconds):
-        self.now, self.work_seconds, self.alarms = 0.0, work_seconds, Alarms(self)
+        self.now, self.work_seconds, self.timers = 0.0, work_seconds, Timers(self)
         for caller in range(callers):
-            self.alarms.replace(None, 0.3 * caller / callers, self._frame)
+            self.timers.replace(None, 0.3 * caller / callers, self._frame)
 
     def time(self):
         return self.now
@@ -86,7 +86,7 @@ class Machine:
 
     def _frame(self):
         self.now += self.work_seconds
-        self.alarms.replace(None, self.now + 0.3, self._frame)
+        self.timers.replace(None, self.now + 0.3, self._frame)
 
     def overloaded_within(self, seconds):
         until, seen = self.now + seconds, False
@@ -94,7 +94,7 @@ class Machine:
             when, callback = self._next
             self.now = max(self.now, when)
             callback()
-            seen |= self.alarms.overloaded
+            seen |= self.timers.overloaded
         return seen
 
 
@@ -109,9 +109,9 @@ def test_too_much_work_is_an_overload_until_some_time_after_it_ends():
     assert machine.overloaded_within(3)
     machine.work_seconds = 0.0001
     machine.overloaded_within(10)
-    assert machine.alarms.overloaded
+    assert machine.timers.overloaded
     machine.overloaded_within(15)
-    assert not machine.alarms.overloaded
+    assert not machine.timers.overloaded
 
 
 def test_a_few_callers_are_never_an_overload():

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
+from door.lines.admission import Admission, address_group, parse_address
 from door.lines.driver import Driver
-from door.lines.exchange import Exchange
-from door.lines.gate import Gate, household, parse_address
+from door.lines.runtime import Runtime
 from door.log import log
+from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, FLOODED, HUNG_UP, STALLED, Ending
-from door.session.origin import Origin
 
 _BURST_SECONDS = 4
 _READ_BYTES = 128  # bounds the work that one caller can cause in one turn of the loop
@@ -19,7 +19,7 @@ _SEND_BUFFER_BYTES = 4096  # what the kernel holds is lag that no frame skipping
 _CLOSING_SECONDS, _DELIVERY_SECONDS = 1.0, 10.0
 
 
-class Refused(Exception):
+class CallRefused(Exception):
     """Its text is for the caller; `detail`, if any, is for the log."""
 
     def __init__(self, words: str, detail: str = "") -> None:
@@ -27,14 +27,14 @@ class Refused(Exception):
         self.detail = detail or words
 
 
-class Link(asyncio.Protocol):
+class ListenerLine(asyncio.Protocol):
     """A subclass speaks telnet or rlogin, and calls `start` when it knows who is calling."""
 
-    def __init__(self, exchange: Exchange, gate: Gate) -> None:
-        self.exchange, self.settings = exchange, exchange.home.settings
+    def __init__(self, runtime: Runtime, admission: Admission) -> None:
+        self.runtime, self.settings = runtime, runtime.folder.settings
         self.driver: Driver | None = None
         self.on_close: list[Callable[[], object]] = []
-        self._gate = gate
+        self._admission = admission
         self._closing: asyncio.TimerHandle | None = None
         self._seconds_a_byte = 1 / self.settings.input_bytes_per_second
         self._paid_until = 0.0
@@ -60,23 +60,23 @@ class Link(asyncio.Protocol):
             sock = transport.get_extra_info("socket")
             sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         try:
-            if reason := self._gate.admit(address):
-                raise Refused(reason)
+            if reason := self._admission.admit(address):
+                raise CallRefused(reason)
             self._admitted = True
             self.open()
-        except Exception as fault:
-            self._give_up(fault)
+        except Exception as error:
+            self._give_up(error)
 
-    def start(self, origin: Origin) -> Driver:
-        gateway = self._gate.is_gateway(self.address)
-        origin = origin._replace(address=household(self.address), gateway=gateway)
-        self.driver = Driver(self.exchange, self, origin)
+    def start(self, info: CallInfo) -> Driver:
+        gateway = self._admission.is_gateway(self.address)
+        info = info._replace(address=address_group(self.address), gateway=gateway)
+        self.driver = Driver(self.runtime, self, info)
         return self.driver
 
-    def refuse(self, refusal: Refused) -> None:
+    def refuse(self, refusal: CallRefused) -> None:
         # A flood of refusals must not push the calls out of the log.
-        if self.exchange.attempts.take(
-            ("refusal", household(self.address)), 30, self.exchange.loop.time()
+        if self.runtime.hourly_limits.take(
+            ("refusal", address_group(self.address)), 30, self.runtime.loop.time()
         ):
             log.info("refused: address=%s reason=%r", self.address, refusal.detail)
         self.send(f"\r\n{refusal}\r\n".encode("ascii", "replace"))
@@ -86,13 +86,13 @@ class Link(asyncio.Protocol):
         if self.driver:
             self.driver.end(ending)
         elif not self._closing:
-            self.refuse(Refused(ending.told, ending.logged))
+            self.refuse(CallRefused(ending.told, ending.logged))
 
-    def _give_up(self, fault: Exception) -> None:
-        if isinstance(fault, Refused):
-            self.refuse(fault)
+    def _give_up(self, error: Exception) -> None:
+        if isinstance(error, CallRefused):
+            self.refuse(error)
         else:
-            log.error("The line from %s crashed", self.address, exc_info=fault)
+            log.error("The line from %s crashed", self.address, exc_info=error)
             self.end(CRASHED)
 
     def data_received(self, data: bytes) -> None:
@@ -111,8 +111,8 @@ class Link(asyncio.Protocol):
         else:
             try:
                 self.take(bytes(data))  # Windows's loop hands over a bytearray
-            except Exception as fault:
-                self._give_up(fault)
+            except Exception as error:
+                self._give_up(error)
 
     def eof_received(self) -> bool:
         if self.driver is None:
@@ -131,7 +131,7 @@ class Link(asyncio.Protocol):
     def resume_writing(self) -> None:
         self._backed_up = False
         # Not from here: the call may end, and asyncio trips over a close in the midst of its write.
-        self.exchange.loop.call_soon(self._release)
+        self.runtime.loop.call_soon(self._release)
 
     def _release(self) -> None:
         if self.driver and not self._backed_up:
@@ -146,7 +146,7 @@ class Link(asyncio.Protocol):
         if self._closing:
             self._closing.cancel()
         if self._admitted:  # until now, so that lines which linger count against the limits
-            self._gate.leave(self.address)
+            self._admission.leave(self.address)
         self._let_go()
 
     def send(self, data: bytes) -> None:
@@ -160,7 +160,7 @@ class Link(asyncio.Protocol):
                 self.transport.write_eof()
         slow_reader = self._backed_up and ending not in (STALLED, FLOODED)
         seconds = _DELIVERY_SECONDS if slow_reader else _CLOSING_SECONDS
-        self._closing = self.exchange.loop.call_later(seconds, self.transport.abort)
+        self._closing = self.runtime.loop.call_later(seconds, self.transport.abort)
         self._let_go()
 
     def _let_go(self) -> None:

@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 
 from ansi_art.gallery import Gallery
-from door.errors import Refusal
+from door.errors import RampdoorError
 from door.settings import Settings
 from door.store.database import Store
 
 
-def data_folder(given: str | None) -> Path:
+def find_data_folder(given: str | None) -> Path:
     chosen = given or os.environ.get("RAMPDOOR_DATA")
     if not chosen:
         from platformdirs import user_data_dir
@@ -42,9 +42,9 @@ def make_readable(path: Path, mode: int) -> None:
         path.chmod(present | mode)
 
 
-class Home:
+class DataFolder:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.path = folder
         self.settings = Settings()
         if os.path.lexists(folder / "rampdoor.toml"):
             from door.settings_file import read_settings
@@ -56,7 +56,7 @@ class Home:
 
     def why_not_replace(self, path: Path) -> str | None:
         """Says why output must not take the place of whatever is at this path."""
-        ours = (self.store.path, self.log_path, self.folder / "rampdoor.toml")
+        ours = (self.store.path, self.log_path, self.path / "rampdoor.toml")
         if os.path.realpath(path) in map(os.path.realpath, ours):
             return "it is one of Rampdoor's own files"
         if os.path.exists(path) and not os.path.isfile(path):
@@ -64,10 +64,10 @@ class Home:
         return None
 
     def make_folder(self) -> None:
-        reason = why_unwritable(self.folder)
+        reason = why_unwritable(self.path)
         try:
-            make_readable_folder(self.folder)
-        except OSError as fault:
-            reason = reason or fault.strerror
+            make_readable_folder(self.path)
+        except OSError as error:
+            reason = reason or error.strerror
         if reason:
-            raise Refusal(f"the data folder {self.folder} is not writable: {reason}")
+            raise RampdoorError(f"the data folder {self.path} is not writable: {reason}")

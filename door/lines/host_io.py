@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Protocol
 
-from door.errors import Refusal
+from door.errors import RampdoorError
 from dropfiles import Caller
 
 _STDIN, _STDOUT = 0, 1
@@ -22,7 +22,7 @@ _CONNECT_SECONDS = 5
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
-class Channel(Protocol):
+class HostIO(Protocol):
     name: str
 
     def claimed(self) -> AbstractContextManager[None]: ...
@@ -40,7 +40,7 @@ class Stdio:
         try:
             os.fstat(_STDIN), os.fstat(_STDOUT)
         except OSError:
-            raise Refusal(
+            raise RampdoorError(
                 "standard input or output is closed, and there is no socket to use"
             ) from None
 
@@ -119,7 +119,9 @@ def choose(io: str, caller: Caller) -> str:
         return io
     if caller.format == "BBSDEV.DRP":  # its channel is binding
         if caller.channel not in ("local", "stdio", "socket"):
-            raise Refusal(f"{caller.path}: its line is a serial one, which Rampdoor cannot use")
+            raise RampdoorError(
+                f"{caller.path}: its line is a serial one, which Rampdoor cannot use"
+            )
         return "socket" if caller.channel == "socket" else "stdio"
     if caller.channel == "socket" and (inherited := _inherited(caller.socket_handle)):
         inherited.detach()
@@ -127,7 +129,7 @@ def choose(io: str, caller: Caller) -> str:
     return "stdio"
 
 
-def open_channel(io: str, caller: Caller) -> Channel:
+def open_host_io(io: str, caller: Caller) -> HostIO:
     kind, _, number = choose(io, caller).partition(":")
     if kind == "stdio":
         return Stdio()
@@ -136,10 +138,12 @@ def open_channel(io: str, caller: Caller) -> Channel:
         if inherited := _inherited(handle):
             return Socket("socket", inherited)
         cause = "the drop file names none" if handle is None else f"handle {handle} is not one"
-        raise Refusal(f"there is no socket to use: {cause}; try --io stdio")
+        raise RampdoorError(f"there is no socket to use: {cause}; try --io stdio")
     try:
         connected = socket.create_connection(("127.0.0.1", int(number)), _CONNECT_SECONDS)
-    except OSError as fault:
-        raise Refusal(f"cannot connect back to port {number}: {fault.strerror or fault}") from None
+    except OSError as error:
+        raise RampdoorError(
+            f"cannot connect back to port {number}: {error.strerror or error}"
+        ) from None
     connected.settimeout(None)
     return Socket("connect", connected)

@@ -4,34 +4,36 @@ from ansi_art.canvas import WIDTH
 from ansi_art.glyphs import safe_text
 from door.names import Identity
 from door.session.call import Call
-from door.session.endings import BANNED, Dismissed
+from door.session.endings import BANNED, EndCall
 from door.store import players, tables
 from door.store.players import Player
-from games.catalogue import KINDS
+from games.catalogue import GAMES
 
 
-async def arrive(call: Call, who: Identity, *, chose_display: bool) -> str:
+async def arrive(call: Call, identity: Identity, *, chose_display: bool) -> str:
     """Returns one line of news for the menu."""
-    arrival = call.keep(players.arrive, who, call.number, call.time)
-    player = await call.or_else(arrival, Player(who.name, options=call.options))
+    arrival = call.keep(players.arrive, identity, call.number, call.time)
+    player = await call.or_else(arrival, Player(identity.name, options=call.options))
     if player is None or player.banned:
-        raise Dismissed(BANNED)
-    call.who, call.name = who, player.name
+        raise EndCall(BANNED)
+    call.identity, call.name = identity, player.name
     options = player.options
     if chose_display:
         call.choose(options._replace(plain=call.options.plain))
     else:
         call.adopt(options)
-    if arrival.fault:
+    if arrival.error:
         return ""
-    return _who_passed(await call.or_else(call.read(tables.overtakers, who, player.last_call), []))
+    return _who_passed(
+        await call.or_else(call.read(tables.overtakers, identity, player.last_call), [])
+    )
 
 
 def _who_passed(overtakers: list[tuple[str, str]]) -> str:
     if not overtakers:
         return ""
     names = list(dict.fromkeys(safe_text(name) for name, _ in overtakers))
-    titles = {KINDS[game].title for _, game in overtakers}
+    titles = {GAMES[game].title for _, game in overtakers}
     ending = (
         f" passed you at {titles.pop() if len(titles) == 1 else 'both games'} since your last call."
     )
