@@ -1,47 +1,63 @@
-"""The door's pictures by name: the sysop's own where there is a usable one, else ours."""
+"""Pictures by name: the sysop's own where there is a usable one, and otherwise the built-in one."""
 
 import logging
+from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
 from ansi_art.reader import MAX_BYTES, ArtError, read_ans
 
 log = logging.getLogger("rampdoor")
 
-BUILT_IN = Path(__file__).with_name("art")
-# The rows that each picture may fill. The door writes its own text below them.
-ROWS = {
-    "title": 18,
-    "menu": 13,
-    "dice": 16,
-    "rampcube": 16,
-    "goodbye": 16,
-    "bonus": 13,
-    "cleared": 8,
-    "banner": 7,
-    "bulletin": 7,
-    "gameover": 6,
-    "lastchance": 6,
-    **dict.fromkeys(("scoreboard", "help", "daily", "coach", "player", "options"), 5),
+
+class Picture(NamedTuple):
+    rows: int  # It may fill this many rows. The door writes its own text below them.
+    package: str = "ansi_art"  # Its file is in this package's art/ folder.
+
+
+PICTURES = {
+    "title": Picture(18),
+    "menu": Picture(13),
+    "goodbye": Picture(16),
+    "banner": Picture(7),
+    "bulletin": Picture(7),
+    "gameover": Picture(6),
+    **dict.fromkeys(("scoreboard", "help", "daily", "player", "options"), Picture(5)),
 }
 
 
 class Gallery:
-    def __init__(self, sysop_folder: Path | None = None) -> None:
+    def __init__(
+        self, sysop_folder: Path | None = None, more: Mapping[str, Picture] | None = None
+    ) -> None:
+        """`more` adds the games' pictures to the door's own."""
+        self.contents = {**PICTURES, **(more or {})}
         self._folder = sysop_folder
-        self._pictures: dict[str, list[bytes]] = {}
+        self._loaded: dict[str, list[bytes]] = {}
 
     def picture(self, name: str) -> list[bytes]:
-        if name not in self._pictures:
-            rows = self._sysops(name) or read_ans((BUILT_IN / f"{name}.ans").read_bytes())
-            self._pictures[name] = (rows + [BLANK_ROW] * ROWS[name])[: ROWS[name]]
-        return self._pictures[name]
+        if name not in self._loaded:
+            rows = self._read_sysops(name) or read_ans(self.built_in_path(name).read_bytes())
+            height = self.contents[name].rows
+            self._loaded[name] = (rows + [BLANK_ROW] * height)[:height]
+        return self._loaded[name]
 
     def page(self, name: str) -> Canvas:
         """A fresh canvas with the picture at its top."""
-        return Canvas(self.picture(name) + [BLANK_ROW] * (HEIGHT - ROWS[name]))
+        rows = self.picture(name)
+        return Canvas(rows + [BLANK_ROW] * (HEIGHT - len(rows)))
 
-    def _sysops(self, name: str) -> list[bytes] | None:
+    def built_in_path(self, name: str) -> Path:
+        """The door's banner stands in for a picture that a game has not drawn yet."""
+        for package in (self.contents[name].package, "ansi_art"):
+            path = Path(import_module(package).__path__[0], "art", f"{name}.ans")
+            if path.exists():
+                return path
+        return path.with_name("banner.ans")
+
+    def _read_sysops(self, name: str) -> list[bytes] | None:
         if self._folder is None:
             return None
         for path in sorted(self._folder.glob("*.[aA][nN][sS]")):

@@ -5,6 +5,7 @@ import re
 from ansi_art.canvas import BLANK, WIDTH, cell
 from ansi_art.colours import BLACK, BRIGHT, GREY
 from ansi_art.glyphs import safe_text
+from dropfiles.encoding import drawing_encoding
 
 MAX_BYTES = 64 * 1024
 MAX_ROWS = 100
@@ -58,15 +59,12 @@ def _split_sauce(data: bytes) -> tuple[bytes, int, bool]:
 
 
 def _as_cp437(body: bytes) -> bytes:
-    """Some editors save UTF-8, which block art in CP437 practically never is."""
     if body.count(0) > len(body) // 4 or b"\0\0\0" in body[:16]:
         raise ArtError("it is not ANSI text")
-    try:
-        text = body.decode("utf-8-sig")
-    except UnicodeDecodeError:
+    encoding = drawing_encoding(body)
+    if encoding == "cp437":
         return body
-    if not body.startswith(b"\xef\xbb\xbf") and not re.search("[\u2500-\u25a0]", text):
-        return body
+    text = body.decode(encoding)
     return re.sub("[^\0-\x7f]+", lambda found: safe_text(found[0]), text).encode("cp437")
 
 

@@ -41,6 +41,13 @@ def ribbon(text: str, foreground: int = WHITE, background: int = BLUE, width: in
     return cells("░▒▓", background) + band + cells("▓▒░", background)
 
 
+def band(left: str, right: str = "", background: int = BLUE) -> bytes:
+    """A heading across the whole screen, with words at each end."""
+    words = cells(f" {left}".ljust(WIDTH - 7 - len(right)), YELLOW, background)
+    words += cells(f"{right} ", WHITE, background)
+    return cells("░▒▓", background) + words + cells("▓▒░", background)
+
+
 def meter(filled: int, total: int, width: int, colour: int) -> bytes:
     lit = min(width, width * filled // total) if total else 0
     return cells("■" * lit, colour) + cells("·" * (width - lit), colours.DARK_GREY)

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from ansi_art.gallery import Gallery
 from door.errors import RampdoorError
+from door.files import create_public_folder
 from door.settings import Settings
 from door.store.database import Store
+from games.catalogue import game_pictures
 
 
 def find_data_folder(given: str | None) -> Path:
@@ -29,19 +31,6 @@ def why_unwritable(folder: Path) -> str | None:
     return None
 
 
-def make_readable_folder(path: Path) -> None:
-    """The BBS may run as another user, who must reach the bulletins whatever the umask."""
-    for folder in (*reversed(path.parents), path):
-        if not folder.is_dir():
-            folder.mkdir(exist_ok=True)
-            make_readable(folder, 0o755)
-
-
-def make_readable(path: Path, mode: int) -> None:
-    if (present := path.stat().st_mode) & mode != mode:
-        path.chmod(present | mode)
-
-
 class DataFolder:
     def __init__(self, folder: Path) -> None:
         self.path = folder
@@ -50,7 +39,7 @@ class DataFolder:
             from door.settings_file import read_settings
 
             self.settings = read_settings(folder / "rampdoor.toml")
-        self.gallery = Gallery(folder)
+        self.gallery = Gallery(folder, game_pictures())
         self.log_path = folder / "rampdoor.log"
         self.store = Store(folder / "rampdoor.db")
 
@@ -66,7 +55,7 @@ class DataFolder:
     def make_folder(self) -> None:
         reason = why_unwritable(self.path)
         try:
-            make_readable_folder(self.path)
+            create_public_folder(self.path)
         except OSError as error:
             reason = reason or error.strerror
         if reason:

@@ -3,17 +3,16 @@
 from ansi_art.canvas import WIDTH, cells
 from ansi_art.colours import (
     BLACK,
-    BLUE,
     CYAN,
     DARK_GREY,
     GREY,
     LIGHT_CYAN,
     MAGENTA,
-    RED,
     WHITE,
     YELLOW,
 )
 from ansi_art.glyphs import safe_text
+from ansi_art.widgets import band
 from door.names import TELNET_MARK
 from door.store.tables import Score, ScoreTable
 from games.words import counted
@@ -23,22 +22,12 @@ LEGEND = f"{TELNET_MARK} marks a telnet account, not a member of this board."
 _MEDALS = {1: YELLOW, 2: WHITE, 3: WHITE}
 
 
-def band(left: str, right: str = "", background: int = BLUE) -> bytes:
-    words = cells(f" {left}".ljust(WIDTH - 7 - len(right)), YELLOW, background)
-    return (
-        cells("░▒▓", background)
-        + words
-        + cells(f"{right} ", WHITE, background)
-        + cells("▓▒░", background)
-    )
-
-
 def heading(table: ScoreTable) -> bytes:
-    title = f"{table.spec.title} - {table.period.title}"[:46]
+    period = f" - {table.period.title}"
+    title = table.spec.title[: 46 - len(period)] + period
     points = "Points" if len(title) < 44 else "Pts"
     columns = f"{points} {table.spec.reach_name:>8}  {'Date':>10}"
-    background = BLUE if table.spec.real_time else RED
-    return band(title, columns, background)
+    return band(title, columns, table.spec.colour)
 
 
 def score_row(score: Score, picked: bool = False) -> bytes:

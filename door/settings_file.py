@@ -1,6 +1,5 @@
 """Read rampdoor.toml, and print a commented one."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from door.errors import RampdoorError
 from door.settings import ADDRESSES, About, Board, Settings
+from dropfiles.encoding import decode_file
 
 _ABOUT: dict[str, About] = {
     key: hint.__metadata__[0] for key, hint in Settings.__annotations__.items() if key != "boards"
@@ -67,17 +67,7 @@ def _syntax_hint(complaint: str) -> str:
 
 
 def _decode(data: bytes) -> str:
-    """Whatever encoding and line ends an editor saved it with."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16")
-    elif 0 in data[:2]:
-        text = data.decode("utf-16-le" if data[0] else "utf-16-be")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    text = re.sub("\r+\n?", "\n", text.partition("\x1a")[0])
+    text = "\n".join(decode_file(data, usual="cp1252"))
     # Lines pasted from a web page bring no-break spaces. Quoted text is left as it is.
     return re.sub("(?m)^[^\"'\n]+", lambda bare: bare[0].replace("\xa0", " "), text)
 
@@ -111,7 +101,8 @@ def _checked(key: str, value: object) -> object:
         raise RampdoorError(
             f'{key} cannot be {value!r}; did you mean "{_nearest(str(value), allowed)}"?'
         )
-    if isinstance(value, str) and re.search("[\0-\x1f]", value):  # "C:\bbs\text" is valid TOML
+    # "C:\bbs\text" is valid TOML, but it holds a backspace and a tab.
+    if isinstance(value, str) and re.search("[\0-\x1f]", value):
         raise RampdoorError(f"{key} holds a control character; {_BACKSLASHES}")
     return value
 

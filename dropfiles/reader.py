@@ -5,12 +5,13 @@ import stat
 from collections.abc import Mapping
 
 from dropfiles.caller import Caller
+from dropfiles.encoding import decode_file
 from dropfiles.errors import refusal
 from dropfiles.formats import parse
 from dropfiles.search import find
-from dropfiles.text import split_lines
 
-MAX_BYTES = 64 * 1024  # real drop files are under 1 KiB
+MAX_BYTES = 64 * 1024  # Real drop files are under 1 KiB.
+_PADDING = " \t\0\xa0\ufeff"
 
 
 def read_caller(path: str | os.PathLike[str], environ: Mapping[str, str] | None = None) -> Caller:
@@ -40,6 +41,10 @@ def _load(path: str) -> bytes:
         raise refusal(path, f"over {MAX_BYTES // 1024} KiB, too large to be a drop file")
     with open(path, "rb") as file:
         return file.read(MAX_BYTES)
+
+
+def split_lines(data: bytes) -> list[str]:
+    return [line.strip(_PADDING) for line in decode_file(data)]
 
 
 def _parse(data: bytes, path: str, environ: Mapping[str, str]) -> Caller:

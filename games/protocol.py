@@ -1,41 +1,70 @@
-"""What a game must provide. `Game` is the rules; `Table` is how a player sees and works them."""
+"""What a game provides. A `Game` is the rules, and a `GameUI` is how a player sees and works them.
+
+docs/adding-a-game.md goes through a whole example.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from enum import Enum, auto
-from typing import ClassVar, NamedTuple
+from enum import Enum, StrEnum, auto
+from typing import ClassVar, NamedTuple, Self
 
 from ansi_art.canvas import Canvas
 from ansi_art.gallery import Gallery
 
-QUIT = "q"  # a legal move in every game until it is over
-NEXT = "n"  # goes on from a position that is only read
+# The door acts on these keys during play, so a game's `interpret` is never given them. They are
+# quit, help, scores, sound or save, pause and hint.
+RESERVED_KEYS = frozenset("q?csph")
+# The door's menus use these keys, so a game cannot have one as its menu key.
+RESERVED_MENU_KEYS = frozenset("GHLNOPQSTWY?")
 
-Start = Mapping[str, int]  # starting conditions, such as a saved level
+# A move is a short word that matches this, such as "up" or "t139".
+MOVE_PATTERN = "[A-Za-z0-9<>+*/=_-]{1,16}"
+QUIT = "q"  # Every game must accept this move until it is over, and must then be over.
+NEXT = "n"  # By custom, this move goes on from a position that is only read.
+
+# A game's starting conditions. They are empty for an ordinary game, DAILY_START for the daily
+# challenge, and whatever `save_point` returned for a game that is loaded from a save.
+Start = Mapping[str, int]
+DAILY_START: Start = {"daily": 1}
 
 
 class IllegalMove(Exception):
     """The move, or the starting conditions, are against the rules."""
 
 
-class Game(ABC):
-    """Time is whole milliseconds, and passes only while `running`."""
+class UnknownRules(Exception):
+    """This release does not have the version of the rules that was asked for."""
 
-    # Raise this when any recorded game would play out differently.
+
+class Game(ABC):
+    """A pure state machine: the same seed, start and timed moves always give the same game."""
+
+    # New games are played under this version. Raise it when a recorded game would play out
+    # differently, and keep the old behaviour in `under_older_rules`.
     RULES_VERSION: ClassVar[int]
 
+    # A real-time game sets these two. Its clock counts milliseconds, and only while `running`.
     now = 0
     running = False
 
     @abstractmethod
     def __init__(self, seed: str, start: Start) -> None: ...
 
+    @classmethod
+    def under_older_rules(cls, version: int, seed: str, start: Start) -> Self:
+        """Begin a game under an earlier version of the rules, so that its records still play."""
+        raise UnknownRules(f"it was played under version {version} of the rules")
+
     @abstractmethod
     def play(self, move: str) -> None:
         """Make a move now, or raise IllegalMove and change nothing."""
 
-    def advance(self, until: int) -> None:  # noqa: B027 - a turn-based game has nothing to do
-        """Let time pass, stopping early if the game stops running."""
+    def would_ignore(self, move: str) -> bool:
+        """Whether this legal move would change nothing. If so, it is not played or recorded."""
+        return False
+
+    def advance(self, until: int) -> None:  # noqa: B027 - A turn-based game has nothing to do.
+        """Run the clock to this time, or stop sooner if the game stops running."""
 
     @property
     @abstractmethod
@@ -53,29 +82,45 @@ class Game(ABC):
     @property
     @abstractmethod
     def reach(self) -> int:
-        """The figure that stands beside the score in the tables."""
+        """The figure that stands beside the score in the tables, such as the level reached."""
 
     def save_point(self) -> Start | None:
-        """The starting conditions from which a new game would carry on from here, if allowed."""
+        """The start from which a new game would carry on from here, if it may be saved now."""
         return None
 
 
 class DrawOptions:
-    """How one caller wants things drawn."""
+    """How one caller wants things drawn. It can change in mid-game, so read it at each draw."""
 
     def __init__(self, gallery: Gallery, *, marks: bool = False, slow_line: bool = False) -> None:
         self.gallery = gallery
-        self.marks = marks  # each colour has its own glyph
-        self.slow_line = slow_line  # a slow line: leave out motion that tells the player nothing
-        self.overloaded = False  # an overloaded server: leave out the finest of it
+        self.marks = marks  # Give each colour its own glyph as well.
+        self.slow_line = slow_line  # Leave out any motion that tells the player nothing.
+        self.overloaded = False  # The server is too busy, so leave out the finest motion.
+
+    # Release 1.0 had these names for the last two.
+    lean = property(lambda self: self.slow_line)
+    hurried = property(lambda self: self.overloaded)
+
+
+class Mode(StrEnum):
+    """Why a game is on the screen. Each value is a word for the game's title bar."""
+
+    ORDINARY = ""
+    DAILY = "Daily"
+    PRACTICE = "Practice"
+    REPLAY = "Replay"
 
 
 class Lesson(NamedTuple):
-    """One page of How to play. The picture is to its left, from row 8 down and 30 columns wide."""
+    """One page of How to play, with up to 13 lines of 44 characters.
+
+    Words in [brackets] are stressed. `illustrate` may draw in columns 0 to 33 of rows 7 to 20.
+    """
 
     heading: str
     lines: tuple[str, ...]
-    illustrate: Callable[[Canvas, DrawOptions], None]
+    illustrate: Callable[[Canvas, DrawOptions], None] | None = None
 
 
 class Cue(Enum):
@@ -89,17 +134,24 @@ class Cue(Enum):
 
 
 class GameUI(ABC):
-    """Holds the cursor and the animations, which are no part of the game or its record.
+    """Turns keys into moves and draws the game.
 
-    `now` here is the call's clock, which also runs while the game's is stopped.
+    It holds the cursor and the animations, which are no part of the game or its record. A subclass
+    is made with the game first, and then the three arguments of this class. Wherever `now` is
+    given, it is the call's clock in milliseconds, which also runs while the game's is stopped.
     """
 
-    def __init__(self, draw_options: DrawOptions, mode: str, can_save: bool) -> None:
+    def __init__(self, draw_options: DrawOptions, mode: Mode, can_save: bool) -> None:
         self.draw_options = draw_options
-        self.mode = mode  # a word for the title bar, such as "Daily"
+        self.mode = mode
         self.can_save = can_save
-        self.cues: list[Cue] = []
-        self.remark = ""  # one line for the player, until the next key
+        self.cues: list[Cue] = []  # Append to this to play a sound.
+        # Show this line to the player. The door may set it too, and clears it at the next key.
+        self.remark = ""
+
+    @property
+    def allows_hints(self) -> bool:
+        return self.mode is Mode.PRACTICE
 
     def take_cues(self) -> list[Cue]:
         cues, self.cues = self.cues, []
@@ -107,34 +159,70 @@ class GameUI(ABC):
 
     @abstractmethod
     def interpret(self, key: str) -> str | None:
-        """The move that a key means, if any. Keys are lower case, or names such as "left"."""
+        """The legal move that a key means, if any.
+
+        A key is a lower-case character, or one of "up", "down", "left", "right", "enter",
+        "backspace" and "esc".
+        """
 
     @abstractmethod
-    def update(self, now: int) -> None:
-        """The game may have changed: start any animation or sound."""
+    def draw(self, now: int) -> Canvas:
+        """Draw the whole picture on a new canvas. The last row is left for the status line."""
 
-    @abstractmethod
-    def draw(self, now: int) -> Canvas: ...
+    def update(self, now: int) -> None:  # noqa: B027 - A game need have no animation or sound.
+        """The game may have changed, so start any animation or sound that it calls for."""
+
+    def next_frame(self, now: int) -> int | None:
+        """Milliseconds until the picture changes by itself. A running game must give a number."""
+        return None
 
     def draw_hidden(self, now: int) -> Canvas:
-        """The backdrop for a pause: nothing on it helps to plan ahead."""
+        """Draw the backdrop for a pause. Nothing on it should help the player to plan ahead."""
         return self.draw(now)
 
-    @abstractmethod
-    def next_frame(self, now: int) -> int | None:
-        """Milliseconds until the picture changes by itself."""
-
-    def preview(self, move: str) -> None:  # noqa: B027 - most moves need no build-up
-        """In a replay: show the player getting ready to make this move."""
+    def preview(self, move: str) -> None:  # noqa: B027 - Most moves need no build-up.
+        """In a replay, show the player getting ready to make this move."""
 
     def tally(self) -> list[tuple[str, int]]:
-        """Labelled figures that sum the game up once it is over."""
+        """Up to five labelled figures that sum the game up once it is over."""
         return []
 
     def describe(self) -> list[str]:
-        """The position as plain lines, the last being the prompt."""
+        """The position as plain lines, for a game with plain text. The last line is the prompt."""
         return []
 
     def hint(self) -> str:
-        """The best move, for a game that has a coach."""
+        """The best move, in words, for a game with practice."""
         return ""
+
+    @staticmethod
+    def colour_key(draw_options: DrawOptions) -> list[bytes]:
+        """A labelled sample of each colour, on which Options shows what colour marks do."""
+        return []
+
+
+class ReviewUI(ABC):
+    """A coach's page about a finished game. It is made with the record and the DrawOptions."""
+
+    def press(self, key: str) -> None:  # noqa: B027 - A page that fits the screen needs no keys.
+        """Take any key but those that leave the page."""
+
+    @abstractmethod
+    def draw(self) -> Canvas: ...
+
+    @abstractmethod
+    def describe(self) -> list[str]: ...
+
+
+# The rest of this file keeps games that were written for release 1.0 working.
+Look = DrawOptions
+
+
+class Table(GameUI):
+    look = property(lambda self: self.draw_options)
+
+    @abstractmethod
+    def notice(self, now: int) -> None: ...
+
+    def update(self, now: int) -> None:
+        self.notice(now)

@@ -1,44 +1,44 @@
-"""A game's record: its seed and timed moves. Resume, replay and verification all read it."""
+"""A game's record: its seed and its timed moves. Resume, replay and verification all read it.
+
+The moves are a log that only ever grows at its end. Each entry is the milliseconds of game time
+since the entry before, a colon, the move and a space, as in "600:g8 4688:d ".
+"""
 
 import json
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from games.catalogue import GAMES, GameSpec
-from games.protocol import Game, IllegalMove, Start
+from games.catalogue import GAMES
+from games.protocol import MOVE_PATTERN, Game, IllegalMove, Start
+from games.spec import GameSpec
 
-_MOVE = re.compile(r"([0-9]{1,9}):([a-z<>][0-9]{0,9}) ")
+_MOVE = re.compile(MOVE_PATTERN)
+_ENTRY = re.compile(f"(0|[1-9][0-9]{{0,8}}):({MOVE_PATTERN}) ")
 
 
 class DamagedRecord(Exception):
     """The record cannot be read, or its moves are not a legal game."""
 
 
-class OtherRules(Exception):
-    """The record is sound, but was made under rules that this release does not have."""
-
-
 class Record(NamedTuple):
     game: str
-    rules: int
+    rules: int  # This is the version of the rules under which the game is played.
     seed: str
     start: Start
-    clock: int  # how far game time had got, which may be after the last move
-    moves: str  # each is "milliseconds since the one before:move "
+    clock: int  # Game time has got this far, which may be later than the last move.
+    moves: str
 
     def to_text(self) -> str:
-        """A line of JSON, then the moves."""
-        head = self._asdict()
-        return f"{json.dumps({**head, 'moves': None})}\n{self.moves}"
+        """A heading, which is one line of JSON, and then the moves."""
+        return f"{json.dumps({**self._asdict(), 'moves': None})}\n{self.moves}"
 
     @classmethod
     def from_text(cls, text: object) -> "Record":
         if not isinstance(text, str):
             raise DamagedRecord("it is not text")
-        head, _, moves = text.partition("\n")
+        heading, _, moves = text.partition("\n")
         try:
-            record = cls(**{**json.loads(head), "moves": moves})
+            record = cls(**{**json.loads(heading), "moves": moves})
             numbers = [record.rules, record.clock, *record.start.values()]
             sound = record.game in GAMES and record.seed.isascii()
         except (ValueError, TypeError, AttributeError, RecursionError):
@@ -49,79 +49,98 @@ class Record(NamedTuple):
 
 
 class Recorder:
-    """A game, and the record of it so far."""
+    """A game, and the record of it so far. Every move goes through here."""
 
-    def __init__(self, spec: GameSpec, seed: str, start: Start) -> None:
+    def __init__(self, spec: GameSpec, seed: str, start: Start, rules: int | None = None) -> None:
+        """Without `rules`, the game is played under the newest version."""
+        if any(type(value) is not int for value in start.values()):
+            raise IllegalMove(f"a record can hold only whole numbers as a start, not {start!r}")
+        newest = spec.rules.RULES_VERSION
         self.spec, self.seed, self.start = spec, seed, start
-        self.game: Game = spec.rules(seed, start)
+        self.rules = newest if rules is None else rules
+        self.game: Game = (
+            spec.rules(seed, start)
+            if self.rules == newest
+            else spec.rules.under_older_rules(self.rules, seed, start)
+        )
         self.move_count = 0
         self._moves = bytearray()
         self._last_move_at = 0
 
     def play(self, move: str) -> None:
+        if not _MOVE.fullmatch(move):
+            raise IllegalMove(f"a record cannot hold the move {move!r}: see MOVE_PATTERN")
+        if not self.game.would_ignore(move):
+            self.replay(move)
+
+    def replay(self, move: str) -> None:
+        """Make a move that is in a record, even one that changes nothing, as old records have."""
         now = self.game.now
         self.game.play(move)
         self._moves += f"{now - self._last_move_at}:{move} ".encode()
         self._last_move_at = now
         self.move_count += 1
 
-    def record(self) -> Record:
-        version, clock = self.game.RULES_VERSION, self.game.now
-        return Record(self.spec.name, version, self.seed, self.start, clock, self._moves.decode())
+    def record(self, moves_from: int = 0) -> Record:
+        """A reader who has the first `moves_from` characters of moves needs only the rest."""
+        moves = self._moves[moves_from:].decode()
+        return Record(self.spec.name, self.rules, self.seed, self.start, self.game.now, moves)
 
 
 class Playback:
-    """Rebuilds a match from its record, a step at a time."""
+    """Rebuilds a game from its record, a step at a time."""
 
     def __init__(self, record: Record) -> None:
-        spec = GAMES[record.game]
-        if record.rules != spec.rules.RULES_VERSION:
-            raise OtherRules(f"it was played under version {record.rules} of the rules")
         try:
-            self.recorder = Recorder(spec, record.seed, record.start)
+            self.recorder = Recorder(GAMES[record.game], record.seed, record.start, record.rules)
         except IllegalMove as error:
             raise DamagedRecord(str(error)) from None
-        self._clock = record.clock
-        self._moves = _timed_moves(record.moves)
-        self._next = next(self._moves, None)
-        self.done = False
+        self.done = False  # It has caught up with all of the record that it has been given.
+        self.moves_length = 0  # It has been given this many characters of moves.
+        self.next_move = ""  # This is empty if the next step only runs the clock.
+        self._unread, self._read_to = "", 0
+        self._move_at = 0
+        self.follow(record)
+
+    def follow(self, rest: Record) -> None:
+        """Take more of a record that is still being written, from `moves_length` on."""
+        self._unread, self._read_to = self._unread[self._read_to :] + rest.moves, 0
+        self.moves_length += len(rest.moves)
+        self._clock, self.done = rest.clock, False
+        if not self.next_move:
+            self._read_entry()
 
     @property
     def next_at(self) -> int:
         """The game time of the next step."""
-        return self._next[0] if self._next else self._clock
-
-    @property
-    def next_move(self) -> str:
-        return self._next[1] if self._next else ""
+        return self._move_at if self.next_move else self._clock
 
     def step(self) -> None:
-        """Run up to the next move and make it; after the last, run up to the record's clock."""
+        """Run up to the next move and make it. After the last, run up to the record's clock."""
         game, number = self.recorder.game, self.recorder.move_count + 1
         game.advance(self.next_at)
         if game.now != self.next_at:
             raise DamagedRecord(f"move {number} comes at an impossible time")
-        if self._next is None:
+        if not self.next_move:
             self.done = True
             return
         try:
-            self.recorder.play(self._next[1])
+            self.recorder.replay(self.next_move)
         except IllegalMove as error:
             raise DamagedRecord(f"move {number} is illegal: {error}") from None
-        self._next = next(self._moves, None)
+        self._read_entry()
 
     def finish(self) -> Recorder:
         while not self.done:
             self.step()
         return self.recorder
 
-
-def _timed_moves(moves: str) -> Iterator[tuple[int, str]]:
-    at = position = 0
-    while position < len(moves):
-        found = _MOVE.match(moves, position)
-        if not found:
-            raise DamagedRecord(f"its moves are unreadable from character {position + 1}")
-        at += int(found[1])
-        position = found.end()
-        yield at, found[2]
+    def _read_entry(self) -> None:
+        self.next_move = ""
+        if self._read_to < len(self._unread):
+            entry = _ENTRY.match(self._unread, self._read_to)
+            if not entry:
+                position = self.moves_length - len(self._unread) + self._read_to + 1
+                raise DamagedRecord(f"its moves are unreadable from character {position}")
+            self._move_at += int(entry[1])
+            self.next_move, self._read_to = entry[2], entry.end()

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from ansi_art.canvas import WIDTH, cells
 from ansi_art.colours import CYAN, GREEN, GREY, WHITE
 from ansi_art.glyphs import safe_text
+from ansi_art.widgets import band
 from door.names import TELNET_MARK
-from door.score_rows import LEGEND, NOBODY_YET, band, heading, note_row, score_row
+from door.score_rows import LEGEND, NOBODY_YET, heading, note_row, score_row
 from door.store import tables
 from door.store.database import Database
 from door.store.tables import ScoreTable
@@ -20,7 +21,7 @@ class Bulletin(NamedTuple):
 
 class Line(NamedTuple):
     row: bytes
-    name: str = ""  # of the player on it, as it was before CP437 had to spell it
+    name: str = ""  # This is the player on the row, with any letters that CP437 lacks.
 
 
 def read_bulletin(db: Database, today: str, length: int) -> Bulletin:
@@ -41,7 +42,7 @@ def lines(bulletin: Bulletin, board_name: str) -> list[Line]:
     gap = Line(b"")
     out = [Line(cells(safe_text(title(board_name))[:WIDTH].center(WIDTH), WHITE))]
     for table in bulletin.tables:
-        empty = "Nobody played." if table.period.title.startswith("Yesterday") else NOBODY_YET
+        empty = "Nobody played." if table.period.closed else NOBODY_YET
         places = [Line(score_row(score), score.name) for score in table.scores]
         out += gap, Line(heading(table)), *(places or [Line(note_row(empty))])
     out += gap, Line(band(f"Daily streaks, {bulletin.today}", "Days in a row", GREEN))

@@ -9,8 +9,9 @@ from ansi_art.export import to_ans
 from ansi_art.glyphs import transcode
 from door.bulletins import layout
 from door.bulletins.web_page import web_page
-from door.data_folder import DataFolder, make_readable, make_readable_folder
+from door.data_folder import DataFolder
 from door.errors import RampdoorError
+from door.files import PUBLIC, create_public_folder, replacing
 from door.log import log
 from door.store.database import StoreBusy
 
@@ -85,17 +86,12 @@ def _render(folder: DataFolder, bulletin: layout.Bulletin) -> list[bytes]:
 
 
 def _replace(path: Path, content: bytes) -> str | None:
-    """Says why, if it fails."""
-    path = Path(os.path.realpath(path))  # the sysop may have linked it into the BBS's folder
-    draft = path.with_name(f".{path.name}.new")
+    """Return the reason if it fails."""
+    path = Path(os.path.realpath(path))  # The sysop may have linked it into the BBS's folder.
     try:
-        make_readable_folder(path.parent)
-        draft.unlink(missing_ok=True)
-        draft.write_bytes(content)
-        make_readable(draft, 0o644)
-        os.replace(draft, path)
+        create_public_folder(path.parent)
+        with replacing(path, PUBLIC) as draft:
+            draft.write_bytes(content)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         return error.strerror or str(error)
     return None

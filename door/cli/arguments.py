@@ -6,10 +6,12 @@ from collections.abc import Callable
 from functools import partial
 
 from ansi_art.glyphs import ENCODINGS
-from games.catalogue import GAMES
+from door import __version__
+from games.catalogue import GAMES, titles
 
 HOSTS = ("synchronet", "enigma", "mystic", "wwiv")
-_FORMATTER = partial(HelpFormatter, width=79)  # asking the terminal would import shutil
+# With no width, argparse imports shutil to measure the terminal, which slows a door's launch.
+_FORMATTER = partial(HelpFormatter, width=79)
 _PLAYER = "a name, or a number from `rampdoor players`"
 
 
@@ -88,7 +90,7 @@ def _serve(parser: ArgumentParser) -> None:
 
 Option = Callable[[ArgumentParser], object]
 
-# Name: the module and function that run it, what it does, and its options.
+# For each command: the module and function that run it, what it does, and its options.
 _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
     "serve": ("serve:serve", "run the telnet server", [_serve, _playing]),
     "door": ("door:door", "take one call, launched by a BBS", [_drop_file, _playing]),
@@ -157,9 +159,10 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
 def parse(argv: list[str]) -> Namespace:
     parser = ArgumentParser(
         prog="rampdoor",
-        description="Dice Rollers and Rampcube, as a BBS door.",
+        description=f"{titles()}, as a BBS door.",
         formatter_class=_FORMATTER,
     )
+    parser.add_argument("--version", action="version", version=f"rampdoor {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     # Building them all would cost a door's launch a few milliseconds.
     for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:

@@ -22,7 +22,7 @@ def _chosen(folder: DataFolder, name: str) -> Listing:
 
 
 def _described(player: Listing) -> str:
-    """Two players may have one name."""
+    """The name alone would not do, because two players may share one."""
     return f"{player.name} (#{player.id}, {player.kind}, {counted(player.games, 'game')})"
 
 
@@ -55,7 +55,8 @@ def rename(arguments: Namespace) -> None:
                 f"a telnet account signs in by name, so it needs up to {longest} ordinary letters"
             )
         admin.rename(db, player, name)
-    say(f"Renamed {player.name} to {name}." + " That is now their handle at sign-in." * signs_in)
+    note = " That is now their handle at sign-in." if signs_in else ""
+    say(f"Renamed {player.name} to {name}.{note}")
 
 
 def merge(arguments: Namespace) -> None:

@@ -21,7 +21,8 @@ from door.session.endings import LEFT, Ending
 from door.session.hourly_limits import HourlyLimits
 from door.session.overlays import status_line
 from door.store import admin
-from games.record import DamagedRecord, OtherRules, Playback, Record
+from games.protocol import UnknownRules
+from games.record import DamagedRecord, Playback, Record
 
 
 def replay(arguments: Namespace) -> int:
@@ -31,14 +32,13 @@ def replay(arguments: Namespace) -> int:
     try:
         record = Record.from_text(stored.record)
         Playback(record).finish()
-    except OtherRules as error:
+    except UnknownRules as error:
         raise RampdoorError(f"game {stored.id} is not replayable: {error}") from None
     except DamagedRecord as error:
         raise RampdoorError(f"the record of game {stored.id} is damaged: {error}") from None
 
     def screen(call: Call) -> Replay:
-        call.name = stored.player
-        call.limits.signed_in()
+        call.sign_in(None, stored.player)
         return Replay(call, Playback(record), stored.player)
 
     async def watch(call: Call) -> Ending:
@@ -68,11 +68,11 @@ def _cast(folder: DataFolder, make_screen: Callable[[Call], Replay]) -> Iterator
     yield {"version": 2, "width": WIDTH + 1, "height": HEIGHT, "title": f"Rampdoor: {call.name}"}
     wait: int | None = 0
     while wait is not None:
-        call.now += wait
+        call.clock.now += wait
         screen.tick()
         canvas = screen.draw()
         canvas.rows[-1] = status_line(call.name, folder.settings.board_name, None, "")
         if frame := painter.paint(canvas):
-            yield [call.now / 1000, "o", frame.decode()]
+            yield [call.clock.now / 1000, "o", frame.decode()]
         wait = screen.next_tick()
-    yield [(call.now + READING_MS) / 1000, "o", (RESET + SHOW_CURSOR).decode()]
+    yield [(call.clock.now + READING_MS) / 1000, "o", (RESET + SHOW_CURSOR).decode()]

@@ -28,10 +28,7 @@ def scores(arguments: Namespace) -> None:
             )
         )
     elif arguments.all:
-        rows = [
-            (s.id, GAMES[s.game].title + " daily" * s.daily, s.name, s.score, s.date)
-            for s in listed
-        ]
+        rows = [(s.id, _game_title(s), s.name, s.score, s.date) for s in listed]
         show_table("Every finished game", ("ID", "Game", "Player", "Score", "Date"), rows)
     else:
         for table in bulletin.tables:
@@ -53,6 +50,11 @@ def scores(arguments: Namespace) -> None:
             say(LEGEND)
 
 
+def _game_title(score: Score) -> str:
+    title = GAMES[score.game].title
+    return f"{title} daily" if score.daily else title
+
+
 def _as_json(score: Score) -> dict[str, object]:
     return {
         "id": score.id,
@@ -60,7 +62,7 @@ def _as_json(score: Score) -> dict[str, object]:
         "player": score.player,
         "player_kind": score.kind,
         "score": score.score,
-        "level" if GAMES[score.game].real_time else "boards_cleared": score.reach,
+        GAMES[score.game].reach_key: score.reach,
         "initials": score.typed_initials or None,
         "date": score.date,
         "daily": bool(score.daily),

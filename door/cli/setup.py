@@ -13,8 +13,9 @@ from door.bulletins.publish import bulletin_files, publish
 from door.cli.console import make_store, today
 from door.errors import RampdoorError
 from door.names import printable
+from games.catalogue import tagline, titles
 
-_SYNCHRONET_LIMIT = 100  # it cuts a longer command or folder without a word
+_SYNCHRONET_LIMIT = 100  # It silently cuts a longer command or folder.
 
 
 class _Paths:
@@ -43,7 +44,7 @@ def _double_quoted(word: str) -> str:
 
 
 def _printfile(path: str, written_as: str = "") -> str:
-    quote = '"' * (" " in path)
+    quote = '"' if " " in path else ""
     return f"?printfile {quote}{written_as or path}{quote} P_NOATCODES"
 
 
@@ -61,9 +62,9 @@ def _synchronet(paths: _Paths) -> str:
 ; Save this as install-xtrn.ini in a new folder, such as /sbbs/xtrn/rampdoor.
 ; Then run: jsexec install-xtrn ../xtrn/rampdoor
 Name: Rampdoor
-Desc: Dice Rollers and Rampcube, two games from 1991
+Desc: {titles()}, {tagline()}
 Cats: Games
-Subs: Puzzle, Dice
+Subs: Puzzle
 
 [prog:RAMPDOOR]
 name = Rampdoor
@@ -145,7 +146,7 @@ def _wwiv(paths: _Paths) -> str:
 The door: in //CHAINEDIT, insert a chain.
   Description:  Rampdoor
   Filename:     {paths.command("door", "%R", "--io", "stdio")}
-  ANSI:         No (callers without it can play Dice Rollers)
+  ANSI:         No (callers without it get plain text)
   Exec Mode:    STDIO
   Multi user:   Yes
 
@@ -171,7 +172,7 @@ def setup(arguments: Namespace) -> None:
     ansi, text, _ = bulletin_files(folder)
     if not (bulletin := ansi or text):
         raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
-    publish(folder, today())  # so that the bulletin entry works before anyone has played
+    publish(folder, today())  # The bulletin entry should work before anyone has played.
     paths = _Paths(_program(), folder.path, bulletin)
     code_mark = "{" if arguments.host == "enigma" else "%"
     for path in (paths.program[0], paths.data):

@@ -1,13 +1,13 @@
 """`rampdoor config`, `rampdoor bulletins` and `rampdoor backup`."""
 
 import os
-import tempfile
 from argparse import Namespace
 from pathlib import Path
 
 from door.bulletins.publish import publish
 from door.cli.console import confirm, make_store, open_store, say, today
 from door.errors import RampdoorError
+from door.files import OWNER_ONLY, replacing
 from door.settings_file import default_text
 
 
@@ -30,13 +30,9 @@ def backup(arguments: Namespace) -> None:
         raise RampdoorError(f"cannot write {target}: {reason}")
     if target.exists():
         confirm(arguments, f"Replace {target}?")
-    # An older backup is replaced only by a whole one.
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            draft = Path(scratch, "backup.db")
-            draft.touch(0o600)
+        with replacing(target, OWNER_ONLY) as draft:
             folder.store.back_up(draft)
-            os.replace(draft, target)
     except OSError as error:
         raise RampdoorError(f"cannot write {target}: {error.strerror}") from None
     say(f"Backed up to {target}")

@@ -5,13 +5,15 @@ from argparse import Namespace
 from door.cli.console import open_store, say
 from door.store import admin
 from door.store.admin import StoredGame
-from games.record import DamagedRecord, OtherRules, Playback, Record
+from games.catalogue import was_removed
+from games.protocol import UnknownRules
+from games.record import DamagedRecord, Playback, Record
 from games.words import counted
 
 
 def verify(arguments: Namespace) -> int:
     store = open_store(arguments).store
-    checked = wrong = older = last_id = 0
+    checked = wrong = unplayable = last_id = 0
     while True:
         with store.transaction(write=False) as db:
             batch = admin.stored_games(db, last_id)
@@ -23,8 +25,8 @@ def verify(arguments: Namespace) -> int:
             name = f"Game {stored.id} ({stored.game}, {stored.player}, {points})"
             try:
                 _replay(stored)
-            except OtherRules as error:
-                older += 1
+            except UnknownRules as error:
+                unplayable += 1
                 say(f"{name} keeps its score, but is not replayable: {error}")
                 continue
             except DamagedRecord as error:
@@ -32,11 +34,13 @@ def verify(arguments: Namespace) -> int:
                 say(f"{name} does not follow from its record: {error}")
             checked += 1
     store.check(thorough=True)
-    say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {older} under older rules.")
+    say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {unplayable} not replayable.")
     return int(bool(wrong))
 
 
 def _replay(stored: StoredGame) -> None:
+    if was_removed(stored.game):
+        raise UnknownRules("that game is not installed")
     record = Record.from_text(stored.record)
     game = Playback(record).finish().game
     if record.game != stored.game:

@@ -1,46 +1,57 @@
-"""A known player comes in: their options and their news."""
+"""A known player comes in, and gets their options and their news."""
 
 from ansi_art.canvas import WIDTH
 from ansi_art.glyphs import safe_text
-from door.names import Identity
 from door.session.call import Call
 from door.session.endings import BANNED, EndCall
 from door.store import players, tables
+from door.store.job import Job
 from door.store.players import Player
 from games.catalogue import GAMES
+from games.words import listed
 
 
-async def arrive(call: Call, identity: Identity, *, chose_display: bool) -> str:
-    """Returns one line of news for the menu."""
-    arrival = call.keep(players.arrive, identity, call.number, call.time)
-    player = await call.or_else(arrival, Player(identity.name, options=call.options))
-    if player is None or player.banned:
-        raise EndCall(BANNED)
-    call.identity, call.name = identity, player.name
-    options = player.options
-    if chose_display:
-        call.choose(options._replace(plain=call.options.plain))
-    else:
-        call.adopt(options)
-    if arrival.error:
+async def arrive(call: Call, *, chose_display: bool) -> str:
+    """Return one line of news for the menu."""
+    if call.player is None:
         return ""
-    return _who_passed(
-        await call.or_else(call.read(tables.overtakers, identity, player.last_call), [])
-    )
+
+    def hold_by_id(arrival: Job[Player]) -> None:
+        # If the store is locked now, this runs later in the call, when the arrival goes through.
+        if not arrival.error:
+            call.sign_in(arrival.result().id, arrival.result().name)
+
+    jobs = call.jobs.with_options(on_done=hold_by_id)
+    arrival = jobs.keep(players.arrive, call.player, call.number, call.clock.unix_time)
+    player = await call.or_else(arrival, None)
+    if player and player.banned:
+        raise EndCall(BANNED)
+    if player is None:
+        return ""
+    if chose_display:
+        call.save_options(player.options._replace(plain=call.terminal.options.plain))
+    else:
+        call.terminal.use(player.options)
+    reading = call.jobs.read(tables.overtakers, player.id, player.last_call)
+    return _who_passed(await call.or_else(reading, []))
 
 
 def _who_passed(overtakers: list[tuple[str, str]]) -> str:
+    overtakers = [(name, game) for name, game in overtakers if game in GAMES]
     if not overtakers:
         return ""
     names = list(dict.fromkeys(safe_text(name) for name, _ in overtakers))
     titles = {GAMES[game].title for _, game in overtakers}
-    ending = (
-        f" passed you at {titles.pop() if len(titles) == 1 else 'both games'} since your last call."
-    )
+    if len(titles) == 1:
+        where = titles.pop()
+    else:
+        where = "both games" if len(GAMES) == 2 else f"{len(titles)} games"
+    ending = f" passed you at {where} since your last call."
     for shown in (3, 2, 1):
-        others = len(names) - shown
-        parts = names[:shown] + [f"{others} more"] * (others > 0)
-        line = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+        parts = names[:shown]
+        if len(names) > shown:
+            parts.append(f"{len(names) - shown} more")
+        line = listed(parts)
         if len(line + ending) <= WIDTH:
             break
     return line[: WIDTH - len(ending)] + ending

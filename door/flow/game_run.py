@@ -3,28 +3,32 @@
 from contextlib import suppress
 
 from door.flow.high_scores import browse_scores
-from door.flow.results import show_result
+from door.flow.results import show_results
+from door.screens.final_position import FinalPosition
 from door.screens.lessons import Lessons
 from door.screens.page import message_page
-from door.screens.play import LastLook, Play, Request
-from door.session.call import Call
-from door.store import games
+from door.screens.play import Play, Request
+from door.session.call import Call, end_call_if_shut_out
+from door.session.endings import EndCall
+from door.store import games, saves
 from door.store.database import StoreError
 from door.store.games import Snapshot
 from door.store.job import Job
-from games.protocol import QUIT
+from door.store.refusals import WriteRefused
+from games.protocol import QUIT, Mode
 from games.record import Recorder
 
-MOVED = (
+TAKEN_OVER = (
     "This game now belongs to your newer call.",
     "Play it there, or call again to take it back.",
 )
-_TURN_PATIENCE_SECONDS = 1.5
+_TURN_TIMEOUT_SECONDS = 1.5
 _NOT_STORED = "The scores cannot be written just now. Play on: Rampdoor keeps trying."
 
 
-def new_snapshot(call: Call, recorder: Recorder, day: str, *, daily: bool) -> Snapshot:
-    return Snapshot(call.new_seed(), recorder.spec.name, daily, day, recorder.record().to_text())
+def first_snapshot(call: Call, recorder: Recorder, *, daily: bool) -> Snapshot:
+    token, record = call.new_seed(), recorder.record().to_text()
+    return Snapshot(token, recorder.spec.name, daily, call.clock.today, record)
 
 
 class GameRun:
@@ -32,39 +36,39 @@ class GameRun:
         self, call: Call, recorder: Recorder, snapshot: Snapshot, *, practice: bool = False
     ) -> None:
         self._call, self._recorder, self._snapshot = call, recorder, snapshot
-        self._identity = None if practice else call.identity
-        mode = "Practice" if practice else "Daily" if snapshot.daily else ""
-        self._ui = recorder.spec.make_ui(
-            recorder.game, call.draw_options, mode, can_save=bool(self._identity)
-        )
+        self._player = None if practice else call.player  # With no player, nothing is stored.
+        mode = Mode.PRACTICE if practice else Mode.DAILY if snapshot.daily else Mode.ORDINARY
+        can_save = bool(self._player) and recorder.spec.saves
+        self._ui = recorder.spec.make_ui(recorder.game, call.terminal.draw_options, mode, can_save)
         self._screen: Play | None = None
+        self._moves_stored = 0  # The store has confirmed this many characters of moves.
+        self._refusal: WriteRefused | None = None
 
     async def play(self, *, resumed: bool = False) -> None:
-        call = self._call
-        self._screen = Play(call, self._recorder, self._ui, self._checkpoint, paused=resumed)
+        self._screen = Play(self._call, self._recorder, self._ui, self._checkpoint, paused=resumed)
         try:
             if not resumed:
                 await self._store_before_showing()
             request = await self._until_it_ends(self._screen)
-        except BaseException:
-            call.games_played.append(
-                f"{self._snapshot.game} {self._recorder.game.score} unfinished"
-            )
-            call.game_suspended = bool(self._store())
+        except BaseException as cause:
+            # However the call is ending, the game is suspended. The job outlives the call.
+            suspended = bool(self._store(whole=True)) and not isinstance(cause, EndCall)
+            game, score = self._snapshot.game, self._recorder.game.score
+            self._call.history.add_unfinished(game, score, suspended=suspended)
             raise
         finally:
             self._screen = None
-        if request is Request.DISOWNED:
-            await message_page(call, *MOVED)
+        if self._refusal:
+            await self._explain(self._refusal)
         else:
-            await self._finish(last_look=request is Request.OVER)
+            await self._finish(show_final_position=request is Request.OVER)
 
     async def give_up(self) -> None:
         self._recorder.play(QUIT)
-        await self._finish(last_look=False)
+        await self._finish(show_final_position=False)
 
     async def _until_it_ends(self, screen: Play) -> Request:
-        while not screen.disowned:
+        while not self._refusal:
             match request := await screen.carry_on():
                 case Request.STORE:
                     await self._store_before_showing()
@@ -78,59 +82,79 @@ class GameRun:
                     await self._save()
                 case _:
                     return request
-        return Request.DISOWNED
+        return Request.STOPPED
 
     async def _save(self) -> None:
-        if identity := self._identity:
+        if self._player:
             start = self._recorder.game.save_point()
-            saving = self._call.keep(games.set_save, identity, self._snapshot.game, start)
+            saving = self._call.jobs.keep(saves.set_save, self._player, self._snapshot.game, start)
             await self._call.or_else(saving, None)
             self._ui.remark = "Not saved yet: still trying." if saving.error else "Game saved."
 
     async def _store_before_showing(self) -> None:
-        """So that not even a kill takes back a roll. A failing store is not waited for."""
-        if job := self._store():
-            job.then, job.patience = self._checkpoint_done, _TURN_PATIENCE_SECONDS
-            if not self._call.store_is_failing:
-                with suppress(StoreError):
-                    await job
+        """A turn is stored before it is shown, so that not even a kill can take a roll back."""
+        job = self._store(timeout=_TURN_TIMEOUT_SECONDS)
+        # A store that is known to be failing would only make the caller wait at every turn.
+        if job and not self._call.jobs.store_is_failing:
+            with suppress(StoreError, WriteRefused):  # `_stored` deals with both.
+                await job
 
     def _checkpoint(self) -> None:
-        if job := self._store():
-            job.then, job.background = self._checkpoint_done, True
+        self._store(background=True)
 
-    def _checkpoint_done(self, job: Job[bool]) -> None:
-        if job.error:
-            self._call.status_message = _NOT_STORED
-        elif not job.value and self._screen:
-            self._screen.disowned = True
-
-    def _store(self) -> Job[bool] | None:
-        if self._identity is None:
+    def _store(
+        self, *, whole: bool = False, background: bool = False, timeout: float = 3
+    ) -> Job[int] | None:
+        """Store the game as it is now. A game's last write is whole, since it may be spooled."""
+        if self._player is None:
             return None
         call, game = self._call, self._recorder.game
+        left_out = 0 if whole or game.over else self._moves_stored
         snapshot = self._snapshot._replace(
-            record=self._recorder.record().to_text(),
+            record=self._recorder.record(moves_from=left_out).to_text(),
+            moves_left_out=left_out,
             score=game.score,
             reach=game.reach,
-            finished=call.time if game.over else None,
+            finished=call.clock.unix_time if game.over else None,
         )
-        job = call.keep(games.write, self._identity, call.number, snapshot)
-        job.subject = call.number, snapshot.token
-        return job
+        jobs = call.jobs.with_options(
+            key=(call.number, snapshot.token),
+            background=background,
+            timeout=timeout,
+            on_done=self._stored,
+        )
+        return jobs.keep(games.write, self._player, call.number, snapshot)
 
-    async def _finish(self, *, last_look: bool) -> None:
-        """Nothing is drawn until the score is committed, or known to be delayed."""
-        call, excuse = self._call, ""
-        call.games_played.append(f"{self._snapshot.game} {self._recorder.game.score}")
+    def _stored(self, job: Job[int]) -> None:
+        if isinstance(job.error, WriteRefused):
+            self._refusal = job.error
+            if self._screen:
+                self._screen.stop()
+        elif not job.error:
+            self._moves_stored = job.result()
+        elif self._screen:
+            self._call.tell(_NOT_STORED)
+
+    async def _finish(self, *, show_final_position: bool) -> None:
+        """Nothing is drawn until the score is committed, or is known to be delayed."""
+        call, why_unranked = self._call, ""
+        call.history.add_finished(self._snapshot.game, self._recorder.game.score)
         try:
-            if not (job := self._store()):
-                excuse = "Practice is not ranked." if call.identity else "Guests are not ranked."
-            elif not await job:
-                await message_page(call, *MOVED)
-                return
+            if job := self._store():
+                await job
+            else:
+                why_unranked = (
+                    "Practice is not ranked." if call.player else "Guests are not ranked."
+                )
+        except WriteRefused as refusal:
+            await self._explain(refusal)
+            return
         except StoreError:
-            excuse = "This score is not stored yet. Rampdoor keeps trying."
-        if last_look:
-            await LastLook(call, self._ui)
-        await show_result(call, self._recorder, self._ui, self._snapshot, excuse)
+            why_unranked = "This score is not stored yet. Rampdoor keeps trying."
+        if show_final_position:
+            await FinalPosition(call, self._ui)
+        await show_results(call, self._recorder, self._ui, self._snapshot, why_unranked)
+
+    async def _explain(self, refusal: WriteRefused) -> None:
+        end_call_if_shut_out(refusal)
+        await message_page(self._call, *TAKEN_OVER)

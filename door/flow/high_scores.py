@@ -6,11 +6,14 @@ from door.screens.scores import Scores
 from door.session.call import Call
 from door.store import games, tables
 from door.store.tables import Score
-from games.record import DamagedRecord, OtherRules, Playback, Record
+from games.protocol import UnknownRules
+from games.record import DamagedRecord, Playback, Record
 
 
 async def browse_scores(call: Call) -> None:
-    reading = call.read(tables.tables, tables.periods(call.today), call.settings.bulletin_length)
+    reading = call.jobs.read(
+        tables.tables, tables.periods(call.clock.today), call.settings.bulletin_length
+    )
     if found := await call.or_else(reading, None):
         screen = Scores(call, found)
         while score := await screen:
@@ -18,7 +21,7 @@ async def browse_scores(call: Call) -> None:
 
 
 async def watch(call: Call, score: Score) -> None:
-    reading = call.read(games.record_to_watch, call.identity, score.id, call.today)
+    reading = call.jobs.read(games.record_to_watch, call.player, score.id, call.clock.today)
     text = await call.or_else(reading, "")
     if text is None:
         await message_page(
@@ -30,10 +33,10 @@ async def watch(call: Call, score: Score) -> None:
     elif not reading.error:
         try:
             await Replay(call, Playback(Record.from_text(text)), score.name)
-        except OtherRules:
+        except UnknownRules:
             await message_page(
                 call,
-                "That game was played under older rules.",
+                "That game was played under rules that this release does not have.",
                 "Its score stands, but it is not replayable.",
             )
         except DamagedRecord:

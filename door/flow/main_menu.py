@@ -1,8 +1,8 @@
-"""Past the title: signing in, the menu and what it leads to."""
+"""Everything after the title: signing in, the menu and what it leads to."""
 
 from door.flow.arrival import arrive
 from door.flow.high_scores import browse_scores, watch
-from door.flow.new_game import play, play_daily
+from door.flow.new_game import play, play_daily, practise
 from door.flow.resuming import offer_unfinished
 from door.flow.sign_in import sign_in
 from door.screens.daily import Daily, read_daily_news
@@ -10,51 +10,44 @@ from door.screens.goodbye import Goodbye
 from door.screens.lessons import Lessons
 from door.screens.menu import Menu
 from door.screens.options import OptionsScreen, switch_sound
+from door.screens.own_record import OwnRecord, read_careers
 from door.screens.page import ENTER, Page
-from door.screens.record import OwnRecord, read_careers
 from door.session.call import Call
+from door.store.players import PlayerRef
 from door.store.tables import Score
-from games.catalogue import DICE, GAMES, GameSpec
+from games.catalogue import GAMES
+from games.spec import GameSpec
 from games.words import counted
 
-_GAME_KEYS = {spec.key.lower(): spec for spec in GAMES.values()}
 
-
-async def come_in(call: Call, *, chose_display: bool) -> None:
-    identity, news = call.identity or await sign_in(call), ""
-    call.limits.signed_in()
-    if identity:
-        news = await arrive(call, identity, chose_display=chose_display)
-    else:
-        call.name = "Guest"
-    if news and (call.info.game or call.info.daily):
-        call.status_message = news  # there is no menu to carry it
-    if call.info.identity and call.info.seconds is None and call.settings.minutes_per_call:
+async def after_title(call: Call, *, chose_display: bool) -> None:
+    info = call.info
+    if call.player is None:
+        await sign_in(call)
+    news = await arrive(call, chose_display=chose_display)
+    if news and (info.game or info.daily):
+        call.tell(news)  # There will be no menu to show it.
+    if info.identity and info.seconds is None and call.settings.minutes_per_call:
         minutes = counted(call.settings.minutes_per_call, "minute")
         news = news or f"Your board gave no time limit, so the door allows {minutes}."
-    if call.info.game:
-        await _one_game(call, GAMES[call.info.game])
+    if info.game:
+        spec = GAMES[info.game]
+        await (_play_daily(call, spec) if info.daily else play(call, spec))
     else:
         await offer_unfinished(call)
-        await (_daily(call) if call.info.daily else _menu(call, news))
+        await (_daily_screen(call) if info.daily else _menu(call, news))
     await Goodbye(call)
 
 
-async def _one_game(call: Call, spec: GameSpec) -> None:
-    if not call.info.daily:
-        await play(call, spec)
-    elif await _signed_in(call, "The daily challenge") and call.identity:
-        await play_daily(call, call.identity, spec)
-
-
 async def _menu(call: Call, news: str) -> None:
+    games_by_key = {spec.key.lower(): spec for spec in GAMES.values()}
     while (choice := await Menu(call, news)) != "q":
-        if choice in _GAME_KEYS:
-            await play(call, _GAME_KEYS[choice])
+        if choice in games_by_key:
+            await play(call, games_by_key[choice])
         elif choice == "p":
-            await play(call, DICE, practice=True)
+            await practise(call)
         elif choice == "t":
-            await _daily(call)
+            await _daily_screen(call)
         elif choice == "h":
             await browse_scores(call)
         elif choice == "y":
@@ -68,32 +61,34 @@ async def _menu(call: Call, news: str) -> None:
         news = ""
 
 
-async def _daily(call: Call) -> None:
+async def _daily_screen(call: Call) -> None:
     while True:
-        reading = call.read(
-            read_daily_news, call.identity, call.today, call.settings.bulletin_length
-        )
+        length = call.settings.bulletin_length
+        reading = call.jobs.read(read_daily_news, call.player, call.clock.today, length)
         news = await call.or_else(reading, None)
         if not news or not (choice := await Daily(call, news)):
             return
-        if isinstance(choice, Score):
-            await watch(call, choice)
-        elif await _signed_in(call, "The daily challenge") and call.identity:
-            await play_daily(call, call.identity, choice)
+        await (watch(call, choice) if isinstance(choice, Score) else _play_daily(call, choice))
+
+
+async def _play_daily(call: Call, spec: GameSpec) -> None:
+    if player := await _require_player(call, "The daily challenge"):
+        await play_daily(call, player, spec)
 
 
 async def _own_record(call: Call) -> None:
-    if await _signed_in(call, "A record of your own") and call.identity:
-        careers = await call.or_else(call.read(read_careers, call.identity, call.today), None)
+    if player := await _require_player(call, "A record of your own"):
+        careers = await call.or_else(call.jobs.read(read_careers, player, call.clock.today), None)
         if careers:
             await OwnRecord(call, careers)
 
 
-async def _signed_in(call: Call, treat: str) -> bool:
-    """Invite a guest to sign in."""
-    if call.identity is None:
-        lines = [f"{treat} is for players with a name.", "", "Sign in now? ([Y]/[n])"]
+async def _require_player(call: Call, feature: str) -> PlayerRef | None:
+    """Invite a guest to sign in, and return None if they stay a guest."""
+    if call.player is None:
+        lines = [f"{feature} is for players with a name.", "", "Sign in now? ([Y]/[n])"]
         choice = await Page(call, "banner", lines, "[Enter] sign in  [N] stay a guest", "ynq")
-        if choice in (ENTER, "y") and (identity := await sign_in(call)):
-            await arrive(call, identity, chose_display=call.options.plain)
-    return call.identity is not None
+        if choice in (ENTER, "y"):
+            await sign_in(call)
+            await arrive(call, chose_display=call.terminal.options.plain)
+    return call.player

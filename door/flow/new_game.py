@@ -1,130 +1,120 @@
-"""How a game begins: new, loaded from a save, or as the daily."""
+"""How a game begins: new, loaded from a save, as practice or as the daily."""
 
-from door.flow.game_run import GameRun, new_snapshot
+from door.flow.game_run import GameRun, first_snapshot
+from door.flow.opening import ensure_playable, show_opening
 from door.flow.resuming import offer_unfinished
-from door.names import Identity
-from door.screens.lessons import Lessons
-from door.screens.options import OptionsScreen
-from door.screens.page import ENTER, Page, message_page
+from door.screens.page import Page, message_page
 from door.session.call import Call
-from door.store import games
+from door.store import games, saves
 from door.store.games import PlayStatus
-from games.catalogue import GameSpec
-from games.protocol import Start
+from door.store.players import PlayerRef
+from games.catalogue import GAMES
+from games.protocol import DAILY_START, Start
 from games.record import Recorder
+from games.spec import GameSpec
 from games.words import counted
 
-_PRACTICE = "Practice is unranked, and [H] asks the coach for the best move."
 _UNREACHABLE = (
     "Today's deal cannot be reached just now.",
     "Your attempt is not used up. Please try again.",
 )
 
 
-async def play(call: Call, spec: GameSpec, *, practice: bool = False) -> None:
-    identity = None if practice else call.identity
-    if await _needs_ansi(call, spec) or (
-        identity and await offer_unfinished(call, spec, daily=False)
-    ):
+async def play(call: Call, spec: GameSpec) -> None:
+    if not await ensure_playable(call, spec) or await offer_unfinished(call, spec, daily=False):
         return
-    play_status = await _play_status(call, identity, spec)
-    if not await _plays_left(call, spec, play_status):
+    status = await _play_status(call, spec)
+    if not await _has_plays_left(call, spec, status):
         return
-    if not await _opening(call, spec, _PRACTICE if practice else f"{spec.pitch}."):
+    if not await show_opening(call, spec, f"{spec.pitch}."):
         return
-    start = (
-        await _load(call, identity, spec, play_status.saved)
-        if identity and play_status.saved
-        else {}
-    )
-    # Asked again, because another call may have played while this one waited at the opening.
-    if identity and not (
-        await _plays_left(call, spec, await _play_status(call, identity, spec))
-        and await _within_hourly_limit(call, identity)
-    ):
-        return
-    recorder = Recorder(spec, call.new_seed(), start)
-    snapshot = new_snapshot(call, recorder, call.today, daily=False)
-    await GameRun(call, recorder, snapshot, practice=practice).play()
-
-
-async def play_daily(call: Call, identity: Identity, spec: GameSpec) -> None:
-    if await _needs_ansi(call, spec) or await offer_unfinished(call, spec, daily=True):
-        return
-    attempt = "one attempt at three levels" if spec.real_time else "one attempt"
-    pitch = f"The [daily challenge]: {attempt}, on everyone's deal."
-    untried = (await _play_status(call, identity, spec)).daily_score is None
-    if untried and not await _opening(call, spec, pitch):
-        return
-    day = call.today
-    if seed := await call.or_else(call.read(games.seed_for, spec.name, day), ""):
-        recorder = Recorder(spec, seed, {"daily": 1})
-        snapshot = new_snapshot(call, recorder, day, daily=True)
-        begun = await call.or_else(
-            call.write(games.begin_daily, identity, call.number, snapshot), None
-        )
-        if begun:
-            return await GameRun(call, recorder, snapshot).play()
-        if begun is not None:
-            spent = f"You have had today's attempt at {spec.title}."
-            await message_page(call, spent, "There is a new deal at midnight.")
+    start: Start = {}
+    if player := call.player:
+        if status.saved and spec.saves:
+            start = await _offer_save(call, player, spec, status.saved)
+        # Ask again, because another call may have played while this one waited at the opening.
+        if not await _has_plays_left(call, spec, await _play_status(call, spec)):
             return
-    await message_page(call, *_UNREACHABLE)
+        if not await _is_within_hourly_limit(call, player):
+            return
+    recorder = Recorder(spec, call.new_seed(), start)
+    await GameRun(call, recorder, first_snapshot(call, recorder, daily=False)).play()
 
 
-async def _play_status(call: Call, identity: Identity | None, spec: GameSpec) -> PlayStatus:
-    if identity is None:
+async def practise(call: Call) -> None:
+    specs = [spec for spec in GAMES.values() if spec.practice]
+    spec = specs[0]
+    while True:
+        pitch = "Practice is unranked."
+        if spec.coach:
+            pitch = "Practice is unranked, and [H] asks the coach for the best move."
+        others = [other for other in specs if other is not spec]
+        choice = await show_opening(call, spec, pitch, others)
+        if choice is None:
+            return
+        if choice is spec:
+            break
+        spec = choice
+    recorder = Recorder(spec, call.new_seed(), {})
+    await GameRun(call, recorder, first_snapshot(call, recorder, daily=False), practice=True).play()
+
+
+async def play_daily(call: Call, player: PlayerRef, spec: GameSpec) -> None:
+    if not await ensure_playable(call, spec) or await offer_unfinished(call, spec, daily=True):
+        return
+    pitch = f"The [daily challenge]: {spec.daily_pitch}, on everyone's deal."
+    untried = (await _play_status(call, spec)).daily_score is None
+    if untried and not await show_opening(call, spec, pitch):
+        return
+    day = call.clock.today
+    seed = await call.or_else(call.jobs.read(games.seed_for, spec.name, day), None)
+    if seed is None:
+        await message_page(call, *_UNREACHABLE)
+        return
+    recorder = Recorder(spec, seed, DAILY_START)
+    # The day may have turned while the seed was being read.
+    snapshot = first_snapshot(call, recorder, daily=True)._replace(day=day)
+    beginning = call.jobs.write(games.begin_daily, player, call.number, snapshot)
+    begun = await call.or_else(beginning, None)
+    if begun is None:
+        await message_page(call, *_UNREACHABLE)
+    elif begun:
+        await GameRun(call, recorder, snapshot).play()
+    else:
+        spent = f"You have had today's attempt at {spec.title}."
+        await message_page(call, spent, "There is a new deal at midnight.")
+
+
+async def _play_status(call: Call, spec: GameSpec) -> PlayStatus:
+    if call.player is None:
         return PlayStatus()
-    return await call.or_else(
-        call.read(games.play_status, identity, spec.name, call.today), PlayStatus()
-    )
+    reading = call.jobs.read(games.play_status, call.player, spec.name, call.clock.today)
+    return await call.or_else(reading, PlayStatus())
 
 
-async def _plays_left(call: Call, spec: GameSpec, play_status: PlayStatus) -> bool:
-    if spent := 0 < call.settings.plays_per_day <= play_status.plays_today:
-        await message_page(
-            call, f"You have had all of today's games of {spec.title}.", "Come back tomorrow!"
-        )
-    return not spent
+async def _has_plays_left(call: Call, spec: GameSpec, status: PlayStatus) -> bool:
+    if not 0 < call.settings.plays_per_day <= status.plays_today:
+        return True
+    spent = f"You have had all of today's games of {spec.title}."
+    await message_page(call, spent, "Come back tomorrow!")
+    return False
 
 
-async def _within_hourly_limit(call: Call, identity: Identity) -> bool:
+async def _is_within_hourly_limit(call: Call, player: PlayerRef) -> bool:
     """Each ranked game is stored for good, so a script must not be able to fill the disk."""
-    player = identity._replace(name="")  # however the handle was typed
-    if call.hourly_limits.take(player, call.settings.games_per_hour, call.time):
+    limit = call.settings.games_per_hour
+    if call.hourly_limits.take(("game", player), limit, call.clock.unix_time):
         return True
     await message_page(call, "That is a great many games for one hour.", "Please come back later.")
     return False
 
 
-async def _needs_ansi(call: Call, spec: GameSpec) -> bool:
-    lines = (
-        f"{spec.title} needs ANSI: its tiles move across the screen in real time,",
-        "which plain lines cannot show. Dice Rollers plays well this way.",
-    )
-    while spec.real_time and call.display.plain:
-        if await Page(call, "banner", lines, "[Enter] go on  [O] options", "oq") != "o":
-            return True
-        await OptionsScreen(call)
-    return False
-
-
-async def _opening(call: Call, spec: GameSpec, pitch: str) -> bool:
-    """It offers the options too, since with --game there is no menu."""
-    lines = [pitch, "", f"[{spec.title}], after the 1991 game by {spec.designer}"]
-    page = Page(
-        call, spec.name, lines, "[Enter] play  [?] how to play  [O] options  [Q] back", "?oq"
-    )
-    while (choice := await page) in ("?", "o"):
-        await (Lessons(call, [spec]) if choice == "?" else OptionsScreen(call))
-    return choice == ENTER and not await _needs_ansi(call, spec)
-
-
-async def _load(call: Call, identity: Identity, spec: GameSpec, saved: Start) -> Start:
-    points = counted(saved["total"], "point", stress=True)
-    lines = [f"You have a saved game, at level [{saved['level']}] with {points}."]
+async def _offer_save(call: Call, player: PlayerRef, spec: GameSpec, saved: Start) -> Start:
+    position = spec.rules("", saved)
+    points = counted(position.score, "point", stress=True)
+    lines = [f"You have a saved game, at {spec.stage_name} [{position.stage}] with {points}."]
     keys = "[L] Load  [D] or [Enter] Don't load  [E] Erase"
     choice = await Page(call, spec.name, lines, keys, "lde")
     if choice == "e":
-        call.keep(games.set_save, identity, spec.name, None)
+        call.jobs.keep(saves.set_save, player, spec.name, None)
     return saved if choice == "l" else {}

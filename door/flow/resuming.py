@@ -1,62 +1,54 @@
 """Offering a suspended game back."""
 
-from door.flow.game_run import MOVED, GameRun
+from door.flow.game_run import TAKEN_OVER, GameRun
+from door.flow.opening import can_show
 from door.log import log
-from door.names import Identity
 from door.screens.page import Page, message_page
 from door.session.call import Call
 from door.session.screen import NextTurn
 from door.store import games
 from door.store.games import Snapshot
-from games.catalogue import GAMES, GameSpec
-from games.record import DamagedRecord, OtherRules, Playback, Record
+from door.store.players import PlayerRef
+from games.catalogue import GAMES
+from games.protocol import UnknownRules
+from games.record import DamagedRecord, Playback, Record, Recorder
+from games.spec import GameSpec
 from games.words import counted
 
-_STEPS_A_BREATH = 300
+_MOVES_A_TURN = 300  # A long game is rebuilt in pieces, so that other callers get their turn.
 
 
 async def offer_unfinished(
     call: Call, only: GameSpec | None = None, *, daily: bool | None = None
 ) -> bool:
-    """Offer back each suspended game of this sort. Returns whether there was one."""
-    if call.identity is None:
+    """Offer back each suspended game of this sort, and return whether there was one."""
+    if (player := call.player) is None:
         return False
     found = False
-    for snapshot, ours in await call.or_else(
-        call.write(games.claim_unfinished, call.identity, call.number), []
-    ):
-        spec = GAMES[snapshot.game]
+    claiming = call.jobs.write(games.claim_unfinished, player, call.number)
+    for snapshot, is_ours in await call.or_else(claiming, []):
+        spec = GAMES.get(snapshot.game)
         wanted = only in (None, spec) and daily in (None, snapshot.daily)
-        if wanted and not (spec.real_time and call.display.plain):
+        if spec and wanted and can_show(call, spec):
             found = True
-            await (
-                _offer(call, call.identity, spec, snapshot) if ours else message_page(call, *MOVED)
-            )
+            if is_ours:
+                await _offer(call, player, spec, snapshot)
+            else:
+                await message_page(call, *TAKEN_OVER)
     return found
 
 
-async def _offer(call: Call, identity: Identity, spec: GameSpec, snapshot: Snapshot) -> None:
+async def _offer(call: Call, player: PlayerRef, spec: GameSpec, snapshot: Snapshot) -> None:
     try:
-        playback = Playback(Record.from_text(snapshot.record))
-        while not playback.done:
-            playback.step()
-            if playback.recorder.move_count % _STEPS_A_BREATH == _STEPS_A_BREATH - 1:
-                await NextTurn()
-        if playback.recorder.game.over:
-            raise DamagedRecord("it is over, but was not stored as finished")
-    except (DamagedRecord, OtherRules) as error:
+        recorder = await _rebuild(snapshot.record)
+    except (DamagedRecord, UnknownRules) as error:
         log.warning("%s's suspended game cannot be resumed: %s", call.name, error)
-        await call.or_else(
-            call.keep(games.write, identity, call.number, snapshot._replace(finished=call.time)),
-            True,
-        )
-        await message_page(
-            call,
-            f"Your unfinished game of {spec.title} cannot be resumed.",
-            f"Its score of {snapshot.score} counts.",
-        )
+        finished = snapshot._replace(finished=call.clock.unix_time)
+        await call.or_else(call.jobs.keep(games.write, player, call.number, finished), None)
+        apology = f"Your unfinished game of {spec.title} cannot be resumed."
+        await message_page(call, apology, f"Its score of {snapshot.score} counts.")
         return
-    game = playback.recorder.game
+    game = recorder.game
     what = f"daily challenge of {snapshot.day}" if snapshot.daily else f"game of {spec.title}"
     points = counted(game.score, "point", stress=True)
     lines = [
@@ -64,8 +56,18 @@ async def _offer(call: Call, identity: Identity, spec: GameSpec, snapshot: Snaps
         "",
         "Resume it? ([Y]/[n])",
     ]
-    choice = await Page(
-        call, spec.name, lines, "[Enter] resume  [N] end it, and keep its score", "yn"
-    )
-    run = GameRun(call, playback.recorder, snapshot)
+    keys = "[Enter] resume  [N] end it, and keep its score"
+    choice = await Page(call, spec.name, lines, keys, "yn")
+    run = GameRun(call, recorder, snapshot)
     await (run.give_up() if choice == "n" else run.play(resumed=True))
+
+
+async def _rebuild(record: str) -> Recorder:
+    playback = Playback(Record.from_text(record))
+    while not playback.done:
+        playback.step()
+        if playback.recorder.move_count % _MOVES_A_TURN == _MOVES_A_TURN - 1:
+            await NextTurn()
+    if playback.recorder.game.over:
+        raise DamagedRecord("it is over, but was not stored as finished")
+    return playback.recorder

@@ -7,39 +7,49 @@ from door.screens.page import Verbatim
 from door.screens.prompt import Prompt
 from door.session.call import Call
 from door.session.endings import GUESSING, EndCall
-from door.store import players
+from door.store import accounts
+from door.store.accounts import Account
 from door.store.database import StoreError
 
 _TRIES_A_CALL = 5
+_HANDLE_TAKEN = "That handle is too like another player's."
 
 
 class _TryAgain(Exception):
-    """Its text tells the caller why."""
+    """Sends the caller back to the first question. Its text tells them why."""
 
 
-async def sign_in(call: Call) -> Identity | None:
-    """None is a guest."""
-    settings, error, wrong = call.settings, "", 0
-    lines = [
-        "Type your [handle]." + " A new one makes an account." * settings.sign_ups,
-        "Or just press [Enter] to play as a guest, unranked." * settings.guests,
-    ]
+async def sign_in(call: Call) -> None:
+    if account := await _ask_for_account(call):
+        call.sign_in(account.player_id, account.name)
+    else:
+        call.sign_in(None, "Guest")
+
+
+async def _ask_for_account(call: Call) -> Account | None:
+    """Return None for a guest."""
+    settings, error, wrong_passwords = call.settings, "", 0
+    lines = ["Type your [handle]."]
+    if settings.sign_ups:
+        lines[0] += " A new one makes an account."
+    if settings.guests:
+        lines.append("Or just press [Enter] to play as a guest, unranked.")
     while True:
         typed = await Prompt(call, "Handle", lines, settings.handle_length, error=error)
-        identity = identify(TELNET, " ".join(typed.split()))
+        handle = identify(TELNET, " ".join(typed.split()))
         try:
             if not typed.strip():
                 if settings.guests:
                     return None
                 raise _TryAgain("This board has no guests. Please type a handle.")
-            stored = await call.read(players.password_hash, identity)
-            if stored is None:
-                await _sign_up(call, identity)
-                return identity
-            if await _knows_password(call, identity, stored):
-                return identity
-            error, wrong = "That is the wrong password.", wrong + 1
-            if wrong == _TRIES_A_CALL:
+            account = await call.jobs.read(accounts.find, handle)
+            if account is None:
+                return await _sign_up(call, handle)
+            if await _knows_password(call, handle, account):
+                return account
+            error = "That is the wrong password."
+            wrong_passwords += 1
+            if wrong_passwords == _TRIES_A_CALL:
                 raise EndCall(GUESSING)
         except _TryAgain as reason:
             error = str(reason)
@@ -54,42 +64,40 @@ async def _ask_password(call: Call, label: str, *lines: str, error: str = "") ->
     return typed
 
 
-async def _knows_password(call: Call, identity: Identity, stored: str) -> bool:
-    typed = await _ask_password(call, "Password", Verbatim(f"Welcome back, {identity.name}."))
+async def _knows_password(call: Call, handle: Identity, account: Account) -> bool:
+    typed = await _ask_password(call, "Password", Verbatim(f"Welcome back, {handle.name}."))
     # Behind a gateway, one caller's guesses must not lock out all the others.
-    counter = ("password", call.info.address, identity.key if call.info.gateway else "")
-    if not call.hourly_limits.take(counter, call.settings.wrong_passwords_per_hour, call.time):
+    counter = ("password", call.info.address, handle.key if call.info.gateway else "")
+    limit = call.settings.wrong_passwords_per_hour
+    if not call.hourly_limits.take(counter, limit, call.clock.unix_time):
         raise EndCall(GUESSING)
-    right = await call.compute(passwords.password_matches, typed, stored)
+    right = await call.jobs.compute(passwords.password_matches, typed, account.password_hash)
     if right:
-        call.hourly_limits.forgive(counter)
+        call.hourly_limits.give_back(counter)
     return right
 
 
-async def _sign_up(call: Call, identity: Identity) -> None:
-    taken = _TryAgain("That handle is too like another player's.")
+async def _sign_up(call: Call, handle: Identity) -> Account:
     if not call.settings.sign_ups:
         raise _TryAgain("No such account, and this board takes no new ones.")
-    if (
-        not skeleton(identity.name)
-        or safe_text(identity.name) != identity.name
-        or skeleton(identity.name) == "guest"
-    ):
+    if skeleton(handle.name) in ("", "guest") or safe_text(handle.name) != handle.name:
         raise _TryAgain("Please choose a handle of ordinary letters or digits.")
-    if await call.read(players.name_is_taken, identity):
-        raise taken
-    password = await _choose_password(call, identity)
+    if await call.jobs.read(accounts.is_taken, handle):
+        raise _TryAgain(_HANDLE_TAKEN)
+    password = await _choose_password(call, handle)
     counter, limit = ("account", call.info.address), call.settings.new_accounts_per_hour
-    if not call.info.gateway and not call.hourly_limits.take(counter, limit, call.time):
+    if not call.info.gateway and not call.hourly_limits.take(counter, limit, call.clock.unix_time):
         raise _TryAgain("Too many new accounts from your address. Try later.")
-    hashed = await call.compute(passwords.hash_password, password)
-    if not await call.write(players.sign_up, identity, hashed):
-        raise taken
+    hashed = await call.jobs.compute(passwords.hash_password, password)
+    # Another caller may have taken the handle while this one was choosing a password.
+    if account := await call.jobs.write(accounts.sign_up, handle, hashed):
+        return account
+    raise _TryAgain(_HANDLE_TAKEN)
 
 
-async def _choose_password(call: Call, identity: Identity) -> str:
+async def _choose_password(call: Call, handle: Identity) -> str:
     lines = (
-        Verbatim(f"Welcome, {identity.name}. You are new here."),
+        Verbatim(f"Welcome, {handle.name}. You are new here."),
         "Choose a password, or press [Enter] to go back.",
         "Telnet is not private: use one that you use nowhere else.",
     )

@@ -17,15 +17,15 @@ from door.lines.driver import Driver
 from door.lines.host_io import HostIO
 from door.lines.runtime import Runtime
 from door.lines.signals import on_signals
-from door.lines.telnet_filter import TelnetFilter
+from door.lines.telnet_parser import TelnetParser
 from door.session.call import Call
 from door.session.call_info import CallInfo
 from door.session.endings import HUNG_UP, STOPPED, Ending
 from door.session.session import Flow
 
-# After a hang-up or a signal all of these together stay within a second.
-_SAVING_SECONDS, _HURRIED_SECONDS = 0.35, 0.2
-_RELAY_SECONDS = 0.05  # some hosts stop relaying the moment that the door exits
+# A door must exit within a second of a hang-up or a signal, so these three add up to less.
+_SAVING_SECONDS, _LAST_BYTES_SECONDS = 0.35, 0.2
+_RELAY_SECONDS = 0.05  # Some hosts stop relaying output the moment that the door exits.
 _DELIVERY_SECONDS, _READING_SECONDS = 10.0, 1.0
 
 
@@ -38,7 +38,7 @@ class HostLine:
         self.driver = Driver(runtime, self, info, make_flow)
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.delivered: asyncio.Future[None] = self._loop.create_future()
-        self._filter = TelnetFilter()
+        self._parser = TelnetParser()
         self._taken = threading.Semaphore(0)
 
     def open(self) -> None:
@@ -47,7 +47,7 @@ class HostLine:
         self.driver.receive()
 
     def send(self, data: bytes) -> None:
-        self.driver.hold()
+        self.driver.pause_frames()
         self._outgoing.put(data)
 
     def finish(self, ending: Ending) -> None:
@@ -55,11 +55,13 @@ class HostLine:
         self.ended.set_result(ending)
 
     def _tell(self, callback: Callable[..., object], *arguments: object) -> None:
-        with suppress(RuntimeError):  # the loop has closed
+        with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
             self._loop.call_soon_threadsafe(callback, *arguments)
 
     def _take(self, data: bytes) -> None:
-        self.driver.receive(self._filter.feed(data))
+        # Some hosts pass the caller's telnet commands on, but they are the host's to answer.
+        typed, _ = self._parser.feed(data)
+        self.driver.receive(typed)
         self._taken.release()
 
     def _read(self) -> None:
@@ -67,12 +69,13 @@ class HostLine:
             while True:
                 self._host_io.wait_for_input()
                 if self.ended.done():
-                    return  # what is typed from now on is for the host
+                    return  # Whatever is typed from now on is for the host.
                 with suppress(BlockingIOError):
                     if not (data := self._host_io.read()):
                         break
                     self._tell(self._take, data)
-                    self._taken.acquire()  # so that a flood waits in the kernel, not in memory
+                    # Waiting for each read to be taken keeps a flood of input out of our memory.
+                    self._taken.acquire()
         self._tell(self.driver.hang_up)
 
     def _write(self) -> None:
@@ -83,7 +86,7 @@ class HostLine:
                         data = data[self._host_io.write(data) :]
                     except BlockingIOError:
                         self._host_io.wait_for_room()
-                self._tell(self.driver.release)
+                self._tell(self.driver.resume_frames)
         except (OSError, ValueError):
             self._tell(self.driver.end, HUNG_UP)
         self._tell(self.delivered.set_result, None)
@@ -120,14 +123,15 @@ async def run_host_call(
     with host_io.claimed():
         line.open()
         ending = await line.ended
-        runtime.close(ending, _SAVING_SECONDS)
+        await runtime.close(ending, _SAVING_SECONDS)
         if ending not in (HUNG_UP, STOPPED):
             await asyncio.wait(
                 [line.delivered, signalled],
                 timeout=_DELIVERY_SECONDS,
                 return_when="FIRST_COMPLETED",
             )
-            await asyncio.wait([signalled], timeout=_READING_SECONDS * ending.linger)
-        await asyncio.wait([line.delivered], timeout=_HURRIED_SECONDS)
+            if ending.linger:
+                await asyncio.wait([signalled], timeout=_READING_SECONDS)
+        await asyncio.wait([line.delivered], timeout=_LAST_BYTES_SECONDS)
         await asyncio.sleep(_RELAY_SECONDS)
     return ending

@@ -1,10 +1,10 @@
-"""A connection to one of our own listeners: admission, the input meter and a tidy close."""
+"""A connection to one of the server's ports: its admission, its input limit and a tidy close."""
 
 import asyncio
 import socket
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
 
 from door.lines.admission import Admission, address_group, parse_address
 from door.lines.driver import Driver
@@ -14,20 +14,24 @@ from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, FLOODED, HUNG_UP, STALLED, Ending
 
 _BURST_SECONDS = 4
-_READ_BYTES = 128  # bounds the work that one caller can cause in one turn of the loop
-_SEND_BUFFER_BYTES = 4096  # what the kernel holds is lag that no frame skipping can take back
+# Only this much is read at a time, which limits the work that one caller can cause in one turn of
+# the event loop.
+_READ_BYTES = 128
+# Whatever the kernel holds is lag that skipping frames cannot take back, so it gets little.
+_SEND_BUFFER_BYTES = 4096
 _CLOSING_SECONDS, _DELIVERY_SECONDS = 1.0, 10.0
+_REFUSALS_LOGGED_AN_HOUR = 30
 
 
 class CallRefused(Exception):
-    """Its text is for the caller; `detail`, if any, is for the log."""
+    """Its text is for the caller. `detail`, if there is any, is logged instead."""
 
     def __init__(self, words: str, detail: str = "") -> None:
         super().__init__(words)
         self.detail = detail or words
 
 
-class ListenerLine(asyncio.Protocol):
+class ListenerLine(asyncio.BufferedProtocol, ABC):
     """A subclass speaks telnet or rlogin, and calls `start` when it knows who is calling."""
 
     def __init__(self, runtime: Runtime, admission: Admission) -> None:
@@ -35,26 +39,27 @@ class ListenerLine(asyncio.Protocol):
         self.driver: Driver | None = None
         self.on_close: list[Callable[[], object]] = []
         self._admission = admission
-        self._closing: asyncio.TimerHandle | None = None
-        self._seconds_a_byte = 1 / self.settings.input_bytes_per_second
-        self._paid_until = 0.0
+        self._buffer = bytearray(_READ_BYTES)
+        self._abort_timer: asyncio.TimerHandle | None = None  # This is set once the call is over.
+        self._input_allowed_at = 0.0
         self._admitted = self._backed_up = False
 
+    @abstractmethod
     def open(self) -> None:
-        raise NotImplementedError
+        """Begin talking to the caller, or raise CallRefused."""
 
+    @abstractmethod
     def take(self, data: bytes) -> None:
-        raise NotImplementedError
+        """Deal with input that is within the limits."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
         self.transport = transport
         peer = transport.get_extra_info("peername")
         if not peer:
-            transport.abort()  # it was reset before it was accepted
+            transport.abort()  # The caller reset the connection before it was accepted.
             return
         self.address = address = parse_address(peer[0])
-        transport.max_size = _READ_BYTES  # type: ignore[attr-defined]
         transport.set_write_buffer_limits(high=0)
         with suppress(OSError):
             sock = transport.get_extra_info("socket")
@@ -75,9 +80,8 @@ class ListenerLine(asyncio.Protocol):
 
     def refuse(self, refusal: CallRefused) -> None:
         # A flood of refusals must not push the calls out of the log.
-        if self.runtime.hourly_limits.take(
-            ("refusal", address_group(self.address)), 30, self.runtime.loop.time()
-        ):
+        counter, now = ("refusal", address_group(self.address)), self.runtime.loop.time()
+        if self.runtime.hourly_limits.take(counter, _REFUSALS_LOGGED_AN_HOUR, now):
             log.info("refused: address=%s reason=%r", self.address, refusal.detail)
         self.send(f"\r\n{refusal}\r\n".encode("ascii", "replace"))
         self.finish(HUNG_UP)
@@ -85,7 +89,7 @@ class ListenerLine(asyncio.Protocol):
     def end(self, ending: Ending) -> None:
         if self.driver:
             self.driver.end(ending)
-        elif not self._closing:
+        elif not self._abort_timer:
             self.refuse(CallRefused(ending.told, ending.logged))
 
     def _give_up(self, error: Exception) -> None:
@@ -95,57 +99,69 @@ class ListenerLine(asyncio.Protocol):
             log.error("The line from %s crashed", self.address, exc_info=error)
             self.end(CRASHED)
 
-    def data_received(self, data: bytes) -> None:
-        # Each byte takes its share of a second, and a caller may be only so far in debt.
-        now = monotonic()
-        self._paid_until = max(now, self._paid_until) + len(data) * self._seconds_a_byte
-        if self._paid_until > now + _BURST_SECONDS:
+    def get_buffer(self, sizehint: int) -> bytearray:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        self.receive(bytes(self._buffer[:nbytes]))
+
+    def receive(self, data: bytes) -> None:
+        if self._is_flood(len(data)):
             self.transport.pause_reading()
             self.end(FLOODED)
-        elif self._closing:
+        elif self._abort_timer:
             return
         elif (
             self._backed_up and self.transport.get_write_buffer_size() > self.settings.unsent_bytes
         ):
+            # Frames are skipped on such a line, but answers to its telnet commands would pile up.
             self.end(STALLED)
         else:
             try:
-                self.take(bytes(data))  # Windows's loop hands over a bytearray
+                self.take(data)
             except Exception as error:
                 self._give_up(error)
 
+    def _is_flood(self, byte_count: int) -> bool:
+        """Each byte uses up a share of a second, and a caller may run only a few seconds ahead."""
+        now = self.runtime.loop.time()
+        seconds = byte_count / self.settings.input_bytes_per_second
+        self._input_allowed_at = max(now, self._input_allowed_at) + seconds
+        return self._input_allowed_at > now + _BURST_SECONDS
+
     def eof_received(self) -> bool:
+        """Returning True keeps our side open, so that the last bytes can still be delivered."""
         if self.driver is None:
             return False
         self.driver.hang_up()
-        if self._closing:
+        if self._abort_timer:
             return False
         self.on_close.append(self.transport.close)
-        return True  # the last bytes can still be delivered
+        return True
 
     def pause_writing(self) -> None:
         self._backed_up = True
         if self.driver:
-            self.driver.hold()
+            self.driver.pause_frames()
 
     def resume_writing(self) -> None:
         self._backed_up = False
-        # Not from here: the call may end, and asyncio trips over a close in the midst of its write.
-        self.runtime.loop.call_soon(self._release)
+        # The next frame may end the call, and asyncio fails if a transport is closed from inside
+        # this method. So the frame waits for the next turn of the loop.
+        self.runtime.loop.call_soon(self._resume_frames)
 
-    def _release(self) -> None:
+    def _resume_frames(self) -> None:
         if self.driver and not self._backed_up:
-            self.driver.release()
+            self.driver.resume_frames()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.transport.close()
-        # Python 3.11's transport refers to itself, so it would wait for a rare full collection.
-        self.transport._read_ready_cb = None  # type: ignore[attr-defined]
         if self.driver:
             self.driver.end(HUNG_UP)
-        if self._closing:
-            self._closing.cancel()
-        if self._admitted:  # until now, so that lines which linger count against the limits
+        if self._abort_timer:
+            self._abort_timer.cancel()
+        if self._admitted:
+            # A connection that lingers after its call has counted against the limits until now.
             self._admission.leave(self.address)
         self._let_go()
 
@@ -160,7 +176,7 @@ class ListenerLine(asyncio.Protocol):
                 self.transport.write_eof()
         slow_reader = self._backed_up and ending not in (STALLED, FLOODED)
         seconds = _DELIVERY_SECONDS if slow_reader else _CLOSING_SECONDS
-        self._closing = self.runtime.loop.call_later(seconds, self.transport.abort)
+        self._abort_timer = self.runtime.loop.call_later(seconds, self.transport.abort)
         self._let_go()
 
     def _let_go(self) -> None:

@@ -10,6 +10,7 @@ from door.names import BBS, identify
 from door.session.call_info import CallInfo
 from door.session.endings import GUESSING, SLOW_SIGN_IN
 from door.settings import Board
+from dropfiles.encoding import decode_line
 from games.catalogue import GAMES
 
 _MAX_GREETING_BYTES = 512
@@ -30,7 +31,8 @@ class RloginLine(ListenerLine):
             raise CallRefused(_NOT_KNOWN, "no rlogin board has this address")
         seconds = min(_GREETING_SECONDS, self.settings.sign_in_seconds)
         self._timer = self.runtime.loop.call_later(seconds, self.end, SLOW_SIGN_IN)
-        self.runtime.calls.add(self.end)  # so that no call begins after the server has stopped
+        # Stopping the server must close this line too, or a call could begin on it afterwards.
+        self.runtime.calls.add(self.end)
         self.on_close.append(self._stop_waiting)
 
     def _stop_waiting(self) -> None:
@@ -56,12 +58,15 @@ class RloginLine(ListenerLine):
         self._stop_waiting()
         self.send(b"\0")
         board = self._board_for(secret)
-        # A board may name its own tag. Any other tag stays part of the name, behind the true one.
-        name = re.sub(rf"^\[{board.tag}\]", "", _decoded(user).strip(), flags=re.IGNORECASE).strip()
+        # A board may put its own tag before the name. Any other tag is kept as part of the name,
+        # so that one board cannot pose as another.
+        name = re.sub(
+            rf"^\[{board.tag}\]", "", decode_line(user).strip(), flags=re.IGNORECASE
+        ).strip()
         if not name:
             raise CallRefused("Your board sent no name.")
-        wish = _decoded(terminal).lower().partition("/")[0]
-        game, daily = _game_for(wish.removeprefix("xtrn="))
+        terminal_type = decode_line(terminal).lower().partition("/")[0]
+        game, daily = _game_for(terminal_type.removeprefix("xtrn="))
         info = self._info._replace(
             line="rlogin",
             identity=identify(BBS, name, board=board.tag),
@@ -69,7 +74,9 @@ class RloginLine(ListenerLine):
             game=game or self._info.game,
             daily=daily or self._info.daily,
         )
-        self.start(info).name_terminal("" if game or daily or "=" in wish else wish)
+        driver = self.start(info)
+        if not (game or daily or "=" in terminal_type):
+            driver.call.terminal.set_name(terminal_type)
 
     def _board_for(self, secret: bytes) -> Board:
         """The first string may be a caller's password, so it is never logged."""
@@ -83,19 +90,12 @@ class RloginLine(ListenerLine):
             raise CallRefused(GUESSING.told, "too many wrong rlogin secrets")
         for board in self._boards:
             if hmac.compare_digest(secret, board.secret.encode()):
-                hourly_limits.forgive(counter)
+                hourly_limits.give_back(counter)
                 return board
         raise CallRefused(_NOT_KNOWN, "wrong rlogin secret")
 
 
-def _decoded(field: bytes) -> str:
-    try:
-        return field.decode()
-    except UnicodeDecodeError:
-        return field.decode("cp437")
-
-
 def _game_for(code: str) -> tuple[str | None, bool]:
-    """`dice`, `rampcube`, `daily`, or a game and `-daily`. Anything else is the menu."""
+    """The code is a game's name, `daily`, or a name and `-daily`. Any other leads to the menu."""
     game = code.removesuffix("-daily")
     return game if game in GAMES else None, code == "daily" or (game in GAMES and game != code)

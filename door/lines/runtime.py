@@ -1,6 +1,7 @@
-"""What all the calls in one process share: the store's thread, and the means to stop them."""
+"""What all the calls in one process share: the timers, the store's thread and the data folder."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from datetime import date
 from typing import Any
@@ -9,30 +10,32 @@ from door.data_folder import DataFolder
 from door.lines.timers import Timers
 from door.session.endings import Ending
 from door.session.hourly_limits import HourlyLimits
-from door.store.job import Job, JobKind
-from door.store.worker import Reply, StoreWorker
+from door.store.job import Job, JobKind, Reply
+from door.store.worker import StoreWorker
 
 
 class Runtime:
-    def __init__(self, folder: DataFolder) -> None:
-        self.folder = folder
+    def __init__(self, folder: DataFolder, unix_time: Callable[[], float] = time.time) -> None:
+        """Calls take the date from `unix_time`, and every other time from the event loop."""
+        self.folder, self.unix_time = folder, unix_time
         self.hourly_limits = HourlyLimits()
         self.loop = asyncio.get_running_loop()
         self.timers = Timers(self.loop)
-        self.calls: set[Callable[[Ending], None]] = set()  # how to end each one
-        self._worker = StoreWorker(folder.store, self._publish, self.loop.call_soon_threadsafe)
-        # One password at a time: a crowd signing in waits, and those who are playing do not.
+        self.calls: set[Callable[[Ending], None]] = set()  # Each of these ends one call.
+        self.store_worker = StoreWorker(folder.store, self._publish_bulletins)
+        # Only one password is checked at a time, so a crowd signing in cannot slow the players.
         self._computing = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def _publish(self) -> None:
-        from door.bulletins.publish import publish_quietly  # late: a launch does not need it
+    def _publish_bulletins(self) -> None:
+        # This is imported late because a door does not need it for its first screen.
+        from door.bulletins.publish import publish_quietly
 
-        publish_quietly(self.folder, date.today().isoformat())
+        publish_quietly(self.folder, date.fromtimestamp(self.unix_time()).isoformat())
 
-    def run(self, job: Job[Any], reply: Reply) -> None:
+    def submit(self, job: Job[Any], reply: Reply) -> None:
         if job.kind is not JobKind.COMPUTE:
-            self._worker.submit(job, reply)
+            self.store_worker.submit(job, reply)
             return
         task = self.loop.create_task(self._compute(job, reply))
         self._tasks.add(task)
@@ -43,13 +46,14 @@ class Runtime:
             async with self._computing:
                 if job.abandoned:
                     return
-                value = await asyncio.to_thread(job.work, *job.arguments)
+                value = await asyncio.to_thread(job.run)
         except Exception as error:
             reply(job, None, error)
         else:
             reply(job, value, None)
 
-    def close(self, ending: Ending, seconds: float) -> None:
+    async def close(self, ending: Ending, seconds: float) -> None:
+        """End every call, and give the store this long to take their games."""
         for end in list(self.calls):
             end(ending)
-        self._worker.close(seconds)
+        await self.store_worker.close(seconds)

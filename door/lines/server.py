@@ -9,7 +9,6 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
-from ansi_art.gallery import ROWS
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.lines.admission import Admission, is_among
@@ -24,8 +23,6 @@ from door.session.endings import STOPPED
 from door.settings import Settings
 from dropfiles import DropFileError, read_caller
 from games.catalogue import GAMES
-from games.dice.rules import FULL_BOARD
-from games.dice.solver import expected
 from games.protocol import DrawOptions
 
 _SAVING_SECONDS = 3.0
@@ -97,7 +94,8 @@ class Server:
             number = getattr(error, "errno", None) or 0
             cause = os.strerror(number) if number > 0 else error
             raise RampdoorError(f"cannot listen on {host} port {port}: {cause}") from None
-        # asyncio accepts a whole backlog in one turn, so only the kernel is told of the long one.
+        # asyncio accepts as many connections in one turn as its backlog says, which would pause
+        # the callers. So asyncio is given a short backlog, and the kernel a long one.
         for listening in listener.sockets:
             with listening.dup() as same:
                 same.listen(_BACKLOG)
@@ -105,10 +103,10 @@ class Server:
         self.ports.append(listener.sockets[0].getsockname()[1])
         return f"Listening for {what} on {host}:{self.ports[-1]}"
 
-    def close(self) -> None:
+    async def close(self) -> None:
         for listener in self._listeners:
             listener.close()
-        self.runtime.close(STOPPED, _SAVING_SECONDS)
+        await self.runtime.close(STOPPED, _SAVING_SECONDS)
 
 
 async def serve(
@@ -128,20 +126,20 @@ async def serve(
         print(f"Data is in {folder.path}. Ctrl-C stops the server.", flush=True)
         await stop.wait()
     finally:
-        server.close()
+        await server.close()
     log.info("Stopped")
     await asyncio.sleep(_LAST_WORDS_SECONDS)
 
 
 def _load_everything(folder: DataFolder) -> None:
-    """What a door loads late, a server loads now, so that no caller waits for it."""
-    for module in ("door.flow.main_menu", "door.screens.review"):
-        import_module(module)
+    """A door loads most things late. A server loads them now, so that no caller waits."""
+    import_module("door.flow.main_menu")
     for spec in GAMES.values():
         spec.make_ui(spec.rules("", {}), DrawOptions(folder.gallery)).draw(0)
-    for name in ROWS:
+        if spec.coach:
+            _ = spec.review_class
+    for name in folder.gallery.contents:
         folder.gallery.picture(name)
-    expected(FULL_BOARD)
 
 
 def _make_room_for_a_crowd() -> None:
@@ -152,6 +150,7 @@ def _make_room_for_a_crowd() -> None:
         with suppress(ValueError, OSError):
             wanted = 65536 if most == resource.RLIM_INFINITY else most
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
-    # A collection stops every caller at once, so keep it away from what never changes.
+    # A garbage collection pauses every caller. So it skips what has been loaded so far, takes new
+    # objects in small batches, and seldom looks at old ones.
     gc.freeze()
-    gc.set_threshold(2000, 3, 100)  # the young in small batches, and the rest seldom
+    gc.set_threshold(2000, 3, 100)

@@ -1,20 +1,23 @@
-"""The daily challenge: today's two deals, today's tables, yesterday's winners and streaks."""
+"""The daily challenge: today's deals, today's tables, yesterday's winners and streaks."""
 
 from typing import NamedTuple
 
 from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, CYAN, GREY, LIGHT_GREEN, RED, WHITE, YELLOW
+from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import key_line, keycap
-from door.names import Identity
+from door.screens.layout import two_abreast
 from door.screens.page import LEAVE_KEYS
 from door.screens.picker import PICK_KEYS, ScorePicker
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store import games, tables
 from door.store.database import Database
+from door.store.players import PlayerRef
 from door.store.tables import Score, ScoreTable
-from games.catalogue import GAMES, GameSpec
+from games.catalogue import GAMES
+from games.spec import GameSpec
+from games.words import listed
 
 
 class DailyNews(NamedTuple):
@@ -25,17 +28,18 @@ class DailyNews(NamedTuple):
     own_scores: dict[str, int | None]
 
 
-def read_daily_news(db: Database, identity: Identity | None, day: str, length: int) -> DailyNews:
+def read_daily_news(db: Database, player: PlayerRef | None, day: str, length: int) -> DailyNews:
     periods = tables.periods(day)
+    own_scores = {
+        game: games.play_status(db, player, game, day).daily_score if player else None
+        for game in GAMES
+    }
     return DailyNews(
         day,
         tables.tables(db, [periods.today], length),
         tables.tables(db, [periods.yesterday], 1),
         tables.streaks(db, day, 3),
-        {
-            name: games.play_status(db, identity, name, day).daily_score if identity else None
-            for name in GAMES
-        },
+        own_scores,
     )
 
 
@@ -73,20 +77,23 @@ class Daily(Screen[GameSpec | Score | None]):
         return ", ".join(runs) or "none yet: play each day to build one"
 
     def draw(self) -> Canvas:
-        canvas = self.call.draw_options.gallery.page("daily")
+        canvas = self.call.gallery.page("daily")
         canvas.centre(5, cells("The same deal for everyone, until midnight", CYAN))
-        for spec, middle, colour in zip(GAMES.values(), (20, 58), (RED, BLUE), strict=True):
+        specs = list(GAMES.values())
+        # More than two games need a second row of offers, and more rows for the winners.
+        offers_top, winners_top, streaks_row = (7, 18, 20) if len(specs) <= 2 else (6, 17, 21)
+        for spec, row, middle in two_abreast(specs, 19):
             played = self._news.own_scores[spec.name] is not None
-            offer = cells(f" {spec.title}: ", WHITE) + cells(
-                self._attempt(spec), GREY if played else LIGHT_GREEN
-            )
-            canvas.centre(7, keycap(spec.key, colour) + offer, middle)
-        self._picker.draw(canvas, 9, 3)
-        canvas.text(3, 18, "Winners on", YELLOW)
-        canvas.text(3, 19, self._news.yesterday[0].period.key, YELLOW)
-        canvas.stamp(16, 18, [cells(line) for line in self._winners()])
-        canvas.put(3, 20, cells("Streaks      ", YELLOW) + cells(self._streaks()))
-        key_line(canvas, f"[D] or [R] play today's deal  {PICK_KEYS}  [Enter] done")
+            offer = keycap(spec.key, spec.colour) + cells(f" {spec.title}: ", WHITE)
+            offer += cells(self._attempt(spec), GREY if played else LIGHT_GREEN)
+            canvas.centre(offers_top + row, offer, middle)
+        self._picker.draw(canvas, 9, 8)
+        canvas.text(3, winners_top, "Winners on", YELLOW)
+        canvas.text(3, winners_top + 1, self._news.yesterday[0].period.key, YELLOW)
+        canvas.stamp(16, winners_top, [cells(line) for line in self._winners()])
+        canvas.put(3, streaks_row, cells("Streaks      ", YELLOW) + cells(self._streaks()))
+        keys = listed([f"[{spec.key}]" for spec in specs], "or")
+        key_line(canvas, f"{keys} play today's deal  {PICK_KEYS}  [Enter] done")
         return canvas
 
     def describe(self) -> list[str]:

@@ -1,11 +1,10 @@
-"""The end of a game: its score, the top five, and initials for a place among them."""
+"""The end of a game: its score and the top five."""
 
 from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
+from ansi_art.colours import GREY, LIGHT_GREEN, WHITE, YELLOW
 from ansi_art.widgets import big_number, centre_sprite, key_line, panel
 from door.screens.page import LEAVE_KEYS
 from door.screens.picker import PICK_KEYS, ScorePicker
-from door.screens.prompt import edit, field
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store.tables import Score
@@ -23,7 +22,7 @@ class GameOver(Screen[Score | str | None]):
     ) -> None:
         super().__init__(call)
         self._recorder, self._ui, self._top_five, self._verdict = recorder, ui, top_five, verdict
-        self._coached = not recorder.spec.real_time
+        self._coached = recorder.spec.coach
 
     def press(self, key: str) -> None:
         if key.lower() in LEAVE_KEYS:
@@ -34,49 +33,22 @@ class GameOver(Screen[Score | str | None]):
             self.close(score)
 
     def draw(self) -> Canvas:
-        canvas, score = self.call.draw_options.gallery.page("gameover"), self._recorder.game.score
+        canvas, score = self.call.gallery.page("gameover"), self._recorder.game.score
         panel(canvas, 3, 6, 40, 7, f"Game over: {self._recorder.spec.title}")
         centre_sprite(canvas, 8, big_number(score, (WHITE, YELLOW, YELLOW)), 23)
         canvas.centre(11, cells(f"Score {score}", WHITE), 23)
         panel(canvas, 44, 6, 32, 7)
-        tally = self._ui.tally()
+        tally = self._ui.tally()[:5]
         for y, (label, figure) in enumerate(tally, 7 + (5 - len(tally)) // 2):
             canvas.text(47, y, label, GREY)
             canvas.right(72, y, cells(str(figure), WHITE))
         canvas.centre(13, cells(self._verdict, LIGHT_GREEN))
-        self._top_five.draw(canvas, 15, 5)
-        key_line(canvas, "[R] the coach's review  " * self._coached + f"{PICK_KEYS}  [Enter] go on")
+        self._top_five.draw(canvas, 15, 6)
+        review_key = "[R] the coach's review  " if self._coached else ""
+        key_line(canvas, f"{review_key}{PICK_KEYS}  [Enter] go on")
         return canvas
 
     def describe(self) -> list[str]:
         tables = self._top_five.describe()
         prompt = "R for the coach's review, Enter to go on." if self._coached else "Press Enter."
         return [f"Game over. Score {self._recorder.game.score}.", self._verdict, *tables, prompt]
-
-
-class Initials(Screen[str]):
-    def __init__(self, call: Call, backdrop: GameOver, default: str) -> None:
-        super().__init__(call)
-        self._backdrop, self._default = backdrop, default
-        self._typed = ""
-
-    def press(self, key: str) -> None:
-        if key == "enter":
-            self.close(self._typed.strip() or self._default)
-        self._typed = edit(self._typed, key.upper() if len(key) == 1 else key, 3)
-
-    def draw(self) -> Canvas:
-        canvas = self._backdrop.draw()
-        canvas.fill(0, 13, 79, 1)
-        canvas.centre(
-            13, cells("You are in the top five! Your initials: ", YELLOW) + field(self._typed, 4)
-        )
-        key_line(canvas, "")
-        kept = cells(" keeps " + (self._typed.strip() or self._default), CYAN)
-        canvas.centre(
-            22, cells("Type up to three characters  ", CYAN) + cells("Enter", YELLOW) + kept
-        )
-        return canvas
-
-    def describe(self) -> list[str]:
-        return [f"Game over. Your initials, or Enter for {self._default}: {self._typed}"]

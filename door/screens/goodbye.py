@@ -9,17 +9,17 @@ _SHOWN_MS = 1200
 class Goodbye(Page):
     def __init__(self, call: Call) -> None:
         board = call.settings.board_name
-        thanks = f"Thanks for playing, {call.name}." if call.identity else "Thanks for playing."
+        thanks = f"Thanks for playing, {call.name}." if call.player else "Thanks for playing."
         lines = [Verbatim(thanks), "", Verbatim(f"Back to {board}" if board else "Goodbye!")]
         super().__init__(call, "goodbye", lines, "A new daily challenge is dealt at midnight")
-        self._until = call.now + _SHOWN_MS
+        self._until = call.clock.now + _SHOWN_MS
 
     def press(self, key: str) -> None:
         self.close(ENTER)
 
     def tick(self) -> None:
-        if self.call.now >= self._until:
+        if self.call.clock.now >= self._until:
             self.close(ENTER)
 
     def next_tick(self) -> int:
-        return self._until - self.call.now
+        return self._until - self.call.clock.now

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from ansi_art.canvas import Canvas
-from ansi_art.colours import BLUE, RED, WHITE
+from ansi_art.colours import WHITE
 from ansi_art.widgets import key_line, prose, ribbon, unstressed
 from door.session.call import Call
 from door.session.screen import Screen
-from games.catalogue import GameSpec
+from games.spec import GameSpec
 
 _TEXT_X = 35
 
@@ -28,10 +28,11 @@ class Lessons(Screen[None]):
 
     def draw(self) -> Canvas:
         spec, lesson = self._pages[self._page]
-        canvas = self.call.draw_options.gallery.page("help")
+        canvas = self.call.gallery.page("help")
         heading = f"{spec.title}: {lesson.heading}"
-        canvas.put(_TEXT_X - 1, 6, ribbon(heading, WHITE, BLUE if spec.real_time else RED, 45))
-        lesson.illustrate(canvas, self.call.draw_options)
+        canvas.put(_TEXT_X - 1, 6, ribbon(heading, WHITE, spec.colour, 45))
+        if lesson.illustrate:
+            lesson.illustrate(canvas, self.call.terminal.draw_options)
         for y, line in enumerate(lesson.lines, 8):
             canvas.put(_TEXT_X, y, prose(line))
         place = f"Page {self._page + 1} of {len(self._pages)}"

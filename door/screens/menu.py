@@ -1,61 +1,61 @@
 """The main menu."""
 
 from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, CYAN, GREY, RED, WHITE, YELLOW
+from ansi_art.colours import BLUE, CYAN, GREY, WHITE, YELLOW
 from ansi_art.widgets import key_line, keycap, ribbon
+from door.screens.layout import two_abreast
 from door.session.call import Call
 from door.session.screen import Screen
 from games.catalogue import GAMES
 
-_EXTRAS = {
-    "T": "Today's challenge",
-    "H": "High scores",
-    "?": "How to play",
-    "P": "Practice dice",
-    "Y": "Your record",
-    "O": "Options",
-}
-_KEYS = {key.lower() for key in (*_EXTRAS, *(spec.key for spec in GAMES.values()), "S", "Q")}
+
+def _other_choices() -> dict[str, str]:
+    choices = {"T": "Today's challenge", "H": "High scores", "?": "How to play"}
+    if practice := [spec.name for spec in GAMES.values() if spec.practice]:
+        choices["P"] = f"Practice {practice[0]}" if len(practice) == 1 else "Practice"
+    return choices | {"Y": "Your record", "O": "Options"}
 
 
 class Menu(Screen[str]):
-    """Closes with the key chosen, in lower case."""
+    """Closes with the key that was chosen, in lower case."""
 
     def __init__(self, call: Call, news: str) -> None:
         super().__init__(call)
         self._news = news
+        self._games = list(GAMES.values())
+        self._others = _other_choices()
+        self._choices = {spec.key: spec.title for spec in self._games} | self._others
 
     def press(self, key: str) -> None:
-        if key.lower() in _KEYS:
+        if key.upper() in (*self._choices, "S", "Q"):
             self.close(key.lower())
 
     def draw(self) -> Canvas:
-        canvas = self.call.draw_options.gallery.page("menu")
-        for spec, middle, background in zip(GAMES.values(), (19, 59), (RED, BLUE), strict=True):
-            canvas.centre(14, ribbon("", background=background, width=37), middle)
-            name = cells(f"[{spec.key}] ", YELLOW, background) + cells(
-                spec.title, WHITE, background
-            )
-            canvas.centre(14, name, middle)
-            canvas.centre(15, cells(spec.pitch, CYAN), middle)
-        for index, (key, label) in enumerate(_EXTRAS.items()):
+        canvas = self.call.gallery.page("menu")
+        # A second row of games takes up the blank rows.
+        games_top, other_rows = (14, (17, 19)) if len(self._games) <= 2 else (13, (18, 19))
+        for spec, row, middle in two_abreast(self._games, 20):
+            y, colour = games_top + 2 * row, spec.colour
+            canvas.centre(y, ribbon("", background=colour, width=37), middle)
+            name = cells(f"[{spec.key}] ", YELLOW, colour) + cells(spec.title, WHITE, colour)
+            canvas.centre(y, name, middle)
+            canvas.centre(y + 1, cells(spec.pitch, CYAN), middle)
+        for index, (key, label) in enumerate(self._others.items()):
             row, column = divmod(index, 3)
-            canvas.put(7 + 25 * column, 17 + 2 * row, keycap(key, BLUE) + cells(f" {label}", GREY))
+            choice = keycap(key, BLUE) + cells(f" {label}", GREY)
+            canvas.put(7 + 25 * column, other_rows[row], choice)
         canvas.centre(21, cells(self._news, YELLOW))
-        key_line(canvas, f"Press a key to choose  [S] sound is {self._sound}  [Q] leave")
+        sound = "on" if self.call.terminal.options.sound else "off"
+        key_line(canvas, f"Press a key to choose  [S] sound is {sound}  [Q] leave")
         return canvas
-
-    @property
-    def _sound(self) -> str:
-        return "on" if self.call.options.sound else "off"
 
     def describe(self) -> list[str]:
         minutes = self.call.limits.minutes_left
-        choices = {spec.key: spec.title for spec in GAMES.values()} | _EXTRAS | {"Q": "Leave"}
-        status = f"Main menu. {self.call.name}" + (f", {minutes} min left." if minutes else ".")
+        time_left = f", {minutes} min left" if minutes else ""
         return [
-            status,
+            f"Main menu. {self.call.name}{time_left}.",
             self._news,
-            *(f"{key}: {label}" for key, label in choices.items()),
+            *(f"{key}: {label}" for key, label in self._choices.items()),
+            "Q: Leave",
             "Your choice?",
         ]

@@ -2,75 +2,71 @@
 
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, CYAN, LIGHT_CYAN, LIGHT_GREEN, WHITE
-from ansi_art.glyphs import ENCODINGS
 from ansi_art.widgets import key_line, keycap, panel
+from door.options import ENCODING_CHOICES
 from door.screens.page import LEAVE_KEYS
 from door.session.call import Call
 from door.session.screen import Screen
+from games.catalogue import GAMES
 from games.protocol import Cue
-from games.rampcube.sprites import NAMES, brick
 
-_CHOICES = ("auto", *ENCODINGS)
+
+def _on_or_off(value: bool) -> str:
+    return "on" if value else "off"
 
 
 def switch_sound(call: Call) -> str:
-    call.choose(call.options._replace(sound=not call.options.sound))
-    call.sound(Cue.SCORE)
-    return f"Sound is {'on' if call.options.sound else 'off'}."
+    call.save_options(call.terminal.options._replace(sound=not call.terminal.options.sound))
+    call.play_sounds(Cue.SCORE)
+    return f"Sound is {_on_or_off(call.terminal.options.sound)}."
 
 
 class OptionsScreen(Screen[None]):
     def press(self, key: str) -> None:
-        call, options = self.call, self.call.options
+        call, options = self.call, self.call.terminal.options
         match key.lower():
             case "s":
                 switch_sound(call)
             case "m":
-                call.choose(options._replace(marks=not options.marks))
+                call.save_options(options._replace(marks=not options.marks))
             case "e":
-                following = _CHOICES[(_CHOICES.index(options.encoding) + 1) % len(_CHOICES)]
-                call.chose_encoding = True
-                call.choose(options._replace(encoding=following))
+                place = ENCODING_CHOICES.index(options.encoding)
+                following = ENCODING_CHOICES[(place + 1) % len(ENCODING_CHOICES)]
+                call.terminal.confirm_encoding()
+                call.save_options(options._replace(encoding=following))
             case "p" if call.info.ansi:
-                call.choose(options._replace(plain=not options.plain))
+                call.save_options(options._replace(plain=not options.plain))
             case leave if leave in LEAVE_KEYS:
                 self.close(None)
 
     def _rows(self) -> list[tuple[str, str, str, str]]:
-        call, switch = self.call, ("off", "on")
-        encoding = call.display.encoding.upper() + " (auto)" * (call.options.encoding == "auto")
+        """Each option's key, label, value and explanation."""
+        terminal = self.call.terminal
+        sound, marks = _on_or_off(terminal.options.sound), _on_or_off(terminal.draw_options.marks)
+        plain, encoding = _on_or_off(terminal.display.plain), terminal.display.encoding.upper()
+        if terminal.options.encoding == "auto":
+            encoding += " (auto)"
         return [
-            ("S", "Sound", switch[call.options.sound], "Music on SyncTERM, and a bell elsewhere"),
-            (
-                "M",
-                "Colour marks",
-                switch[call.draw_options.marks],
-                "A glyph for each colour; always on in ASCII",
-            ),
+            ("S", "Sound", sound, "Music on SyncTERM, and a bell elsewhere"),
+            ("M", "Colour marks", marks, "A glyph for each colour; always on in ASCII"),
             ("E", "Character set", encoding, "Change it if the pictures look scrambled"),
-            (
-                "P",
-                "Plain text",
-                switch[call.display.plain],
-                "Lines and no pictures, for screen readers",
-            ),
+            ("P", "Plain text", plain, "Lines and no pictures, for screen readers"),
         ]
 
     def draw(self) -> Canvas:
-        canvas = self.call.draw_options.gallery.page("options")
+        canvas = self.call.gallery.page("options")
         panel(canvas, 7, 6, 65, 15)
         for index, (key, label, value, about) in enumerate(self._rows()):
             y = 7 + 3 * index
             canvas.put(11, y, keycap(key, BLUE) + cells(f" {label}", WHITE))
             canvas.right(67, y, cells(value, LIGHT_CYAN if value == "off" else LIGHT_GREEN))
             canvas.text(15, y + 1, about, CYAN)
-        for colour, name in enumerate(NAMES):
-            canvas.put(
-                11 + 12 * colour,
-                19,
-                brick(colour, self.call.draw_options.marks) + cells(f" {name}"),
-            )
-        kept = "Kept for your next call" if self.call.identity else "For this call only"
+        keys = (
+            spec.ui_class.colour_key(self.call.terminal.draw_options) for spec in GAMES.values()
+        )
+        for place, sample in enumerate(next(filter(None, keys), [])):
+            canvas.put(11 + 12 * place, 19, sample)
+        kept = "Kept for your next call" if self.call.player else "For this call only"
         key_line(canvas, f"{kept}  [Enter] done")
         return canvas
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import WHITE
-from ansi_art.gallery import ROWS
 from ansi_art.widgets import KEY_ROW, key_line, panel, prose, unstressed
 from door.session.call import Call
 from door.session.screen import Screen
@@ -47,10 +46,11 @@ class Page(Screen[str]):
             self.close(self._choices[key.lower()])
 
     def draw(self) -> Canvas:
-        canvas = self.call.draw_options.gallery.page(self._art)
-        if self._art == "banner":  # it is short, and the words would be lost in the dark
+        canvas = self.call.gallery.page(self._art)
+        if self._art == "banner":
+            # The banner is short, so a frame keeps the words from floating in an empty screen.
             panel(canvas, 1, 10, 77, 9)
-        top = (ROWS[self._art] + KEY_ROW - len(self._lines) + 1) // 2
+        top = (self.call.gallery.contents[self._art].rows + KEY_ROW - len(self._lines) + 1) // 2
         for y, line in enumerate(self._lines, top):
             canvas.centre(y, styled(line))
         key_line(canvas, self._keys)
@@ -58,7 +58,7 @@ class Page(Screen[str]):
 
     def describe(self) -> list[str]:
         minutes = self.call.limits.minutes_left
-        # With --game there is no menu to say it.
+        # The menu tells a plain-text caller their time, but with --game there is no menu.
         status = f"Time left {minutes} min." if minutes and self.call.info.game else ""
         return [*map(as_plain_text, self._lines), status, keys_as_plain_text(self._keys)]
 

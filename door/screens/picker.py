@@ -35,9 +35,9 @@ class ScorePicker:
             f"W watches {picked.name}, {counted(picked.score, 'point')}. Up or Down picks another.",
         ]
 
-    def draw(self, canvas: Canvas, y: int, places: int) -> None:
-        """Each table gets a heading and this many rows, and scrolls to show the pick."""
-        picked = self.picked
+    def draw(self, canvas: Canvas, y: int, height: int) -> None:
+        """The tables share this many rows equally. Each one scrolls to show the pick."""
+        picked, places = self.picked, height // len(self.tables) - 1
         for table in self.tables:
             first = max(0, picked.rank - places) if picked and picked in table.scores else 0
             rows = [

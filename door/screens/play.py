@@ -9,23 +9,24 @@ from ansi_art.widgets import dialog
 from door.screens.options import switch_sound
 from door.session.call import Call
 from door.session.screen import Screen
-from games.protocol import QUIT, GameUI
+from games.protocol import QUIT, RESERVED_KEYS, GameUI
 from games.record import Recorder
 
 AUTO_PAUSE_MS = 20_000
-CHECKPOINT_MS = 3500
+CHECKPOINT_MS = 3000
 _DIALOG_ROW = 13
-_OWN_KEYS = frozenset("q?csph")
 
 
 class Request(Enum):
+    """Why the screen has closed. The flow acts on it, and may then show the screen again."""
+
     OVER = auto()
     QUIT = auto()
-    STORE = auto()  # a turn has been played: it is shown once it cannot be lost
+    STORE = auto()  # A turn has been played, and must be stored before it is shown.
     HELP = auto()
     SCORES = auto()
     SAVE = auto()
-    DISOWNED = auto()
+    STOPPED = auto()
 
 
 class Play(Screen[Request]):
@@ -41,22 +42,26 @@ class Play(Screen[Request]):
         super().__init__(call)
         self._recorder, self._game, self._ui = recorder, recorder.game, ui
         self._checkpoint = checkpoint
-        self.disowned = False
+        self._stopped = False
         self._paused = paused and recorder.game.running
         self._quitting = False
-        self._ticked_at = call.now
-        self._key_at = self._checkpoint_at = recorder.game.now  # in game time
+        self._ticked_at = call.clock.now
+        self._key_at = self._checkpoint_at = recorder.game.now  # These two are in game time.
 
     def carry_on(self) -> "Play":
-        """The time spent on another screen is not game time."""
-        self._ticked_at = self.call.now
-        self.call.sound(*self._ui.take_cues())
+        """Get ready to be shown again. The time spent on another screen is not game time."""
+        self._ticked_at = self.call.clock.now
+        self.call.play_sounds(*self._ui.take_cues())
         return self
 
+    def stop(self) -> None:
+        """This call may play the game no further. The screen closes at its next tick."""
+        self._stopped = True
+
     def tick(self) -> None:
-        game, now = self._game, self.call.now
-        if self.disowned:
-            self.close(Request.DISOWNED)
+        game, now = self._game, self.call.clock.now
+        if self._stopped:
+            self.close(Request.STOPPED)
         elif game.running and not (self._paused or self._quitting):
             pause_at = self._key_at + AUTO_PAUSE_MS
             game.advance(min(game.now + now - self._ticked_at, pause_at))
@@ -66,13 +71,14 @@ class Play(Screen[Request]):
 
     def _after_change(self) -> None:
         game, ui = self._game, self._ui
-        ui.update(self.call.now)
+        ui.update(self.call.clock.now)
         if not game.running:
-            # Its sound waits too, or an older call could hear how a move would turn out.
+            # The move's sound is also held back until it is stored. Otherwise an older call,
+            # whose moves no longer count, could listen to how each choice would turn out.
             self.close(Request.OVER if game.over else Request.STORE)
             return
         if ui.cues:
-            self.call.sound(*ui.take_cues())
+            self.call.play_sounds(*ui.take_cues())
         if self._paused or game.now >= self._checkpoint_at + CHECKPOINT_MS:
             self._save_progress()
 
@@ -92,7 +98,7 @@ class Play(Screen[Request]):
             self._quitting = key not in ("n", "enter", "esc")
             if key == "y":
                 self._finish()
-        elif key not in _OWN_KEYS and not self._paused:
+        elif key not in RESERVED_KEYS and not self._paused:
             if move := ui.interpret(key):
                 self._play(move)
         elif key == "q":
@@ -102,20 +108,18 @@ class Play(Screen[Request]):
         elif key == "s" and ui.can_save and self._game.save_point():
             self.close(Request.SAVE)
         elif key == "s":
-            self.call.status_message = switch_sound(self.call)
+            self.call.tell(switch_sound(self.call))
         elif self._paused:
             self._paused = key not in ("p", "enter", " ")
         elif key == "p":
             self.interrupt()
-        elif key == "h" and ui.mode == "Practice":
+        elif key == "h" and ui.allows_hints:
             ui.remark = ui.hint()
 
     def _play(self, move: str) -> None:
         self._recorder.play(move)
         if self._recorder.move_count >= self.call.settings.moves_per_game and not self._game.over:
-            self.call.status_message = (
-                "This game has reached the sysop's limit on moves. Its score counts."
-            )
+            self.call.tell("This game has reached the sysop's limit on moves. Its score counts.")
             self._finish()
         else:
             self._after_change()
@@ -125,12 +129,12 @@ class Play(Screen[Request]):
         self.close(Request.QUIT)
 
     def next_tick(self) -> int | None:
-        return None if self._paused or self._quitting else self._ui.next_frame(self.call.now)
+        return None if self._paused or self._quitting else self._ui.next_frame(self.call.clock.now)
 
     def draw(self) -> Canvas:
         if not (self._paused or self._quitting):
-            return self._ui.draw(self.call.now)
-        canvas = self._ui.draw_hidden(self.call.now)
+            return self._ui.draw(self.call.clock.now)
+        canvas = self._ui.draw_hidden(self.call.clock.now)
         if self._quitting:
             dialog(
                 canvas, _DIALOG_ROW, ["Quit this game? ([y]/[N])", "Your points so far count."], RED
@@ -143,25 +147,3 @@ class Play(Screen[Request]):
         if self._quitting:
             return ["Quit this game? Your points so far count. (y/N)"]
         return self._ui.describe() or ["This game needs ANSI. Press Q to quit it."]
-
-
-class LastLook(Screen[None]):
-    """The position in which a game ended, shown once its score is stored."""
-
-    def __init__(self, call: Call, ui: GameUI) -> None:
-        super().__init__(call)
-        self._ui = ui
-        call.sound(*ui.take_cues())
-
-    def press(self, key: str) -> None:
-        if key in ("enter", "esc", "q", "Q"):
-            self.close(None)
-
-    def next_tick(self) -> int | None:
-        return self._ui.next_frame(self.call.now)
-
-    def draw(self) -> Canvas:
-        return self._ui.draw(self.call.now)
-
-    def describe(self) -> list[str]:
-        return self._ui.describe() or ["Press Enter."]

@@ -48,7 +48,7 @@ class Prompt(Screen[str]):
         self._text = edit(self._text, key, self._limit)
 
     def draw(self) -> Canvas:
-        canvas = self.call.draw_options.gallery.page("banner")
+        canvas = self.call.gallery.page("banner")
         panel(canvas, 7, 8, 65, 13, "Sign in")
         for y, line in enumerate(self._lines, 10):
             canvas.centre(y, styled(line))

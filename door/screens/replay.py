@@ -4,13 +4,14 @@ from ansi_art.canvas import Canvas
 from ansi_art.widgets import key_line
 from door.session.call import Call
 from door.session.screen import Screen
+from games.protocol import Mode
 from games.record import DamagedRecord, Playback
 from games.words import counted
 
 SPEEDS = (0.5, 1, 2, 4, 8)
-READING_MS = 1400  # for each move made while the game's clock was stopped
+READING_MS = 1400  # A move that was made while the game's clock was stopped gets this long.
 _FRAME_MS = 33
-_STEPS_A_TICK = 200  # a skip is done in pieces, so that other callers get their turn
+_STEPS_A_TICK = 200  # A skip is done in pieces, so that other callers get their turn.
 _FASTER = {"+": 1, "=": 1, "up": 1, "-": -1, "down": -1}
 
 
@@ -19,14 +20,14 @@ class Replay(Screen[None]):
         super().__init__(call)
         self._playback, self._spec = playback, playback.recorder.spec
         self._game = playback.recorder.game
-        self._ui = self._spec.make_ui(self._game, call.draw_options, "Replay")
+        self._ui = self._spec.make_ui(self._game, call.terminal.draw_options, Mode.REPLAY)
         self._player = player
         self._speed = SPEEDS.index(1)
         self._paused = False
         self._skipping_from: int | None = None
-        self._clock = 0  # runs at the chosen speed
+        self._clock = 0  # This runs at the chosen speed.
         self._read_for = 0
-        self._ticked_at = call.now
+        self._ticked_at = call.clock.now
         self._error = ""
 
     @property
@@ -47,8 +48,8 @@ class Replay(Screen[None]):
         self._paused = True
 
     def tick(self) -> None:
-        passed = round((self.call.now - self._ticked_at) * SPEEDS[self._speed])
-        self._ticked_at = self.call.now
+        passed = round((self.call.clock.now - self._ticked_at) * SPEEDS[self._speed])
+        self._ticked_at = self.call.clock.now
         try:
             if self._skipping_from is not None:
                 self._skip()
@@ -57,7 +58,7 @@ class Replay(Screen[None]):
         except DamagedRecord as error:
             self._error, self._skipping_from = f"This record is damaged: {error}", None
         self._ui.update(self._clock)
-        self.call.sound(*self._ui.take_cues())
+        self.call.play_sounds(*self._ui.take_cues())
 
     def _skip(self) -> None:
         for _ in range(_STEPS_A_TICK):
@@ -69,7 +70,7 @@ class Replay(Screen[None]):
     def _run(self, passed: int) -> None:
         self._clock += passed
         if not self.finished:
-            self.call.limits.note_activity(self.call.elapsed)  # watching is not idling
+            self.call.limits.note_activity(self.call.clock.elapsed)  # Watching is not idling.
         for _ in range(_STEPS_A_TICK):
             if self.finished or (wait := self._until_next_move()) > passed:
                 break
@@ -77,7 +78,7 @@ class Replay(Screen[None]):
             if self._game.running and wait:
                 self._game.advance(self._playback.next_at)
                 if not self._game.running:
-                    continue  # the level ended there: show that before going on
+                    continue  # The game's clock stopped there, so show that before going on.
             self._playback.step()
         if self._game.running and not self.finished:
             self._game.advance(min(self._game.now + passed, self._playback.next_at))
@@ -116,6 +117,7 @@ class Replay(Screen[None]):
         return canvas
 
     def _caption(self) -> str:
+        # In a real-time game the caption covers the action, so it soon gets out of the way.
         quiet = self._spec.real_time and self._clock > 2 * READING_MS
         return "" if quiet else f"Watching {self._player}"
 
@@ -123,5 +125,7 @@ class Replay(Screen[None]):
         if self.finished:
             points = counted(self._game.score, "point")
             return [self._error, f"The replay is over: {points}. Press Enter."]
-        position = self._ui.describe()[:-1][:3] or ["Watching this game needs ANSI."]
+        # The last line is the player's prompt, which is no use to a watcher.
+        position = [line for line in self._ui.describe()[:-1] if line != self._ui.remark]
+        position = position or ["Watching this game needs ANSI."]
         return [*position, "Space pauses, N skips, Enter leaves."]

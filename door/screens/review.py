@@ -1,84 +1,29 @@
-"""The coach's review of a Dice Rollers game."""
+"""The review of a finished game by that game's coach."""
 
-from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, LIGHT_RED, RED, WHITE, YELLOW
-from ansi_art.widgets import big_number, centre_sprite, key_line, panel, prose
-from door.score_rows import band
+from typing import Any
+
+from ansi_art.canvas import Canvas
 from door.screens.page import LEAVE_KEYS
 from door.session.call import Call
 from door.session.screen import Screen
-from games.dice.coach import Mistake, Review
-from games.dice.view import sum_text
-
-_ROWS = 7
-_FAULTLESS = "No choice of yours cost a point. The rest was the dice."
+from games.protocol import ReviewUI
+from games.record import Recorder
 
 
-def _choices(mistake: Mistake) -> tuple[str, str]:
-    return sum_text(mistake.taken) or "stop", sum_text(mistake.better) or "roll on"
-
-
-class ReviewScreen(Screen[None]):
-    def __init__(self, call: Call, review: Review) -> None:
+class Review(Screen[None]):
+    def __init__(self, call: Call, recorder: Recorder) -> None:
         super().__init__(call)
-        self._review = review
-        self._top = 0
-        par, cost = round(review.par), round(review.cost)
-        self._sum = par, review.score - par + cost, cost  # rounded so that it still adds up
+        review_class: Any = recorder.spec.review_class
+        self._ui: ReviewUI = review_class(recorder.record(), call.terminal.draw_options)
 
     def press(self, key: str) -> None:
         if key.lower() in LEAVE_KEYS:
             self.close(None)
-        step = {"up": -1, "down": 1}.get(key, 0)
-        self._top = max(0, min(self._top + step, len(self._review.mistakes) - _ROWS))
+        else:
+            self._ui.press(key.lower())
 
     def draw(self) -> Canvas:
-        canvas, mistakes = self.call.draw_options.gallery.page("coach"), self._review.mistakes
-        par, luck, cost = self._sum
-        figures = (
-            ("Best play expects", "", par, CYAN),
-            (
-                "Good luck" if luck >= 0 else "Bad luck",
-                "+" if luck >= 0 else "-",
-                abs(luck),
-                LIGHT_GREEN if luck >= 0 else LIGHT_RED,
-            ),
-            ("Your choices", "-", cost, LIGHT_RED if cost else LIGHT_GREEN),
-            ("You scored", "=", self._review.score, YELLOW),
-        )
-        for index, (label, sign, figure, foreground) in enumerate(figures):
-            x = 20 * index
-            panel(canvas, x, 5, 19, 7)
-            canvas.centre(6, cells(label, GREY), x + 9)
-            centre_sprite(canvas, 8, big_number(figure, (WHITE, foreground, foreground)), x + 9)
-            canvas.text(x - 1, 9, sign, WHITE)
-        canvas.put(
-            0, 13, band("Round  Board      Roll  You chose       Better", "Points lost", RED)
-        )
-        for y, mistake in enumerate(mistakes[self._top : self._top + _ROWS], 14):
-            board = "".join(str(n) if n in mistake.board else "·" for n in range(1, 10))
-            taken, better = _choices(mistake)
-            canvas.text(6, y, f"{mistake.round}    {board}  {mistake.roll or '-':>3}", GREY)
-            canvas.put(28, y, cells(f"{taken:<16}", LIGHT_RED) + cells(better, LIGHT_GREEN))
-            canvas.right(74, y, cells(f"{float(mistake.cost):.1f}", WHITE))
-        if not mistakes:
-            canvas.centre(17, prose(_FAULTLESS, LIGHT_GREEN))
-        key_line(canvas, "[Up] [Down] more  " * (len(mistakes) > _ROWS) + "[Enter] done")
-        return canvas
+        return self._ui.draw()
 
     def describe(self) -> list[str]:
-        par, luck, cost = self._sum
-        mistakes = [
-            f"Round {mistake.round}, with {' '.join(map(str, sorted(mistake.board)))} left"
-            + (f" and a roll of {mistake.roll}" if mistake.roll else "")
-            + ": you chose {}; better was {}.".format(*_choices(mistake))
-            + f" That cost {float(mistake.cost):.1f}."
-            for mistake in self._review.mistakes
-        ]
-        summary = f"Best play expects {par}. Luck gave {luck:+}. Your choices cost {cost}."
-        return [
-            f"The coach: you scored {self._review.score}.",
-            summary,
-            *(mistakes or [_FAULTLESS]),
-            "Press Enter.",
-        ]
+        return self._ui.describe()

@@ -1,4 +1,4 @@
-"""The high scores: both games' tables, one period at a time."""
+"""The high scores: every game's table, one period at a time."""
 
 from ansi_art.canvas import Canvas
 from ansi_art.widgets import key_line
@@ -31,8 +31,8 @@ class Scores(Screen[Score | None]):
             self.close(score)
 
     def draw(self) -> Canvas:
-        canvas, picker = self.call.draw_options.gallery.page("scoreboard"), self._pages[self._page]
-        picker.draw(canvas, 5, 7)
+        canvas, picker = self.call.gallery.page("scoreboard"), self._pages[self._page]
+        picker.draw(canvas, 5, 16)
         if any(score.mark for table in picker.tables for score in table.scores):
             canvas.put(0, 21, note_row(LEGEND))
         key_line(canvas, f"[Left] [Right] month and dailies  {PICK_KEYS}  [Enter] done")

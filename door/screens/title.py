@@ -1,26 +1,38 @@
 """The first screen. Any key closes it."""
 
+from collections.abc import Sequence
+
+from ansi_art.canvas import WIDTH
+from ansi_art.widgets import unstressed
+from door.screens.layout import in_pairs
 from door.screens.page import Page
 from door.session.call import Call
-from games.catalogue import GAMES
+from games.catalogue import GAMES, tagline
+from games.spec import GameSpec
+
+
+def _credits(specs: Sequence[GameSpec]) -> str:
+    """The designers are left out if there is no room. Each game's opening names them too."""
+    in_full = ", and ".join(
+        f"[{spec.title}] after {spec.designer}" if spec.designer else f"[{spec.title}]"
+        for spec in specs
+    )
+    if len(unstressed(in_full)) <= WIDTH:
+        return in_full
+    return " and ".join(f"[{spec.title}]" for spec in specs)
 
 
 class Title(Page):
     def __init__(self, call: Call) -> None:
-        lines = [
-            "[Rampdoor]: two games from 1991",
-            ", and ".join(f"[{spec.title}] after {spec.designer}" for spec in GAMES.values()),
-        ]
-        other_way = "ANSI" if call.display.plain else "plain text, for screen readers"
+        lines = [f"[Rampdoor]: {tagline()}", *map(_credits, in_pairs(list(GAMES.values())))]
+        other_way = "ANSI" if call.terminal.display.plain else "plain text, for screen readers"
         switch = f"  [P] {other_way}" if call.info.ansi else ""
         super().__init__(call, "title", lines, f"Press [Enter] to begin{switch}")
 
     def describe(self) -> list[str]:
         *lines, _ = super().describe()
-        return [
-            *lines,
-            "Press Enter to begin" + (", or P for ANSI." if self.call.info.ansi else "."),
-        ]
+        switch = ", or P for ANSI" if self.call.info.ansi else ""
+        return [*lines, f"Press Enter to begin{switch}."]
 
     def press(self, key: str) -> None:
         self.close(key.lower())

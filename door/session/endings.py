@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 class Ending(NamedTuple):
     logged: str
-    told: str = ""  # to the caller, if anyone is still there
-    linger: bool = False  # hosts redraw at once, so give the caller a moment to read it
+    told: str = ""  # The caller is told this, if they are still there.
+    linger: bool = False  # Hosts redraw at once, so wait a moment while the caller reads it.
 
 
 class EndCall(Exception):
-    """Ends a visit from wherever it has got to."""
+    """Raise this anywhere in a flow to end the call."""
 
     def __init__(self, ending: Ending) -> None:
         self.ending = ending
@@ -26,4 +26,5 @@ CRASHED = Ending("crashed", "Sorry, something went wrong. It is in the sysop's l
 FLOODED = Ending("too much input", "Too much input, too fast. Goodbye.")
 STALLED = Ending("not reading")
 BANNED = Ending("banned", "The sysop has closed this door to you.", linger=True)
+DELETED = Ending("deleted", "The sysop has deleted your player. Please call again.", linger=True)
 GUESSING = Ending("wrong passwords", "Too many wrong passwords. Please try again later.")

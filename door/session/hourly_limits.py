@@ -1,27 +1,31 @@
-"""Counts what is limited by the hour, such as wrong passwords, across calls."""
+"""Counts the things that are limited by the hour, such as wrong passwords, across calls."""
 
 from collections import OrderedDict
 
 _HOUR = 3600
-_MAX_REMEMBERED = 50_000
+_MAX_COUNTERS = 50_000
 
 
 class HourlyLimits:
     def __init__(self) -> None:
-        self._times: OrderedDict[object, list[float]] = OrderedDict()  # least recently used first
+        # The counter that was used least recently comes first, and is the first to be forgotten.
+        self._times: OrderedDict[object, list[float]] = OrderedDict()
 
-    def take(self, what: object, limit: int, now: float) -> bool:
-        """Count one attempt, unless the last hour has had its share.
+    def take(self, counter: object, limit: int, now: float) -> bool:
+        """Count one attempt, or return False if the last hour has had its limit.
 
-        It is counted before its outcome is known, so calls in parallel gain nothing.
+        An attempt is counted before its outcome is known, so calls in parallel gain nothing.
         """
-        recent = [at for at in self._times.pop(what, []) if at > now - _HOUR]
+        recent = [at for at in self._times.pop(counter, []) if at > now - _HOUR]
         allowed = len(recent) < limit
-        self._times[what] = recent + [now] * allowed
-        if len(self._times) > _MAX_REMEMBERED:
+        if allowed:
+            recent.append(now)
+        self._times[counter] = recent
+        if len(self._times) > _MAX_COUNTERS:
             self._times.popitem(last=False)
         return allowed
 
-    def forgive(self, what: object) -> None:
-        if self._times.get(what):
-            self._times[what].pop()
+    def give_back(self, counter: object) -> None:
+        """Uncount an attempt that turned out to be harmless."""
+        if self._times.get(counter):
+            self._times[counter].pop()

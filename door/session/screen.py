@@ -1,4 +1,4 @@
-"""What a visit can wait for, besides an errand."""
+"""The things that a flow can await, besides a job."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator
@@ -15,40 +15,42 @@ class Screen(ABC, Generic[T]):
 
     def __init__(self, call: Call) -> None:
         self.call = call
-        self.closed = False
+        self.done = False
 
     def __await__(self) -> Generator["Screen[T]", Any, T]:
-        self.closed = False
+        self.done = False
         yield self
         return self._result
 
     def close(self, result: T) -> None:
-        self.closed, self._result = True, result
+        self.done, self._result = True, result
 
     @abstractmethod
     def press(self, key: str) -> None: ...
 
     @abstractmethod
     def draw(self) -> Canvas:
-        """The whole picture but for the status line, on a canvas that the session may write on."""
+        """Draw the whole picture on a new canvas. The session adds the status line to it."""
 
     @abstractmethod
     def describe(self) -> list[str]:
-        """The same as plain lines, the last being the prompt."""
+        """Say the same in plain lines. The last line is the prompt."""
 
     def tick(self) -> None:
-        """Time has passed."""
+        """Catch up with the call's clock. This is called before every key and every frame."""
 
     def next_tick(self) -> int | None:
-        """Milliseconds until it needs a tick."""
+        """Milliseconds until it needs a tick, or None if it only waits for a key."""
         return None
 
     def interrupt(self) -> None:
-        """The caller cannot see it for now."""
+        """Stop any clock, because the caller cannot see the screen for now."""
 
 
 class NextTurn:
-    """Awaited in the middle of long work, to let other callers have a turn."""
+    """Await this in the middle of long work, to let the other callers have a turn."""
+
+    done = True
 
     def __await__(self) -> Generator["NextTurn", Any, None]:
         yield self

@@ -1,4 +1,6 @@
-"""The time limit, the idle limit and the time to sign in. It is told the time; it never asks."""
+"""The time limit, the idle limit and the time to sign in. None of them reads a clock."""
+
+from math import ceil
 
 from door.session.endings import IDLE, SLOW_SIGN_IN, TIME_UP, Ending
 
@@ -8,15 +10,15 @@ _IDLE_WARNING_MS = 30_000
 
 
 class TimeLimits:
-    def __init__(self, now: int, *, seconds: int, idle_minutes: int, sign_in_seconds: int) -> None:
-        """Zero seconds is no limit."""
-        self.due = now  # `check` has nothing new to say before this
+    def __init__(self, *, seconds: int, idle_minutes: int, sign_in_seconds: int) -> None:
+        """Zero seconds means no limit. All other times are milliseconds since the call began."""
+        self.due = 0  # `check` has nothing new to say before this time.
         self.minutes_left: int | None = None
         self.warning = ""
-        self._ends_at = now + seconds * 1000 if seconds else None
-        self._sign_in_by = now + sign_in_seconds * 1000 if sign_in_seconds else None
+        self._ends_at = seconds * 1000 if seconds else None
+        self._sign_in_by = sign_in_seconds * 1000 if sign_in_seconds else None
         self._idle_ms = idle_minutes * MINUTE
-        self._active_at = now
+        self._active_at = 0
 
     def note_activity(self, now: int) -> None:
         self._active_at = now
@@ -34,7 +36,7 @@ class TimeLimits:
                 return ending
         self.warning, self.due = "", min(idle_at, self._sign_in_by or idle_at)
         if self._ends_at is not None:
-            self.minutes_left = -((now - self._ends_at) // MINUTE)
+            self.minutes_left = ceil((self._ends_at - now) / MINUTE)
             self.due = min(self.due, self._ends_at - (self.minutes_left - 1) * MINUTE)
             if self.minutes_left <= _TIME_WARNING_MINUTES:
                 self.warning = f"Warning: your time is nearly up. {self.minutes_left} min left."

@@ -1,11 +1,11 @@
 """What only the sysop may do to the store."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from door.errors import RampdoorError
 from door.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
-from door.store import bests, players
+from door.store import bests, players, records
 from door.store.database import Database, mark_bulletins_stale
 
 
@@ -27,10 +27,10 @@ class StoredGame(NamedTuple):
     finished: float | None
     score: int
     reach: int
-    record: object  # text, unless it is damaged
+    record: str
 
 
-_STORED = """SELECT g.id, p.name, game, day, daily, finished, score, reach, CAST(record AS BLOB)
+_STORED = """SELECT g.id, p.name, game, day, daily, finished, score, reach
              FROM games g JOIN players p ON p.id = g.player"""
 
 
@@ -45,7 +45,8 @@ def list_players(db: Database) -> list[Listing]:
 
 def _spellings(player: Listing) -> tuple[str, ...]:
     name = player.name.casefold()
-    return name, str(player.id), TELNET_MARK * (player.kind == TELNET) + name
+    marked = TELNET_MARK + name if player.kind == TELNET else name
+    return name, marked, str(player.id)
 
 
 def choose_player(db: Database, name_or_id: str) -> Listing:
@@ -80,10 +81,11 @@ def rename(db: Database, player: Listing, new_name: str) -> None:
 
 
 def merge(db: Database, source: Listing, target: Listing) -> None:
-    """Either way of calling then reaches the target. Its save and options win."""
+    """Both players' callers then reach the target. The target's save and options are kept."""
     if not db.execute("SELECT 1 FROM players WHERE id = ?", (target.id,)).fetchone():
         raise RampdoorError(f"{target.name} has just been deleted")
-    for table in ("identities", "games", "saves"):
+    db.execute("INSERT OR IGNORE INTO merged_players VALUES (?, ?)", (source.id, target.id))
+    for table in ("identities", "games", "saves", "merged_players"):
         db.execute(
             f"UPDATE OR IGNORE {table} SET player = ? WHERE player = ?", (target.id, source.id)
         )
@@ -114,26 +116,21 @@ def set_password(db: Database, player: Listing, password_hash: str) -> None:
         raise RampdoorError(f"{player.name} is not a telnet account, so has no password here")
 
 
-def _stored(rows: Iterator[tuple[object, ...]]) -> list[StoredGame]:
-    games = [StoredGame._make(row) for row in rows]
-    return [
-        game._replace(record=game.record.decode(errors="replace"))
-        if isinstance(game.record, bytes)
-        else game
-        for game in games
-    ]
+def _with_records(db: Database, rows: Iterable[tuple[Any, ...]]) -> list[StoredGame]:
+    return [StoredGame._make((*row, records.read(db, row[0]))) for row in rows]
 
 
 def stored_game(db: Database, game_id: int) -> StoredGame:
-    found = _stored(db.execute(f"{_STORED} WHERE g.id = ?", (game_id,)))
+    found = _with_records(db, db.execute(f"{_STORED} WHERE g.id = ?", (game_id,)))
     if not found:
         raise RampdoorError(f"there is no game {game_id}; see rampdoor scores --all")
     return found[0]
 
 
 def stored_games(db: Database, after: int) -> list[StoredGame]:
-    """A few at a time, so that nobody waits long for the lock."""
-    return _stored(db.execute(f"{_STORED} WHERE g.id > ? ORDER BY g.id LIMIT 100", (after,)))
+    """Only a few are read at a time, so that no other node waits long for the lock."""
+    rows = db.execute(f"{_STORED} WHERE g.id > ? ORDER BY g.id LIMIT 100", (after,))
+    return _with_records(db, rows)
 
 
 def delete_game(db: Database, game: StoredGame) -> None:

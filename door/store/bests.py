@@ -11,11 +11,11 @@ def day_before(day: str, days: int = 1) -> str:
     return (date.fromisoformat(day) - timedelta(days=days)).isoformat()
 
 
-def count(db: Database, token: str) -> None:
+def count(db: Database, game_id: int) -> None:
     """Enter one finished game. A daily stands only in its own day's table."""
-    game_id, player, game, daily, day, finished, finished_on, score = db.execute(
-        "SELECT id, player, game, daily, day, finished, date, score FROM games WHERE token = ?",
-        (token,),
+    player, game, daily, day, finished, finished_on, score = db.execute(
+        "SELECT player, game, daily, day, finished, date, score FROM games WHERE id = ?",
+        (game_id,),
     ).fetchone()
     for period in [day] if daily else [ALL_TIME, finished_on[:7]]:
         db.execute(
@@ -30,15 +30,14 @@ def count(db: Database, token: str) -> None:
 
 
 def recount(db: Database, player: int) -> None:
-    """After a sysop has deleted or moved games."""
+    """Work a player's bests and streak out again, after the sysop has deleted or moved games."""
     db.execute("DELETE FROM bests WHERE player = ?", (player,))
     _set_streak(db, player, 0, "")
-    tokens = db.execute(
-        "SELECT token FROM games WHERE player = ? AND finished IS NOT NULL ORDER BY day",
-        (player,),
+    finished = db.execute(
+        "SELECT id FROM games WHERE player = ? AND finished IS NOT NULL ORDER BY day", (player,)
     )
-    for (token,) in tokens.fetchall():
-        count(db, token)
+    for (game_id,) in finished.fetchall():
+        count(db, game_id)
 
 
 def _extend_streak(db: Database, player: int, day: str) -> None:
@@ -47,7 +46,8 @@ def _extend_streak(db: Database, player: int, day: str) -> None:
         "SELECT streak, streak_day FROM players WHERE id = ?", (player,)
     ).fetchone()
     if day > latest:
-        streak, latest = streak + 1 if day_before(day) == latest else 1, day
+        streak = streak + 1 if day_before(day) == latest else 1
+        latest = day
     # A daily that was resumed days later may close the gap before the run.
     while db.execute(
         "SELECT 1 FROM bests WHERE player = ? AND period = ?", (player, day_before(latest, streak))

@@ -3,9 +3,8 @@
 import json
 import sqlite3
 
-from games.catalogue import GAMES
-
-_GAME = f"game IN ({', '.join(map(repr, GAMES))})"
+# Any well-formed name is sound, because the sysop may have removed a game from the catalogue.
+_GAME = "game GLOB '[a-z]*' AND game NOT GLOB '*[^a-z0-9_]*'"
 _YEAR_3000 = 32_503_680_000
 # What is true of every sound row. A game's record is left to `rampdoor verify`.
 _RULES = (
@@ -32,7 +31,7 @@ def anywhere(db: sqlite3.Connection) -> str | None:
 
 def _in_links(db: sqlite3.Connection) -> str | None:
     if orphan := db.execute("PRAGMA foreign_key_check").fetchone():
-        return f"one of its {orphan[0]} belongs to no player"
+        return f"one of its {orphan[0]} belongs to no {orphan[2].removesuffix('s')}"
     if not {("secret",), ("published",)} <= set(db.execute("SELECT key FROM meta")):
         return "its meta table is incomplete"
     return None
@@ -41,7 +40,7 @@ def _in_links(db: sqlite3.Connection) -> str | None:
 def _in_values(db: sqlite3.Connection) -> str | None:
     columns = db.execute(
         """SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c
-           WHERE t.type = 'table' AND c.type != '' AND c.name != 'record'"""
+           WHERE t.type = 'table' AND c.type != '' AND c.name NOT IN ('record', 'text')"""
     )
     types = [
         (table, column, f"typeof({column}) IN ('null', lower('{declared}'))")

@@ -1,12 +1,12 @@
 """Opening the store, bringing its format up to date, and transactions."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from door.errors import RampdoorError
+from door.files import PRIVATE, create_file
 from door.store import damage
 from door.store.schema import APPLICATION_ID, MIGRATIONS
 
@@ -44,7 +44,7 @@ class Store:
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Database]:
-        with self._explained():
+        with self.translating_errors():
             db = self._db or self._open()
             with _transaction(db, write):
                 # A newer release may have migrated the store since it was opened.
@@ -85,7 +85,8 @@ class Store:
             self._db = None
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def translating_errors(self) -> Iterator[None]:
+        """Turn SQLite's errors into StoreErrors. Once damage is seen, every later use fails too."""
         if self._damage:
             raise self._damage.with_traceback(None)
         try:
@@ -109,7 +110,7 @@ class Store:
 
     def _open(self) -> Database:
         if not self.path.exists():
-            create_private(self.path)  # it holds password hashes and the daily secret
+            create_file(self.path, PRIVATE)  # It holds password hashes and the daily secret.
         if not self.path.is_file():
             raise self._unusable("is not an ordinary file", "move it away")
         if 0 < self.path.stat().st_size < _SMALLEST_PAGE_BYTES:  # SQLite may take it for empty
@@ -163,11 +164,6 @@ class BlankStore(Store):
         self._migrate(db)
         self._db = db
         return db
-
-
-def create_private(path: Path) -> None:
-    """For the owner, and for the group too if the umask allows."""
-    os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o660))
 
 
 @contextmanager

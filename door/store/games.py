@@ -1,20 +1,24 @@
-"""Games in play, suspended and finished, and Rampcube's saves."""
+"""Games in play, suspended and finished.
 
-import json
+Only one call may write to a game: its owner, which is the player's newest call. Calls are
+numbered by the time at which they began, so a newer call has a higher number.
+"""
+
 from datetime import date
 from typing import NamedTuple
 
-from door.names import Identity
-from door.store import bests, players
+from door.store import bests, players, records, saves
 from door.store.database import Database, mark_bulletins_stale
+from door.store.players import PlayerRef
+from door.store.refusals import Reason, WriteRefused
 from games.chance import daily_seed
 from games.protocol import Start
 
 
 class Snapshot(NamedTuple):
-    """The whole state of one game. Writing it twice is the same as writing it once."""
+    """One game at one moment. Writing it twice is the same as writing it once."""
 
-    token: str  # made by the call, so that a game can begin while the store is locked
+    token: str  # The call makes this up, so that a game can begin while the store is locked.
     game: str
     daily: bool
     day: str
@@ -22,57 +26,79 @@ class Snapshot(NamedTuple):
     score: int = 0
     reach: int = 0
     finished: float | None = None
+    # A game in play may leave out of `record` this many characters of moves, already stored.
+    moves_left_out: int = 0
 
 
 class PlayStatus(NamedTuple):
-    """What bears on a player's starting a game today."""
+    """What decides whether, and how, a player may start a game today."""
 
     plays_today: int = 0
-    daily_score: int | None = None  # None until today's attempt has begun
+    daily_score: int | None = None  # This is None until today's attempt has begun.
     saved: Start | None = None
 
 
-def write(db: Database, identity: Identity, call: int, snapshot: Snapshot) -> bool:
-    """Store a game. False means that this call no longer owns it."""
-    finished_on = date.fromtimestamp(snapshot.finished).isoformat() if snapshot.finished else None
-    state = (
-        snapshot.finished,
-        finished_on,
-        snapshot.score,
-        snapshot.reach,
-        snapshot.record,
-        snapshot.token,
-        call,
+def write(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> int:
+    """Store a game, and return how many characters of moves its next snapshot may leave out."""
+    row = db.execute(
+        "SELECT id, owner, finished FROM games WHERE token = ?", (snapshot.token,)
+    ).fetchone()
+    if row is None and snapshot.moves_left_out:
+        players.find_or_add(db, player)  # This raises if the game went with its player.
+        return 0
+    game_id, owner, finished = row or (_add(db, player, call, snapshot), call, None)
+    if owner != call:
+        raise WriteRefused(Reason.NEWER_CALL)
+    if finished is not None:
+        return 0
+    if snapshot.finished is None:
+        return _save_progress(db, game_id, snapshot)
+    finished_on = date.fromtimestamp(snapshot.finished).isoformat()
+    db.execute(
+        "UPDATE games SET finished = ?, date = ?, score = ?, reach = ? WHERE id = ?",
+        (snapshot.finished, finished_on, snapshot.score, snapshot.reach, game_id),
     )
-    changed = db.execute(
-        """UPDATE games SET finished = ?, date = ?, score = ?, reach = ?, record = ?
-           WHERE token = ? AND owner = ? AND finished IS NULL""",
-        state,
-    ).rowcount
-    if not changed:
-        changed = db.execute(
-            """INSERT OR IGNORE INTO games
-                   (finished, date, score, reach, record, token, owner, game, daily, day, player)
-               SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, id FROM players WHERE id = ? AND NOT banned""",
-            (
-                *state,
-                snapshot.game,
-                snapshot.daily,
-                snapshot.day,
-                players.find_or_add(db, identity),
-            ),
-        ).rowcount
-    if changed and snapshot.finished:
-        bests.count(db, snapshot.token)
-        mark_bulletins_stale(db)
-    ours = "SELECT 1 FROM games WHERE token = ? AND owner = ?"
-    return bool(changed or db.execute(ours, (snapshot.token, call)).fetchone())
+    records.write_whole(db, game_id, snapshot.record)
+    bests.count(db, game_id)
+    mark_bulletins_stale(db)
+    return 0
 
 
-def begin_daily(db: Database, identity: Identity, call: int, snapshot: Snapshot) -> bool:
-    """False if there has been an attempt already, perhaps on another node."""
-    untried = play_status(db, identity, snapshot.game, snapshot.day).daily_score is None
-    return untried and write(db, identity, call, snapshot)
+def _add(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> int:
+    player_id = players.find_or_add(db, player)
+    if players.is_banned(db, player_id):
+        raise WriteRefused(Reason.BANNED)
+    game_id = db.execute(
+        """INSERT INTO games (token, player, game, daily, day, owner, score, reach, record)
+           VALUES (?, ?, ?, ?, ?, ?, 0, 0, '')""",
+        (snapshot.token, player_id, snapshot.game, snapshot.daily, snapshot.day, call),
+    ).lastrowid
+    assert game_id is not None
+    return game_id
+
+
+def _save_progress(db: Database, game_id: int, snapshot: Snapshot) -> int:
+    heading, line_end, moves = snapshot.record.partition("\n")
+    stored = records.moves_length(db, game_id)
+    overlap = stored - snapshot.moves_left_out
+    if not 0 <= overlap <= len(moves):
+        # Either this snapshot is older than what is stored, or the store has lost earlier moves,
+        # as when a backup is restored. The answer tells the call what to send next time.
+        return stored
+    db.execute(
+        "UPDATE games SET score = ?, reach = ?, record = ? WHERE id = ?",
+        (snapshot.score, snapshot.reach, heading + line_end, game_id),
+    )
+    records.append_moves(db, game_id, stored, moves[overlap:])
+    return snapshot.moves_left_out + len(moves)
+
+
+def begin_daily(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> bool:
+    """Return False if the player has had an attempt already, perhaps on another node."""
+    if play_status(db, player, snapshot.game, snapshot.day).daily_score is not None:
+        return False
+    write(db, player, call, snapshot)
+    return True
 
 
 def seed_for(db: Database, game: str, day: str) -> str:
@@ -80,40 +106,32 @@ def seed_for(db: Database, game: str, day: str) -> str:
     return daily_seed(secret, game, day)
 
 
-def claim_unfinished(db: Database, identity: Identity, call: int) -> list[tuple[Snapshot, bool]]:
+def claim_unfinished(db: Database, player: PlayerRef, call: int) -> list[tuple[Snapshot, bool]]:
     """The player's unfinished games, and for each whether this call now owns it."""
-    unfinished = {"player": players.find(db, identity), "call": call}
+    values = {"player": players.find(db, player), "call": call}
     db.execute(
         """UPDATE games SET owner = :call
            WHERE player = :player AND finished IS NULL AND owner < :call""",
-        unfinished,
+        values,
     )
     rows = db.execute(
-        """SELECT token, game, daily, day, record, score, reach, owner = :call FROM games
+        """SELECT id, token, game, daily, day, score, reach, owner FROM games
            WHERE player = :player AND finished IS NULL""",
-        unfinished,
-    )
-    return [(Snapshot(*row[:-1]), bool(row[-1])) for row in rows]
+        values,
+    ).fetchall()
+    return [
+        (Snapshot(token, game, daily, day, records.read(db, game_id), score, reach), owner == call)
+        for game_id, token, game, daily, day, score, reach, owner in rows
+    ]
 
 
-def play_status(db: Database, identity: Identity, game: str, day: str) -> PlayStatus:
-    player = players.find(db, identity)
+def play_status(db: Database, player: PlayerRef, game: str, day: str) -> PlayStatus:
     plays, daily_score = db.execute(
         """SELECT total(NOT daily), max(CASE WHEN daily THEN score END) FROM games
            WHERE player = ? AND game = ? AND day = ?""",
-        (player, game, day),
+        (players.find(db, player), game, day),
     ).fetchone()
-    save = db.execute(
-        "SELECT start FROM saves WHERE player = ? AND game = ?", (player, game)
-    ).fetchone()
-    return PlayStatus(int(plays), daily_score, json.loads(save[0]) if save else None)
-
-
-def set_save(db: Database, identity: Identity, game: str, start: Start | None) -> None:
-    player = players.find(db, identity)
-    db.execute("DELETE FROM saves WHERE player = ? AND game = ?", (player, game))
-    if start and player:
-        db.execute("INSERT INTO saves VALUES (?, ?, ?)", (player, game, json.dumps(start)))
+    return PlayStatus(int(plays), daily_score, saves.get_save(db, player, game))
 
 
 def set_initials(db: Database, token: str, initials: str) -> None:
@@ -121,29 +139,29 @@ def set_initials(db: Database, token: str, initials: str) -> None:
     mark_bulletins_stale(db)
 
 
-def record_to_watch(
-    db: Database, identity: Identity | None, game_id: int, today: str
-) -> str | None:
-    """A finished game's record, unless it would show the viewer a daily deal still to be played."""
-    row = db.execute(
-        "SELECT game, daily, day, record FROM games WHERE id = ?", (game_id,)
-    ).fetchone()
+def record_to_watch(db: Database, viewer: PlayerRef | None, game_id: int, today: str) -> str | None:
+    """A finished game's record, or None if it would show a daily deal that is still in play."""
+    row = db.execute("SELECT game, daily, day FROM games WHERE id = ?", (game_id,)).fetchone()
     if row is None:
         return ""
-    game, daily, day, record = row
-    if daily:
-        attempt = db.execute(
-            "SELECT finished FROM games WHERE player = ? AND game = ? AND day = ? AND daily",
-            (identity and players.find(db, identity), game, day),
-        ).fetchone()
-        finished_it = attempt and attempt[0] is not None
-        if not finished_it and (day >= today or _still_in_play(db, game, day)):
-            return None
-    return str(record)
+    game, daily, day = row
+    still_in_play = daily and (day >= today or _suspended_by_anyone(db, game, day))
+    if still_in_play and not (viewer and _has_finished_daily(db, viewer, game, day)):
+        return None
+    return records.read(db, game_id)
 
 
-def _still_in_play(db: Database, game: str, day: str) -> bool:
-    """Whoever has a past deal suspended could otherwise study it as a guest."""
+def _has_finished_daily(db: Database, player: PlayerRef, game: str, day: str) -> bool:
+    attempt = db.execute(
+        """SELECT 1 FROM games WHERE player = ? AND game = ? AND day = ?
+           AND daily AND finished IS NOT NULL""",
+        (players.find(db, player), game, day),
+    )
+    return bool(attempt.fetchone())
+
+
+def _suspended_by_anyone(db: Database, game: str, day: str) -> bool:
+    """A player who has a past day's deal suspended must not be able to study it as a guest."""
     unfinished = db.execute(
         """SELECT 1 FROM games INDEXED BY games_unfinished
            WHERE finished IS NULL AND daily AND game = ? AND day = ?""",

@@ -1,33 +1,70 @@
-"""A piece of slow work that a session wants done. Awaiting it gives its result."""
+"""A job is slow work that is done for a call on another thread. Awaiting it gives its result."""
 
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator, Hashable, Mapping
 from enum import Enum, auto
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Final, Generic, NamedTuple, TypeVar, cast
 
 T = TypeVar("T")
 
 
 class JobKind(Enum):
-    COMPUTE = auto()  # takes no argument, and needs no store
+    COMPUTE = auto()  # It needs no store, so its function is not given the database.
     READ = auto()
-    WRITE = auto()  # given up if the store stays unusable
-    KEEP = auto()  # a write that is retried after its failure is reported, and spooled at exit
+    WRITE = auto()  # It is given up when its timeout passes.
+    KEEP = auto()  # It is a write that is retried until it succeeds, and spooled at exit.
+
+
+class JobOptions(NamedTuple):
+    # The call is told of a failure after this many seconds of trying.
+    timeout: float = 3.0
+    # A background job may wait to share a transaction, and its success wakes nobody.
+    background: bool = False
+    # A job replaces a waiting job that has the same key.
+    key: Hashable = None
+    # This is called with each outcome. A KEEP job has two if it fails and later succeeds.
+    on_done: Callable[["Job[Any]"], None] | None = None
+
+
+_ORDINARY = JobOptions()
 
 
 class Job(Generic[T]):
-    def __init__(self, kind: JobKind, work: Callable[..., T], *arguments: object) -> None:
-        self.kind, self.work, self.arguments = kind, work, arguments
-        self.patience = 3.0  # seconds of trying before a failure is reported
-        self.background = False  # may wait to share a transaction; says nothing if all goes well
-        self.subject: Hashable = None  # it replaces a waiting errand that has the same one
-        self.then: Callable[[Job[T]], None] | None = None
-        self.answered = False
-        self.abandoned = False  # the call that awaited it has ended
-        self.value: T | None = None
-        self.error: Exception | None = None
+    def __init__(
+        self,
+        kind: JobKind,
+        function: Callable[..., T],
+        args: tuple[object, ...] = (),
+        kwargs: Mapping[str, object] | None = None,
+        options: JobOptions = _ORDINARY,
+    ) -> None:
+        self.kind: Final = kind
+        self.function: Final = function
+        self.args: Final = args
+        self.kwargs: Final = kwargs or {}
+        self.options: Final = options
 
-    def __await__(self) -> Generator["Job[T]", Any, T]:
-        yield self
+        self.done = False
+        self.abandoned = False  # The call that was waiting for it has ended.
+        self.error: Exception | None = None
+        self._value: object = None
+
+    def run(self, *first_args: object) -> T:
+        return self.function(*first_args, *self.args, **self.kwargs)
+
+    def finish(self, value: object, error: Exception | None) -> None:
+        self.done, self._value, self.error = True, value, error
+        if self.options.on_done:
+            self.options.on_done(self)
+
+    def result(self) -> T:
         if self.error:
             raise self.error
-        return cast(T, self.value)
+        return cast(T, self._value)
+
+    def __await__(self) -> Generator["Job[T]", Any, T]:
+        if not self.done:
+            yield self
+        return self.result()
+
+
+Reply = Callable[[Job[Any], object, Exception | None], None]  # The job, its value and its error.

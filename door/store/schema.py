@@ -73,4 +73,26 @@ MIGRATIONS = [
         PRIMARY KEY (player, game)
     ) WITHOUT ROWID
     """,
+    """
+    -- The moves of each game in play, in the pieces in which they were saved.
+    CREATE TABLE moves (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        position INTEGER NOT NULL, -- how many characters of moves come before this piece
+        text TEXT NOT NULL,
+        PRIMARY KEY (game, position)
+    ) WITHOUT ROWID;
+    INSERT INTO moves
+        SELECT id, 0, substr(record, instr(record, char(10)) + 1) FROM games
+        WHERE finished IS NULL AND typeof(record) = 'text'
+        AND instr(record, char(10)) BETWEEN 1 AND length(record) - 1;
+    UPDATE games SET record = substr(record, 1, instr(record, char(10)))
+        WHERE id IN (SELECT game FROM moves);
+
+    -- A call that began before a merge still holds the old id.
+    CREATE TABLE merged_players (
+        old_id INTEGER PRIMARY KEY,
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE
+    );
+    CREATE INDEX merged_by_player ON merged_players (player)
+    """,
 ]

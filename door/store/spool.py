@@ -1,5 +1,6 @@
 """Writes that a process had to leave undone, kept in files until the store takes them."""
 
+import inspect
 import json
 import os
 import time
@@ -8,21 +9,43 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from door.files import PRIVATE, replacing
 from door.log import log
 from door.names import Identity
-from door.store import games, players
-from door.store.database import Store, StoreError, create_private
+from door.options import Options
+from door.store import games, players, saves
+from door.store.database import Store, StoreError
 from door.store.job import Job
+from door.store.players import PlayerRef
+from door.store.refusals import WriteRefused
 from games.words import counted
 
-# What may be left, by its name in the file, with the arguments that JSON turns into plain lists.
-_WRITES: dict[str, tuple[Callable[..., object], dict[int, Callable[..., object]]]] = {
-    "game": (games.write, {0: Identity, 2: games.Snapshot}),
-    "save": (games.set_save, {0: Identity}),
-    "initials": (games.set_initials, {}),
-    "options": (players.set_options, {0: Identity, 1: players.Options}),
+# A file holds a JSON list: one of these names, and then the function's arguments. Later releases
+# must read these files, so a function may gain arguments only at the end, with defaults.
+_WRITES: dict[str, Callable[..., object]] = {
+    "game": games.write,
+    "save": saves.set_save,
+    "initials": games.set_initials,
+    "options": players.set_options,
+    "arrival": players.arrive,
 }
-_NAMES = {work: name for name, (work, _) in _WRITES.items()}
+_NAMES = {function: name for name, function in _WRITES.items()}
+
+
+def _player_ref(value: Any) -> PlayerRef:
+    return value if isinstance(value, int) else Identity(*value)
+
+
+# JSON turns a named tuple into a list. These turn it back, by the name of the parameter.
+_DECODERS: dict[str, Callable[[Any], object]] = {
+    "player": _player_ref,
+    "snapshot": lambda fields: games.Snapshot(*fields),
+    "options": lambda fields: Options(*fields),
+}
+
+
+def can_hold(function: Callable[..., object]) -> bool:
+    return function in _NAMES
 
 
 def _folder(store: Store) -> Path:
@@ -30,37 +53,45 @@ def _folder(store: Store) -> Path:
 
 
 def leave(store: Store, jobs: list[Job[Any]]) -> None:
-    """The files' names keep the writes in order: initials must follow their game."""
+    """The files' names keep the writes in order, since initials must follow their game."""
     stamp = f"{time.time_ns()}-{os.getpid()}"
     for place, job in enumerate(jobs):
-        if name := _NAMES.get(job.work):
-            _leave(_folder(store) / f"{stamp}-{place:06}.json", name, job.arguments)
+        _leave(_folder(store) / f"{stamp}-{place:06}.json", job)
 
 
-def _leave(path: Path, name: str, arguments: tuple[object, ...]) -> None:
-    draft = path.with_suffix(".part")
+def _leave(path: Path, job: Job[Any]) -> None:
+    name = _NAMES[job.function]
+    _, *arguments = inspect.signature(job.function).bind(None, *job.args, **job.kwargs).args
     try:
         path.parent.mkdir(exist_ok=True)
-        create_private(draft)  # a game's seed gives the deal away
-        draft.write_text(json.dumps([name, *arguments]))
-        os.replace(draft, path)
+        # The file is private because a game's seed gives its deal away.
+        with replacing(path, PRIVATE) as draft:
+            draft.write_text(json.dumps([name, *arguments]))
         log.warning("The store did not take a write (%s) in time; it waits in %s", name, path)
     except OSError as error:
-        match arguments:
-            case Identity() as identity, _, games.Snapshot() as snapshot:
-                points = counted(snapshot.score, "point")
-                name = f"{identity.name}'s game of {snapshot.game} with {points}"
-        log.error("A write could not be stored (%s): %s", name, error)
+        log.error("A write could not be stored (%s): %s", _describe(name, arguments), error)
+
+
+def _describe(name: str, arguments: list[object]) -> str:
+    match arguments:
+        case player, _, games.Snapshot() as snapshot:
+            owner = player.name if isinstance(player, Identity) else f"player #{player}"
+            return f"{owner}'s game of {snapshot.game} with {counted(snapshot.score, 'point')}"
+    return name
 
 
 def collect(store: Store) -> bool:
-    """Whether any write was waiting. Only the store's faults are raised, never one file's."""
+    """Apply the waiting writes, and return whether there were any.
+
+    It raises the store's errors, but never an error that is only one file's.
+    """
     try:
         names = sorted(name for name in os.listdir(_folder(store)) if name.endswith(".json"))
     except OSError:
         return False
     for name in names:
-        with suppress(OSError):  # another node has collected it, or it is left for a user who may
+        # Another node may have just collected the file, or only another user may read it.
+        with suppress(OSError):
             _collect(store, _folder(store) / name)
     return bool(names)
 
@@ -68,16 +99,28 @@ def collect(store: Store) -> bool:
 def _collect(store: Store, path: Path) -> None:
     content = path.read_bytes()
     try:
-        name, *values = json.loads(content)
-        work, shapes = _WRITES[name]
-        arguments = [shapes[n](*value) if n in shapes else value for n, value in enumerate(values)]
+        function, arguments = _decode(content)
         with store.transaction(write=True) as db:
-            if path.exists():  # or it would undo what its collector has written since
-                work(db, *arguments)
+            # Another node may have applied this file already. A second time would overwrite
+            # newer data.
+            if path.exists():
+                function(db, *arguments)
     except StoreError:
         raise
+    except WriteRefused as refusal:
+        log.warning("The write in %s was refused: %s", path, refusal)
     except Exception as error:
         path.replace(path.with_suffix(".damaged"))
         log.error("Set %s aside, as it is damaged: %s", path, error)
-    else:
-        path.unlink()
+        return
+    path.unlink()
+
+
+def _decode(content: bytes) -> tuple[Callable[..., object], list[object]]:
+    name, *values = json.loads(content)
+    function = _WRITES[name]
+    _, *named_values = inspect.signature(function).bind(None, *values).arguments.items()
+    return function, [
+        _DECODERS[parameter](value) if parameter in _DECODERS else value
+        for parameter, value in named_values
+    ]

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from door.names import BBS, TELNET, TELNET_MARK, Identity, default_initials
+from door.names import BBS, TELNET, TELNET_MARK, default_initials
 from door.store import players
 from door.store.bests import ALL_TIME, day_before
 from door.store.database import Database
-from games.catalogue import GAMES, GameSpec
+from door.store.players import PlayerRef
+from games.catalogue import GAMES, was_removed
+from games.spec import GameSpec
 
 UNLIMITED = -1
 
@@ -38,8 +40,8 @@ class Score(NamedTuple):
 
     @property
     def initials(self) -> str:
-        """Rampcube's top five stand with their initials."""
-        if self.game != "rampcube" or self.daily or not 1 <= self.rank <= 5:
+        """In a game that has initials, the top five stand with theirs."""
+        if not GAMES[self.game].initials or self.daily or not 1 <= self.rank <= 5:
             return ""
         return self.typed_initials or default_initials(self.player)
 
@@ -47,6 +49,7 @@ class Score(NamedTuple):
 class Period(NamedTuple):
     key: str
     title: str
+    closed: bool = False  # No new game can begin in it.
 
 
 class ScoreTable(NamedTuple):
@@ -78,7 +81,7 @@ def periods(today: str) -> Periods:
         Period(ALL_TIME, "All time"),
         Period(today[:7], f"This month, {today[:7]}"),
         Period(today, f"Today's daily, {today}"),
-        Period(yesterday, f"Yesterday's daily, {yesterday}"),
+        Period(yesterday, f"Yesterday's daily, {yesterday}", closed=True),
     )
 
 
@@ -99,12 +102,13 @@ def tables(db: Database, wanted: Iterable[Period], length: int) -> list[ScoreTab
 
 
 def every_score(db: Database) -> list[Score]:
-    """All finished games, best first and unranked."""
+    """All finished games, best first and unranked. A game that was uninstalled is left out."""
     rows = db.execute(
         f"""SELECT {_SCORE} FROM games g JOIN players p ON p.id = g.player
             WHERE g.finished IS NOT NULL ORDER BY g.score DESC, g.finished"""
     )
-    return [Score(0, *row) for row in rows]
+    scores = (Score(0, *row) for row in rows)
+    return [score for score in scores if not was_removed(score.game)]
 
 
 def streaks(db: Database, today: str, length: int) -> list[tuple[str, int]]:
@@ -117,17 +121,17 @@ def streaks(db: Database, today: str, length: int) -> list[tuple[str, int]]:
     ).fetchall()
 
 
-def own_streak(db: Database, identity: Identity, today: str) -> int:
+def own_streak(db: Database, player: PlayerRef, today: str) -> int:
     row = db.execute(
         "SELECT streak FROM players WHERE id = ? AND streak_day >= ?",
-        (players.find(db, identity), day_before(today)),
+        (players.find(db, player), day_before(today)),
     ).fetchone()
     return row[0] if row else 0
 
 
-def career(db: Database, identity: Identity, spec: GameSpec, today: str) -> Career:
+def career(db: Database, player: PlayerRef, spec: GameSpec, today: str) -> Career:
     mine = {
-        "player": players.find(db, identity),
+        "player": players.find(db, player),
         "game": spec.name,
         "all": ALL_TIME,
         "month": today[:7],
@@ -153,9 +157,10 @@ def career(db: Database, identity: Identity, spec: GameSpec, today: str) -> Care
     return Career(played, best and Score(*best), month, int(total_reach), highest_reach or 0)
 
 
-def overtakers(db: Database, identity: Identity, since: float) -> list[tuple[str, str]]:
+def overtakers(db: Database, player: PlayerRef, since: float) -> list[tuple[str, str]]:
     """The name and game of each player who has gone above this one's best since then."""
-    # The + makes SQLite search by time: few bests are recent, but any number may be higher.
+    # The + stops SQLite from searching by score. Few bests are recent, but any number may be
+    # higher, so the search by time is quicker.
     return db.execute(
         f"""SELECT {_MARK} || p.name, mine.game FROM bests mine
             CROSS JOIN bests b ON b.period = :all AND b.game = mine.game AND +b.score > mine.score
@@ -166,5 +171,5 @@ def overtakers(db: Database, identity: Identity, since: float) -> list[tuple[str
                             AND NOT g.daily AND g.score > mine.score
                             AND g.finished <= max(:since, mine.finished))
             ORDER BY b.finished DESC LIMIT 100""",
-        {"player": players.find(db, identity), "all": ALL_TIME, "since": since},
+        {"player": players.find(db, player), "all": ALL_TIME, "since": since},
     ).fetchall()

@@ -63,7 +63,11 @@ class Display:
             self._painter.forget()
             self._measure()
 
-    def hear(self, report: CursorReport) -> None:
+    def set_name(self, name: str) -> None:
+        self.name = name
+        self.syncterm |= name.startswith("syncterm")
+
+    def receive_report(self, report: CursorReport) -> None:
         self._answered = True
         if report.row == 1 and self._encoding_asked:
             self._encoding_asked, self.art_from = False, 0
@@ -81,7 +85,7 @@ class Display:
             self._identity_asked = True
             self._extra += ASK_IDENTITY
 
-    def sound(self, cue: Cue, now: int) -> None:
+    def play_sound(self, cue: Cue, now: int) -> None:
         if len(self._extra) < 32:  # on a backed-up line, old sounds are not worth keeping
             self._extra += self._speaker.play(cue, now, syncterm=self.syncterm and not self.plain)
 

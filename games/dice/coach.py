@@ -7,12 +7,15 @@ from games.dice.rules import FULL_BOARD, DiceGame, Numbers, Phase, round_points
 from games.dice.solver import expected, ranked_sets
 from games.record import Playback, Record
 
+# Working this out solves the whole game. A server imports this module before it takes calls.
+PAR_FOR_A_ROUND = expected(FULL_BOARD)
+
 
 class Mistake(NamedTuple):
     round: int
     board: Numbers
-    roll: int  # 0 if the player stopped instead of rolling
-    taken: Numbers  # empty if the player stopped
+    roll: int  # This is 0 if the player ended the round instead of rolling.
+    taken: Numbers  # This is empty if the player ended the round.
     better: Numbers
     cost: Fraction
 
@@ -23,7 +26,7 @@ class Review(NamedTuple):
     score: int
     par: Fraction
     luck: Fraction
-    mistakes: list[Mistake]  # dearest first
+    mistakes: list[Mistake]  # The costliest comes first.
 
     @property
     def cost(self) -> Fraction:
@@ -42,7 +45,7 @@ def review(record: Record) -> Review:
         playback.step()
         after, _ = _prospects(game)
         if game.rolls > rolls:
-            par += expected(FULL_BOARD) if rolls == 0 else 0
+            par += PAR_FOR_A_ROUND if rolls == 0 else 0
             luck += after - before
         elif rolls and phase is not Phase.ROUND_OVER and after < before:
             asked = roll if phase is Phase.CHOOSING else 0

@@ -5,7 +5,7 @@ from ansi_art.widgets import key_line
 from games.dice import view
 from games.dice.rules import END_ROUND, ROLL, ROUNDS, DiceGame, Numbers, Phase, take
 from games.dice.solver import expected, ranked_sets
-from games.protocol import NEXT, Cue, DrawOptions, GameUI
+from games.protocol import NEXT, Cue, DrawOptions, GameUI, Mode
 
 _TUMBLE_FRAME_MS, _TUMBLE_FRAMES = 90, 4
 _TWINKLE_MS, _TWINKLES = 200, 10
@@ -14,14 +14,14 @@ _DIGITS = {str(number): number for number in range(1, 10)}
 
 class DiceUI(GameUI):
     def __init__(
-        self, game: DiceGame, draw_options: DrawOptions, mode: str, can_save: bool
+        self, game: DiceGame, draw_options: DrawOptions, mode: Mode, can_save: bool
     ) -> None:
         super().__init__(draw_options, mode, can_save)
         self.game = game
         self.selected: Numbers = frozenset()
         self._asking = False
         self._seen = (game.phase, game.board)
-        self._animation = range(0)  # the times of its frames
+        self._animation = range(0)  # These are the times of its frames.
 
     def interpret(self, key: str) -> str | None:
         game = self.game
@@ -100,7 +100,7 @@ class DiceUI(GameUI):
             view.draw_dice(canvas, () if game.phase is Phase.ROLLING else game.dice)
         view.draw_sum(canvas, game, self.selected)
         view.draw_message(canvas, *self._message())
-        hint = "[H] hint  " if self.mode == "Practice" else "[C] scores  "
+        hint = "[H] hint  " if self.allows_hints else "[C] scores  "
         keys = "[1-9] pick  [Enter] take  [Space] roll  [E] end round  "
         key_line(canvas, f"{keys}{hint}[?] help  [Q] quit")
         return canvas

@@ -5,12 +5,7 @@ from typing import NamedTuple
 
 from games.chance import draw
 from games.rampcube.grid import COLOURS, COLUMNS, Place
-
-# The pace. `make pace` shows what these do to simulated players.
-OPENING_GAP_MS = 2200
-GAP_KEPT_EACH_TILE = 991  # thousandths
-GAP_KEPT_EACH_LEVEL = 910
-BONUS_GAP_MS = 1000
+from games.rampcube.rulesets import NEWEST, Ruleset
 
 FIRST_BLACK_LEVEL = 5
 
@@ -24,13 +19,13 @@ class Tile(NamedTuple):
 class Deal:
     """Gaps are in microseconds, so that small shares of them are not rounded away."""
 
-    def __init__(self, seed: str, name: str) -> None:
+    def __init__(self, seed: str, name: str, gap_ms: int) -> None:
         self._seed, self._name = seed, name
         self.colours: Sequence[int] = COLOURS
         self.black_percent = 0
         self.greys: list[Place] = []
-        self.squares: dict[Place, int] = {}  # bottom left corner, colour
-        self.opening_gap = BONUS_GAP_MS * 1000
+        self.squares: dict[Place, int] = {}  # This gives each one's colour, by its bottom left.
+        self.opening_gap = gap_ms * 1000
         self.gap_kept = 1000
 
     def draw(self, what: str, index: int, bound: int) -> int:
@@ -50,12 +45,11 @@ class Deal:
         return [slot + before for before, slot in enumerate(sorted(slots[:count]))]
 
 
-def level_deal(seed: str, level: int) -> Deal:
-    deal = Deal(seed, f"level {level}")
-    deal.gap_kept = GAP_KEPT_EACH_TILE
-    deal.opening_gap = OPENING_GAP_MS * 1000
+def level_deal(seed: str, level: int, ruleset: Ruleset = NEWEST) -> Deal:
+    deal = Deal(seed, f"level {level}", ruleset.opening_gap_ms)
+    deal.gap_kept = ruleset.gap_kept_each_tile
     for _ in range(level - 1):
-        deal.opening_gap = deal.opening_gap * GAP_KEPT_EACH_LEVEL // 1000
+        deal.opening_gap = deal.opening_gap * ruleset.gap_kept_each_level // 1000
     if level >= FIRST_BLACK_LEVEL:
         deal.black_percent = min(50, 10 + 4 * (level - FIRST_BLACK_LEVEL))
     if level % 2 == 0:
@@ -70,7 +64,7 @@ def level_deal(seed: str, level: int) -> Deal:
     return deal
 
 
-def bonus_deal(seed: str, number: int) -> Deal:
-    deal = Deal(seed, f"bonus {number}")
+def bonus_deal(seed: str, number: int, ruleset: Ruleset = NEWEST) -> Deal:
+    deal = Deal(seed, f"bonus {number}", ruleset.bonus_gap_ms)
     deal.colours = sorted(COLOURS, key=lambda colour: deal.draw("pair", colour, 1 << 32))[:2]
     return deal

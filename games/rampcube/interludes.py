@@ -27,7 +27,8 @@ from games.rampcube.scenery import MIDDLE
 from games.words import counted
 
 TALLY_STEPS = 20
-_GO_ON = "[Enter] go on  [C] scores  [?] help  [Q] quit"
+_OTHER_KEYS = "[C] scores  [?] help  [Q] quit"
+_GO_ON = f"[Enter] go on  {_OTHER_KEYS}"
 
 
 def draw_ready(still: Canvas, game: RampcubeGame, can_save: bool) -> Canvas:
@@ -38,10 +39,10 @@ def draw_ready(still: Canvas, game: RampcubeGame, can_save: bool) -> Canvas:
         "Black tiles hide their colour." if deal.black_percent else "",
     ]
     heading = f"Get ready for [level {game.level}]"
-    dialog(
-        canvas, 3, [heading, *filter(None, news), "", "[Enter] starts" + ", [S] saves" * can_save]
-    )
-    key_line(canvas, _GO_ON.replace("go on", "start" + "  [S] save the game" * can_save))
+    prompt = "[Enter] starts, [S] saves" if can_save else "[Enter] starts"
+    dialog(canvas, 3, [heading, *filter(None, news), "", prompt])
+    save_key = "[S] save the game  " if can_save else ""
+    key_line(canvas, f"[Enter] start  {save_key}{_OTHER_KEYS}")
     return canvas
 
 

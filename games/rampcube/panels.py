@@ -19,7 +19,6 @@ from games.rampcube.rules import (
     BONUS_CUBE_POINTS,
     BONUS_ROUND_EVERY,
     CUBE_BONUSES,
-    DAILY_LEVELS,
     RampcubeGame,
 )
 from games.rampcube.scenery import LEFT_PANELS, MIDDLE, RIGHT_PANELS, scenery
@@ -37,7 +36,7 @@ def draw_level(game: RampcubeGame, mode: str, marks: bool) -> Canvas:
     goal = "Bonus round" if game.in_bonus_round else f"Target {game.target}"
     canvas.text(_RIGHT - 1, 0, goal, YELLOW, BLUE)
     centre_sprite(canvas, 3, big_number(game.level, ICE), _LEFT + 5)
-    label = f"Level {game.level}" + (f" of {DAILY_LEVELS}" if game.daily else "")
+    label = f"Level {game.level}" + (f" of {game.ruleset.daily_levels}" if game.daily else "")
     canvas.centre(6, cells(label, WHITE), _LEFT + 6)
     if not game.daily:
         next_round = (game.rounds_earned + game.rounds_owed + 1) * BONUS_ROUND_EVERY

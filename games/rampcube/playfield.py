@@ -1,4 +1,4 @@
-"""One level in real time: the ramp, the catcher and the well."""
+"""One level in real time: the ramp, the catcher and the grid."""
 
 from collections import deque
 
@@ -10,7 +10,7 @@ GLIDES = {f"{GLIDE}{column}": column for column in range(COLUMNS)}
 ORDERS = frozenset({LEFT, RIGHT, DROP, *GLIDES})
 
 HOLD_MS = 2000
-CATCHER_STEP_MS = 34  # the shortest whole step that keeps within 30 columns a second
+CATCHER_STEP_MS = 34  # This is the shortest whole step within 30 columns a second.
 MAX_WAITING_ORDERS = 256
 # The ramp moves on a beat, half a row each time, and all its tiles move together.
 RAMP_BEATS = 15
@@ -22,7 +22,7 @@ class Playfield:
         self.deal = deal
         self.now = now
         self.grid = Grid(deal.greys)
-        self.squares = dict(deal.squares)  # those that have not paid yet
+        self.squares = dict(deal.squares)  # These are the ones that have not paid yet.
         self.column = COLUMNS // 2 - 1
         self.held: Tile | None = None
         self.full = False
@@ -34,9 +34,11 @@ class Playfield:
         self.landed_at = now
 
         self.beat = 0
-        self.ramp: deque[tuple[int, Tile]] = deque()  # the beat on which each entered; lowest first
+        # Each tile stands with the beat on which it entered. The lowest tile comes first.
+        self.ramp: deque[tuple[int, Tile]] = deque()
         self.gap = deal.opening_gap
-        self.ramp_due = now  # the next beat, or while a tile is held, the moment when it drops
+        # This is the time of the next beat or, while a tile is held, the time when it drops.
+        self.ramp_due = now
         self._orders: deque[str] = deque()
         self._catcher_ready = now
         self._feed_ramp()
@@ -59,11 +61,24 @@ class Playfield:
         if not self.full:
             self.now = until
 
+    def would_ignore(self, order: str) -> bool:
+        """Whether this move would do nothing, such as a step into the wall."""
+        if order == DROP:
+            # While the catcher is on its way, it may catch a tile or reach a column with room.
+            return not self._orders and not (self.held and self.grid.has_room(self.column))
+        destination = self.column
+        for waiting in self._orders:
+            destination = _column_after(waiting, destination)
+        if order in GLIDES and self._orders:
+            return self._orders[-1] == order
+        queue_is_full = len(self._orders) == MAX_WAITING_ORDERS
+        return queue_is_full or _column_after(order, destination) == destination
+
     def order(self, order: str) -> None:
-        """Orders wait their turn, so a burst of keys does what the same keys would do slowly."""
+        """Moves wait their turn, so a burst of keys does what the same keys would do slowly."""
         if order in GLIDES:
             while self._orders and self._orders[-1] != DROP:
-                self._orders.pop()  # wherever those led, the catcher is now wanted here
+                self._orders.pop()  # A glide overrides any steering that is still waiting.
         if len(self._orders) < MAX_WAITING_ORDERS:
             self._orders.append(order)
         self._obey()
@@ -76,8 +91,8 @@ class Playfield:
                     self.early_drops += 1
                     self._release(self.held)
             else:
-                goal = GLIDES.get(order, self.column + (1 if order == RIGHT else -1))
-                if goal != self.column and 0 <= goal < COLUMNS:
+                goal = _column_after(order, self.column)
+                if goal != self.column:
                     if self.now < self._catcher_ready:
                         return
                     self.column += 1 if goal > self.column else -1
@@ -126,3 +141,11 @@ class Playfield:
             if self.squares.get(corner) == colour:
                 del self.squares[corner]
         self.full = not self.grid.open_columns()
+
+
+def _column_after(order: str, column: int) -> int:
+    if order == LEFT:
+        return max(0, column - 1)
+    if order == RIGHT:
+        return min(COLUMNS - 1, column + 1)
+    return GLIDES.get(order, column)

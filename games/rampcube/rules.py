@@ -7,12 +7,13 @@ LAST_CHANCE --p0..p4--> REPRIEVED --n--> READY, or OVER
 """
 
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from games.chance import draw
 from games.protocol import NEXT, QUIT, Game, IllegalMove, Start
 from games.rampcube.deal import bonus_deal, level_deal
 from games.rampcube.playfield import ORDERS, Playfield
+from games.rampcube.rulesets import NEWEST, NEWEST_VERSION, RULESETS, Ruleset
 
 CUBE_POINTS = 50
 SQUARE_BONUS = 150
@@ -20,7 +21,6 @@ CUBE_BONUSES = {10: 150, 20: 300, 30: 500, 40: 800, 50: 1100, 60: 1500}
 BONUS_ROUND_EVERY = 3000
 BONUS_ROUND_MS = 60_000
 BONUS_CUBE_POINTS = 100
-DAILY_LEVELS = 3
 PICKS = tuple(f"p{tile}" for tile in range(5))
 _HIGHEST_START = 999
 _HIGHEST_START_TOTAL = 99_999_999
@@ -52,15 +52,15 @@ class Verdict(NamedTuple):
 
 
 class RampcubeGame(Game):
-    RULES_VERSION = 1
+    RULES_VERSION = NEWEST_VERSION
 
-    def __init__(self, seed: str, start: Start) -> None:
-        self._seed = seed
+    def __init__(self, seed: str, start: Start, ruleset: Ruleset = NEWEST) -> None:
+        self._seed, self.ruleset = seed, ruleset
         self.daily = bool(start.get("daily"))
         self.level = start.get("level", 1)
         if not 1 <= self.level <= _HIGHEST_START:
             raise IllegalMove(f"a game cannot start on level {self.level}")
-        self.banked = start.get("total", 0)  # the total before the playfield in play
+        self.banked = start.get("total", 0)  # This is the total before the level in play.
         self.rounds_earned = start.get("rounds", 0)
         if not 0 <= self.rounds_earned * BONUS_ROUND_EVERY <= self.banked <= _HIGHEST_START_TOTAL:
             raise IllegalMove("no game reaches that total with that many bonus rounds")
@@ -69,6 +69,12 @@ class RampcubeGame(Game):
         self._set_out_level()
         if self.level == 1:
             self._enter(Phase.PLAYING)
+
+    @classmethod
+    def under_older_rules(cls, version: int, seed: str, start: Start) -> Self:
+        if version not in RULESETS:
+            return super().under_older_rules(version, seed, start)
+        return cls(seed, start, RULESETS[version])
 
     @property
     def over(self) -> bool:
@@ -96,7 +102,7 @@ class RampcubeGame(Game):
 
     @property
     def points(self) -> int:
-        """Made on this playfield. These alone count toward the target."""
+        """The points made in this level or bonus round. They alone count toward the target."""
         each = BONUS_CUBE_POINTS if self.in_bonus_round else CUBE_POINTS
         return each * self.cubes + self.field.early_drops
 
@@ -123,6 +129,9 @@ class RampcubeGame(Game):
         self.now = field.now
         if field.full or self.in_bonus_round:
             self._check_for_end()
+
+    def would_ignore(self, move: str) -> bool:
+        return self.running and move in ORDERS and self.field.would_ignore(move)
 
     def play(self, move: str) -> None:
         if self.running and move in ORDERS:
@@ -158,7 +167,8 @@ class RampcubeGame(Game):
             self._bank()
             if not self.daily:
                 self.rounds_owed = max(0, self.banked // BONUS_ROUND_EVERY - self.rounds_earned)
-            self._enter(Phase.OVER if self.daily and self.level >= DAILY_LEVELS else Phase.TALLY)
+            daily_is_over = self.daily and self.level >= self.ruleset.daily_levels
+            self._enter(Phase.OVER if daily_is_over else Phase.TALLY)
 
     def _go_on(self) -> None:
         match self.phase:
@@ -178,14 +188,14 @@ class RampcubeGame(Game):
                 raise IllegalMove("there is nothing to go on from")
 
     def _set_out_level(self) -> None:
-        self.field = Playfield(level_deal(self._seed, self.level), self.now)
+        self.field = Playfield(level_deal(self._seed, self.level, self.ruleset), self.now)
         self.in_bonus_round = False
         self._enter(Phase.READY)
 
     def _set_out_bonus_round(self) -> None:
         self.rounds_owed -= 1
         self.rounds_earned += 1
-        self.field = Playfield(bonus_deal(self._seed, self.rounds_earned), self.now)
+        self.field = Playfield(bonus_deal(self._seed, self.rounds_earned, self.ruleset), self.now)
         self.in_bonus_round = True
         self.bonus_ends = self.now + BONUS_ROUND_MS
         self._enter(Phase.BONUS_READY)

@@ -1,9 +1,9 @@
 """Rampcube at the keyboard: keys to moves, and which screen each phase shows."""
 
-from ansi_art.canvas import Canvas
+from ansi_art.canvas import Canvas, cells
 from ansi_art.widgets import ribbon
-from games.protocol import NEXT, Cue, DrawOptions, GameUI
-from games.rampcube import interludes, panels
+from games.protocol import NEXT, Cue, DrawOptions, GameUI, Mode
+from games.rampcube import interludes, panels, sprites
 from games.rampcube.playfield import DROP, GLIDES, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase, RampcubeGame
 from games.rampcube.view import PlayView
@@ -28,7 +28,7 @@ _PHASE_CUES = {
 
 class RampcubeUI(GameUI):
     def __init__(
-        self, game: RampcubeGame, draw_options: DrawOptions, mode: str, can_save: bool
+        self, game: RampcubeGame, draw_options: DrawOptions, mode: Mode, can_save: bool
     ) -> None:
         super().__init__(draw_options, mode, can_save)
         self.game = game
@@ -41,7 +41,7 @@ class RampcubeUI(GameUI):
         if self.game.running:
             return _ORDERS.get(key)
         if self.game.phase is not Phase.LAST_CHANCE:
-            # Not Space: a player who is still dropping tiles would skip the screen unseen.
+            # Space does not go on, or a player who is still dropping tiles would miss the screen.
             return NEXT if key == "enter" else None
         step = {LEFT: -1, RIGHT: 1}.get(_ORDERS.get(key, ""), 0)
         self._cursor = (self._cursor + step) % len(PICKS)
@@ -103,6 +103,13 @@ class RampcubeUI(GameUI):
         game = self.game
         lines = [("Last level played", game.level), ("Cubes made there", game.cubes)]
         return lines if game.daily else [*lines, ("Bonus rounds", game.rounds_earned)]
+
+    @staticmethod
+    def colour_key(draw_options: DrawOptions) -> list[bytes]:
+        return [
+            sprites.brick(colour, draw_options.marks) + cells(f" {name}")
+            for colour, name in enumerate(sprites.NAMES)
+        ]
 
 
 UI = RampcubeUI

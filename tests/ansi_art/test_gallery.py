@@ -3,13 +3,19 @@ import os
 import pytest
 
 from ansi_art.canvas import HEIGHT, Canvas
-from ansi_art.gallery import BUILT_IN, ROWS, Gallery
+from ansi_art.gallery import Gallery
 from ansi_art.reader import MAX_BYTES, read_ans
+from games.catalogue import game_pictures
+
+BUILT_IN = Gallery(None, game_pictures())
+ROWS = {name: picture.rows for name, picture in BUILT_IN.contents.items()}
 
 
 @pytest.mark.parametrize("name", ROWS)
 def test_each_built_in_picture_has_a_sauce_record_and_fits_its_rows(name):
-    data = (BUILT_IN / f"{name}.ans").read_bytes()
+    path = BUILT_IN.built_in_path(name)
+    data = path.read_bytes()
+    assert path.stem == name
     assert data[-128:].startswith(b"SAUCE00")
     assert len(read_ans(data)) <= ROWS[name]
 

@@ -1,24 +1,28 @@
-"""Whole calls in memory: the real session and store, on a clock that the test controls."""
+"""Whole calls through the real driver, store worker and store, on a clock that the test controls.
+
+Each caller is like a door of its own: it has its own event loop, clock and connection to the store.
+"""
 
 import re
+import sqlite3
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 
 import pyte
 
-from door.bulletins.publish import publish_quietly
 from door.data_folder import DataFolder
 from door.flow.whole_call import whole_call
+from door.lines.driver import Driver
+from door.lines.runtime import Runtime
 from door.names import BBS, identify
-from door.session.call import Call
 from door.session.call_info import CallInfo
-from door.session.endings import HUNG_UP
+from door.session.endings import CRASHED, HUNG_UP
 from door.session.hourly_limits import HourlyLimits
-from door.session.session import Session
-from door.store import tables
+from door.store import records, tables
 from door.store.database import StoreError
-from door.store.job import JobKind
 from games.dice.rules import sets_for
+from tests.door.virtual_loop import VirtualLoop
 
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 DAY = 86_400
@@ -89,17 +93,39 @@ class Board:
         self.data.settings = self.data.settings._replace(**settings)
         self.time = datetime(2026, 3, 14, 12).timestamp()
         self.hourly_limits = HourlyLimits()
-        self.failing = False  # every write fails
         self.serial = count(1)
+        self.callers = []
+        self._lock_holder = None
         with self.data.store.transaction(write=True) as db:
             db.execute("UPDATE meta SET value = 'secret' WHERE key = 'secret'")
         self.data.store._db.execute("PRAGMA synchronous = OFF")
 
-    def call(self, name="Tester", *, seed=None, emulator=None, **info):
+    def call(self, name="Tester", *, seed=None, emulator=None, make_flow=whole_call, **info):
         """A caller from a BBS, or with no name, from telnet."""
         identity = identify(BBS, name, number="1") if name else None
         info = {"identity": identity, "likely_encoding": "cp437", **info}
-        return Caller(self, CallInfo("test", **info), seed, emulator or Emulator())
+        info = CallInfo("test", **info)
+        self.callers.append(Caller(self, info, seed, emulator or Emulator(), make_flow))
+        return self.callers[-1]
+
+    def lock_store(self, kind="IMMEDIATE"):
+        """As another process would. IMMEDIATE lets readers in, and EXCLUSIVE does not."""
+        self._lock_holder = sqlite3.connect(self.data.store.path, isolation_level=None)
+        self._lock_holder.execute(f"BEGIN {kind}")
+
+    def unlock_store(self):
+        if self._lock_holder:
+            self._lock_holder.close()
+
+    def close(self):
+        self.unlock_store()
+        for caller in self.callers:
+            caller.exit()
+        self.data.store.close()
+
+    def record(self, game_id=1):
+        with self.data.store.transaction(write=False) as db:
+            return records.read(db, game_id)
 
     def at_menu(self, name="Tester", **more):
         return self.call(name, **more).type("\r" if name else "\r\r")
@@ -120,21 +146,40 @@ class Board:
 
 
 class Caller:
-    def __init__(self, board, info, seed, emulator):
-        board.time += 0.001
-        data = board.data
-        self.board, self.emulator, self.now = board, emulator, 0
-        self.call = Call(info, data.settings, data.gallery, board.hourly_limits, board.time)
-        self.seeds = [seed] if seed else []
-        self.call.new_seed = lambda: self.seeds.pop() if self.seeds else f"s{next(board.serial)}"
-        self.session = Session(self.call, whole_call(self.call))
-        self.frames = []  # each with the time at which it was sent
-        self.wakes = 0
-        self.waiting = []  # errands that failed, and are still being tried
-        self.holding_jobs = False
-        self._said_farewell = False
-        self.type("")
+    """This is the driver's line, and the person at the other end of it."""
 
+    def __init__(self, board, info, seed, emulator, make_flow):
+        board.time += 0.001
+        self.board, self.emulator = board, emulator
+        self.seeds = [seed] if seed else []
+        self.frames = []  # Each stands with the time at which it was sent.
+        self.loop = VirtualLoop()
+        self._began = board.time
+        self._run(lambda: self._answer(info, make_flow))
+
+    def _answer(self, info, make_flow):
+        board, folder = self.board, DataFolder(self.board.data.path)
+        folder.settings, folder.gallery = board.data.settings, board.data.gallery
+        self.runtime = Runtime(folder, lambda: self._began + self.loop.time())
+        self.runtime.hourly_limits = board.hourly_limits
+        self.loop.store_worker = self.runtime.store_worker
+        folder.store.wait_for_locks(0)  # SQLite would wait in real time.
+        with suppress(StoreError):
+            folder.store.check()
+            folder.store._db.execute("PRAGMA synchronous = OFF")
+        self.driver = Driver(self.runtime, self, info, make_flow)
+        self.call, self.session = self.driver.call, self.driver.session
+        self.call.new_seed = lambda: self.seeds.pop() if self.seeds else f"s{next(board.serial)}"
+        self.driver.receive()
+
+    def send(self, data):
+        self.frames.append((self.now, data))
+        self.emulator.received += data
+
+    def finish(self, ending):
+        pass
+
+    now = property(lambda self: int(self.loop.now * 1000))
     lines = property(lambda self: self.emulator.lines)
     text = property(lambda self: self.emulator.text)
     received = property(lambda self: bytes(self.emulator.received))
@@ -142,12 +187,11 @@ class Caller:
 
     @property
     def game(self):
-        return self.session._screen._game
+        return self.session.screen._game
 
     def type(self, keys):
-        self.session.receive(keys.encode() if isinstance(keys, str) else keys, self.now)
-        self._settle()
-        return self
+        data = keys.encode() if isinstance(keys, str) else keys
+        return self._run(lambda: self.driver.receive(data))
 
     def sent_for(self, keys):
         before = len(self.emulator.received)
@@ -155,18 +199,28 @@ class Caller:
 
     def wait(self, milliseconds):
         until = self.now + milliseconds
-        while not self.ending and (due := self.session.deadline()) <= until:
-            self.now = max(self.now, due)
-            self.wakes += 1
-            self.type("")
-        self.now = until
-        self.board.time = max(self.board.time, self.call.began + until / 1000)
-        return self
+        self.board.time = max(self.board.time, self._began + until / 1000)
+        # The extra half millisecond takes in the driver's timers, which are set slightly late.
+        return self._run(until=(until + 0.5) / 1000)
 
     def hang_up(self):
-        self.type("")
-        self.session.end(HUNG_UP)
-        self._settle()
+        return self._run(self.driver.hang_up, until=self.loop.now + 0.25 * self.session.busy)
+
+    def exit(self):
+        """End the call if need be, and store or spool what is waiting, as a door's process does."""
+        if not self.loop.is_closed():
+            self.loop.finish(self.runtime.close(HUNG_UP, 0.35))
+            self.loop.close()
+
+    def _run(self, action=None, until=None):
+        if not self.loop.is_closed():
+            self.loop.run(action, until=max(until or 0, self.loop.now))
+            # What is due now may have been put on a timer, such as the rest of a burst of keys.
+            self.loop.run(until=max(self.loop.now, (self.now + 0.5) / 1000))
+            if self.ending:
+                self.exit()
+                assert self.ending is not CRASHED, "the call crashed: see the log"
+        return self
 
     def play_record(self, record, until=lambda: False):
         """Press the keys of a recorded game, which must have this call's seed."""
@@ -184,32 +238,3 @@ class Caller:
                 return self
             self.type(self.emulator.dice_move(board)).wait(400)
         raise AssertionError(self.text)
-
-    def _settle(self):
-        while True:
-            if frame := b"" if self.ending else self.session.frame():
-                self.frames.append((self.now, frame))
-                self.emulator.received += frame
-            if self.holding_jobs or not self.call.jobs:
-                break
-            self._run(self.call.jobs.pop(0))
-        if self.ending and not self._said_farewell:
-            self._said_farewell = True
-            self.emulator.received += self.session.farewell()
-        elif not self.ending and self.session.busy and self.session.deadline() <= self.now:
-            self.type("")
-
-    def _run(self, job):
-        data, value, error = self.board.data, None, None
-        if job.kind is JobKind.COMPUTE:
-            value = job.work(*job.arguments)
-        elif self.board.failing and job.kind is not JobKind.READ:
-            error = StoreError("the disk is full")
-            self.waiting += [job] * (job.kind is JobKind.KEEP)
-        else:
-            with data.store.transaction(write=job.kind is not JobKind.READ) as db:
-                value = job.work(db, *job.arguments)
-            if job.kind is not JobKind.READ and not job.background:
-                publish_quietly(data, self.call.today)
-        self.session.answer(job, value, error)
-        self.session.receive(b"", self.now)

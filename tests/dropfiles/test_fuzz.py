@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dropfiles import DropFileError
 from dropfiles.formats import parse
-from dropfiles.text import split_lines
+from dropfiles.reader import split_lines
 from tests.dropfiles.files import BUILDERS, doorway, join
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)

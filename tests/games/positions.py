@@ -46,7 +46,7 @@ class OneLane(Deal):
     """Every tile is the same, and they come a second apart."""
 
     def __init__(self, lane, colour=BLUE, black=False):
-        super().__init__("seed", "one lane")
+        super().__init__("seed", "one lane", 1000)
         self._tile = Tile(lane, colour, black)
 
     def tile(self, index, open_lanes):

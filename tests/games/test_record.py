@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games.catalogue import RAMPCUBE
-from games.protocol import IllegalMove
+from games.protocol import IllegalMove, UnknownRules
 from games.rampcube.grid import GREY
 from games.rampcube.playfield import ORDERS
 from games.rampcube.rules import PICKS, Phase
-from games.record import DamagedRecord, OtherRules, Playback, Record, Recorder
+from games.record import DamagedRecord, Playback, Record, Recorder
 from tests.games.positions import examples
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
@@ -100,7 +100,7 @@ def test_a_refused_move_is_not_recorded():
 
 
 def test_a_record_from_other_rules_is_told_from_a_damaged_one():
-    with pytest.raises(OtherRules):
+    with pytest.raises(UnknownRules):
         replay(DICE_RECORD._replace(rules=0).to_text())
 
 
@@ -167,7 +167,7 @@ def assert_refused_or_sound(text):
     """Some damage leaves a legal game, which must then be a game like any other."""
     try:
         recorder = replay(text)
-    except (DamagedRecord, OtherRules):
+    except (DamagedRecord, UnknownRules):
         return
     assert 0 <= recorder.game.score < 10**9
     assert state(replay(recorder.record().to_text()).game) == state(recorder.game)

@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from typing import NamedTuple
 
-from door.store.games import set_save
+from door.store.saves import set_save
 from tests.door.calls import Board, Caller, keys_for, timed_moves
 from tests.door.processes import Terminal
 from tests.measure.players import PLAYERS, Skill, play_dice, play_rampcube
@@ -24,12 +24,12 @@ class Frame(NamedTuple):
 
 
 def _filmed(caller):
-    film, painter, pacer = [], caller.call.display._painter, caller.call.pacer
+    film, painter, pacer = [], caller.call.terminal.display._painter, caller.call.terminal.pacer
 
     def frame(original=caller.session.frame):
         slow_line_is_free = pacer.catching_up and caller.now >= pacer.ready_at
         if (sent := original()) or slow_line_is_free:
-            game = getattr(caller.session._screen, "_game", None)
+            game = getattr(caller.session.screen, "_game", None)
             film.append(
                 Frame(
                     caller.now, sent, painter._shown[:], game and game.now, not painter.unfinished
@@ -118,9 +118,7 @@ def _at_level(folder, level) -> Caller:
     if level > 1:
         board.at_menu()
         with board.data.store.transaction(write=True) as db:
-            set_save(
-                db, caller.call.identity, "rampcube", {"level": level, "total": 0, "rounds": 0}
-            )
+            set_save(db, caller.call.player, "rampcube", {"level": level, "total": 0, "rounds": 0})
         caller = board.call(seed="bench", game="rampcube", baud=2400)
     return caller.type("\rl\r" if level > 1 else "\r")
 
@@ -128,7 +126,7 @@ def _at_level(folder, level) -> Caller:
 def lag_at_2400(folder, level):
     """The worst lag in game time, and the game's speed once the opening screen has been sent."""
     caller = _at_level(folder, level)
-    game, screen, film = caller.game, caller.session._screen, _filmed(caller)
+    game, screen, film = caller.game, caller.session.screen, _filmed(caller)
     start = {"level": level}
     moves = timed_moves(play_rampcube(PLAYERS["expert"], "bench", start, levels=1).record())
     moves = [(wait, move) for wait, move in moves if move in "<>d"]

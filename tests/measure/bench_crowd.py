@@ -111,7 +111,9 @@ def _crowd(report, folder, callers, seconds=60):
     load, full = (cpu_seconds(pid) - cpu) / seconds, status(pid, "VmRSS")
     with DataFolder(folder).store.transaction(write=False) as db:
         (saved,) = db.execute(
-            "SELECT count(*) FROM games WHERE length(record) > ?", (seconds * 16,)
+            """SELECT count(*) FROM games WHERE length(record)
+               + (SELECT total(length(text)) FROM moves WHERE game = games.id) > ?""",
+            (seconds * 16,),
         ).fetchone()
     server.close()
     os.sched_setaffinity(0, cores)

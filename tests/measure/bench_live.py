@@ -12,7 +12,7 @@ from statistics import median
 from door import passwords
 from door.data_folder import DataFolder
 from door.names import BBS, TELNET, identify
-from door.store import games, players
+from door.store import accounts, games
 from tests.door.processes import Client, Server, Terminal, start, stop
 from tests.dropfiles.files import door_sys
 from tests.measure.players import play_dice
@@ -41,7 +41,7 @@ def server_with_accounts(folder, count):
     cheap = f"scrypt$2$1$1$00${passwords._scrypt('secret', bytes(1), 2, 1, 1)}"
     with data.store.transaction(write=True) as db:
         for number in range(count):
-            players.sign_up(db, identify(TELNET, f"Caller {number}"), cheap)
+            accounts.sign_up(db, identify(TELNET, f"Caller {number}"), cheap)
     cores = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, cores[:1])
     server = Server(folder, "--encoding", "cp437", command=INSTALLED)

@@ -7,6 +7,8 @@ from collections import Counter
 from contextlib import closing, suppress
 from typing import NamedTuple
 
+from door.store import records
+from door.store.database import Store
 from games.dice.rules import END_ROUND, ROLL, Phase, sets_for, take
 from games.protocol import NEXT
 from games.record import Playback, Record, Recorder
@@ -76,15 +78,16 @@ class Node:
         self._door.until(lambda: condition(self._door.text), _PATIENCE_SECONDS)
 
     def _stored(self):
-        rows = query(
-            self._folder,
-            """SELECT token, finished, record FROM games JOIN players ON players.id = player
-               WHERE name = ? ORDER BY games.id DESC LIMIT 1""",
-            self._name,
-        )
-        for token, finished, record in rows:
-            return Stored(token, finished, Playback(Record.from_text(record)).finish())
-        return None
+        with closing(Store(self._folder / "rampdoor.db")) as store:
+            store.wait_for_locks(_PATIENCE_SECONDS)
+            with store.transaction(write=False) as db:
+                row = db.execute(
+                    """SELECT games.id, token, finished FROM games JOIN players p ON p.id = player
+                       WHERE name = ? ORDER BY games.id DESC LIMIT 1""",
+                    (self._name,),
+                ).fetchone()
+                record = row and records.read(db, row[0])
+        return row and Stored(*row[1:], Playback(Record.from_text(record)).finish())
 
     def _come_in(self):
         stored = self._token and self._stored()

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from door.store import admin
+from door.store.database import Store
 from tests.door.store.test_released import RELEASED
 
 DAMAGE = {
@@ -26,7 +27,10 @@ DAMAGE = {
 @pytest.fixture
 def store(tmp_path):
     (tmp_path / "data").mkdir()
-    return shutil.copyfile(RELEASED[-1], tmp_path / "data/rampdoor.db")
+    path = shutil.copyfile(RELEASED[-1], tmp_path / "data/rampdoor.db")
+    with closing(Store(path)) as store:
+        store.check()
+    return path
 
 
 @pytest.mark.parametrize("change", DAMAGE)

@@ -5,7 +5,8 @@ import pytest
 from door import passwords
 from door.cli import players as commands
 from door.names import TELNET, identify
-from door.store import games, players
+from door.store import accounts, games, players, saves
+from door.store.refusals import WriteRefused
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
 
 
@@ -59,8 +60,8 @@ def test_a_new_name_reaches_the_bulletin_and_outlasts_the_next_call(rampdoor, sa
 
 def test_a_renamed_account_signs_in_by_its_new_name(rampdoor, sample):
     assert "handle at sign-in" in rampdoor("rename", "Dee", "Dora").out
-    hashes = [sample.do(players.password_hash, identify(TELNET, name)) for name in ("dee", "dora")]
-    assert hashes == [None, "hash"]
+    found = [sample.do(accounts.find, identify(TELNET, name)) for name in ("dee", "dora")]
+    assert found == [None, (3, "Dora", "hash")]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ def test_a_merge_joins_games_streaks_and_ways_of_calling(rampdoor, sample):
     sample.finish(BOB, 1, YESTERDAY, daily=True), sample.finish(ANN, 1, daily=True)
     sample.finish(BOB, 7, finished=None)
     for identity, level in (ANN, 2), (BOB, 9):
-        sample.do(games.set_save, identity, "rampcube", {"level": level})
+        sample.do(saves.set_save, identity, "rampcube", {"level": level})
     assert rampdoor("merge", "Bob", "Ann", "-y").status == 0
     assert sample.table() == [("Ann", 200), ("~Dee", 50)] and b"Bob" not in sample.bulletin()
     assert sample.sql("SELECT streak FROM players WHERE name = 'Ann'") == [(2,)]
@@ -97,13 +98,14 @@ def test_a_merge_into_a_player_deleted_during_the_question_is_refused(
 def test_a_ban_hides_scores_and_stops_play_until_it_is_lifted(rampdoor, sample):
     rampdoor("ban", "Bob", "-y")
     assert b"Bob" not in sample.bulletin() and sample.do(players.arrive, BOB, 1, 0).banned
-    assert not sample.do(games.write, BOB, 1, snapshot("new"))
+    with pytest.raises(WriteRefused, match="banned"):
+        sample.do(games.write, BOB, 1, snapshot("new"))
     rampdoor("unban", "Bob")
     assert b"1. Bob" in sample.bulletin()
 
 
 def test_a_deleted_player_leaves_nothing(rampdoor, sample):
-    sample.do(games.set_save, BOB, "rampcube", {"level": 2})
+    sample.do(saves.set_save, BOB, "rampcube", {"level": 2})
     assert "Bob (#2, bbs, 1 game)" in rampdoor("delete-player", "Bob", typed=b"y").out
     for table in ("identities", "games", "bests", "saves"):
         assert sample.sql(f"SELECT * FROM {table} WHERE player = 2") == []
@@ -112,7 +114,7 @@ def test_a_deleted_player_leaves_nothing(rampdoor, sample):
 
 def test_a_reset_password_is_shown_and_works(rampdoor, sample):
     password = rampdoor("reset-password", "Dee", "-y").out.split()[-1]
-    stored = sample.do(players.password_hash, identify(TELNET, "Dee"))
+    stored = sample.do(accounts.find, identify(TELNET, "Dee")).password_hash
     assert passwords.password_matches(password, stored)
     assert "not a telnet account" in rampdoor("reset-password", "Ann", "-y").refusal
 

@@ -35,7 +35,7 @@ def test_verify_counts_every_game_finished_or_not(rampdoor, sample):
         sample.keep(BOB, Recorder(DICE, "seed", {}))
     sample.keep(ANN, short_rampcube(over=False))
     sample.keep(ANN, Recorder(RAMPCUBE, "seed", {"daily": 1}), daily=True, reach=0)
-    assert rampdoor("verify")[:2] == (0, "Checked 103 games: 0 wrong, 0 under older rules.\n")
+    assert rampdoor("verify")[:2] == (0, "Checked 103 games: 0 wrong, 0 not replayable.\n")
 
 
 FORGERIES = {
@@ -55,13 +55,13 @@ def test_verify_names_a_score_that_does_not_follow_and_fails(rampdoor, sample, r
     status, out, _ = rampdoor("verify")
     named, summary = out.splitlines()
     assert named.startswith("Game 1 (") and "Ann" in named and reason in named
-    assert (status, summary) == (1, "Checked 2 games: 1 wrong, 0 under older rules.")
+    assert (status, summary) == (1, "Checked 2 games: 1 wrong, 0 not replayable.")
 
 
 def test_a_game_under_older_rules_keeps_its_score_but_is_not_replayable(rampdoor, sample):
     sample.keep(ANN, DICE_GAME, record=RECORD._replace(rules=0).to_text())
     status, out, _ = rampdoor("verify")
-    assert status == 0 and "keeps its score" in out and "0 wrong, 1 under older rules" in out
+    assert status == 0 and "keeps its score" in out and "0 wrong, 1 not replayable" in out
     assert "not replayable" in rampdoor("replay", 1, "--cast", "game.cast").refusal
 
 

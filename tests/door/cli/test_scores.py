@@ -57,7 +57,7 @@ def test_names_stay_text_and_keep_the_columns_in_the_terminal(rampdoor, sample):
 
 def test_a_game_in_the_spool_is_collected_and_published(rampdoor, sample):
     game = snapshot(score=123, finished=noon(TODAY))
-    spool.leave(sample.store, [Job(JobKind.KEEP, games.write, ANN, 1, game)])
+    spool.leave(sample.store, [Job(JobKind.KEEP, games.write, (ANN, 1, game))])
     assert [score["score"] for score in json.loads(rampdoor("scores", "--json").out)] == [123]
     assert b" 123 " in sample.bulletin()
 

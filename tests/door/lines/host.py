@@ -6,7 +6,7 @@ import time
 from contextlib import ExitStack, closing, contextmanager
 
 from door.data_folder import DataFolder
-from door.store import spool
+from door.store import records, spool
 from tests.door.processes import RAMPDOOR, Pipes, Terminal, Wire, start, stop
 from tests.dropfiles.files import door_sys
 
@@ -82,5 +82,6 @@ class Host(ExitStack):
         """The moves of each game that the next call would offer back."""
         with closing(DataFolder(self.data).store) as store:
             spool.collect(store)
-        records = self.sql("SELECT record FROM games WHERE finished IS NULL")
-        return [record.partition("\n")[2] for (record,) in records]
+            with store.transaction(write=False) as db:
+                games = db.execute("SELECT id FROM games WHERE finished IS NULL").fetchall()
+                return [records.read(db, game_id).partition("\n")[2] for (game_id,) in games]

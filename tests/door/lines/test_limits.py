@@ -12,7 +12,7 @@ from door.lines import driver, listener
 from door.lines.admission import address_group, parse_address
 from door.lines.server import Node
 from door.screens.menu import Menu
-from door.session.session import Session
+from door.session.jobs import Jobs
 from tests.door.lines.threaded_server import eventually
 from tests.door.processes import Client
 
@@ -34,7 +34,7 @@ def test_connections_are_limited_by_address_except_from_a_gateway(serve):
     server.logs("refused: address=127.0.0.2")
 
 
-def test_a_household_is_one_ipv4_address_or_an_ipv6_network():
+def test_an_address_group_is_one_ipv4_address_or_an_ipv6_network():
     def of(text):
         return address_group(parse_address(text))
 
@@ -153,7 +153,7 @@ def test_a_closed_call_is_freed_without_a_collection(serve, request, leave):
     server = serve()
     caller = server.call().as_guest().send("r\r").expect("Target")
     call = next(iter(server.server.runtime.calls)).__self__
-    parts = [weakref.ref(part) for part in (call, call._call, call._line.transport)]
+    parts = [weakref.ref(part) for part in (call, call.call, call._line._options._writer)]
     del call
     leave(caller)
     assert eventually(lambda: not any(part() for part in parts))
@@ -174,7 +174,7 @@ def crash(*_):
 
 @pytest.mark.parametrize(
     ("owner", "name"),
-    [(Menu, "press"), (Menu, "draw"), (Session, "answer"), (driver.Driver, "resize")],
+    [(Menu, "press"), (Menu, "draw"), (Jobs, "finish"), (driver.Driver, "resize")],
     ids=["key", "frame", "answer", "line"],
 )
 def test_a_crash_is_logged_and_ends_that_call_only(serve, monkeypatch, caplog, owner, name):

@@ -78,7 +78,7 @@ def test_a_greeting_may_come_a_byte_at_a_time_with_keys_behind_it(server):
     caller = server.call("127.0.0.3", listener=1)
     (end,) = eventually(lambda: list(server.server.runtime.calls))
     for byte in b"\0\0Ren\x82\0ansi\0\r":
-        server.loop.call_soon_threadsafe(end.__self__.data_received, bytes([byte]))
+        server.loop.call_soon_threadsafe(end.__self__.receive, bytes([byte]))
     caller.expect("Practice dice").expect("[OPEN]René")
 
 

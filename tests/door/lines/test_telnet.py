@@ -105,7 +105,7 @@ def test_the_terminal_is_named_and_measured_however_its_answers_are_split(serve)
     caller = server.call().expect("to begin")
     line = next(iter(server.server.runtime.calls)).__self__._line
     for byte in WILL + TTYPE + sub(TTYPE, b"\0Odd\x1b[2J\n") + sub(NAWS, b"\0\x84\0\x32"):
-        server.loop.call_soon_threadsafe(line.data_received, bytes([byte]))
+        server.loop.call_soon_threadsafe(line.receive, bytes([byte]))
     caller.until(lambda: sub(TTYPE, b"\x01") in caller.raw).close()
     server.logs("terminal='odd[2j  cp437 132x50'")
 

@@ -78,12 +78,14 @@ def test_the_server_signs_a_caller_up_for_both_games(host):
     assert f" {score} " in host.bulletin
 
 
-def test_input_may_come_as_a_bytearray_as_it_does_on_windows(serve):
+def test_input_may_be_copied_into_the_buffer_as_it_is_on_windows(serve):
     server = serve()
     with socket.create_connection(("127.0.0.1", server.server.ports[0])) as line:
         wire = ThreadedWire(line.recv, line.sendall).expect("to begin")
         (end,) = server.server.runtime.calls
-        server.loop.call_soon_threadsafe(end.__self__._line.data_received, bytearray(b"\r"))
+        protocol = end.__self__._line
+        protocol.get_buffer(1)[:1] = b"\r"
+        server.loop.call_soon_threadsafe(protocol.buffer_updated, 1)
         wire.expect("Handle")
     assert "crashed" not in server.log
 

@@ -59,10 +59,7 @@ class ThreadedServer:
         return eventually(lambda: words in self.log)
 
     def stop(self):
-        async def stop():
-            self.server.close()
-
-        self._run(stop())
+        self._run(self.server.close())
 
     def close(self):
         for client in self._clients:

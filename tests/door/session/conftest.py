@@ -5,9 +5,12 @@ from tests.door.calls import Board
 
 
 @pytest.fixture
-def board(tmp_path, monkeypatch):
+def board(tmp_path, monkeypatch, caplog):
+    """The test fails if it leaves a traceback in the log, or something that looks like damage."""
     monkeypatch.setattr(passwords, "_COST", (2, 1, 1))
     made = Board(tmp_path)
     yield made
-    made.data.store.check(thorough=True)  # no call may write what would pass for damage
+    made.close()
+    made.data.store.check(thorough=True)
     made.data.store.close()
+    assert not [record for record in caplog.get_records("call") if record.exc_info]

@@ -26,14 +26,21 @@ def configure(board, **settings):
 def end_level(caller, cubes):
     """Fill the grid with this many Cubes made. The game's record no longer explains its score."""
     finish_level(caller.game, cubes)
-    caller.session._screen._after_change()
+    caller.session.screen._after_change()
     return caller.type("")
 
 
 def post_score(board, name, game, score):
-    caller = board.call(name).call
+    caller = board.call(name).hang_up().call
     snapshot = games.Snapshot(
-        f"t{next(board.serial)}", game, False, caller.today, "", score, 1, caller.time
+        f"t{next(board.serial)}",
+        game,
+        False,
+        caller.clock.today,
+        "",
+        score,
+        1,
+        caller.clock.unix_time,
     )
     with board.data.store.transaction(write=True) as db:
-        games.write(db, caller.identity, caller.number, snapshot)
+        games.write(db, caller.player, caller.number, snapshot)

@@ -38,8 +38,10 @@ def test_two_nodes_cannot_both_begin_it(board):
 
 def test_it_does_not_begin_unless_it_can_be_stored(board):
     caller = board.call(game="dice", daily=True)
-    board.failing = True
-    assert "Your attempt is not used up" in caller.type("\r").text
+    board.lock_store()
+    assert "Your attempt is not used up" in caller.type("\r").wait(3100).text
+    board.unlock_store()
+    assert caller.wait(5000) and board.sql("SELECT * FROM games") == []
 
 
 def test_a_game_belongs_to_the_day_on_which_it_began(board):
@@ -140,7 +142,8 @@ def test_who_has_passed_you_is_also_said_with_no_menu(board):
 
 def test_a_suspended_daily_is_offered_after_a_brief_failure_of_the_store(board):
     daily(board, "Tester").hang_up()
-    board.failing = True
-    caller = board.at_menu()
-    board.failing = False
+    board.lock_store()
+    caller = board.at_menu().wait(3100)
+    assert "High scores" in caller.text
+    board.unlock_store()
     assert "Resume it?" in caller.type("td").text

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 from door.session.call_info import CallInfo
@@ -57,7 +59,8 @@ def test_idling_warns_and_only_a_real_key_helps(board):
 @pytest.mark.parametrize("keys", ["", "r\rp"])
 def test_a_caller_at_rest_is_woken_only_by_the_minute(board, keys):
     caller = board.at_menu().type(keys)
-    assert caller.wait(4 * 60_000).wakes == 4
+    caller.session.receive = wakes = Mock(wraps=caller.session.receive)
+    assert caller.wait(4 * 60_000) and wakes.call_count == 4
 
 
 def test_plays_a_day_are_counted_for_each_game_and_return_tomorrow(board):
@@ -87,7 +90,7 @@ def test_ranked_games_are_limited_by_the_hour(board):
 
 def test_a_burst_of_keys_is_played_a_few_at_a_time_and_none_is_lost(board):
     caller = board.playing("rampcube")
-    recorder = caller.session._screen._recorder
+    recorder = caller.session.screen._recorder
     caller.session.receive(b"jl" * 50, 0)
     assert recorder.move_count < 20 and caller.session.deadline() == 0
     caller.type("")

@@ -10,10 +10,17 @@ def watching(board, recorder):
     call = board.call("Star").call
     record, game = recorder.record(), recorder.game
     snapshot = games.Snapshot(
-        "t", record.game, False, call.today, record.to_text(), game.score, game.reach, call.time
+        "t",
+        record.game,
+        False,
+        call.clock.today,
+        record.to_text(),
+        game.score,
+        game.reach,
+        call.clock.unix_time,
     )
     with board.data.store.transaction(write=True) as db:
-        games.write(db, call.identity, call.number, snapshot)
+        games.write(db, call.player, call.number, snapshot)
     return board.at_menu(seconds=0).type("hw")
 
 
@@ -66,7 +73,7 @@ def test_any_place_can_be_picked(board):
         ("'rubbish'", "damaged"),
         ("x'ff00'", "damaged"),
         ("replace(record, ':r ', ':t99 ')", "damaged"),
-        ("replace(record, '\"rules\": 1', '\"rules\": 0')", "older rules"),
+        ("replace(record, '\"rules\": 1', '\"rules\": 0')", "does not have"),
     ],
 )
 def test_a_record_that_cannot_be_played_says_why(board, damage, words):

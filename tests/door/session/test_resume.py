@@ -1,12 +1,14 @@
+from unittest.mock import patch
+
 import pytest
 
+from door.session.screen import NextTurn
 from games.record import Playback, Record
 from tests.door.session.setups import configure, seed_rolling
 
 
 def stored_game(board):
-    ((text,),) = board.sql("SELECT record FROM games")
-    return Playback(Record.from_text(text)).finish().game
+    return Playback(Record.from_text(board.record())).finish().game
 
 
 def test_dice_returns_on_the_very_same_roll(board):
@@ -18,20 +20,20 @@ def test_dice_returns_on_the_very_same_roll(board):
 
 def test_a_roll_is_stored_before_it_is_shown(board):
     caller = board.playing("dice", seed=seed_rolling(9))
-    caller.holding_jobs = True
-    assert "Roll 9" not in caller.type(" 4").text
-    caller.holding_jobs = False
-    assert "4 = 4" in caller.type("").text  # the key typed meanwhile was kept
+    board.lock_store()
+    assert "Roll 9" not in caller.type(" 4").wait(400).text
+    board.unlock_store()
+    assert "4 = 4" in caller.wait(20).text  # The key that was typed meanwhile has been kept.
     assert stored_game(board).roll == 9
 
 
 def test_a_score_is_committed_before_it_is_shown(board):
     caller = board.playing("dice").type("q")
-    caller.holding_jobs = True
+    board.lock_store()
     assert "Game over" not in caller.type("y").wait(1000).text
     assert "One moment" in caller.text
-    caller.holding_jobs = False
-    assert "Game over" in caller.type("").text
+    board.unlock_store()
+    assert "Game over" in caller.wait(20).text
 
 
 def test_rampcube_returns_paused_exactly_where_it_was(board):
@@ -92,13 +94,14 @@ def test_an_orphaned_rampcube_stops_at_its_next_checkpoint(board):
 
 
 def test_play_goes_on_while_the_store_cannot_be_written(board):
-    board.failing = True
-    caller = board.playing("dice", seed=seed_rolling(9))
-    assert "cannot be written just now" in caller.type(" ").text
+    caller = board.at_menu(seed=seed_rolling(9))
+    board.lock_store()
+    assert "Press Space" in caller.type("d").wait(3100).type("\r").wait(1600).text
+    # Now that the store is known to be failing, no turn waits for it.
+    assert "Roll 9" in caller.type(" ").text and "cannot be written just now" in caller.text
     assert "not stored yet" in caller.type("9\rqy").text
-    board.failing = False
-    for job in caller.waiting:
-        caller._run(job)
+    board.unlock_store()
+    caller.wait(1100)
     assert [s.score for s in board.scores()] == [90]
 
 
@@ -113,15 +116,12 @@ def test_a_game_that_cannot_be_resumed_keeps_its_points(board, damage):
 def test_a_long_game_is_rebuilt_in_pieces_so_that_others_get_a_turn(board):
     caller = board.playing("rampcube")
     for _ in range(8):
-        caller.type("jl" * 50).wait(1000)
+        caller.type("jl" * 50).wait(3500)
     caller.hang_up()
     second = board.call()
-    second.holding_jobs = True
-    second.type("\r")
-    while second.call.jobs:
-        second._run(second.call.jobs.pop(0))
-    assert second.session.busy and second.session.deadline() == second.now
-    assert "Resume it?" in second.type("").text
+    with patch.object(NextTurn, "__await__", autospec=True, side_effect=NextTurn.__await__) as turn:
+        assert "Resume it?" in second.type("\r").wait(1).text
+    assert turn.call_count == 2
 
 
 def test_a_guest_leaves_nothing_behind(board):

@@ -88,7 +88,7 @@ def test_over_telnet_the_words_come_at_once_and_the_art_follows(board, answer, b
 def test_a_forced_encoding_is_kept_whatever_the_terminal_says(board, encoding):
     caller = board.call(encoding=encoding).type("\x1b[1;4R\rr\r").wait(5000)
     assert "Target 550" in caller.received.decode(encoding)
-    assert caller.call.draw_options.marks == (encoding == "ascii")
+    assert caller.call.terminal.draw_options.marks == (encoding == "ascii")
 
 
 def test_a_caller_can_switch_the_encoding_and_it_is_remembered(board):
@@ -113,9 +113,9 @@ def test_colour_marks_give_each_colour_its_own_glyph_and_are_remembered(board):
 
 def test_a_small_window_gets_a_message_and_a_resize_brings_the_game_back_paused(board):
     caller = board.playing("rampcube")
-    caller.call.display.resize(40, 12)
+    caller.call.terminal.display.resize(40, 12)
     assert "40x12" in caller.type("").wait(5000).text
-    caller.call.display.resize(100, 30)
+    caller.call.terminal.display.resize(100, 30)
     assert b"\x1b[2J" in caller.sent_for("")
     assert "Paused" in caller.text and caller.game.now == 0
 
@@ -193,8 +193,7 @@ def test_plain_text_can_be_chosen_at_the_title_and_is_remembered(board):
 
 def test_a_dumb_terminal_gets_plain_text_until_it_answers_the_probe(board):
     caller = board.call(None)
-    caller.call.display.name = "dumb"
-    caller.call.adopt(caller.call.options)
+    caller.call.terminal.set_name("dumb")
     assert b"Handle: " in caller.sent_for("\r")
     assert b"\xdb" in caller.sent_for("\x1b[1;4R")
 
@@ -232,7 +231,7 @@ def test_no_run_of_keys_crashes_a_call(tmp_path_factory, events, ansi):
         caller.wait(event) if isinstance(event, int) else caller.type(event)
         if caller.ending:
             caller = board.at_menu(ansi=ansi)
-    caller.hang_up()
+    board.close()
     assert b"\xff" not in caller.received
 
 

@@ -8,7 +8,7 @@ from itertools import count
 from door.bulletins.publish import publish
 from door.data_folder import DataFolder
 from door.names import BBS, TELNET, identify
-from door.store import games, players, tables
+from door.store import accounts, games, tables
 from door.store.games import Snapshot
 from games.catalogue import GAMES
 
@@ -48,14 +48,14 @@ class SampleStore:
 
     def account(self, name, password_hash="hash"):
         identity = identify(TELNET, name)
-        assert self.do(players.sign_up, identity, password_hash)
+        assert self.do(accounts.sign_up, identity, password_hash)
         return identity
 
     def finish(self, identity, score, day=TODAY, **more):
         """Store a finished game, a second later than the one before, and return its ID."""
         serial = next(self._serial)
         game = snapshot(f"t{serial}", score, day=day, finished=noon(day) + serial)._replace(**more)
-        assert self.do(games.write, identity, 1, game)
+        self.do(games.write, identity, 1, game)
         return self.sql("SELECT id FROM games WHERE token = ?", game.token)[0][0]
 
     def keep(self, identity, recorder, day=TODAY, **more):

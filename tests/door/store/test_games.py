@@ -1,8 +1,11 @@
 import time
 
+import pytest
+
 from door.names import BBS, LOCAL, TELNET, identify
-from door.store import games, players
-from door.store.players import Options
+from door.options import Options
+from door.store import accounts, games, players, records, saves
+from door.store.refusals import WriteRefused
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
 
 NOW = noon(TODAY)
@@ -15,10 +18,11 @@ def stored_scores(sample):
 def test_the_newest_call_owns_the_game(sample):
     sample.do(games.write, ANN, 1, snapshot(score=10))
     sample.do(players.arrive, ANN, 2, NOW)
-    assert not sample.do(games.write, ANN, 1, snapshot(score=99, finished=NOW))
+    with pytest.raises(WriteRefused, match="newer call"):
+        sample.do(games.write, ANN, 1, snapshot(score=99, finished=NOW))
     assert sample.do(games.claim_unfinished, ANN, 1) == [(snapshot(score=10), False)]
     assert sample.do(games.claim_unfinished, ANN, 2) == [(snapshot(score=10), True)]
-    assert sample.do(games.write, ANN, 2, snapshot(score=20))
+    sample.do(games.write, ANN, 2, snapshot(score=20))
     assert stored_scores(sample) == [20]
 
 
@@ -26,13 +30,15 @@ def test_another_players_call_takes_nothing(sample):
     sample.do(games.write, ANN, 1, snapshot())
     sample.do(players.arrive, BOB, 2, NOW)
     assert sample.do(games.claim_unfinished, BOB, 2) == []
-    assert sample.do(games.write, ANN, 1, snapshot(score=5))
+    sample.do(games.write, ANN, 1, snapshot(score=5))
+    assert stored_scores(sample) == [5]
 
 
 def test_an_arrival_that_was_held_up_does_not_take_a_game_from_a_newer_call(sample):
     sample.do(games.write, ANN, 2, snapshot())
     sample.do(players.arrive, ANN, 1, NOW)
-    assert sample.do(games.write, ANN, 2, snapshot(score=5))
+    sample.do(games.write, ANN, 2, snapshot(score=5))
+    assert stored_scores(sample) == [5]
 
 
 def test_a_game_is_not_stranded_when_the_clock_is_set_back(sample):
@@ -43,11 +49,30 @@ def test_a_game_is_not_stranded_when_the_clock_is_set_back(sample):
 
 
 def test_writing_twice_is_the_same_as_writing_once(sample):
-    for state in (snapshot(score=10, daily=True), snapshot(score=20, daily=True, finished=NOW)):
-        assert sample.do(games.write, ANN, 1, state)
-        once = [sample.sql(f"SELECT * FROM {table}") for table in ("games", "bests", "players")]
-        assert sample.do(games.write, ANN, 1, state)
-        assert [sample.sql(f"SELECT * FROM {t}") for t in ("games", "bests", "players")] == once
+    def everything():
+        return [sample.sql(f"SELECT * FROM {t}") for t in ("games", "moves", "bests", "players")]
+
+    in_play = snapshot(score=10, daily=True, record="heading\n0:r ")
+    for state in (in_play, in_play._replace(score=20, finished=NOW)):
+        sample.do(games.write, ANN, 1, state)
+        once = everything()
+        sample.do(games.write, ANN, 1, state)
+        assert everything() == once
+
+
+def test_a_game_in_play_is_stored_as_pieces_that_read_as_one_record(sample):
+    def save(record, left_out):
+        return sample.do(games.write, ANN, 1, snapshot(record=record, moves_left_out=left_out))
+
+    assert save("first\n0:a ", 0) == 4
+    assert save("second\n0:a 0:b ", 0) == 8  # The call had not yet heard that the first was stored.
+    assert save("third\n0:c ", 8) == save("fourth\n", 12) == 12
+    assert save("stale\n0:b ", 4) == save("after a gap\n0:e ", 16) == 12
+    assert sample.sql("SELECT text FROM moves") == [("0:a ",), ("0:b ",), ("0:c ",)]
+    assert sample.do(records.read, 1) == "fourth\n0:a 0:b 0:c "
+    sample.do(games.write, ANN, 1, snapshot(record="last\n0:a 0:b 0:c 0:q ", finished=NOW))
+    assert sample.do(records.read, 1) == "last\n0:a 0:b 0:c 0:q "
+    assert sample.sql("SELECT * FROM moves") == []
 
 
 def test_a_late_checkpoint_does_not_reopen_a_finished_game(sample):
@@ -80,9 +105,9 @@ def test_a_daily_is_hidden_from_those_who_could_still_play_its_deal(sample):
 
 def test_a_standing_counts_todays_plays_and_holds_the_save(sample):
     sample.finish(ANN, 1), sample.finish(ANN, 2, YESTERDAY), sample.finish(ANN, 3, daily=True)
-    sample.do(games.set_save, ANN, "dice", {"level": 2})
+    sample.do(saves.set_save, ANN, "dice", {"level": 2})
     assert sample.do(games.play_status, ANN, "dice", TODAY) == (1, 3, {"level": 2})
-    sample.do(games.set_save, ANN, "dice", None)
+    sample.do(saves.set_save, ANN, "dice", None)
     assert sample.do(games.play_status, ANN, "dice", TODAY).saved is None
 
 
@@ -108,19 +133,25 @@ def test_keying_by_name_ignores_the_number(sample):
 def test_an_arrival_brings_options_the_last_call_and_the_newest_spelling(sample):
     sample.do(players.arrive, ANN, 1, 100)
     sample.do(players.set_options, ANN, Options(sound=True))
-    assert sample.do(players.arrive, member("ANN"), 2, 200) == ("ANN", 0, Options(sound=True), 100)
+    assert sample.do(players.arrive, member("ANN"), 2, 200)[1:] == (
+        "ANN",
+        0,
+        Options(sound=True),
+        100,
+    )
 
 
 def test_a_telnet_account_exists_only_by_signing_up(sample):
     identity = identify(TELNET, "Dee")
-    assert sample.do(players.arrive, identity, 1, NOW) is None
-    assert not sample.do(games.write, identity, 1, snapshot())
+    for write, last_argument in (players.arrive, NOW), (games.write, snapshot()):
+        with pytest.raises(WriteRefused, match="deleted"):
+            sample.do(write, identity, 1, last_argument)
     sample.account("Dee", "first")
-    assert not sample.do(players.sign_up, identify(TELNET, "DEE"), "second")
-    assert sample.do(players.password_hash, identity) == "first"
+    assert not sample.do(accounts.sign_up, identify(TELNET, "DEE"), "second")
+    assert sample.do(accounts.find, identity).password_hash == "first"
 
 
 def test_a_telnet_account_cannot_be_named_like_a_member(sample):
     sample.do(players.find_or_add, member("Bill Jones"))
     for name in ("bill jones", "B1ll_J0nes", "Bíll Jone$", "BiIIJones."):
-        assert not sample.do(players.sign_up, identify(TELNET, name), "hash")
+        assert not sample.do(accounts.sign_up, identify(TELNET, name), "hash")

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from door.bulletins.layout import read_bulletin
-from door.store import bests, games, players, tables
+from door.store import accounts, bests, games, players, tables
 from games.catalogue import DICE
 from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, member, noon, snapshot
 
@@ -88,7 +88,7 @@ def _launch(db):
     tables.overtakers(db, ANN, noon(TODAY))
     games.claim_unfinished(db, ANN, 1)
     games.play_status(db, ANN, "dice", TODAY)
-    players.name_is_taken(db, ANN)
+    accounts.is_taken(db, ANN)
 
 
 def _finish(db):

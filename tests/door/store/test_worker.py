@@ -1,16 +1,16 @@
-import json
-import queue
 import threading
 from contextlib import contextmanager
 
 import pytest
 
-from door.store import games, players, spool, worker
+from door.options import Options
+from door.store import games, players, saves, spool
 from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
-from door.store.job import Job, JobKind
-from door.store.players import Options
-from door.store.worker import StoreWorker
+from door.store.job import Job, JobKind, JobOptions
+from door.store.refusals import Reason
+from door.store.worker import GATHER_SECONDS, StoreWorker
 from tests.door.store.sample import ANN, BOB, TODAY, noon, snapshot
+from tests.door.virtual_loop import VirtualLoop
 
 FINISHED = snapshot(score=100, finished=noon(TODAY))
 
@@ -19,231 +19,230 @@ def scores(db):
     return [score for (score,) in db.execute("SELECT score FROM games ORDER BY id")]
 
 
-class Desk:
-    """A clerk on a connection of its own, and the replies that it has made."""
+class Node:
+    """A store worker on a connection of its own, and the replies that it has made."""
 
     def __init__(self, sample):
-        self.store, self.replies = Store(sample.store.path), queue.SimpleQueue()
+        self.store, self.loop = Store(sample.store.path), VirtualLoop()
         self.store.check()
-        self.statements, self.published = [], 0
+        self.replies, self.statements, self.published = [], [], 0
         self.store._db.execute("PRAGMA synchronous = OFF")
         self.store._db.set_trace_callback(self.statements.append)
-        self.worker = StoreWorker(self.store, self.after_writes, lambda reply: reply())
+        self.loop.run(self._start)
+
+    def _start(self):
+        self.worker = self.loop.store_worker = StoreWorker(self.store, lambda: self.after_writes())
+        self.store.wait_for_locks(0)
 
     def after_writes(self):
         self.published += 1
 
-    def submit(self, kind, work, *arguments, **traits):
-        job = Job(kind, work, *arguments)
-        vars(job).update({"patience": 0.02, **traits})
-        self.worker.submit(job, lambda *reply: self.replies.put(reply))
+    def submit(self, kind, function, *args, **options):
+        job = Job(kind, function, args, options=JobOptions(**options))
+        self.worker.submit(job, lambda *reply: self.replies.append(reply))
         return job
 
-    def write(self, game, **traits):
-        return self.submit(JobKind.KEEP, games.write, ANN, 1, game, subject=game.token, **traits)
+    def write(self, game, **options):
+        return self.submit(JobKind.KEEP, games.write, ANN, 1, game, key=game.token, **options)
 
-    def reply(self):
-        return self.replies.get(timeout=10)
+    def wait(self, seconds=0):
+        """Return the replies that come within this time."""
+        self.loop.run(until=self.loop.now + seconds)
+        replies, self.replies = self.replies, []
+        return replies
 
-    def result(self, kind, work, *arguments):
-        job = self.submit(kind, work, *arguments)
-        replied_to, value, fault = self.reply()
-        assert (replied_to, fault) == (job, None)
+    def result(self, kind, function, *args):
+        job = self.submit(kind, function, *args)
+        ((value, error),) = [reply[1:] for reply in self.wait() if reply[0] is job]
+        assert error is None
         return value
 
-    @contextmanager
-    def one_batch(self):
-        with self.worker._change:
-            yield
-
-    def await_tries(self, tries):
-        begun = threading.Semaphore(0)
-        self.store._db.set_trace_callback(lambda sql: "IMMEDIATE" in sql and begun.release())
-        for _ in range(tries):
-            assert begun.acquire(timeout=10)
+    def close(self, seconds=1):
+        if not self.loop.is_closed():
+            self.loop.finish(self.worker.close(seconds))
+            self.worker._thread.join(10)
+            self.loop.close()
 
 
 @pytest.fixture
-def desk(sample, monkeypatch):
-    for name in ("BUSY_SECONDS", "_RETRY_SECONDS", "_SLOW_RETRY_SECONDS"):
-        monkeypatch.setattr(worker, name, 0.002)
-    monkeypatch.setattr(worker, "GATHER_SECONDS", 60)
-    desk = Desk(sample)
-    yield desk
-    desk.worker.close(1)
+def node(sample):
+    node = Node(sample)
+    yield node
+    node.close()
 
 
 @contextmanager
-def full(desk):
+def disk_full(node):
     def limit(pages):
-        desk.store._db.execute(f"PRAGMA max_page_count = {pages}").fetchall()
+        node.store._db.execute(f"PRAGMA max_page_count = {pages}").fetchall()
 
-    limit(1)  # which SQLite takes as its present size
+    limit(1)  # SQLite takes this to mean the store's present size.
     yield
     limit(1_000_000)
 
 
-def test_a_score_is_committed_and_published_before_the_reply(desk, sample):
-    job = desk.write(FINISHED)
-    assert desk.reply() == (job, True, None)
-    assert (sample.table(), desk.published) == ([("Ann", 100)], 1)
+def test_a_score_is_committed_and_published_before_the_reply(node, sample):
+    seen = []
+    job = Job(JobKind.KEEP, games.write, (ANN, 1, FINISHED))
+    node.worker.submit(job, lambda *_: seen.append((sample.table(), node.published)))
+    node.wait()
+    assert seen == [([("Ann", 100)], 1)]
 
 
-def test_a_short_lock_goes_unreported(desk, sample, caplog):
+def test_a_short_lock_goes_unreported(node, sample, caplog):
     with sample.locked():
-        job = desk.write(FINISHED, patience=60)
-        desk.await_tries(2)
-    assert desk.reply() == (job, True, None)
+        job = node.write(FINISHED)
+        assert node.wait(2.9) == []
+    assert node.wait(0.03) == [(job, 0, None)]
     assert not caplog.records
 
 
 @pytest.mark.parametrize("trouble", ["locked", "full"])
 def test_writes_in_trouble_are_reported_once_and_later_stored_in_order(
-    desk, sample, caplog, trouble
+    node, sample, caplog, trouble
 ):
-    with sample.locked() if trouble == "locked" else full(desk):
-        game = desk.write(FINISHED._replace(record="x" * 50_000))
-        job, _, fault = desk.reply()
-        assert job is game and isinstance(fault, StoreError) and trouble in str(fault)
-        initials = desk.submit(JobKind.KEEP, games.set_initials, "t", "ABC", patience=60)
-        assert desk.reply()[0] is initials  # at once, since the trouble is known
-        desk.await_tries(3)
-        assert desk.result(JobKind.READ, scores) == []
-    assert [desk.reply(), desk.reply()] == [(game, True, None), (initials, None, None)]
+    with sample.locked() if trouble == "locked" else disk_full(node):
+        game = node.write(FINISHED._replace(record="x" * 50_000), timeout=0.1)
+        ((job, _, error),) = node.wait(0.2)
+        assert job is game and isinstance(error, StoreError) and trouble in str(error)
+        initials = node.submit(JobKind.KEEP, games.set_initials, "t", "ABC", timeout=60)
+        assert [reply[0] for reply in node.wait()] == [initials]  # The trouble is known already.
+        assert node.wait(5) == []
+        assert node.result(JobKind.READ, scores) == []
+    assert node.wait(1) == [(game, 0, None), (initials, None, None)]
     assert sample.sql("SELECT score, initials FROM games") == [(100, "ABC")]
     assert len(caplog.records) == 1
 
 
-def test_a_write_that_is_given_up_never_happens(desk, sample):
+def test_a_failing_store_that_nobody_waits_for_is_tried_once_a_second(node, sample):
     with sample.locked():
-        desk.submit(JobKind.WRITE, games.begin_daily, ANN, 1, snapshot(daily=True))
-        assert isinstance(desk.reply()[2], StoreBusy)
-    assert desk.result(JobKind.WRITE, scores) == []
+        node.write(FINISHED, timeout=0)
+        node.wait(10.5)
+    assert node.statements.count("BEGIN IMMEDIATE") == 11
 
 
-def test_a_read_fails_too_when_nobody_may_read(desk, sample):
+def test_a_write_that_is_given_up_never_happens(node, sample):
+    with sample.locked():
+        node.submit(JobKind.WRITE, games.begin_daily, ANN, 1, snapshot(daily=True))
+        ((_, _, error),) = node.wait(3.1)
+        assert isinstance(error, StoreBusy)
+    assert node.wait(5) == [] and node.result(JobKind.WRITE, scores) == []
+
+
+def test_a_read_fails_too_when_nobody_may_read(node, sample):
     with sample.locked("EXCLUSIVE"):
-        desk.submit(JobKind.READ, scores)
-        assert isinstance(desk.reply()[2], StoreBusy)
-    assert desk.result(JobKind.READ, scores) == []
+        node.submit(JobKind.READ, scores, timeout=0)
+        assert isinstance(node.wait()[0][2], StoreBusy)
+    assert node.result(JobKind.READ, scores) == []
 
 
-def test_an_unusable_store_is_reported_without_waiting(desk, sample):
+def test_an_unusable_store_is_reported_without_waiting(node, sample):
     sample.sql("PRAGMA user_version = 99")
-    desk.submit(JobKind.WRITE, scores, patience=60)
-    assert isinstance(desk.reply()[2], StoreUnusable)
+    node.submit(JobKind.WRITE, scores, timeout=60)
+    assert isinstance(node.wait()[0][2], StoreUnusable)
 
 
-def test_checkpoints_share_a_transaction_and_only_the_newest_is_written(desk):
+def test_checkpoints_share_a_transaction_and_only_the_newest_is_written(node, sample):
     for score in (1, 2, 3):
         for token in "ab":
-            desk.write(snapshot(token, score), background=True)
-    assert desk.result(JobKind.READ, scores) == [3, 3]
-    assert desk.statements.count("COMMIT") == 1
-    assert sum(sql.startswith("UPDATE games") for sql in desk.statements) == 2
-    assert desk.published == 0
+            node.write(snapshot(token, score), background=True)
+        assert node.wait(GATHER_SECONDS / 4) == []
+    assert len(node.wait(GATHER_SECONDS / 3)) == 2 and sample.do(scores) == [3, 3]
+    assert node.statements.count("COMMIT") == 1
+    assert sum(sql.startswith("UPDATE games") for sql in node.statements) == 2
+    assert node.published == 0
 
 
-def test_a_checkpoint_is_written_unprompted_and_tells_a_call_that_it_was_disowned(
-    desk, sample, monkeypatch
-):
-    monkeypatch.setattr(worker, "GATHER_SECONDS", 0.01)
+def test_a_job_that_replaces_one_in_mid_batch_is_not_lost(node, sample):
+    began, may_finish = threading.Event(), threading.Event()
+
+    def slow_write(db):
+        began.set()
+        may_finish.wait(10)
+        games.write(db, ANN, 1, snapshot(score=1))
+
+    def replace_it():
+        began.wait(10)
+        node.write(snapshot(score=2))
+        may_finish.set()
+
+    node.submit(JobKind.KEEP, slow_write, key="t")
+    node.loop.call_soon(node.loop.call_soon, replace_it)
+    assert len(node.wait(1)) == 2 and sample.do(scores) == [2]
+
+
+def test_a_refused_write_says_why_and_is_not_tried_again(node, sample, caplog):
     sample.do(games.write, ANN, 2, snapshot())
-    job = desk.write(snapshot(score=5), background=True)
-    assert desk.reply() == (job, False, None)
+    node.write(snapshot(score=5))
+    ((_, _, refusal),) = node.wait(10)
+    assert refusal.reason is Reason.NEWER_CALL and not caplog.records
 
 
-def test_a_game_saved_again_and_again_hears_of_a_failure_and_of_its_end(desk, sample, caplog):
+def test_a_game_saved_again_and_again_hears_of_a_failure_and_of_its_end(node, sample, caplog):
     with sample.locked():
-        with desk.one_batch():
-            desk.write(snapshot(score=1))
-            second = desk.write(snapshot(score=2), patience=60)
-        assert desk.reply()[0] is second
-        third = desk.write(snapshot(score=3), patience=60, background=True)
-        assert desk.reply()[0] is third
-    assert desk.reply() == (third, True, None)
-    assert sample.do(scores) == [3] and len(caplog.records) == 1
+        for score in (1, 2, 3):
+            last = node.write(snapshot(score=score))
+            replies = node.wait(1.1)
+        assert [job for job, _, _ in replies] == [last]
+        last = node.write(snapshot(score=4), background=True)
+        assert [job for job, _, _ in node.wait(GATHER_SECONDS)] == [last]
+    assert node.wait(1) == [(last, 0, None)]
+    assert sample.do(scores) == [4] and len(caplog.records) == 1
 
 
 @pytest.mark.parametrize("mistake", ["SELECT nothing_here", "INSERT INTO meta VALUES ('a', NULL)"])
-def test_a_crashing_errand_is_undone_and_costs_no_other(desk, sample, caplog, mistake):
+def test_a_crashing_job_is_undone_and_costs_no_other(node, sample, caplog, mistake):
     def crash(db):
         games.write(db, BOB, 1, snapshot("half done", 7))
         db.execute(mistake)
 
-    with desk.one_batch():
-        game = desk.write(FINISHED)
-        culprit = desk.submit(JobKind.KEEP, crash)
-        initials = desk.submit(JobKind.KEEP, games.set_initials, "t", "ABC")
-    failed = {job: bool(fault) for job, _, fault in [desk.reply() for _ in range(3)]}
+    game = node.write(FINISHED)
+    culprit = node.submit(JobKind.KEEP, crash)
+    initials = node.submit(JobKind.KEEP, games.set_initials, "t", "ABC")
+    failed = {job: bool(error) for job, _, error in node.wait(10)}
     assert failed == {game: False, culprit: True, initials: False}
     assert sample.sql("SELECT score, initials FROM games") == [(100, "ABC")]
-    assert desk.result(JobKind.WRITE, scores) == [100]
     assert caplog.text.count("A store job crashed") == 1
 
 
-def test_a_crash_in_a_reply_or_after_a_write_stops_nothing(desk):
-    desk.worker._after_writes = lambda: 1 / 0
-    with desk.one_batch():
-        desk.worker.submit(Job(JobKind.READ, scores), lambda *_: 1 / 0)
-        job = desk.write(FINISHED)
-    assert desk.reply() == (job, True, None)
+def test_a_crash_in_a_reply_or_after_a_write_stops_nothing(node):
+    node.after_writes = lambda: 1 / 0
+    node.worker.submit(Job(JobKind.READ, scores), lambda *_: 1 / 0)
+    job = node.write(FINISHED)
+    assert node.wait() == [(job, 0, None)]
 
 
-def test_closing_stores_what_is_waiting(desk, sample):
-    desk.write(snapshot(score=5), background=True)
-    desk.worker.close(10)
+def test_closing_stores_what_is_waiting(node, sample):
+    node.write(snapshot(score=5), background=True)
+    node.close(0.01)
     assert sample.do(scores) == [5]
     assert not (sample.folder / "unsaved").exists()
 
 
-def test_closing_on_a_locked_store_spools_the_game_for_the_next_clerk(desk, sample):
+def test_closing_on_a_locked_store_spools_the_game_for_the_next_node(node, sample):
     with sample.locked():
-        desk.write(snapshot(score=5)), desk.write(FINISHED)
-        desk.worker.close(0.01)
-        desk.worker._thread.join(10)
-    (parcel,) = (sample.folder / "unsaved").iterdir()
-    assert parcel.stat().st_mode & 0o007 == 0 and sample.table() == []
-    successor = Desk(sample)
+        node.write(snapshot(score=5)), node.write(FINISHED)
+        node.close()
+    (file,) = (sample.folder / "unsaved").iterdir()
+    assert file.stat().st_mode & 0o007 == 0 and sample.table() == []
+    successor = Node(sample)
     assert successor.result(JobKind.WRITE, scores) == [100]
-    successor.worker.close(1)
-    assert not parcel.exists()
+    successor.close()
+    assert not file.exists() and successor.published == 1
 
 
-def test_saves_initials_and_options_outlast_a_locked_store_in_their_order(desk, sample):
+def test_everything_that_is_kept_outlasts_a_locked_store_in_its_order(node, sample):
     start = {"level": 2, "total": 750, "rounds": 0}
     with sample.locked():
-        desk.submit(JobKind.KEEP, players.set_options, ANN, Options(marks=True))
-        desk.submit(JobKind.KEEP, games.set_save, ANN, "rampcube", None)
-        desk.submit(JobKind.KEEP, games.set_save, ANN, "rampcube", start)
-        desk.write(FINISHED)
-        desk.submit(JobKind.KEEP, games.set_initials, "t", "ABC")
-        desk.submit(
-            JobKind.WRITE, games.begin_daily, ANN, 1, snapshot("unseen", daily=True), patience=60
-        )
-        desk.worker.close(0.01)
-        desk.worker._thread.join(10)
+        node.submit(JobKind.KEEP, players.arrive, ANN, 1, 123.0)
+        node.submit(JobKind.KEEP, players.set_options, 1, Options(marks=True))
+        node.submit(JobKind.KEEP, saves.set_save, ANN, "rampcube", None)
+        node.submit(JobKind.KEEP, saves.set_save, 1, "rampcube", start)
+        node.write(FINISHED)
+        node.submit(JobKind.KEEP, games.set_initials, "t", "ABC")
+        node.submit(JobKind.WRITE, games.begin_daily, ANN, 1, snapshot("unseen", daily=True))
+        node.close()
     assert spool.collect(sample.store) and not spool.collect(sample.store)
-    assert sample.do(players.look_up, ANN).options == Options(marks=True)
-    assert sample.do(games.play_status, ANN, "rampcube", TODAY).saved == start
+    assert sample.do(players.look_up, ANN)[3:] == (Options(marks=True), 123)
+    assert sample.do(saves.get_save, ANN, "rampcube") == start
     assert sample.sql("SELECT score, initials FROM games") == [(100, "ABC")]
-
-
-def test_a_score_that_not_even_the_spool_can_take_is_logged(sample, caplog):
-    (sample.folder / "unsaved").write_text("in the way")
-    spool.leave(sample.store, [Job(JobKind.KEEP, games.write, ANN, 1, FINISHED)])
-    assert "Ann's game of dice with 100 points" in caplog.text
-
-
-def test_bad_files_in_the_spool_cost_no_game(desk, sample):
-    spool.leave(sample.store, [Job(JobKind.KEEP, games.write, BOB, 1, snapshot("good", 7))])
-    folder = sample.folder / "unsaved"
-    (folder / "0-cut.json").write_text('[["bbs", ')
-    (folder / "0-odd.json").write_text(
-        json.dumps(["game", ANN, 1, snapshot("odd", record=["list"])])
-    )
-    (folder / "0-unreadable.json").mkdir()
-    job = desk.write(FINISHED)
-    assert desk.reply() == (job, True, None)
-    assert sample.do(scores) == [7, 100]
-    assert sorted(path.stem for path in folder.glob("*.damaged")) == ["0-cut", "0-odd"]

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from door.lines.telnet_filter import TelnetFilter
+from door.lines.telnet_parser import Negotiation, Overflow, Subnegotiation, TelnetParser
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 COMMANDS = [
@@ -19,8 +19,8 @@ KEYS = [b"q", b"\r\n", b"\x1b[A", b"\xc3\xa9", b"\xf0"]
 
 
 def filtered(data, step):
-    feed = TelnetFilter().feed
-    return b"".join(feed(data[at : at + step]) for at in range(0, len(data), step))
+    feed = TelnetParser().feed
+    return b"".join(feed(data[at : at + step])[0] for at in range(0, len(data), step))
 
 
 @seeded
@@ -33,12 +33,20 @@ def test_commands_are_dropped_and_keys_kept_however_split(pieces, step):
 @given(st.lists(st.binary() | st.sampled_from([b"\xff", b"\xfa", b"\xff\xfa"])), st.integers(1, 9))
 def test_arbitrary_bytes_give_the_same_keys_however_split(pieces, step):
     data = b"".join(pieces)
-    assert filtered(data, step) == TelnetFilter().feed(data)
+    assert filtered(data, step) == TelnetParser().feed(data)[0]
     assert 0xFF not in filtered(data, step)
 
 
 def test_an_endless_subnegotiation_gives_the_keys_back():
-    assert TelnetFilter().feed(b"\xff\xfa" + b"\0" * 600 + b"q").endswith(b"q")
+    typed, (command,) = TelnetParser().feed(b"\xff\xfa" + b"\0" * 600 + b"q")
+    assert typed.endswith(b"q") and isinstance(command, Overflow)
+
+
+def test_commands_come_out_whole_and_in_order():
+    assert TelnetParser().feed(b"a\xff\xfd\x01\xff\xf1\xff\xfa\x18\0vt\xff\xf0b") == (
+        b"ab",
+        [Negotiation(0xFD, 1), Subnegotiation(b"\x18\0vt")],
+    )
 
 
 def test_a_stray_255_does_not_eat_the_next_key():

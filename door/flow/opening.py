@@ -1,0 +1,53 @@
+"""A game's opening screen, which comes before every new game."""
+
+from collections.abc import Sequence
+
+from door.screens.lessons import Lessons
+from door.screens.options import OptionsScreen
+from door.screens.page import ENTER, Page
+from door.session.call import Call
+from games.catalogue import GAMES
+from games.spec import GameSpec
+from games.words import listed
+
+
+def can_show(call: Call, spec: GameSpec) -> bool:
+    return spec.plain_text or not call.terminal.display.plain
+
+
+async def ensure_playable(call: Call, spec: GameSpec) -> bool:
+    """Tell a plain-text caller if the game needs ANSI, and let them switch it on."""
+    lines = [f"{spec.title} needs ANSI: {spec.why_ansi},", "which plain lines cannot show."]
+    if others := [other.title for other in GAMES.values() if other.plain_text]:
+        lines[1] += f" {listed(others)} {'plays' if len(others) == 1 else 'play'} well this way."
+    while not can_show(call, spec):
+        if await Page(call, "banner", lines, "[Enter] go on  [O] options", "oq") != "o":
+            return False
+        await OptionsScreen(call)
+    return True
+
+
+async def show_opening(
+    call: Call, spec: GameSpec, pitch: str, alternatives: Sequence[GameSpec] = ()
+) -> GameSpec | None:
+    """Return `spec` to play it, one of the alternatives to turn to that, or None to go back."""
+    lines = [pitch, "", _credit(spec)]
+    by_key = {other.key.lower(): other for other in alternatives}
+    if by_key:
+        offers = [f"[{other.key}] for {other.title}" for other in alternatives]
+        lines.append(f"Or press {listed(offers, 'or')}.")
+    # The options are offered here too, because with --game there is no menu.
+    keys = "[Enter] play  [?] how to play  [O] options  [Q] back"
+    page = Page(call, spec.name, lines, keys, "?oq" + "".join(by_key))
+    while (choice := await page) in ("?", "o"):
+        await (Lessons(call, [spec]) if choice == "?" else OptionsScreen(call))
+    if choice == ENTER:
+        return spec if await ensure_playable(call, spec) else None
+    return by_key.get(choice)
+
+
+def _credit(spec: GameSpec) -> str:
+    if not spec.designer:
+        return f"[{spec.title}]"
+    original = f"the {spec.year} game" if spec.year else "the game"
+    return f"[{spec.title}], after {original} by {spec.designer}"

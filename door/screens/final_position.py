@@ -1,0 +1,26 @@
+"""The position in which a game ended, shown once its score is stored."""
+
+from ansi_art.canvas import Canvas
+from door.session.call import Call
+from door.session.screen import Screen
+from games.protocol import GameUI
+
+
+class FinalPosition(Screen[None]):
+    def __init__(self, call: Call, ui: GameUI) -> None:
+        super().__init__(call)
+        self._ui = ui
+        call.play_sounds(*ui.take_cues())
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "esc", "q", "Q"):
+            self.close(None)
+
+    def next_tick(self) -> int | None:
+        return self._ui.next_frame(self.call.clock.now)
+
+    def draw(self) -> Canvas:
+        return self._ui.draw(self.call.clock.now)
+
+    def describe(self) -> list[str]:
+        return self._ui.describe() or ["Press Enter."]

@@ -1,0 +1,82 @@
+"""A player's own page."""
+
+from typing import NamedTuple
+
+from ansi_art.canvas import Canvas, cells
+from ansi_art.colours import BLUE, CYAN, GREEN, GREY, WHITE
+from ansi_art.widgets import big_number, centre_sprite, key_line, panel, ribbon
+from door.screens.layout import in_pairs
+from door.screens.page import LEAVE_KEYS
+from door.session.call import Call
+from door.session.screen import Screen
+from door.store import tables
+from door.store.database import Database
+from door.store.players import PlayerRef
+from door.store.tables import Career
+from games.catalogue import GAMES
+from games.spec import GameSpec
+from games.words import counted
+
+_PANEL_COLUMNS = {1: (21,), 2: (2, 41)}  # Each panel's left edge, by how many there are.
+
+
+class Careers(NamedTuple):
+    by_game: list[tuple[GameSpec, Career]]
+    streak: int
+
+
+def read_careers(db: Database, player: PlayerRef, today: str) -> Careers:
+    by_game = [(spec, tables.career(db, player, spec, today)) for spec in GAMES.values()]
+    return Careers(by_game, tables.own_streak(db, player, today))
+
+
+def _figures(spec: GameSpec, career: Career) -> list[tuple[str, object]]:
+    month = career.best_this_month
+    return [
+        ("Place, all time", career.best.rank if career.best else "-"),
+        ("Best this month", "-" if month is None else month),
+        ("Games played", career.played),
+        (spec.career_label, career.total_reach if spec.career_is_summed else career.highest_reach),
+    ]
+
+
+def _draw_career(canvas: Canvas, x: int, spec: GameSpec, career: Career) -> None:
+    best, colours = career.best, (WHITE, spec.figure_colour, spec.figure_colour)
+    panel(canvas, x, 6, 36, 13, spec.title, spec.frame_colour)
+    centre_sprite(canvas, 8, big_number(best.score if best else 0, colours), x + 18)
+    caption = f"Best {best.score}, on {best.date}" if best else "No ranked game yet"
+    canvas.centre(11, cells(caption, CYAN), x + 18)
+    for y, (label, figure) in enumerate(_figures(spec, career), 13):
+        canvas.text(x + 5, y, label, GREY)
+        canvas.right(x + 30, y, cells(str(figure), WHITE))
+
+
+class OwnRecord(Screen[None]):
+    def __init__(self, call: Call, careers: Careers) -> None:
+        super().__init__(call)
+        self._careers = careers
+        self._streak = f"Daily streak: {counted(careers.streak, 'day')}"
+        self._pages, self._page = in_pairs(careers.by_game), 0
+
+    def press(self, key: str) -> None:
+        if key.lower() in LEAVE_KEYS:
+            self.close(None)
+        self._page = (self._page + {"left": -1, "right": 1}.get(key, 0)) % len(self._pages)
+
+    def draw(self) -> Canvas:
+        canvas, page = self.call.gallery.page("player"), self._pages[self._page]
+        canvas.centre(5, cells(self.call.name, WHITE))
+        for x, (spec, career) in zip(_PANEL_COLUMNS[len(page)], page, strict=True):
+            _draw_career(canvas, x, spec, career)
+        canvas.centre(20, ribbon(self._streak, WHITE, GREEN if self._careers.streak else BLUE, 41))
+        turning = "[Left] [Right] more games  " if len(self._pages) > 1 else ""
+        key_line(canvas, f"{turning}[Enter] done")
+        return canvas
+
+    def describe(self) -> list[str]:
+        lines = [
+            f"{spec.title}. Best: {career.best.score if career.best else '-'}. "
+            + " ".join(f"{label}: {figure}." for label, figure in _figures(spec, career))
+            for spec, career in self._careers.by_game
+        ]
+        return [f"The record of {self.call.name}.", *lines, self._streak, "Press Enter."]

@@ -1,0 +1,20 @@
+"""A call's idea of the time. The session sets it, and nothing in a call reads a real clock."""
+
+from datetime import date
+from typing import Final
+
+
+class CallClock:
+    def __init__(self, began: float) -> None:
+        self.began: Final = began  # This is Unix time, in seconds.
+        self.elapsed = 0  # This is milliseconds since the call began.
+        # Screens go by this. It is `elapsed`, less the time spent waiting for a slow line.
+        self.now = 0
+
+    @property
+    def unix_time(self) -> float:
+        return self.began + self.elapsed / 1000
+
+    @property
+    def today(self) -> str:
+        return date.fromtimestamp(self.unix_time).isoformat()

@@ -1,0 +1,82 @@
+"""Bytes to text, for a file or a name that does not say how it was encoded.
+
+This is the only place that guesses. Drop files, settings, art and rlogin names all use it.
+"""
+
+import codecs
+import re
+
+_CTRL_Z = b"\x1a"  # DOS marks the end of a file with it, and rubbish may follow.
+
+
+_DOS_LINE_ART = re.compile(rb"[\xb0-\xb2\xc4\xcd\xdb-\xdf]{2}")
+# In Windows-1252 these are quotes, dashes, a no-break space, an ellipsis and a trade mark sign.
+_WINDOWS_PUNCTUATION = re.compile(rb"[\x91-\x93\x96\x97\xa0]|[\x85\x99](?![A-Za-z])")
+
+
+def decode_file(data: bytes, usual: str = "cp437") -> list[str]:
+    """A text file's lines, whichever host wrote it or editor saved it."""
+    if wide_encoding := _wide_encoding(data):
+        data = data.decode(wide_encoding, errors="ignore").encode()
+    data = data.removeprefix(codecs.BOM_UTF8).partition(_CTRL_Z)[0].rstrip(b"\0")
+    # CR CR LF is one line end that has been through a text-mode write twice.
+    lines = data.replace(b"\r\r\n", b"\n").splitlines()
+    # Each line is decoded alone, so that how a name reads never depends on the rest of the file.
+    return [decode_line(line, usual) for line in lines]
+
+
+def decode_line(line: bytes, usual: str = "cp437") -> str:
+    """A line that is not UTF-8, and gives no sign either way, is in the `usual` code page."""
+    if _is_utf8(line):
+        return line.decode("utf-8")
+    # Windows keeps its accented letters where DOS keeps its line art, so see which makes words.
+    if _makes_words(line, "cp1252"):
+        return line.decode("cp1252")
+    dos_words = _makes_words(line, "cp437") and not _WINDOWS_PUNCTUATION.search(line)
+    return line.decode("cp437" if dos_words or _DOS_LINE_ART.search(line) else usual, "replace")
+
+
+def drawing_encoding(drawing: bytes) -> str:
+    """A drawing is CP437 unless it is clearly UTF-8, since a few blocks can pass for both."""
+    has_utf8_blocks = re.search(rb"\xe2[\x94-\x96]", drawing)
+    is_marked = drawing.startswith(codecs.BOM_UTF8)
+    return "utf-8-sig" if (is_marked or has_utf8_blocks) and _is_utf8(drawing) else "cp437"
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # These files are mostly ASCII, which in UTF-16 makes every other byte zero.
+    head = data[:256]
+    zero_excess = head[1::2].count(0) - head[::2].count(0)
+    if abs(zero_excess) > len(head) / 4:
+        return "utf-16-le" if zero_excess > 0 else "utf-16-be"
+    return None
+
+
+def _makes_words(line: bytes, encoding: str) -> bool:
+    text = line.decode(encoding, errors="replace")
+    words = "".join(c if c.isalpha() or not c.isascii() else " " for c in text).split(" ")
+    return all(word.isascii() or _is_accented_word(word) for word in words)
+
+
+def _is_accented_word(word: str) -> bool:
+    accents = [c for c in word if not c.isascii()]
+    # The three letters left out are CP437's solid block, square and triple bar.
+    if not all("À" <= c <= "ÿ" and c.isalpha() and c not in "Ûþð" for c in accents):
+        return False
+    # Windows's á is CP437's ß, which follows a vowel or stands in for a B.
+    if accents == ["á"] and word.partition("á")[0][-1:] in "aeiouAEIOU":
+        return False
+    plausible_case = word.istitle() or word.islower() or word.isupper()
+    return plausible_case and len(accents) <= len(word) * 0.6

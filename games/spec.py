@@ -1,0 +1,87 @@
+"""A game's entry in the catalogue, which is all that the door knows about that game."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Any, NamedTuple, cast
+
+from ansi_art.colours import BLUE, LIGHT_CYAN
+from ansi_art.gallery import Picture
+from games.protocol import DrawOptions, Game, GameUI, Lesson, Mode, ReviewUI
+
+OPENING_ROWS = 16
+
+
+class GameSpec(NamedTuple):
+    """A game's code is imported when it is first needed, which keeps a door's launch short."""
+
+    name: str  # This names it in the store, in JSON and after --game, so it must never change.
+    title: str
+    key: str  # This capital letter chooses it in the menus.
+    designer: str  # The title and the opening screen credit this person, unless it is empty.
+    pitch: str  # This line stands under the title in the menu.
+    stage_name: str  # This is what `Game.stage` counts, such as "round".
+    reach_name: str  # This heads the column for `Game.reach` in the tables.
+    real_time: bool = False  # Its clock runs between moves.
+
+    package: str = ""  # This is where its code and art are, if not in games/NAME.
+    year: int = 0  # The original game came out in this year, if there was one.
+    daily_pitch: str = "one attempt"
+    reach_key: str = "reach"  # This is the key for `Game.reach` in `rampdoor scores --json`.
+    # A player's own page shows their highest reach under this label, or else their total.
+    career_label: str = "Best reach"
+    career_is_summed: bool = False
+
+    colour: int = BLUE  # This is the background of its headings, so it must be a dark colour.
+    frame_colour: int = BLUE
+    figure_colour: int = LIGHT_CYAN
+    # These are its pictures besides the opening one, with the rows that each may fill.
+    art: Mapping[str, int] = {}
+
+    plain_text: bool = False  # Its UI has `describe`, so it can be played without ANSI.
+    why_ansi: str = "it is drawn as a picture"  # This is what a plain-text caller is told if not.
+    initials: bool = False  # Its top five enter initials.
+    saves: bool = False  # Its rules have `save_point`.
+    practice: bool = False  # It can be played unranked, with any hints that its UI gives.
+    coach: bool = False  # It has a review.py, whose REVIEW is a ReviewUI.
+
+    @property
+    def rules(self) -> type[Game]:
+        return cast(type[Game], self._module("rules").GAME)
+
+    @property
+    def lessons(self) -> tuple[Lesson, ...]:
+        return tuple(self._module("lessons").LESSONS)
+
+    @property
+    def ui_class(self) -> type[GameUI]:
+        if not find_spec(f"{self._package}.ui") and find_spec(f"{self._package}.table"):
+            return cast(type[GameUI], self._module("table").TABLE)  # It is from release 1.0.
+        return cast(type[GameUI], self._module("ui").UI)
+
+    @property
+    def review_class(self) -> type[ReviewUI]:
+        return cast(type[ReviewUI], self._module("review").REVIEW)
+
+    @property
+    def pictures(self) -> dict[str, Picture]:
+        rows = {self.name: OPENING_ROWS, **self.art}
+        return {name: Picture(height, self._package) for name, height in rows.items()}
+
+    def make_ui(
+        self,
+        game: Game,
+        draw_options: DrawOptions,
+        mode: Mode = Mode.ORDINARY,
+        can_save: bool = False,
+    ) -> GameUI:
+        ui_class: Any = self.ui_class  # Each game's UI takes its own kind of Game first.
+        return cast(GameUI, ui_class(game, draw_options, mode, can_save))
+
+    @property
+    def _package(self) -> str:
+        return self.package or f"games.{self.name}"
+
+    def _module(self, name: str) -> ModuleType:
+        return import_module(f"{self._package}.{name}")
