@@ -7,11 +7,11 @@ from operator import ne
 from ansi_art.canvas import BLANK_ROW, HEIGHT, SPACE
 from ansi_art.escapes import ANY_FOREGROUND, ROW
 
-_ANY = -1  # the foreground of a run of spaces
+_ANY = -1  # A run of spaces can be printed in any foreground.
 ERASE_TO_END = b"\x1b[K"
-_LONGEST_REPRINT = 3  # jumping a longer gap takes no more bytes than reprinting it
+_LONGEST_REPRINT = 3  # Jumping a longer gap takes no more bytes than reprinting it.
 
-# Where it starts, its colour, the bytes to send, and where they leave the cursor.
+# A run is where it starts, its colour, the bytes to send, and where they leave the cursor.
 Run = tuple[int, int, bytes, int]
 
 # Callers' rows mostly change in the same few ways. A plain dict: an LRU's upkeep cost as much.
@@ -59,7 +59,8 @@ def _span_runs(at: int, old: bytes, new: bytes, blank_beyond: bool) -> tuple[Run
             erase = ((at + tail[0], ANY_FOREGROUND, ERASE_TO_END, at + tail[0]),)
             del changed[-len(tail) :]
 
-    spans: list[list[int]] = []  # first, last, foreground, background
+    # Each span is its first and last column, its foreground and its background.
+    spans: list[list[int]] = []
     for i in changed:
         if spans and i - spans[-1][1] <= _LONGEST_REPRINT + 1:
             _, last, foreground, background = spans[-1]

@@ -14,8 +14,10 @@ CLEAR = b"\x1b[0;37;40m\x1b[2J\x1b[H"
 RESET = b"\x1b[0m"
 HIDE_CURSOR = b"\x1b[?25l"
 SHOW_CURSOR = b"\x1b[?25h"
-ROW = 160  # twice the width, so that the difference of two places says how far down and across
-ANY_FOREGROUND = 0x80  # in a colour: it is for spaces, so only the background matters
+# A row counts as twice its width, so that the difference of two places shows both how far down and
+# how far across.
+ROW = 160
+ANY_FOREGROUND = 0x80  # This flag marks a colour for spaces, where only the background matters.
 _JUMP_COST = 7
 
 T = TypeVar("T")
@@ -65,8 +67,9 @@ def _recolour(pen: int, colour: int) -> tuple[bytes, int]:
 
 
 JUMPS = _Table(lambda place: b"\x1b[%d;%dH" % (place // ROW + 1, place % ROW + 1))
-STEPS = _Table(_steps)  # [end - start]
-RECOLOURS = _Table(lambda pen: _Table(partial(_recolour, pen)))  # [pen][colour]: SGR, new pen
+STEPS = _Table(_steps)  # The key is the end less the start.
+# Index this by the pen and then the colour, to get the sequence and the new pen.
+RECOLOURS = _Table(lambda pen: _Table(partial(_recolour, pen)))
 
 
 @cache

@@ -28,7 +28,8 @@ def to_ans(rows: Iterable[bytes]) -> bytes:
     """CP437 with no cursor movement, so a BBS can page it."""
     out = []
     for row in rows:
-        out.append(b"\x1b[0;37;40m")  # each row stands alone: a pause prompt may come between
+        # Each row sets its own colours, because a BBS may put a pause prompt between two rows.
+        out.append(b"\x1b[0;37;40m")
         pen = GREY
         for colour, glyphs in _spans(row):
             sequence, pen = RECOLOURS[pen][colour]

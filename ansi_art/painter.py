@@ -61,7 +61,7 @@ class Painter:
             start, colour, glyphs, end = best
             move = STEPS[start - cursor]
             if len(move) > 6:
-                # Never a bare LF: some terminals and most hosts add a CR to it.
+                # A bare LF is never sent, because some terminals and most hosts add a CR to it.
                 new_line = start % ROW == 0 and start - ROW <= cursor < start
                 move = b"\r\n" if new_line else JUMPS[start]
             sequence, pen = RECOLOURS[pen][colour]

@@ -90,7 +90,7 @@ class _Sheet:
     def control(self, code: bytes) -> None:
         if code == b"\n":
             # A line end straight after a full row belongs to that row.
-            self._go(self._y + (not self._just_wrapped), 0)
+            self._go(self._y if self._just_wrapped else self._y + 1, 0)
         elif code == b"\r":
             self._x = 0
         elif code == b"\t":
@@ -145,7 +145,7 @@ class _Sheet:
             elif code in (7, 27):
                 self._reverse = code == 7
             elif code in (38, 48):
-                return  # the numbers that follow are a colour beyond EGA's, not more codes
+                return  # The numbers that follow are a colour beyond EGA's, and not more codes.
             elif 30 <= code <= 39 or 90 <= code <= 97:
                 self._foreground = GREY if code == 39 else code % 10 + BRIGHT * (code >= 90)
             elif 40 <= code <= 49 or 100 <= code <= 107:

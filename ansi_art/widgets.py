@@ -15,7 +15,7 @@ _DIGITS = (0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o7111
 
 @lru_cache(maxsize=512)
 def prose(text: str, foreground: int = GREY, stress: int = WHITE, background: int = BLACK) -> bytes:
-    """Our own words, with [bracketed] parts stressed. Callers' names go through `cells`."""
+    """Pack our own words, stressing any [bracketed] parts. Callers' names go through `cells`."""
     parts = re.split(r"[\[\]]", text)
     return b"".join(
         cells(part, stress if i % 2 else foreground, background) for i, part in enumerate(parts)
@@ -80,7 +80,7 @@ def dialog(canvas: Canvas, y: int, lines: list[str], background: int = BLUE) -> 
 def big_number(
     number: int, foregrounds: tuple[int, ...], background: int = BLACK
 ) -> tuple[bytes, ...]:
-    """Digits three rows tall, with an ink for each row."""
+    """Digits three rows tall, with a colour for each row."""
 
     def glyph(digit: str, row: int, column: int) -> str:
         bits = _DIGITS[int(digit)] << 3 >> (12 - 6 * row + 2 - column)

@@ -21,7 +21,7 @@ def find_data_folder(given: str | None) -> Path:
 
 
 def why_unwritable(folder: Path) -> str | None:
-    """Says, without making anything, why the folder could not be made or written."""
+    """Return the reason, if any, why the folder could not be made or written. It makes nothing."""
     existing = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not os.path.isdir(existing):
         return f"{existing} is not a folder"
@@ -44,7 +44,7 @@ class DataFolder:
         self.store = Store(folder / "rampdoor.db")
 
     def why_not_replace(self, path: Path) -> str | None:
-        """Says why output must not take the place of whatever is at this path."""
+        """Return the reason, if any, why a file at this path must not be overwritten."""
         ours = (self.store.path, self.log_path, self.path / "rampdoor.toml")
         if os.path.realpath(path) in map(os.path.realpath, ours):
             return "it is one of Rampdoor's own files"

@@ -1,4 +1,4 @@
-"""The faults that a sysop can mend."""
+"""The errors that a sysop can put right."""
 
 
 class RampdoorError(Exception):

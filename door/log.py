@@ -12,7 +12,7 @@ log = logging.getLogger("rampdoor")
 
 
 class _SharedFile(logging.Handler):
-    """Opens the file for each line: the standard rotating handler is not safe between processes."""
+    """It opens the file for each line, since the standard handlers cannot share a file."""
 
     def __init__(self, path: Path, max_bytes: int) -> None:
         super().__init__()

@@ -12,19 +12,20 @@ _LOOK_ALIKES = str.maketrans("0i1|!5$", "ollllss")
 
 
 class Identity(NamedTuple):
-    """Hosts reuse user numbers and let names collide, so both must match."""
+    """How a caller is recognised. Hosts reuse numbers and let names collide, so both must match."""
 
     kind: str
-    board: str  # an rlogin board's tag; empty for the board that the door is on
+    board: str  # This is an rlogin board's tag, or empty for the board that the door is on.
     number: str
-    key: str  # the name, case-folded
-    name: str  # the name to show
-    any_number: bool = False  # for hosts whose numbers move
+    key: str  # This is the name in the form in which it is compared.
+    name: str  # This is the name to show.
+    any_number: bool = False  # The number is ignored on a host that renumbers its users.
 
 
 def identify(kind: str, name: str, *, board: str = "", number: str = "") -> Identity:
     key = unicodedata.normalize("NFC", name.strip()).casefold()
-    key = key.encode(errors="backslashreplace").decode()  # a command line may hold stray bytes
+    # A command line may hold bytes that are not text, which SQLite would refuse.
+    key = key.encode(errors="backslashreplace").decode()
     return Identity(kind, board, number, key, clean_name(f"[{board}]{name}" if board else name))
 
 
@@ -36,7 +37,8 @@ def printable(text: str) -> str:
 def clean_name(name: str) -> str:
     words = unicodedata.normalize("NFC", printable(name)).split()
     cleaned = " ".join(words)[:MAX_NAME].rstrip()
-    return cleaned if safe_text(cleaned).strip() else "?"  # accents alone would show as nothing
+    # A name made of accents alone would show as nothing.
+    return cleaned if safe_text(cleaned).strip() else "?"
 
 
 def skeleton(name: str) -> str:

@@ -5,7 +5,7 @@ import hmac
 import os
 
 MIN_LENGTH, MAX_LENGTH = 4, 64
-_COST = (2**14, 8, 1)  # kept with each hash, so that it can be raised later
+_COST = (2**14, 8, 1)  # The cost is stored with each hash, so that it can be raised later.
 
 
 def _scrypt(password: str, salt: bytes, n: int, r: int, p: int) -> str:

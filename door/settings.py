@@ -5,13 +5,14 @@ from typing import Annotated, NamedTuple
 
 from ansi_art.glyphs import ENCODINGS
 
-ADDRESSES = "addresses"  # in place of the allowed values: IP addresses or networks
+# This stands in place of the allowed values for a list of IP addresses or networks.
+ADDRESSES = "addresses"
 
 
 class About(NamedTuple):
     text: str
     allowed: Container[object] | str | None = None
-    heading: str = ""  # starts a new group in the printed file
+    heading: str = ""  # This starts a new group in the printed file.
 
 
 class Board(NamedTuple):

@@ -22,7 +22,7 @@ DEADLINE = "the logoff time, as YYYY-MM-DDTHH:MM:SSZ, or empty"
 
 def read(fields: Fields) -> Caller:
     major, _, minor = fields.peek(1).partition(".")
-    if major != "1" or not is_digits(minor):  # a later minor version only adds lines
+    if major != "1" or not is_digits(minor):  # A later minor version only adds lines.
         raise unexpected(1, "version 1.0 or a later 1.x")
     channel = fields.word(2, "the channel, such as stdio or socket", CHANNELS).lower()
     descriptor = fields.number_or_blank(3, "the socket handle") if channel == "socket" else None
@@ -55,13 +55,14 @@ def read(fields: Fields) -> Caller:
 
 
 def _seconds_until(deadline: str) -> int:
-    from datetime import datetime  # late, so that other formats do not wait for it
+    # This is imported late, so that other formats do not wait for it.
+    from datetime import datetime
 
     try:
         moment = datetime.fromisoformat(deadline)
-    except ValueError:  # quotes the line, so it must not become our error's context
+    except ValueError:  # That error quotes the line, so it must not become the context of ours.
         moment = None
     if moment is None or moment.tzinfo is None:
         raise unexpected(11, DEADLINE)
-    # Never 0, which would turn a deadline that has passed into no limit.
+    # It is never 0, which would turn a deadline that has passed into no limit.
     return max(1, int(moment.timestamp() - time.time()))

@@ -4,7 +4,8 @@ from dropfiles.caller import Caller
 from dropfiles.fields import FASTEST_MODEM, Fields, modem_speed, shown_name, to_number
 
 FORMAT = "CALLINFO.BBS"
-SPEED_CODES = {0: 2400, 1: 300, 2: 1200, 3: 9600, 4: 19200}  # 5 is local; 6 and 7 are faster
+# Code 5 is a local call, and 6 and 7 are too fast to matter.
+SPEED_CODES = {0: 2400, 1: 300, 2: 1200, 3: 9600, 4: 19200}
 
 
 def read(fields: Fields) -> Caller:
@@ -36,4 +37,4 @@ def _speed(code: int, port_speed: int | None) -> int | None:
     # The codes stop at 19,200, so a network host may pick any. Its port speed gives it away.
     if port_speed and port_speed > FASTEST_MODEM:
         return None
-    return SPEED_CODES.get(code, code)  # x/84 writes the speed itself
+    return SPEED_CODES.get(code, code)  # x/84 writes the speed itself, not a code.

@@ -5,7 +5,7 @@ from dropfiles.fields import Fields, is_digits, modem_speed, shown_name, to_hand
 
 FORMAT = "DOOR32.SYS"
 CHANNELS = {"0": "local", "1": "serial", "2": "socket"}
-EMULATIONS = ("0", "1", "2", "3", "4")  # all but 0, plain text, can show ANSI
+EMULATIONS = ("0", "1", "2", "3", "4")  # 0 is plain text, and all the others can show ANSI.
 
 
 def read(fields: Fields) -> Caller:
@@ -20,7 +20,7 @@ def read(fields: Fields) -> Caller:
     seconds_left = fields.time_left(9, "the minutes left", 1 if _is_wwiv(software) else 60)
     emulation = fields.word(10, "the emulation (0 to 4)", EMULATIONS)
     node = fields.number_or_blank(11, "the node number")
-    if is_digits(fields.peek(12)):  # the node, pushed down by a line too many
+    if is_digits(fields.peek(12)):  # An extra line has pushed the node number down.
         raise unexpected(12, "the end of the file")
     return Caller(
         FORMAT,
@@ -33,7 +33,8 @@ def read(fields: Fields) -> Caller:
         ansi=emulation != "0",
         baud=modem_speed(speed, local=channel == "local"),
         channel=channel,
-        # Kept for "local" too: WWIV on Unix says that and passes a live socket.
+        # The handle is kept for "local" too, because WWIV on Unix says that and passes a live
+        # socket.
         socket_handle=None if channel == "serial" else to_handle(descriptor),
     )
 

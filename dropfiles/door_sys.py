@@ -16,7 +16,7 @@ FORMAT = "DOOR.SYS"
 YES_NO = ("Y", "N")
 SHORT_LENGTH = 31
 FULL_LENGTH = 52
-CAPPED_SECONDS = 32_767  # the most that a 16-bit door can read
+CAPPED_SECONDS = 32_767  # Hosts cap line 18 at this, the most that a 16-bit door can read.
 CHAT_HANDLE_LENGTH = 8
 
 
@@ -34,7 +34,7 @@ def read(fields: Fields) -> Caller:
     graphics = fields.word(20, "the graphics mode (GR, NG, 7E or RIP)", ("GR", "NG", "7E", "RIP"))
     rows = fields.screen_size(21, "the screen's height")
     fields.word(22, "Y or N", (*YES_NO, ""))
-    while "," in fields.peek(24):  # a long conference list spills over from line 23
+    while "," in fields.peek(24):  # A long conference list spills over from line 23.
         fields.discard(24)
     fields.text(SHORT_LENGTH, "the daily download limit")
     user_number = _user_number(fields)
@@ -71,7 +71,7 @@ def _channel(port_line: str, port: int) -> tuple[str | None, int | None]:
 
 
 def _seconds_left(fields: Fields) -> int | None:
-    """Line 18 is finer, but hosts cap it or let it wrap, so line 19 has the last word."""
+    """Line 18 is more exact, but hosts cap it or let it wrap, so it must agree with line 19."""
     if not fields.text(19, "the minutes left"):
         return fields.time_left(18, "the seconds left")
     coarse = fields.time_left(19, "the minutes left", seconds_each=60)
@@ -117,7 +117,7 @@ def _is_out_of_step(fields: Fields) -> bool:
 
 
 def _is_from_synchronet(fields: Fields) -> bool:
-    """Go by what is the same on every call, or a caller's name would come and go."""
+    """Only lines that are the same on every call are used, so a caller's name never varies."""
     if fields.launched_by_synchronet:
         return True
     constants = {7: "Y", 8: "Y", 9: "Y", 24: "0", 38: "Y", 40: "Y", 51: "0"}

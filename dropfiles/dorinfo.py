@@ -4,7 +4,7 @@ from dropfiles.caller import Caller
 from dropfiles.fields import Fields, modem_speed, shown_name, to_number, to_port, unexpected
 
 FORMAT = "DORINFO.DEF"
-GRAPHICS = ("0", "1", "2", "3", "4")  # the dialects agree only that 0 is plain text
+GRAPHICS = ("0", "1", "2", "3", "4")  # The dialects agree only that 0 is plain text.
 
 
 def read(fields: Fields) -> Caller:
@@ -42,10 +42,11 @@ def _node(fields: Fields) -> int | None:
     if not is_file_name(fields.file_name):
         return None
     mark = fields.file_name.removeprefix("DORINFO").removesuffix(".DEF")
-    if mark == "1":  # many hosts call the file this on every node
+    if mark == "1":  # Many hosts give the file this name on every node.
         return None
     if mark == "0":
         return 10
     if fields.launched_by_synchronet and mark and set(mark) <= set("0123456789ABCDEF"):
         return int(mark, 16)
-    return to_number(mark)  # not a letter: A is node 10 on some hosts and 11 on others
+    # A letter is not read, because A is node 10 on some hosts and 11 on others.
+    return to_number(mark)

@@ -1,4 +1,4 @@
-"""The two ways to say no. Neither quotes the file, which may hold the caller's password."""
+"""The two errors. Neither quotes the file, which may hold the caller's password."""
 
 
 class DropFileError(Exception):

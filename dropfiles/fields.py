@@ -8,10 +8,10 @@ from collections.abc import Collection, Mapping
 
 from dropfiles.errors import LayoutError
 
-MAX_DIGITS = 18  # always fits a 64-bit integer
-MAX_TIME_DIGITS = 10  # any more is a host's way of saying for ever
+MAX_DIGITS = 18  # A number this long always fits a 64-bit integer.
+MAX_TIME_DIGITS = 10  # A longer number is a host's way of saying that there is no limit.
 SLOWEST_MODEM = 300
-FASTEST_MODEM = 33_600  # network hosts invent speeds, from 38,400 up
+FASTEST_MODEM = 33_600  # Network hosts invent speeds, from 38,400 up.
 
 
 class Fields:

@@ -8,7 +8,7 @@ from dropfiles.caller import Caller
 from dropfiles.errors import LayoutError, refusal
 from dropfiles.fields import Fields
 
-# Most informative first: this is the order of preference in a folder.
+# The most informative comes first, and is preferred when a folder holds several.
 READERS: dict[str, Callable[[Fields], Caller]] = {
     bbsdev.FORMAT: bbsdev.read,
     door32.FORMAT: door32.read,

@@ -33,7 +33,7 @@ def read_caller(path: str | os.PathLike[str], environ: Mapping[str, str] | None 
 
 
 def _load(path: str) -> bytes:
-    # Look before opening: opening a pipe or a serial port can wait for ever.
+    # Check before opening, because opening a pipe or a serial port can wait for ever.
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise refusal(path, "a pipe or device, not a regular file")

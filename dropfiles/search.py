@@ -21,7 +21,7 @@ def _as_on_disk(path: str) -> str:
     found = path
     while found and not os.path.exists(found):
         parent, name = os.path.split(found)
-        if parent == found:  # a drive that is not there
+        if parent == found:  # The path is on a drive that is not there.
             return path
         found = parent
         if name:

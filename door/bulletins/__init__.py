@@ -1,3 +1,3 @@
-"""The high-score bulletins, derived from the store."""
+"""The high-score bulletins, which are derived from the store."""
 
 __all__: list[str] = []

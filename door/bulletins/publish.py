@@ -41,7 +41,8 @@ def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Pat
     if published == edition and not always and all(os.path.exists(f) for f in files if f):
         return []
     errors = []
-    # Under the write lock, or another node's older list could land last.
+    # The write lock is held throughout. Otherwise another node could overwrite these files with
+    # older tables.
     with folder.store.transaction(write=True) as db:
         bulletin = layout.read_bulletin(db, today, folder.settings.bulletin_length)
         for file, content in zip(files, _render(folder, bulletin), strict=True):
@@ -57,7 +58,8 @@ def publish_quietly(folder: DataFolder, today: str) -> None:
     """A bulletin that fails never costs a score. It stays stale, so the next write tries again."""
     try:
         for _ in range(_TRIES_FOR_THE_LOCK - 1):
-            with suppress(StoreBusy):  # this may be the last write for hours
+            # This may be the last write for hours, so it is worth another try.
+            with suppress(StoreBusy):
                 publish(folder, today)
                 break
         else:
@@ -71,7 +73,7 @@ def publish_quietly(folder: DataFolder, today: str) -> None:
 
 @lru_cache(maxsize=1)
 def _log_once(error: str) -> None:
-    """Or every move of a game would repeat it, and push the calls out of the log."""
+    """Otherwise every move would repeat the error, and push the calls out of the log."""
     log.error("%s", error)
 
 

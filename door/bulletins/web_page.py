@@ -7,7 +7,7 @@ from ansi_art.glyphs import safe_text
 from door.bulletins.layout import Line
 from door.names import printable
 
-# The columns of a line that are a name's, with the space before it.
+# A name stands between these columns, counting the space before it.
 _NAME_FROM, _NAME_TO = 7, 42
 _PAGE = """<!doctype html>
 <html lang="en">

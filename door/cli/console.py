@@ -65,7 +65,7 @@ def today() -> str:
 
 
 def open_store(arguments: Namespace) -> DataFolder:
-    """Makes nothing: a mistyped folder, or a look as root, must not leave a store behind."""
+    """This makes nothing, since a mistyped folder must not be left with a store in it."""
     folder = DataFolder(find_data_folder(arguments.data))
     try:
         folder.store.path.stat()
@@ -84,14 +84,14 @@ def make_store(arguments: Namespace) -> DataFolder:
 
 
 def _collect(folder: DataFolder) -> None:
-    with suppress(StoreError):  # a store that cannot be written can often be read
+    with suppress(StoreError):  # A store that cannot be written can often still be read.
         if spool.collect(folder.store):
             publish_quietly(folder, today())
 
 
 @contextmanager
 def changing(folder: DataFolder) -> Iterator[Database]:
-    """A write, and then bulletins that show it."""
+    """Give a write transaction, and rewrite the bulletins once it is committed."""
     with folder.store.transaction(write=True) as db:
         yield db
     try:

@@ -25,11 +25,13 @@ def door(arguments: Namespace) -> int:
     folder = open_data_folder(arguments)
     try:
         caller = caller_of(arguments)
-        # Before the store is opened, which could take the number of a handle that is not there.
+        # This must come before the store is opened. If the drop file names a handle that is not
+        # open, the store's file could get that number and be mistaken for the line.
         host_io = open_host_io(arguments.io, caller)
         check_store(folder)
     except (RampdoorError, DropFileError) as error:
-        log.error("The door did not start: %s", error)  # the host may have wiped the screen
+        # The host may wipe the message off the screen, so it goes in the log too.
+        log.error("The door did not start: %s", error)
         raise
     info = call_info_from(host_io.name, arguments, folder.settings)
     return take_call(folder, host_io, info.from_drop_file(caller, folder.settings))
@@ -59,5 +61,6 @@ def take_call(
     try:
         return int(asyncio.run(run_host_call(folder, host_io, info, make_flow)) is CRASHED)
     except Exception:
-        log.exception("The door crashed")  # standard error may be the caller's screen
+        # It is only logged, because standard error may be the caller's screen.
+        log.exception("The door crashed")
         return 1

@@ -16,13 +16,13 @@ def main(argv: list[str] | None = None) -> int:
     try:
         status = getattr(import_module(f"door.cli.{module}"), function)(arguments) or 0
         if sys.stdout:
-            sys.stdout.flush()  # here, where a failure can be explained
+            sys.stdout.flush()  # Flush now, while a failure can still be explained.
         return status
     except (RampdoorError, DropFileError) as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the output went to something like `head`
+    except BrokenPipeError:  # The output went to something like `head`.
         _discard_output()
         return 1
     except OSError as error:
@@ -36,10 +36,11 @@ def main(argv: list[str] | None = None) -> int:
         characters = error.object[error.start : error.end]
         return _refuse(f"a path or name holds {characters!a}, which is not {error.encoding}")
     except Exception:
-        from door.cli.check import store_error  # late: a launch does not need it
+        # These are imported late because a door's launch does not need them.
+        from door.cli.check import store_error
         from door.data_folder import DataFolder, find_data_folder
 
-        # A command trips over a damaged value in any number of ways.
+        # A damaged value can crash a command in any number of ways, so look for one.
         if reason := store_error(DataFolder(find_data_folder(arguments.data))):
             return _refuse(reason)
         raise
@@ -51,5 +52,5 @@ def _refuse(reason: str) -> int:
 
 
 def _discard_output() -> None:
-    """Or Python would try to write it again on the way out, and complain."""
+    """Without this, Python would try to write the output again at exit, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

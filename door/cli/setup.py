@@ -160,7 +160,7 @@ _HOSTS = {"synchronet": _synchronet, "enigma": _enigma, "mystic": _mystic, "wwiv
 
 
 def _program() -> list[str]:
-    """On Windows the interpreter itself, since a launcher in between may not pass a socket on."""
+    """On Windows this is the interpreter, since a launcher in between may not pass a socket on."""
     script = os.path.abspath(sys.argv[0])
     if sys.platform != "win32" and os.path.basename(script) == "rampdoor":
         return [script]

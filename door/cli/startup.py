@@ -1,4 +1,4 @@
-"""What the commands do first: find the data folder, the settings and the caller."""
+"""What the commands do first, which is to find the data folder, the settings and the caller."""
 
 import os
 from argparse import Namespace

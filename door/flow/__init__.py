@@ -1,3 +1,3 @@
-"""The order in which a caller meets the screens."""
+"""The flow of a call: the order in which a caller meets the screens."""
 
 __all__: list[str] = []

@@ -1,4 +1,4 @@
-"""Who may connect, and how many at once."""
+"""Who may connect to the server, and how many at once."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ def is_among(address: Address, networks: Iterable[str]) -> bool:
 
 
 def address_group(address: Address) -> str:
-    """What the limits count by. One IPv6 subscriber has a whole /64 to choose from."""
+    """The limits count an IPv6 address by its /64, since one subscriber has all of it."""
     wide = isinstance(address, IPv6Address) and not address.is_loopback
     return str(ip_network((address, 64), strict=False) if wide else address)
 

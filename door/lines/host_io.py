@@ -55,7 +55,7 @@ class Stdio:
             return raw_terminal(_STDIN, _STDOUT, interruptible=self._local)
 
     def wait_for_input(self) -> None:
-        if sys.platform != "win32":  # where select takes only sockets
+        if sys.platform != "win32":  # On Windows, select takes only sockets.
             select.select([_STDIN], [], [])
 
     def read(self) -> bytes:
@@ -114,10 +114,10 @@ def _inherited(handle: int | None) -> socket.socket | None:
 
 
 def choose(io: str, caller: Caller) -> str:
-    """Settle `auto`. Hosts often claim a socket that is not there, so look before believing."""
+    """Decide what `auto` means. Hosts often claim a socket that is not there, so check it first."""
     if io != "auto":
         return io
-    if caller.format == "BBSDEV.DRP":  # its channel is binding
+    if caller.format == "BBSDEV.DRP":  # This format's channel can be trusted.
         if caller.channel not in ("local", "stdio", "socket"):
             raise RampdoorError(
                 f"{caller.path}: its line is a serial one, which Rampdoor cannot use"

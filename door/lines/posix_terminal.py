@@ -34,5 +34,5 @@ def raw_terminal(*descriptors: int, interruptible: bool) -> Iterator[None]:
         yield
     finally:
         for fd, mode in saved.items():
-            with suppress(termios.error):  # the terminal may have gone
+            with suppress(termios.error):  # The terminal may have gone.
                 termios.tcsetattr(fd, termios.TCSANOW, mode)

@@ -31,7 +31,7 @@ _ACCEPTS_A_TURN, _BACKLOG = 4, 1024
 
 
 class Node:
-    """A port behind a BBS. Whoever connects becomes the caller in the node's drop file."""
+    """One node's port behind a BBS. Whoever connects becomes the caller in its drop file."""
 
     def __init__(self, number: int, path: str, info: CallInfo, settings: Settings) -> None:
         self._path = path.replace("{node}", str(number))
@@ -67,7 +67,7 @@ class Server:
     async def listen(
         self, drop_file: str | None = None, nodes: int = 1, *, rlogin: bool = False
     ) -> list[str]:
-        """Returns a line about each listener."""
+        """Start listening, and return a line about each port."""
         settings, telnet = self._settings, partial(TelnetLine, self.runtime, self._admission)
         if drop_file is None:
             news = [

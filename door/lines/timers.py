@@ -1,7 +1,7 @@
-"""One timer for all the calls in a process.
+"""The timers of all the calls in a process, kept behind one asyncio timer.
 
-Alarms ring a few at a time, and the keys that have arrived are read in between. So when the
-process is overloaded it is the animation that skips frames, and not the keys that wait.
+Only a few fire at a time, and the keys that have arrived are read in between. So when the process
+is overloaded, the animation skips frames but the keys do not wait.
 """
 
 import asyncio
@@ -9,73 +9,78 @@ from collections.abc import Callable
 from heapq import heapify, heappop, heappush
 from itertools import count
 from math import inf
-from typing import Any
 
 from door.log import log
 
-_RINGS_A_TURN = 8
-_SWEEP_ABOVE = 4096
-_LATE_SECONDS, _HICCUP_SECONDS, _RELIEF_SECONDS = 0.05, 1, 20
+_FIRED_A_TURN = 8
+_SWEEP_ABOVE = 4096  # Cancelled timers are swept out once about this many have piled up.
+# The process is overloaded when a crowd's timers have been this late for this long. The animation
+# then stays coarse for a while, so that it does not flicker between the two.
+_LATE_SECONDS, _LATE_FOR_SECONDS, _RELIEF_SECONDS = 0.05, 1, 20
+_CROWD = 80
 
-Timer = list[Any]  # when, a tie-breaker, and the callback or None once it is cancelled
+Timer = int  # This is a timer's serial number.
 
 
 class Timers:
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
-        self._heap: list[Timer] = []
-        self._order = count()
-        self._sweep_at = _SWEEP_ABOVE
-        self._timer: asyncio.TimerHandle | None = None
-        self._timer_at = inf
+        self._heap: list[tuple[float, Timer]] = []
+        # A timer is cancelled by taking it out of here. It is skipped when its time comes.
+        self._callbacks: dict[Timer, Callable[[], None]] = {}
+        self._serials = count(1)
+        self._handle: asyncio.TimerHandle | None = None
+        self._wake_at = inf
         self.overloaded = False
         self._overloaded_until, self._late_since = 0.0, inf
 
     def replace(self, old: Timer | None, when: float, callback: Callable[[], None]) -> Timer:
-        timer = [when, next(self._order), callback]
-        heappush(self._heap, timer)
         if old:
-            old[2] = None
-        # A timer that is too early is left alone: one idle ring costs less than setting it again.
-        if when < self._timer_at:
-            self._set_timer(when)
-        if len(self._heap) > self._sweep_at:
-            self._heap = [live for live in self._heap if live[2]]
+            self._callbacks.pop(old, None)
+        timer = next(self._serials)
+        self._callbacks[timer] = callback
+        heappush(self._heap, (when, timer))
+        # Waking once for nothing is cheaper than moving asyncio's timer later.
+        if when < self._wake_at:
+            self._wake(when)
+        if len(self._heap) > 2 * len(self._callbacks) + _SWEEP_ABOVE:
+            self._heap[:] = [entry for entry in self._heap if entry[1] in self._callbacks]
             heapify(self._heap)
-            self._sweep_at = 2 * len(self._heap) + _SWEEP_ABOVE
         return timer
 
     def cancel(self, timer: Timer) -> None:
-        timer[2] = None
+        self._callbacks.pop(timer, None)
 
-    def _set_timer(self, when: float) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer, self._timer_at = self._loop.call_at(when, self._ring), when
+    def _wake(self, when: float) -> None:
+        if self._handle:
+            self._handle.cancel()
+        self._handle, self._wake_at = self._loop.call_at(when, self._fire), when
 
-    def _ring(self) -> None:
-        now, rung = max(self._loop.time(), self._timer_at), 0
-        self._judge_load(now, now - self._timer_at)
-        self._timer, self._timer_at = None, -inf  # so that the callbacks set no timer
+    def _fire(self) -> None:
+        heap, callbacks = self._heap, self._callbacks
+        now, fired = max(self._loop.time(), self._wake_at), 0
+        self._judge_load(now, now - self._wake_at)
+        # No time is earlier than this, so the callbacks will leave asyncio's timer alone.
+        self._handle, self._wake_at = None, -inf
         try:
-            while (
-                self._heap
-                and (self._heap[0][0] <= now or not self._heap[0][2])
-                and rung < _RINGS_A_TURN
-            ):
-                if callback := heappop(self._heap)[2]:
-                    rung += 1
+            while heap and fired < _FIRED_A_TURN:
+                when, timer = heap[0]
+                if when > now and timer in callbacks:
+                    break
+                heappop(heap)
+                if callback := callbacks.pop(timer, None):
+                    fired += 1
                     callback()
         finally:
-            self._timer_at = inf
-            if self._heap:
-                self._set_timer(self._heap[0][0])
+            self._wake_at = inf
+            if heap:
+                self._wake(heap[0][0])
 
     def _judge_load(self, now: float, lateness: float) -> None:
         """The backlog from one pause soon clears. Only lateness that lasts is an overload."""
-        late = lateness > _LATE_SECONDS and len(self._heap) > 10 * _RINGS_A_TURN
+        late = lateness > _LATE_SECONDS and len(self._heap) > _CROWD
         self._late_since = min(self._late_since, now) if late else inf
-        if now - self._late_since >= _HICCUP_SECONDS:
+        if now - self._late_since >= _LATE_FOR_SECONDS:
             self._overloaded_until = now + _RELIEF_SECONDS
         if self.overloaded != (now < self._overloaded_until):
             self.overloaded = not self.overloaded

@@ -11,7 +11,8 @@ import ctypes  # noqa: E402
 import msvcrt  # noqa: E402
 
 _UTF_8 = 65001
-# Input: Ctrl-C and escape sequences for keys. Output: control codes, wrapping and escape sequences.
+# These turn on Ctrl-C and escape sequences for input, and control codes, wrapping and escape
+# sequences for output.
 _MODES = {0: 0x0001 | 0x0200, 1: 0x0001 | 0x0002 | 0x0004}
 
 
@@ -20,7 +21,8 @@ def raw_console() -> Iterator[None]:
     kernel = ctypes.windll.kernel32
     with ExitStack() as undo:
         for fd, wanted in _MODES.items():
-            # Never undone: it is this process's own, and would wait for a read that is blocked.
+            # This is never undone. The mode belongs to this process alone, and changing it would
+            # wait for a read that is blocked.
             msvcrt.setmode(fd, os.O_BINARY)
             handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(fd)), ctypes.c_ulong()
             if kernel.GetConsoleMode(handle, ctypes.byref(mode)):

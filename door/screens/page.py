@@ -13,7 +13,7 @@ LEAVE_KEYS = (ENTER, "esc", "q", " ")
 
 
 class Verbatim(str):
-    """A line with a caller's or sysop's words in it, where brackets are only brackets."""
+    """A line with a caller's or sysop's words in it, whose brackets are only brackets."""
 
 
 def styled(line: str) -> bytes:

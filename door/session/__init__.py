@@ -1,3 +1,3 @@
-"""One call, with no I/O: bytes and the time in; bytes, errands and a deadline out."""
+"""One call, with no I/O. Bytes and the time go in, and bytes, jobs and a deadline come out."""
 
 __all__: list[str] = []

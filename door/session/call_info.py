@@ -9,15 +9,15 @@ from dropfiles import Caller
 
 class CallInfo(NamedTuple):
     line: str
-    identity: Identity | None = None  # None: the caller signs in
+    identity: Identity | None = None  # With None, the caller must sign in.
     address: str = ""
-    gateway: bool = False  # the address brings many callers
+    gateway: bool = False  # Many callers share this address.
     node: int | None = None
-    seconds: int | None = None  # None: the door's own limit; 0: no limit
+    seconds: int | None = None  # None means the door's own limit, and 0 means no limit.
     ansi: bool = True
     baud: int = 0
-    encoding: str = "auto"  # forced
-    likely_encoding: str | None = None  # None: wait a moment for the terminal to say
+    encoding: str = "auto"  # The sysop may force one.
+    likely_encoding: str | None = None  # With None, the art waits a moment for the terminal to say.
     game: str | None = None
     daily: bool = False
 

@@ -1,4 +1,4 @@
-"""What the session itself puts on the screen: the status line and two kinds of notice."""
+"""What the session draws over any screen: the status line, a warning about size and the goodbye."""
 
 from functools import lru_cache
 

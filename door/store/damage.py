@@ -6,7 +6,7 @@ import sqlite3
 # Any well-formed name is sound, because the sysop may have removed a game from the catalogue.
 _GAME = "game GLOB '[a-z]*' AND game NOT GLOB '*[^a-z0-9_]*'"
 _YEAR_3000 = 32_503_680_000
-# What is true of every sound row. A game's record is left to `rampdoor verify`.
+# These are true of every sound row. A game's record is left to `rampdoor verify`.
 _RULES = (
     ("games", "game", _GAME),
     ("games", "day", "date(day, '+0 days') IS day"),
@@ -25,7 +25,7 @@ def in_pages(db: sqlite3.Connection, pragma: str = "quick_check") -> str | None:
 
 
 def anywhere(db: sqlite3.Connection) -> str | None:
-    """Reads the whole store, so it is too slow for a door's launch."""
+    """This reads the whole store, so it is too slow for a door's launch."""
     return in_pages(db, "integrity_check") or _in_links(db) or _in_values(db)
 
 

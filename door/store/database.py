@@ -12,7 +12,7 @@ from door.store.schema import APPLICATION_ID, MIGRATIONS
 
 Database = sqlite3.Connection
 
-# Checking every page takes a few milliseconds up to here; a door cannot wait for more.
+# Checking every page takes a few milliseconds up to this size. A door's launch cannot wait longer.
 _ALWAYS_CHECKED_BYTES = 2 * 1024 * 1024
 _SMALLEST_PAGE_BYTES = 512
 
@@ -64,13 +64,13 @@ class Store:
     def back_up(self, destination: Path) -> None:
         """Raises OSError if the fault is the destination's."""
         failure = None
-        # Inside one read transaction, so that the copy is of one moment.
+        # The copy is made inside one read transaction, so that it is of one moment.
         with self.transaction(write=False) as db:
             try:
                 copy = sqlite3.connect(destination)
                 try:
                     db.backup(copy)
-                    db.rollback()  # callers need not wait for the check
+                    db.rollback()  # Callers need not wait while the copy is checked.
                     _refuse(damage.anywhere(copy))
                 finally:
                     copy.close()
@@ -148,7 +148,7 @@ class Store:
 
     def _migrate(self, db: Database) -> None:
         with _transaction(db, write=True):
-            # Asked again under the lock: another node may have got here first.
+            # The version is read again under the lock, because another node may have just migrated.
             for step in MIGRATIONS[self._version(db) :]:
                 for statement in step.split(";\n"):
                     db.execute(statement)
@@ -183,5 +183,5 @@ def _refuse(damage_found: str | None) -> None:
 
 
 def mark_bulletins_stale(db: Database) -> None:
-    """Commits with the change, so that a crash cannot leave old bulletins looking current."""
+    """This commits with the change, so a crash cannot leave old bulletins looking current."""
     db.execute("UPDATE meta SET value = '' WHERE key = 'published'")

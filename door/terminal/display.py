@@ -8,26 +8,28 @@ from door.terminal.plain import PlainPrinter
 from door.terminal.sound import ASK_IDENTITY, Speaker
 from games.protocol import Cue
 
-MIN_ROWS = HEIGHT - 1  # tmux in a 24-row window: only the status line is lost
+MIN_ROWS = HEIGHT - 1  # Inside tmux a 24-row window has 23 rows, and only the status line is lost.
 
 _ASK_POSITION = b"\x1b[6n"
-# A half block in UTF-8, black on black: one cell there, and three anywhere else.
+# This prints a UTF-8 half block, black on black. It moves the cursor one cell on a UTF-8 terminal,
+# and three on any other.
 _ASK_ENCODING = b"\x1b[30m\xe2\x96\x80" + _ASK_POSITION
-_ANSWERS = {2: ("utf-8", "cp437"), 4: ("cp437", "utf-8")}  # by column: what it is, and is not
+# The column that the terminal reports gives its encoding, and rules the other one out.
+_ANSWERS = {2: ("utf-8", "cp437"), 4: ("cp437", "utf-8")}
 _ASK_SIZE = b"\x1b[255B\x1b[255C" + _ASK_POSITION
 
 
 class Display:
     def __init__(self, *, forced: str, guess: str, art_from: int) -> None:
-        """Until `art_from`, or an answer, only text is painted: it is right in any encoding."""
+        """Until `art_from` or the terminal's answer, it paints only text, which always suits."""
         self._forced = forced
         self.columns, self.rows = WIDTH + 1, HEIGHT
         self.name = ""
         self.syncterm = False
-        self._answered = False  # so it certainly has ANSI
+        self._answered = False  # A terminal that has answered certainly has ANSI.
         self.art_from = art_from if forced == "auto" else 0
         self._detected = guess
-        self._disproved = ""  # the encoding that the terminal's answer rules out
+        self._disproved = ""  # The terminal's answer rules this encoding out.
         self._painter = Painter()
         self._printer = PlainPrinter()
         self._speaker = Speaker()
@@ -75,18 +77,19 @@ class Display:
         elif report.row > 1 and self._size_asked:
             self._size_asked = False
             if min(report.column, self.columns) >= WIDTH and min(report.row, self.rows) >= HEIGHT:
-                self.columns, self.rows = report.column, report.row  # what was painted still fits
+                # What has been painted still fits, so there is no need to repaint.
+                self.columns, self.rows = report.column, report.row
             else:
                 self.resize(report.column, report.row)
 
     def ask_identity(self) -> None:
-        """Only for a caller who wants sound: some terminals answer this badly."""
+        """It is asked only when sound is wanted, because some terminals answer it badly."""
         if not (self.plain or self.syncterm or self._identity_asked):
             self._identity_asked = True
             self._extra += ASK_IDENTITY
 
     def play_sound(self, cue: Cue, now: int) -> None:
-        if len(self._extra) < 32:  # on a backed-up line, old sounds are not worth keeping
+        if len(self._extra) < 32:  # On a backed-up line, old sounds are not worth keeping.
             self._extra += self._speaker.play(cue, now, syncterm=self.syncterm and not self.plain)
 
     def paint(self, canvas: Canvas, now: int, budget: int) -> bytes:
@@ -107,7 +110,7 @@ class Display:
             return b""
         self._probed = self._size_asked = True
         self._encoding_asked = self._forced == "auto"
-        return CLEAR + _ASK_ENCODING * self._encoding_asked + _ASK_SIZE
+        return CLEAR + (_ASK_ENCODING if self._encoding_asked else b"") + _ASK_SIZE
 
     def print(self, screen: object, lines: list[str]) -> bytes:
         out, self._extra = self._extra, b""

@@ -4,8 +4,8 @@ import codecs
 from enum import Enum, auto
 from typing import NamedTuple
 
-ESCAPE_WAIT_MS = 150  # silence after which an ESC is taken for the Esc key
-SEQUENCE_WAIT_MS = 1000  # silence after which an unfinished sequence is forgotten
+ESCAPE_WAIT_MS = 150  # After this much silence, an ESC byte is taken for the Esc key.
+SEQUENCE_WAIT_MS = 1000  # After this much silence, an unfinished sequence is forgotten.
 
 _ESC, _CR, _LF, _NUL, _BEL = 0x1B, 0x0D, 0x0A, 0x00, 0x07
 _ARROWS = dict(zip(b"ABCD", ("up", "down", "right", "left"), strict=True))
@@ -15,7 +15,7 @@ _CONTROLS = {_CR: "enter", _LF: "enter", 0x08: "backspace", 0x7F: "backspace", 0
 _WHOLE_KEYS = {bytes([code]): chr(code) for code in range(0x20, 0x7F)} | {
     b"\x1b[%c" % code: arrow for code, arrow in _ARROWS.items()
 }
-_SYNCTERM = b"=67;84;101;114;109"  # "CTerm"
+_SYNCTERM = b"=67;84;101;114;109"  # These are the codes of the letters "CTerm".
 
 
 class CursorReport(NamedTuple):
@@ -27,7 +27,7 @@ class SyncTermReport:
     """The terminal has said that it is SyncTERM."""
 
 
-Event = str | CursorReport | SyncTermReport  # a key is its character, or a name such as "left"
+Event = str | CursorReport | SyncTermReport  # A key is its character, or a name such as "left".
 
 
 class _State(Enum):
@@ -35,7 +35,7 @@ class _State(Enum):
     AFTER_CR = auto()
     AFTER_NUL = auto()
     ESCAPE = auto()
-    LATE_ESCAPE = auto()  # already reported as Esc, but it may yet begin a delayed arrow
+    LATE_ESCAPE = auto()  # It has been reported as Esc, but it may yet begin a delayed arrow.
     CSI = auto()
     SS3 = auto()
     STRING = auto()
@@ -45,7 +45,8 @@ class _State(Enum):
 class KeyDecoder:
     def __init__(self, longest_sequence: int = 128) -> None:
         self.utf8 = False
-        self.deadline: int | None = None  # when `feed` should be called even with no bytes
+        # `feed` should be called at this time, even with no bytes.
+        self.deadline: int | None = None
         self._longest = longest_sequence
         self._state = _State.TEXT
         self._parameters = b""
@@ -89,7 +90,7 @@ class KeyDecoder:
             self._state = _State.TEXT if byte == _BEL else state
             return None
         if not 0x20 <= byte < 0x7F:
-            return self._text(byte)  # no sequence holds one of these, so it is a key
+            return self._text(byte)  # No sequence holds such a byte, so it must be a key.
         if state is _State.CSI or state is _State.SS3:
             return self._in_sequence(state, byte)
         if state is _State.LAST_BYTE:
@@ -126,9 +127,10 @@ class KeyDecoder:
         elif state is _State.SS3:
             return "enter" if byte == ord("M") else None
         elif byte in b"O[" and not parameters:
-            self._state = _State.LAST_BYTE  # function keys on IcyTerm and the Linux console
+            # IcyTerm and the Linux console send their function keys this way.
+            self._state = _State.LAST_BYTE
         elif byte == ord("~") and parameters == b"3":
-            return "backspace"  # Delete, which BBS terminals send as 0x7F
+            return "backspace"  # This is Delete, which BBS terminals send as 0x7F.
         elif byte == ord("c") and parameters.startswith(_SYNCTERM):
             return SyncTermReport()
         elif byte == ord("R"):

@@ -10,7 +10,7 @@ _FAST_BYTES_PER_MS, _FAST_BURST_MS = 48, 1000
 
 
 class Pacer:
-    """Also keeps the screens' clock, which on a slow line waits for the picture to catch up."""
+    """It also keeps the screens' clock, which on a slow line waits for the picture to catch up."""
 
     def __init__(self, baud: int) -> None:
         self.slow_line = 0 < baud <= _LEAN_BAUD
@@ -21,8 +21,10 @@ class Pacer:
         self._burst_ms = 0 if baud else _FAST_BURST_MS
         self._free_at = 0.0
         self._held_ms = 0
-        self._behind_since: int | None = None  # the clock at the oldest change not yet delivered
-        self._in_flight: int | None = None  # the clock in the frame on the line, if that is whole
+        # This is the screens' clock at the oldest change that has not been delivered yet.
+        self._behind_since: int | None = None
+        # This is the screens' clock in the frame now on the line, if that frame is complete.
+        self._in_flight: int | None = None
 
     def clock(self, now: int) -> int:
         if self._behind_since is not None:

@@ -9,7 +9,7 @@ from ansi_art.colours import BLACK, BLUE, BROWN, DARK_GREY, LIGHT_BLUE, RED, WHI
 PANEL_WIDTH = 7
 DIE_WIDTH = 14
 
-# Five pixels by eight, a row of five bits to each base-32 digit.
+# Each figure is five pixels by eight, and each base-32 digit is one row of five bits.
 _FIGURES = "6EU6666V ER336COV ER363RRE 37FRRV33 VOOU33RE EROURRRE V3366CCC ERRERRRE ERRRF3RE"
 _PIPS = {
     0: ("   ", "   ", "   "),

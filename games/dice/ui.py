@@ -1,4 +1,4 @@
-"""Dice Rollers at the keyboard: the selection, the question before a round ends, the tumble."""
+"""Dice Rollers at the keyboard: the selection, the question before a round ends and the tumble."""
 
 from ansi_art.canvas import Canvas
 from ansi_art.widgets import key_line

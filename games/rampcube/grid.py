@@ -8,14 +8,14 @@ COLOURS = range(5)
 BLUE, RED, GREEN, PURPLE, YELLOW = COLOURS
 GREY = 5
 
-Place = tuple[int, int]  # column, row
+Place = tuple[int, int]  # This is a column and a row.
 
 
 class Landing(NamedTuple):
     column: int
     row: int
     colour: int
-    cubes: list[Place]  # the bottom left corner of each
+    cubes: list[Place]  # Each Cube is given by its bottom left corner.
     vanished: dict[Place, int]
 
 

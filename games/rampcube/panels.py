@@ -28,7 +28,7 @@ _LEFT, _RIGHT, _INSIDE = LEFT_PANELS + 2, RIGHT_PANELS + 2, 12
 
 
 def draw_level(game: RampcubeGame, mode: str, marks: bool) -> Canvas:
-    """The scenery, with all that stays the same for a whole level."""
+    """Draw the scenery, and everything else that stays the same for a whole level."""
     canvas = scenery().copy()
     for place, letter in enumerate("RAMPCUBE"):
         canvas.text(MIDDLE - 7 + 2 * place, 0, letter, sprites.bright(1 + place % 4), BLUE)

@@ -7,11 +7,11 @@ from games.rampcube.grid import COLOURS, COLUMNS, Grid, Landing
 
 LEFT, RIGHT, DROP, GLIDE = "<", ">", "d", "g"
 GLIDES = {f"{GLIDE}{column}": column for column in range(COLUMNS)}
-ORDERS = frozenset({LEFT, RIGHT, DROP, *GLIDES})
+PLAY_MOVES = frozenset({LEFT, RIGHT, DROP, *GLIDES})
 
 HOLD_MS = 2000
 CATCHER_STEP_MS = 34  # This is the shortest whole step within 30 columns a second.
-MAX_WAITING_ORDERS = 256
+MAX_WAITING_MOVES = 256
 # The ramp moves on a beat, half a row each time, and all its tiles move together.
 RAMP_BEATS = 15
 BEATS_BETWEEN_TILES = 7
@@ -39,7 +39,7 @@ class Playfield:
         self.gap = deal.opening_gap
         # This is the time of the next beat or, while a tile is held, the time when it drops.
         self.ramp_due = now
-        self._orders: deque[str] = deque()
+        self._waiting_moves: deque[str] = deque()
         self._catcher_ready = now
         self._feed_ramp()
         self._schedule_beat()
@@ -47,13 +47,13 @@ class Playfield:
     @property
     def due(self) -> int:
         """When something next happens by itself."""
-        return min(self.ramp_due, self._catcher_ready) if self._orders else self.ramp_due
+        return min(self.ramp_due, self._catcher_ready) if self._waiting_moves else self.ramp_due
 
     def advance(self, until: int) -> None:
         while not self.full and (due := self.due) <= until:
             self.now = due
-            if self._orders and self._catcher_ready == due:
-                self._obey()
+            if self._waiting_moves and self._catcher_ready == due:
+                self._make_waiting_moves()
             elif self.held:
                 self._release(self.held)
             else:
@@ -61,37 +61,37 @@ class Playfield:
         if not self.full:
             self.now = until
 
-    def would_ignore(self, order: str) -> bool:
+    def would_ignore(self, move: str) -> bool:
         """Whether this move would do nothing, such as a step into the wall."""
-        if order == DROP:
+        if move == DROP:
             # While the catcher is on its way, it may catch a tile or reach a column with room.
-            return not self._orders and not (self.held and self.grid.has_room(self.column))
+            return not self._waiting_moves and not (self.held and self.grid.has_room(self.column))
         destination = self.column
-        for waiting in self._orders:
+        for waiting in self._waiting_moves:
             destination = _column_after(waiting, destination)
-        if order in GLIDES and self._orders:
-            return self._orders[-1] == order
-        queue_is_full = len(self._orders) == MAX_WAITING_ORDERS
-        return queue_is_full or _column_after(order, destination) == destination
+        if move in GLIDES and self._waiting_moves:
+            return self._waiting_moves[-1] == move
+        queue_is_full = len(self._waiting_moves) == MAX_WAITING_MOVES
+        return queue_is_full or _column_after(move, destination) == destination
 
-    def order(self, order: str) -> None:
+    def play(self, move: str) -> None:
         """Moves wait their turn, so a burst of keys does what the same keys would do slowly."""
-        if order in GLIDES:
-            while self._orders and self._orders[-1] != DROP:
-                self._orders.pop()  # A glide overrides any steering that is still waiting.
-        if len(self._orders) < MAX_WAITING_ORDERS:
-            self._orders.append(order)
-        self._obey()
+        if move in GLIDES:
+            while self._waiting_moves and self._waiting_moves[-1] != DROP:
+                self._waiting_moves.pop()  # A glide overrides any steering that is still waiting.
+        if len(self._waiting_moves) < MAX_WAITING_MOVES:
+            self._waiting_moves.append(move)
+        self._make_waiting_moves()
 
-    def _obey(self) -> None:
-        while self._orders and not self.full:
-            order = self._orders[0]
-            if order == DROP:
+    def _make_waiting_moves(self) -> None:
+        while self._waiting_moves and not self.full:
+            move = self._waiting_moves[0]
+            if move == DROP:
                 if self.held and self.grid.has_room(self.column):
                     self.early_drops += 1
                     self._release(self.held)
             else:
-                goal = _column_after(order, self.column)
+                goal = _column_after(move, self.column)
                 if goal != self.column:
                     if self.now < self._catcher_ready:
                         return
@@ -99,7 +99,7 @@ class Playfield:
                     self._catcher_ready = self.now + CATCHER_STEP_MS
                     if self.column != goal:
                         return
-            self._orders.popleft()
+            self._waiting_moves.popleft()
 
     def _move_ramp(self) -> None:
         self.beat += 1
@@ -143,9 +143,9 @@ class Playfield:
         self.full = not self.grid.open_columns()
 
 
-def _column_after(order: str, column: int) -> int:
-    if order == LEFT:
+def _column_after(move: str, column: int) -> int:
+    if move == LEFT:
         return max(0, column - 1)
-    if order == RIGHT:
+    if move == RIGHT:
         return min(COLUMNS - 1, column + 1)
-    return GLIDES.get(order, column)
+    return GLIDES.get(move, column)

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 from games.chance import draw
 from games.protocol import NEXT, QUIT, Game, IllegalMove, Start
 from games.rampcube.deal import bonus_deal, level_deal
-from games.rampcube.playfield import ORDERS, Playfield
+from games.rampcube.playfield import PLAY_MOVES, Playfield
 from games.rampcube.rulesets import NEWEST, NEWEST_VERSION, RULESETS, Ruleset
 
 CUBE_POINTS = 50
@@ -131,11 +131,11 @@ class RampcubeGame(Game):
             self._check_for_end()
 
     def would_ignore(self, move: str) -> bool:
-        return self.running and move in ORDERS and self.field.would_ignore(move)
+        return self.running and move in PLAY_MOVES and self.field.would_ignore(move)
 
     def play(self, move: str) -> None:
-        if self.running and move in ORDERS:
-            self.field.order(move)
+        if self.running and move in PLAY_MOVES:
+            self.field.play(move)
             if self.field.full:
                 self._check_for_end()
         elif move == NEXT:

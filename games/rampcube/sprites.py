@@ -1,4 +1,4 @@
-"""Tiles, the catcher and the marks on the well. A tile is three cells wide."""
+"""Tiles, the catcher and the marks on the grid. A tile is three cells wide."""
 
 from functools import cache
 
@@ -6,7 +6,8 @@ from ansi_art import colours as ega
 from ansi_art.canvas import cells
 from games.rampcube.grid import GREY
 
-BLACK = GREY + 1  # only ever drawn: in the rules a black tile is a colour that is not shown yet
+# This is only for drawing. In the rules a black tile has a colour that is not shown yet.
+BLACK = GREY + 1
 NAMES = ("Blue", "Red", "Green", "Purple", "Yellow")
 _HUES = (ega.BLUE, ega.RED, ega.GREEN, ega.MAGENTA, ega.BROWN, ega.GREY, ega.BLACK)
 _MARKS = "oX+#=*?"

@@ -8,7 +8,7 @@ from games.rampcube.playfield import DROP, GLIDES, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase, RampcubeGame
 from games.rampcube.view import PlayView
 
-_ORDERS = {
+_MOVES_BY_KEY = {
     "left": LEFT,
     "j": LEFT,
     "right": RIGHT,
@@ -39,11 +39,11 @@ class RampcubeUI(GameUI):
 
     def interpret(self, key: str) -> str | None:
         if self.game.running:
-            return _ORDERS.get(key)
+            return _MOVES_BY_KEY.get(key)
         if self.game.phase is not Phase.LAST_CHANCE:
             # Space does not go on, or a player who is still dropping tiles would miss the screen.
             return NEXT if key == "enter" else None
-        step = {LEFT: -1, RIGHT: 1}.get(_ORDERS.get(key, ""), 0)
+        step = {LEFT: -1, RIGHT: 1}.get(_MOVES_BY_KEY.get(key, ""), 0)
         self._cursor = (self._cursor + step) % len(PICKS)
         return PICKS[self._cursor] if key == "enter" else _PICK_KEYS.get(key)
 

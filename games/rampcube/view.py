@@ -21,7 +21,8 @@ FLASH_MS = 120
 FUSE_STEPS = 5
 _FUSE_MS = HOLD_MS // FUSE_STEPS
 _LANDED, _SETTLED = FALL_FRAMES, FALL_FRAMES + len(sprites.FLASH)
-_BLUR_GAP = 600_000  # beyond this pace, a dozen beats a second, half steps are only a blur
+# At a shorter gap than this, a dozen beats a second, half steps are only a blur.
+_BLUR_GAP = 600_000
 _CATCHER_X = [column_x(column) - 1 for column in range(COLUMNS)]
 
 
@@ -46,10 +47,11 @@ class PlayView:
         self._ramp_for: object = None
         self._frame = self._still = self._ramp = Canvas()
         self._before_landing = self._still
-        self._stages: list[int] = []  # the game time at which each stage of a landing ends
+        # These are the game times at which each stage of a landing ends.
+        self._stages: list[int] = []
 
     def frame(self) -> Canvas:
-        """The scenery and the panels, but for the points."""
+        """The scenery and the panels, without the points."""
         game, marks = self._game, self._draw_options.marks
         if self._frame_for != (key := (game.field, game.cubes, marks)):
             self._frame_for = key
@@ -59,7 +61,7 @@ class PlayView:
         return self._frame
 
     def still(self) -> Canvas:
-        """The frame, the points and the well, once the last tile has settled."""
+        """The frame, the points and the grid, once the last tile has settled."""
         game, field, marks = self._game, self._game.field, self._draw_options.marks
         board, landings = self._still_for
         if board == (field, marks) and landings == field.landings:
@@ -114,16 +116,15 @@ class PlayView:
         else:
             canvas = still.copy()
         # A slow line has time for only every other row, and a glyph cannot be cut in half.
-        stride = (
-            4
-            if draw_options.slow_line
-            else 2
-            if draw_options.marks or draw_options.overloaded or field.gap < _BLUR_GAP
-            else 1
-        )
+        if draw_options.slow_line:
+            stride, head_start = 4, 2
+        elif draw_options.marks or draw_options.overloaded or field.gap < _BLUR_GAP:
+            stride, head_start = 2, 0
+        else:
+            stride, head_start = 1, 0
         for entered, tile in field.ramp:
             beats = field.beat - entered
-            beats = beats - beats % stride + 2 * draw_options.slow_line
+            beats = beats - beats % stride + head_start
             colour = sprites.BLACK if tile.black else tile.colour
             for x, y, piece in _ramp_pieces(tile.lane, beats, colour, draw_options.marks):
                 canvas.put(x, y, piece)

@@ -15,7 +15,7 @@ def examples(count):
 
 
 def grid_of(*rows):
-    """A well from its picture, top row first, with a dot for an empty place."""
+    """A grid from its picture, top row first, with a dot for an empty place."""
     grid = Grid()
     for column, stack in enumerate(grid.columns):
         letters = "".join(row.ljust(COLUMNS, ".")[column] for row in reversed(rows))

@@ -43,7 +43,7 @@ def test_a_black_tile_lands_in_its_true_colour(lane):
 def test_after_two_seconds_a_held_tile_drops_wherever_the_catcher_is_for_no_point():
     field = holding()
     caught = field.now
-    field.order("<")
+    field.play("<")
     field.advance(caught + 1999)
     assert field.held
     field.advance(caught + 2000)
@@ -52,14 +52,14 @@ def test_after_two_seconds_a_held_tile_drops_wherever_the_catcher_is_for_no_poin
 
 def test_a_drop_is_immediate_scores_and_leaves_the_catcher_in_that_column():
     field = holding()
-    field.order(">")
-    field.order("d")
+    field.play(">")
+    field.play("d")
     assert (picture(field.grid), field.early_drops, field.column) == ((".....B",), 1, 5)
 
 
 def test_a_drop_with_nothing_held_is_neither_scored_nor_remembered():
     field = Playfield(OneLane(4), 0)
-    field.order("d")
+    field.play("d")
     run_until(field, lambda: field.held)
     field.advance(field.now + 100)
     assert (field.early_drops, field.landings) == (0, 0)
@@ -77,7 +77,7 @@ def test_the_ramp_stands_still_while_a_tile_is_held():
 def test_a_drop_over_a_full_column_does_nothing_and_the_tile_then_goes_next_door():
     field = holding()
     fill(field.grid, 4)
-    field.order("d")
+    field.play("d")
     assert (field.landings, field.early_drops) == (0, 0)
     field.advance(field.now + 2000)
     assert field.grid.at(3, 0) == BLUE
@@ -101,11 +101,11 @@ def test_a_bonus_round_has_a_tile_each_second():
     assert entry_times(bonus_deal("seed", 1), 20) == list(range(0, 20_000, 1000))
 
 
-@pytest.mark.parametrize("orders", [["g9"], [">"] * 5], ids=["glide", "burst"])
-def test_the_first_step_is_immediate_and_the_rest_keep_to_30_columns_a_second(orders):
+@pytest.mark.parametrize("moves", [["g9"], [">"] * 5], ids=["glide", "burst"])
+def test_the_first_step_is_immediate_and_the_rest_keep_to_30_columns_a_second(moves):
     field = Playfield(OneLane(0), 0)
-    for order in orders:
-        field.order(order)
+    for move in moves:
+        field.play(move)
     for millisecond in range(150):
         field.advance(millisecond)
         assert 5 <= field.column <= 5 + 30 * millisecond / 1000
@@ -114,25 +114,25 @@ def test_the_first_step_is_immediate_and_the_rest_keep_to_30_columns_a_second(or
 
 def test_a_burst_of_keys_is_honoured_in_order():
     field = holding()
-    for order in ["<", "<", "<", ">", "d", "g7"]:
-        field.order(order)
+    for move in ["<", "<", "<", ">", "d", "g7"]:
+        field.play(move)
     field.advance(field.now + 400)
     assert (picture(field.grid), field.column) == (("..B",), 7)
 
 
 def test_a_new_glide_replaces_the_one_under_way():
     field = Playfield(OneLane(0), 0)
-    field.order("g9")
-    field.order("g3")
+    field.play("g9")
+    field.play("g3")
     field.advance(70)
     assert field.column == 3
 
 
-@pytest.mark.parametrize(("order", "edge"), [("<", 0), (">", 9)])
-def test_the_catcher_stops_at_the_edge(order, edge):
+@pytest.mark.parametrize(("move", "edge"), [("<", 0), (">", 9)])
+def test_the_catcher_stops_at_the_edge(move, edge):
     field = Playfield(OneLane(5), 0)
     for _ in range(12):
-        field.order(order)
+        field.play(move)
     field.advance(1000)
     assert field.column == edge
 
@@ -148,7 +148,7 @@ def test_a_bonus_square_is_used_up_only_by_a_cube_of_its_colour_exactly_inside(
     deal.squares = {corner: colour}
     field = holding(deal)
     field.grid = grid_of("...B", "...BB")
-    field.order("d")
+    field.play("d")
     assert (field.cubes[BLUE], corner not in field.squares) == (1, pays)
 
 

@@ -1,5 +1,6 @@
 import errno
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -71,6 +72,12 @@ def test_bad_arguments_get_the_usage(rampdoor, capsys, command):
     with pytest.raises(SystemExit, match="2"):
         rampdoor(*command.split())
     assert "usage: rampdoor" in capsys.readouterr().err
+
+
+def test_the_version_is_the_packages(rampdoor, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        rampdoor("--version")
+    assert capsys.readouterr().out == f"rampdoor {version('rampdoor')}\n"
 
 
 def test_every_command_has_help(rampdoor, capsys):

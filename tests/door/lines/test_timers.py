@@ -22,7 +22,7 @@ async def until(timers, when):
     await asyncio.wait_for(rung.wait(), 5)
 
 
-async def test_alarms_ring_in_order_and_never_early(timers):
+async def test_timers_ring_in_order_and_never_early(timers):
     began, rung = now(), []
     for delay in (0.03, 0.01, 0.02):
         timers.replace(None, began + delay, lambda delay=delay: rung.append((delay, now())))
@@ -31,14 +31,14 @@ async def test_alarms_ring_in_order_and_never_early(timers):
     assert all(at >= began + delay for delay, at in rung)
 
 
-async def test_an_early_alarm_is_not_kept_waiting_by_a_late_one(timers):
+async def test_an_early_timer_is_not_kept_waiting_by_a_late_one(timers):
     rung = []
     timers.replace(None, now() + 60, partial(rung.append, "late"))
     await until(timers, now())
     assert rung == []
 
 
-async def test_replaced_and_cancelled_alarms_stay_silent(timers):
+async def test_replaced_and_cancelled_timers_stay_silent(timers):
     rung = []
     old = timers.replace(None, now(), partial(rung.append, "old"))
     timers.replace(old, now() + 0.005, partial(rung.append, "new"))
@@ -47,7 +47,7 @@ async def test_replaced_and_cancelled_alarms_stay_silent(timers):
     assert rung == ["new"]
 
 
-async def test_other_work_gets_a_turn_among_many_alarms(timers):
+async def test_other_work_gets_a_turn_among_many_timers(timers):
     rung = []
     timers.replace(None, now(), lambda: asyncio.get_running_loop().call_soon(rung.append, "key"))
     for _ in range(50):
@@ -62,11 +62,11 @@ async def test_one_that_crashes_does_not_silence_the_rest(timers, caplog):
     assert "ZeroDivisionError" in caplog.text
 
 
-async def test_replaced_alarms_do_not_pile_up(timers):
+async def test_replaced_timers_do_not_pile_up(timers):
     timer = None
     for _ in range(20_000):
         timer = timers.replace(timer, now() + 300, print)
-    assert len(timers._heap) < 5000 and timer in timers._heap
+    assert len(timers._heap) < 5000 and timer in timers._callbacks
 
 
 class Machine:

@@ -91,6 +91,7 @@ def test_a_cleared_board_is_celebrated(board):
 def test_only_practice_gives_hints_and_it_is_unranked(board):
     seed = seed_rolling(12)
     assert "Best:" not in board.playing("dice", "Ranked", seed=seed).type(" h").text
+    assert "Best:" not in board.call("Daily", game="dice", daily=True).type("\r h").text
     caller = board.at_menu(seed=seed).type("p\r h")
     assert "Best: take 3 + 9. Expect 430.2 points" in caller.text
     assert "Practice is not ranked." in caller.type("qy").text

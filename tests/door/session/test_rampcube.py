@@ -62,7 +62,7 @@ def test_tiles_slide_by_half_rows(caller):
 def test_a_cube_flashes_with_what_is_above_it_and_vanishes(caller):
     field = with_tiles(caller, 1)
     field.grid = grid_of("G", "R", "RR")
-    field.landings += 5  # so that the well is drawn afresh
+    field.landings += 5  # so that the grid is drawn afresh
     until(caller, lambda: field.last_landing).wait(130)
     flashing = [line[20:27] for line in caller.lines[18:21]]
     assert flashing == ["███·   ", "███·███", "███·███"]

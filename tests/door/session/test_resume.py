@@ -124,6 +124,15 @@ def test_a_long_game_is_rebuilt_in_pieces_so_that_others_get_a_turn(board):
     assert turn.call_count == 2
 
 
+def test_saving_a_long_game_costs_only_its_new_moves(board):
+    caller = board.playing("rampcube")
+    with patch.object(caller.runtime, "submit", wraps=caller.runtime.submit) as submit:
+        for _ in range(300):
+            caller.type("jl").wait(250)
+    sizes = [len(job.args[2].record) for (job, _), _ in submit.call_args_list]
+    assert len(sizes) > 20 and max(sizes) < 300 and len(board.record()) > 2500
+
+
 def test_a_guest_leaves_nothing_behind(board):
     board.playing("dice", None).type(" ").hang_up()
     assert board.sql("SELECT * FROM games") == board.sql("SELECT * FROM players") == []
