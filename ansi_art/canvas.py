@@ -79,6 +79,5 @@ class Canvas:
         return Canvas(map(_ascii_cells, self.rows))
 
 
-@lru_cache(maxsize=128)
 def _ascii_cells(row: bytes) -> bytes:
     return b"".join([row[i : i + 2] if row[i] < 0x80 else BLANK for i in range(0, len(row), 2)])

@@ -1,6 +1,5 @@
 """Find what differs between two canvases, as runs that each need one colour."""
 
-from functools import lru_cache
 from itertools import compress
 from operator import ne
 
@@ -14,7 +13,8 @@ _LONGEST_REPRINT = 3  # Jumping a longer gap takes no more bytes than reprinting
 # A run is where it starts, its colour, the bytes to send, and where they leave the cursor.
 Run = tuple[int, int, bytes, int]
 
-# Callers' rows mostly change in the same few ways. A plain dict: an LRU's upkeep cost as much.
+# Callers' rows mostly change in the same few ways, so the runs for each change are remembered.
+# This is a plain dict because an LRU cache costs as much to keep in order as it saves.
 _known: dict[tuple[int, bytes, bytes], tuple[Run, ...]] = {}
 _MOST_KNOWN = 16384
 
@@ -44,7 +44,6 @@ def _row_runs(y: int, old: bytes, new: bytes) -> tuple[Run, ...]:
     return _span_runs(y * ROW + start // 2, old[start:end], new[start:end], blank_beyond)
 
 
-@lru_cache(maxsize=16384)
 def _span_runs(at: int, old: bytes, new: bytes, blank_beyond: bool) -> tuple[Run, ...]:
     glyphs, colours = new[::2], new[1::2]
     changed = [i // 2 for i in range(0, len(new), 2) if new[i : i + 2] != old[i : i + 2]]

@@ -1,7 +1,6 @@
 """The pieces that give every screen the same look."""
 
 import re
-from functools import lru_cache
 
 from ansi_art import colours
 from ansi_art.canvas import BLANK, WIDTH, Canvas, cells
@@ -13,7 +12,6 @@ KEY_ROW = 22
 _DIGITS = (0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717)
 
 
-@lru_cache(maxsize=512)
 def prose(text: str, foreground: int = GREY, stress: int = WHITE, background: int = BLACK) -> bytes:
     """Pack our own words, stressing any [bracketed] parts. Callers' names go through `cells`."""
     parts = re.split(r"[\[\]]", text)
@@ -76,7 +74,6 @@ def dialog(canvas: Canvas, y: int, lines: list[str], background: int = BLUE) -> 
         canvas.centre(y + offset, prose(line, WHITE, YELLOW, background))
 
 
-@lru_cache(maxsize=256)
 def big_number(
     number: int, foregrounds: tuple[int, ...], background: int = BLACK
 ) -> tuple[bytes, ...]:

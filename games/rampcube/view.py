@@ -34,7 +34,6 @@ def _ramp_pieces(lane: int, beats: int, colour: int, marks: bool) -> list[tuple[
     return [(x, y, sprites.sliding(colour, width, marks, half)) for y, half in halves]
 
 
-@cache
 def _fuse(steps_left: int, colour: int) -> bytes:
     return cells("■" * 2 * steps_left, sprites.bright(colour))
 
