@@ -67,3 +67,8 @@ def test_a_bonus_round_has_two_colours_and_nothing_else_in_the_way():
     deal = bonus_deal("seed", 1)
     assert len({tile.colour for tile in tiles(deal)}) == 2
     assert not (deal.greys or deal.squares or any(tile.black for tile in tiles(deal)))
+
+
+def test_the_share_of_black_tiles_stops_rising_at_half():
+    shares = [level_deal("seed", level).black_percent for level in (5, 14, 15, 16, 999)]
+    assert shares == [10, 46, 50, 50, 50]

@@ -112,3 +112,12 @@ def test_each_round_has_the_same_dice_whatever_the_player_does():
     assert good.keys() != poor.keys()
     assert all(good[roll] == poor[roll] for roll in good.keys() & poor.keys())
     assert len({good[number, 1] for number in range(1, 6)}) > 1
+
+
+def test_a_round_cannot_be_ended_twice():
+    game = rolled((4, 5))
+    game.play("t9")
+    game.play("e")
+    with pytest.raises(IllegalMove):
+        game.play("e")
+    assert game.score == 90

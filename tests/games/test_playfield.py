@@ -158,3 +158,11 @@ def test_a_level_ends_when_no_column_has_room_even_with_space_under_a_grey():
     fill(field.grid, *range(1, 10))
     field.advance(10**6)
     assert (field.full, field.landings, field.now) == (True, 7, field.landed_at)
+
+
+def test_a_drop_counts_while_the_catcher_is_on_its_way_from_a_full_column():
+    field = holding()
+    fill(field.grid, 4, 5)
+    assert field.would_ignore("d")
+    field.play("g6")
+    assert field.column == 5 and not field.would_ignore("d")

@@ -220,3 +220,19 @@ def test_each_level_has_the_same_tiles_whatever_the_player_does(monkeypatch):
     shared = idle.keys() & casual.keys()
     assert {level for level, _ in shared} == {1, 2, 3}
     assert all(idle[key] == casual[key] for key in shared)
+
+
+def test_a_bonus_round_ends_early_when_the_grid_is_full():
+    game = after_level(1, level=2, total=2950)
+    game.play("n")
+    finish_level(game, cubes=2)
+    assert (game.phase, game.score) == (Phase.BONUS_OVER, 3200)
+    assert game.now < game.bonus_ends
+
+
+def test_a_last_chances_verdict_is_gone_by_the_next_level():
+    loser, game = after_level(), after_level()
+    loser.play("p0")
+    game.play(PICKS[loser.verdict.computer])
+    game.play("n")
+    assert (game.level, game.verdict) == (2, None)
