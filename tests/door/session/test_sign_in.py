@@ -104,3 +104,55 @@ def test_guests_and_sign_ups_can_be_turned_off(board):
     configure(board, guests=False, sign_ups=False)
     assert "no guests" in dial(board).type("\r").text
     assert "takes no new ones" in dial(board).type("Tester\r").text
+
+
+def test_the_fifth_wrong_password_ends_the_call(board):
+    configure(board, wrong_passwords_per_hour=100)
+    signed_up(board)
+    caller = dial(board).type("Tester\rwrong\r" * 4)
+    assert not caller.ending
+    assert caller.type("Tester\rwrong\r").ending.logged == "wrong passwords"
+
+
+def test_an_address_has_one_count_of_wrong_passwords_that_a_right_one_does_not_clear(board):
+    configure(board, wrong_passwords_per_hour=2)
+    signed_up(board, "First"), signed_up(board, "Second")
+    dial(board).type("First\rwrong\r")
+    assert at_menu_as(dial(board).type("First\rsecret\r"), "First")
+    dial(board).type("First\rwrong\r")
+    assert dial(board).type("Second\rsecret\r").ending.logged == "wrong passwords"
+
+
+def test_new_accounts_from_one_address_do_not_count_against_another(board):
+    configure(board, new_accounts_per_hour=1)
+    signed_up(board, "First")
+    assert at_menu_as(signed_up(board, "Second", address="192.0.2.2"), "Second")
+
+
+def test_extra_spaces_in_a_handle_are_ignored(board):
+    signed_up(board, "Old Timer")
+    assert at_menu_as(dial(board).type(" Old  Timer \rsecret\r"), "Old Timer")
+
+
+def test_a_password_of_four_characters_is_long_enough(board):
+    assert at_menu_as(dial(board).type("Tester\rabcd\rabcd\r"), "Tester")
+
+
+def test_a_locked_store_is_explained_and_the_caller_can_try_again(board):
+    signed_up(board)
+    caller = dial(board)
+    board.lock_store("EXCLUSIVE")
+    assert "cannot be reached just now" in caller.type("Tester\r").wait(3100).text
+    board.unlock_store()
+    assert at_menu_as(caller.type("Tester\rsecret\r"), "Tester")
+
+
+def test_two_accounts_with_one_password_store_different_hashes(board):
+    signed_up(board, "First"), signed_up(board, "Second")
+    assert len(board.sql("SELECT DISTINCT password FROM identities")) == 2
+
+
+def test_a_password_still_works_after_the_cost_of_hashing_is_raised(board, monkeypatch):
+    signed_up(board)
+    monkeypatch.setattr(passwords, "_COST", (4, 2, 1))
+    assert at_menu_as(dial(board).type("Tester\rsecret\r"), "Tester")
