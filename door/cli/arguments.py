@@ -164,9 +164,7 @@ def parse(argv: list[str]) -> Namespace:
     )
     parser.add_argument("--version", action="version", version=f"rampdoor {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    # Building them all would cost a door's launch a few milliseconds.
-    for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:
-        run, about, options = _COMMANDS[name]
+    for name, (run, about, options) in _COMMANDS.items():
         command = commands.add_parser(
             name,
             help=about,
