@@ -5,10 +5,13 @@ from pathlib import Path
 
 from ansi_art.gallery import Gallery
 from door.errors import RampdoorError
-from door.files import create_public_folder
+from door.files import create_folder
 from door.settings import Settings
 from door.store.database import Store
+from door.time_zone import use_boards_zone
 from games.catalogue import game_pictures
+
+SETTINGS_NAME, STORE_NAME, LOG_NAME = "rampdoor.toml", "rampdoor.db", "rampdoor.log"
 
 
 def find_data_folder(given: str | None) -> Path:
@@ -20,32 +23,57 @@ def find_data_folder(given: str | None) -> Path:
     return Path(os.path.abspath(os.path.expanduser(chosen)))
 
 
-def why_unwritable(folder: Path) -> str | None:
-    """Return the reason, if any, why the folder could not be made or written. It makes nothing."""
+def why_unwritable(folder: Path, *file_names: str) -> str | None:
+    """Return the reason, if any, why the folder or these files in it could not be written."""
     existing = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not os.path.isdir(existing):
         return f"{existing} is not a folder"
-    for path in (existing, folder / "rampdoor.db"):
-        if os.path.exists(path) and not os.access(path, os.W_OK):
+    if not os.access(existing, os.W_OK | os.X_OK):
+        return f"this user may not write to {existing}"
+    for path in (folder / name for name in file_names):
+        if os.path.exists(path) and not os.access(path, os.R_OK | os.W_OK):
             return f"this user may not write to {path}"
     return None
 
 
+def misnamed_settings(folder: Path) -> list[str]:
+    """Files that were probably meant as the settings, such as Notepad's rampdoor.toml.txt."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return []
+    if SETTINGS_NAME in names:
+        return []
+    other_spellings = ("rampdoor", "rampdoor.txt", "rampdoor.ini", "rampdoor.cfg", "rampdoor.conf")
+    return sorted(
+        name
+        for name in names
+        if ".tom" in name.lower()
+        or name.lower().endswith(".tml")
+        or name.lower() in other_spellings
+        if not (folder / SETTINGS_NAME).exists() and (folder / name).is_file()
+    )
+
+
 class DataFolder:
-    def __init__(self, folder: Path) -> None:
-        self.path = folder
+    """Opening it reads the settings and switches to the board's time zone. It makes nothing."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.settings_path = path / SETTINGS_NAME
         self.settings = Settings()
-        if os.path.lexists(folder / "rampdoor.toml"):
+        if os.path.lexists(self.settings_path):
             from door.settings_file import read_settings
 
-            self.settings = read_settings(folder / "rampdoor.toml")
-        self.gallery = Gallery(folder, game_pictures())
-        self.log_path = folder / "rampdoor.log"
-        self.store = Store(folder / "rampdoor.db")
+            self.settings = read_settings(self.settings_path)
+        self.time_zone = use_boards_zone(path)
+        self.gallery = Gallery(path, game_pictures())
+        self.log_path = path / LOG_NAME
+        self.store = Store(path / STORE_NAME)
 
     def why_not_replace(self, path: Path) -> str | None:
         """Return the reason, if any, why a file at this path must not be overwritten."""
-        ours = (self.store.path, self.log_path, self.path / "rampdoor.toml")
+        ours = (self.store.path, self.log_path, self.settings_path)
         if os.path.realpath(path) in map(os.path.realpath, ours):
             return "it is one of Rampdoor's own files"
         if os.path.exists(path) and not os.path.isfile(path):
@@ -53,9 +81,9 @@ class DataFolder:
         return None
 
     def make_folder(self) -> None:
-        reason = why_unwritable(self.path)
+        reason = why_unwritable(self.path, STORE_NAME)
         try:
-            create_public_folder(self.path)
+            create_folder(self.path)
         except OSError as error:
             reason = reason or error.strerror
         if reason:

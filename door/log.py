@@ -2,10 +2,13 @@
 
 import logging
 import os
+import stat
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
 
+from door.files import append
 from door.names import printable
 
 log = logging.getLogger("rampdoor")
@@ -14,25 +17,39 @@ log = logging.getLogger("rampdoor")
 class _SharedFile(logging.Handler):
     """It opens the file for each line, since the standard handlers cannot share a file."""
 
-    def __init__(self, path: Path, max_bytes: int) -> None:
+    def __init__(self, path: Path, max_bytes: int, fallback_level: int) -> None:
         super().__init__()
-        self._path, self._max_bytes = path, max_bytes
+        self._path, self._max_bytes, self._fallback_level = path, max_bytes, fallback_level
 
     def emit(self, record: logging.LogRecord) -> None:
         record.msg, record.args = printable(record.getMessage()), None
         # A traceback may quote a name too. Indented, its lines cannot pass for entries.
         text = "\n    ".join(map(printable, self.format(record).split("\n")))
         entry = text.encode()[: self._max_bytes - 1].decode(errors="ignore").encode() + b"\n"
-        # There is nowhere left to report a failure: standard error may be the caller's screen.
         with suppress(OSError):
-            if self._path.stat().st_size + len(entry) > self._max_bytes:
+            if self._needs_a_new_file(len(entry)):
                 os.replace(self._path, f"{self._path}.1")
-        with suppress(OSError), self._path.open("ab") as file:
-            file.write(entry)
+        try:
+            append(self._path, entry)
+        except OSError:
+            if record.levelno >= self._fallback_level and sys.stderr:
+                with suppress(OSError, ValueError):
+                    print(f"rampdoor: {text}", file=sys.stderr, flush=True)
+
+    def _needs_a_new_file(self, entry_length: int) -> bool:
+        """A log that only another user may write to is put aside, just as a full one is."""
+        status = self._path.stat()
+        is_full = status.st_size + entry_length > self._max_bytes
+        return stat.S_ISREG(status.st_mode) and (is_full or not os.access(self._path, os.W_OK))
 
 
-def start_log(path: Path, kilobytes: int) -> None:
-    handler = _SharedFile(path, kilobytes * 1024)
+def start_log(path: Path, kilobytes: int, *, stderr_is_sysops: bool = False) -> None:
+    """What the log cannot take goes to standard error.
+
+    Under a BBS that may be the caller's screen, so then only the loss of a write is put there.
+    """
+    fallback_level = logging.WARNING if stderr_is_sysops else logging.CRITICAL
+    handler = _SharedFile(path, kilobytes * 1024, fallback_level)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.root.handlers[:] = [handler]
     log.setLevel(logging.INFO)

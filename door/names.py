@@ -31,6 +31,8 @@ def identify(kind: str, name: str, *, board: str = "", number: str = "") -> Iden
 
 def printable(text: str) -> str:
     """Text for a log or a sysop's terminal: on one line, and with nothing that it would obey."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else " " if c.isspace() else "" for c in text)
 
 

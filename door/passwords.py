@@ -1,15 +1,21 @@
-"""Password hashes. Each call takes tens of milliseconds, so keep them off the event loop."""
+"""Password hashes. Each one takes a fraction of a second, so keep them off the event loop."""
 
 import hashlib
 import hmac
+import math
 import os
 
 MIN_LENGTH, MAX_LENGTH = 4, 64
-_COST = (2**14, 8, 1)  # The cost is stored with each hash, so that it can be raised later.
+# These are scrypt's N, r and p, at the minimum that OWASP gives for 16 MiB of memory. They are
+# stored with each hash, so that they can be raised later.
+_COST = (2**14, 8, 5)
 
 
 def _scrypt(password: str, salt: bytes, n: int, r: int, p: int) -> str:
-    return hashlib.scrypt(password.encode(), salt=salt, n=n, r=r, p=p, dklen=32).hex()
+    # Without this, OpenSSL refuses any cost that needs more than 32 MiB.
+    memory = 128 * r * (n + p + 2)
+    digest = hashlib.scrypt(password.encode(), salt=salt, n=n, r=r, p=p, maxmem=memory, dklen=32)
+    return digest.hex()
 
 
 def hash_password(password: str) -> str:
@@ -21,3 +27,8 @@ def password_matches(password: str, stored: str) -> bool:
     _, n, r, p, salt, digest = stored.split("$")
     attempt = _scrypt(password, bytes.fromhex(salt), int(n), int(r), int(p))
     return hmac.compare_digest(attempt, digest)
+
+
+def is_outdated(stored: str) -> bool:
+    """Whether the hash was made at a lower cost than a new one would be."""
+    return math.prod(map(int, stored.split("$")[1:4])) < math.prod(_COST)

@@ -11,7 +11,7 @@ from door.bulletins import layout
 from door.bulletins.web_page import web_page
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
-from door.files import PUBLIC, create_public_folder, replacing
+from door.files import Access, create_folder, replacing
 from door.log import log
 from door.store.database import StoreBusy
 
@@ -91,8 +91,8 @@ def _replace(path: Path, content: bytes) -> str | None:
     """Return the reason if it fails."""
     path = Path(os.path.realpath(path))  # The sysop may have linked it into the BBS's folder.
     try:
-        create_public_folder(path.parent)
-        with replacing(path, PUBLIC) as draft:
+        create_folder(path.parent)
+        with replacing(path, Access.PUBLIC) as draft:
             draft.write_bytes(content)
     except OSError as error:
         return error.strerror or str(error)

@@ -101,7 +101,7 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
     ),
     "check": (
         "check:check",
-        "show what the door makes of a drop file",
+        "try the data folder, and show what the door makes of a drop file",
         [_drop_file, _display, _json],
     ),
     "setup": (
@@ -109,13 +109,13 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
         "print the menu entries for a BBS",
         [lambda p: p.add_argument("host", choices=HOSTS)],
     ),
-    "config": ("upkeep:config", "print a commented rampdoor.toml", []),
+    "config": ("config:config", "print a commented rampdoor.toml", []),
     "scores": (
         "scores:scores",
         "show the high scores",
         [_json, lambda p: p.add_argument("--all", action="store_true", help="every finished game")],
     ),
-    "bulletins": ("upkeep:bulletins", "rewrite the bulletins", []),
+    "bulletins": ("bulletins:bulletins", "rewrite the bulletins", []),
     "replay": (
         "replay:replay",
         "watch a stored game",
@@ -149,7 +149,7 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
     ),
     "delete-score": ("scores:delete", "delete one game", [_game_id, _yes]),
     "backup": (
-        "upkeep:backup",
+        "backup:backup",
         "copy the store, even while callers play",
         [lambda p: p.add_argument("file"), _yes],
     ),

@@ -1,18 +1,21 @@
-"""`rampdoor check`: what the door would make of a drop file, without making a call."""
+"""`rampdoor check`: which files the door would use, and what it makes of a drop file."""
 
 import json
 import os
 from argparse import Namespace
 
-from door.cli.console import say
-from door.cli.startup import caller_of
-from door.data_folder import DataFolder, find_data_folder, why_unwritable
+from door import folder_check
+from door.cli.console import say, showing_progress
+from door.cli.startup import drop_file_path
+from door.data_folder import DataFolder, find_data_folder
 from door.errors import RampdoorError
 from door.lines.host_io import choose
 from door.session.call_info import CallInfo
+from door.store import damage
+from dropfiles import Caller, read_caller
 from games.words import counted
 
-_FIELDS = (
+_CALLER_FIELDS = (
     "format",
     "name",
     "handle",
@@ -23,51 +26,81 @@ _FIELDS = (
     "ansi",
     "screen_rows",
 )
+Report = dict[str, object]
 
 
 def check(arguments: Namespace) -> int:
-    caller, folder = caller_of(arguments), DataFolder(find_data_folder(arguments.data))
+    path = drop_file_path(arguments)
+    caller = read_caller(path) if path else None
+    folder = DataFolder(find_data_folder(arguments.data))
+    problems, error = folder_check.problems(folder), store_error(folder)
+    has_store = os.path.exists(folder.store.path)
+    about_call = _about_call(arguments, folder, caller) if caller else {}
+    about_folder: Report = {
+        "data": str(folder.path),
+        "data_writable": not problems,
+        "settings": str(folder.settings_path) if folder.settings_path.exists() else None,
+        "time_zone": folder.time_zone,
+        "store": error or ("fine" if has_store else "none yet; the first call makes one"),
+    }
+    warnings = folder_check.warnings(folder)
+    if arguments.json:
+        no_call = dict.fromkeys((*_CALLER_FIELDS, "line", "encoding", "baud"))
+        lists = {"problems": problems, "warnings": warnings}
+        print(json.dumps(no_call | about_call | about_folder | lists))
+    else:
+        if caller:
+            _show({"file": caller.path} | about_call | _explanations(arguments, folder, caller))
+        about_folder["settings"] = about_folder["settings"] or "none, so the defaults apply"
+        about_folder["data_writable"] = f"no: {problems[0]}" if problems else True
+        _show(about_folder)
+        for label, lines in (("problem", problems[1:]), ("warning", warnings)):
+            for line in lines:
+                _show({label: line})
+    return 1 if problems or error else 0
+
+
+def _about_call(arguments: Namespace, folder: DataFolder, caller: Caller) -> Report:
     info = CallInfo("", baud=folder.settings.baud).from_drop_file(caller, folder.settings)
     forced = arguments.encoding or folder.settings.encoding
-    unwritable = why_unwritable(folder.path)
-    report = {field: getattr(caller, field) for field in _FIELDS} | {
+    return {field: getattr(caller, field) for field in _CALLER_FIELDS} | {
         "player": info.identity and info.identity.name,
         "line": choose(arguments.io, caller),
         "encoding": info.likely_encoding if forced == "auto" else forced,
         "baud": info.baud or None,
-        "data": str(folder.path),
-        "data_writable": not unwritable,
     }
-    if arguments.json:
-        print(json.dumps(report))
-        return 0
 
-    error = store_error(folder)
+
+def _explanations(arguments: Namespace, folder: DataFolder, caller: Caller) -> Report:
+    """Words that say more than the bare values of the JSON."""
+    words: Report = {}
     if not caller.seconds_left:
         limit = folder.settings.minutes_per_call
         own = f"minutes_per_call gives {counted(limit, 'minute')}" if limit else "nor does the door"
-        report["seconds_left"] = f"the board sets no limit; {own}"
-    if (
-        report["line"] == "stdio"
-        and caller.channel == "socket"
-        and caller.socket_handle is not None
-    ):
-        report["line"] = f"stdio here; socket {caller.socket_handle} if the host passes that on"
+        words["seconds_left"] = f"the board sets no limit; {own}"
+    claims_a_socket = caller.channel == "socket" and caller.socket_handle is not None
+    if claims_a_socket and choose(arguments.io, caller) == "stdio":
+        words["line"] = f"stdio here; socket {caller.socket_handle} if the host passes that on"
     if not caller.ansi:
-        report["encoding"] = "plain ASCII lines"
-    elif forced == "auto":
-        report["encoding"] = f"{report['encoding']}, unless the terminal says otherwise"
-    report["data_writable"] = f"no: {unwritable}" if unwritable else True
-    for field, value in {"file": caller.path, **report, "store": error or "fine"}.items():
-        shown = ("no", "yes")[value] if isinstance(value, bool) else "-" if value is None else value
-        say(f"{field.replace('_', ' ').capitalize() + ':':<15}{shown}")
-    return int(bool(unwritable or error))
+        words["encoding"] = "plain ASCII lines"
+    elif (arguments.encoding or folder.settings.encoding) == "auto":
+        words["encoding"] = f"{caller.encoding or 'cp437'}, unless the terminal says otherwise"
+    return words
+
+
+def _show(report: Report) -> None:
+    for field, value in report.items():
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        label = field.replace("_", " ").capitalize()
+        say(f"{label + ':':<15}{'-' if value is None else value}")
 
 
 def store_error(folder: DataFolder) -> str:
     try:
         if os.path.exists(folder.store.path):
-            folder.store.check(thorough=True)
+            with showing_progress() as progress:
+                damage.check(folder.store, progress)
     except RampdoorError as error:
         return str(error)
     return ""

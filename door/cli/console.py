@@ -1,48 +1,101 @@
-"""The sysop's terminal. Whatever is printed here is text: rich never reads it as markup."""
+"""The sysop's terminal. Whatever is printed here is text, and is never read as markup."""
 
 import io
+import json
 import sys
+import time
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from datetime import date
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
 
-from rich import box
+from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
-from door.bulletins.publish import publish, publish_quietly
-from door.cli.startup import open_data_folder
-from door.data_folder import DataFolder, find_data_folder
 from door.errors import RampdoorError
-from door.log import start_log
 from door.names import printable
-from door.store import spool
-from door.store.database import BlankStore, Database, StoreError
+from door.store.slices import Progress, no_progress
 
+T = TypeVar("T")
 
-def _console() -> Console:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    return Console(width=None if sys.stdout and sys.stdout.isatty() else 200)
+_QUIET_SECONDS = 1  # Work that is over sooner than this shows no progress.
 
 
 def say(line: str) -> None:
-    _console().print(Text(printable(line)), soft_wrap=True)
+    _allow_any_character()
+    print(printable(line), flush=True)
 
 
-def show_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(
-        title=Text(title, "bold"), box=box.SIMPLE_HEAD, title_justify="left", min_width=len(title)
-    )
-    rows = list(rows)
-    for index, column in enumerate(columns):
-        numeric = all(isinstance(row[index], int) for row in rows)
-        table.add_column(column, justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(str(value))) for value in row))
-    _console().print(table)
+def warn(line: str) -> None:
+    """This goes to standard error, so that it never spoils JSON."""
+    print(f"rampdoor: {printable(line)}", file=sys.stderr)
+
+
+def _allow_any_character() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors != "replace":
+        sys.stdout.reconfigure(errors="replace")
+
+
+def show_table(
+    title: str, headings: Sequence[str], items: Iterable[T], row_of: Callable[[T], Sequence[object]]
+) -> None:
+    """It goes through the items twice, to measure and to print, so that none is kept in memory."""
+    widths, is_numeric = [cell_len(heading) for heading in headings], [True] * len(headings)
+    for item in items:
+        for column, value in enumerate(row_of(item)):
+            widths[column] = max(widths[column], _width(printable(str(value))))
+            is_numeric[column] &= isinstance(value, int)
+
+    def line(row: Sequence[object]) -> str:
+        parts = []
+        for value, width, on_the_right in zip(row, widths, is_numeric, strict=True):
+            text = printable(str(value))
+            padding = " " * (width - _width(text))
+            parts.append(padding + text if on_the_right else text + padding)
+        return "  " + "  ".join(parts).rstrip()
+
+    say(title)
+    print(line(headings), line(["-" * width for width in widths]), sep="\n")
+    for item in items:
+        print(line(row_of(item)))
+    print()
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)
+
+
+def show_json_array(items: Iterable[object]) -> None:
+    separator = ""
+    print("[", end="")
+    for item in items:
+        print(separator + json.dumps(item), end="")
+        separator = ", "
+    print("]")
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """Give a function that moves a progress bar, which only a terminal is shown."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield no_progress
+        return
+    from rich.progress import Progress as Bar
+
+    # Lines that are printed meanwhile go above the bar, unless they are bound for a file.
+    bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty())
+    task, shown_from = bar.add_task("", total=1), time.monotonic() + _QUIET_SECONDS
+
+    def progress(what: str, share: float) -> None:
+        bar.update(task, description=what, completed=share)
+        if time.monotonic() > shown_from:
+            bar.start()
+
+    try:
+        yield progress
+    finally:
+        if bar.live.is_started:
+            bar.stop()
 
 
 def confirm(arguments: Namespace, question: str) -> None:
@@ -58,43 +111,3 @@ def _answer() -> str:
         return sys.stdin.readline().strip().lower() if sys.stdin else ""
     except (OSError, ValueError):
         return ""
-
-
-def today() -> str:
-    return date.today().isoformat()
-
-
-def open_store(arguments: Namespace) -> DataFolder:
-    """This makes nothing, since a mistyped folder must not be left with a store in it."""
-    folder = DataFolder(find_data_folder(arguments.data))
-    try:
-        folder.store.path.stat()
-    except FileNotFoundError:
-        folder.store = BlankStore(folder.store.path)
-        return folder
-    start_log(folder.log_path, folder.settings.log_kilobytes)
-    _collect(folder)
-    return folder
-
-
-def make_store(arguments: Namespace) -> DataFolder:
-    folder = open_data_folder(arguments)
-    _collect(folder)
-    return folder
-
-
-def _collect(folder: DataFolder) -> None:
-    with suppress(StoreError):  # A store that cannot be written can often still be read.
-        if spool.collect(folder.store):
-            publish_quietly(folder, today())
-
-
-@contextmanager
-def changing(folder: DataFolder) -> Iterator[Database]:
-    """Give a write transaction, and rewrite the bulletins once it is committed."""
-    with folder.store.transaction(write=True) as db:
-        yield db
-    try:
-        publish(folder, today())
-    except RampdoorError as error:
-        say(f"The change is made, but {error}")

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from door.cli.startup import call_info_from, caller_of, check_store, open_data_folder
+from door.cli.startup import call_info_from, caller_of, open_data_folder, prepare_for_calls
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.flow.whole_call import whole_call
@@ -28,7 +28,7 @@ def door(arguments: Namespace) -> int:
         # This must come before the store is opened. If the drop file names a handle that is not
         # open, the store's file could get that number and be mistaken for the line.
         host_io = open_host_io(arguments.io, caller)
-        check_store(folder)
+        prepare_for_calls(folder)
     except (RampdoorError, DropFileError) as error:
         # The host may wipe the message off the screen, so it goes in the log too.
         log.error("The door did not start: %s", error)
@@ -39,7 +39,7 @@ def door(arguments: Namespace) -> int:
 
 def play(arguments: Namespace) -> int:
     folder, host_io = open_data_folder(arguments), Stdio(local=True)
-    check_store(folder)
+    prepare_for_calls(folder)
     name = arguments.name or os.environ.get("USER") or os.environ.get("USERNAME") or "Sysop"
     info = call_info_from("local", arguments, folder.settings)._replace(
         identity=identify(LOCAL, name)

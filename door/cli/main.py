@@ -1,7 +1,10 @@
 """The entry point. A command's module is imported only when it is the one being run."""
 
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 
 from door.cli.arguments import parse
@@ -14,7 +17,8 @@ def main(argv: list[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
     module, _, function = arguments.run.partition(":")
     try:
-        status = getattr(import_module(f"door.cli.{module}"), function)(arguments) or 0
+        with _exit_on_signals():
+            status = getattr(import_module(f"door.cli.{module}"), function)(arguments) or 0
         if sys.stdout:
             sys.stdout.flush()  # Flush now, while a failure can still be explained.
         return status
@@ -44,6 +48,19 @@ def main(argv: list[str] | None = None) -> int:
         if reason := store_error(DataFolder(find_data_folder(arguments.data))):
             return _refuse(reason)
         raise
+
+
+@contextmanager
+def _exit_on_signals() -> Iterator[None]:
+    """Being told to stop raises SystemExit, so that a command can clear its drafts away."""
+    with ExitStack() as undo:
+        for name in ("SIGTERM", "SIGHUP"):
+            if (number := getattr(signal, name, None)) and signal.getsignal(
+                number
+            ) is signal.SIG_DFL:
+                signal.signal(number, lambda received, _: sys.exit(128 + received))
+                undo.callback(signal.signal, number, signal.SIG_DFL)
+        yield
 
 
 def _refuse(reason: str) -> int:

@@ -9,8 +9,9 @@ from pathlib import Path
 from ansi_art.canvas import HEIGHT, WIDTH
 from ansi_art.escapes import RESET, SHOW_CURSOR
 from ansi_art.painter import Painter
-from door.cli.console import open_store, say
+from door.cli.console import say
 from door.cli.door import at_this_terminal, take_call
+from door.cli.store_access import open_store
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.lines.host_io import Stdio
@@ -38,7 +39,7 @@ def replay(arguments: Namespace) -> int:
         raise RampdoorError(f"the record of game {stored.id} is damaged: {error}") from None
 
     def screen(call: Call) -> Replay:
-        call.sign_in(None, stored.player)
+        call.sign_in_as_guest(stored.player)
         return Replay(call, Playback(record), stored.player)
 
     async def watch(call: Call) -> Ending:

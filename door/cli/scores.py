@@ -1,12 +1,13 @@
 """`rampdoor scores` and `rampdoor delete-score`."""
 
-import json
 from argparse import Namespace
+from contextlib import closing
 
-from door.bulletins.layout import has_marks, read_bulletin
-from door.cli.console import changing, confirm, open_store, say, show_table, today
+from door.bulletins.layout import Bulletin, has_marks, read_bulletin
+from door.cli.console import confirm, say, show_json_array, show_table
+from door.cli.store_access import change, open_store, today
 from door.score_rows import LEGEND
-from door.store import admin, tables
+from door.store import admin, listings
 from door.store.tables import Score
 from games.catalogue import GAMES
 from games.words import counted
@@ -14,45 +15,42 @@ from games.words import counted
 
 def scores(arguments: Namespace) -> None:
     folder = open_store(arguments)
-    with folder.store.transaction(write=False) as db:
-        bulletin = read_bulletin(db, today(), folder.settings.bulletin_length)
-        if arguments.all:
-            listed = tables.every_score(db)
-        elif arguments.json:
-            found = tables.tables(db, reversed(tables.periods(today())), tables.UNLIMITED)
-            listed = list({score.id: score for table in found for score in table.scores}.values())
-    if arguments.json:
-        print(
-            json.dumps(
-                [_as_json(score) for score in sorted(listed, key=lambda s: (-s.score, s.id))]
-            )
-        )
-    elif arguments.all:
-        rows = [(s.id, _game_title(s), s.name, s.score, s.date) for s in listed]
-        show_table("Every finished game", ("ID", "Game", "Player", "Score", "Date"), rows)
-    else:
-        for table in bulletin.tables:
-            title = f"{table.spec.title} - {table.period.title}"
-            places = [
-                (s.rank, s.name, s.initials, s.score, s.reach, s.date, s.id) for s in table.scores
-            ]
-            if places:
-                show_table(
-                    title,
-                    ("Rank", "Player", "", "Score", table.spec.reach_name, "Date", "ID"),
-                    places,
-                )
-            else:
-                say(f"{title}: nobody")
-        if bulletin.streaks:
-            show_table(f"Daily streaks, {bulletin.today}", ("Player", "Days"), bulletin.streaks)
-        if has_marks(bulletin):
-            say(LEGEND)
+    store = folder.store
+    if not (arguments.all or arguments.json):
+        with store.transaction(write=False) as db:
+            bulletin = read_bulletin(db, today(), folder.settings.bulletin_length)
+        _show_tables(bulletin)
+        return
+    found = listings.all_scores(store) if arguments.all else listings.current_scores(store, today())
+    with closing(found):
+        if arguments.json:
+            show_json_array(map(_as_json, found))
+        else:
+            headings = ("ID", "Game", "Player", "Score", "Date")
+            show_table("Every finished game", headings, found, _game_row)
 
 
-def _game_title(score: Score) -> str:
+def _show_tables(bulletin: Bulletin) -> None:
+    for table in bulletin.tables:
+        title = f"{table.spec.title} - {table.period.title}"
+        if table.scores:
+            headings = ("Rank", "Player", "", "Score", table.spec.reach_name, "Date", "ID")
+            show_table(title, headings, table.scores, _place_row)
+        else:
+            say(f"{title}: nobody")
+    if bulletin.streaks:
+        show_table(f"Daily streaks, {bulletin.today}", ("Player", "Days"), bulletin.streaks, tuple)
+    if has_marks(bulletin):
+        say(LEGEND)
+
+
+def _place_row(score: Score) -> tuple[object, ...]:
+    return score.rank, score.name, score.initials, score.score, score.reach, score.date, score.id
+
+
+def _game_row(score: Score) -> tuple[object, ...]:
     title = GAMES[score.game].title
-    return f"{title} daily" if score.daily else title
+    return score.id, f"{title} daily" if score.daily else title, score.name, score.score, score.date
 
 
 def _as_json(score: Score) -> dict[str, object]:
@@ -61,7 +59,7 @@ def _as_json(score: Score) -> dict[str, object]:
         "game": score.game,
         "player": score.player,
         "player_kind": score.kind,
-        "score": score.score,
+        "score": int(score.score),  # A damaged value must raise, and not reach a script.
         GAMES[score.game].reach_key: score.reach,
         "initials": score.typed_initials or None,
         "date": score.date,
@@ -75,6 +73,6 @@ def delete(arguments: Namespace) -> None:
         game = admin.stored_game(db, arguments.id)
     points = counted(game.score, "point")
     confirm(arguments, f"Delete {game.player}'s {game.game} game of {game.day}, with {points}?")
-    with changing(folder) as db:
-        admin.delete_game(db, game)
-    say(f"Deleted game {game.id}.")
+    change(folder, lambda db: admin.delete_game(db, game))
+    note = " The attempt at that daily stays spent." if game.daily else ""
+    say(f"Deleted game {game.id}.{note}")

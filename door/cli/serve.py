@@ -6,15 +6,18 @@ from contextlib import suppress
 from datetime import date
 
 from door.bulletins.publish import publish_quietly
-from door.cli.startup import call_info_from, check_store, open_data_folder
+from door.cli.startup import call_info_from, open_data_folder, prepare_for_calls
+from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.lines import server
 from door.lines.admission import parse_address
 from door.settings_file import checked_addresses
+from door.store import damage
+from door.store.database import StoreBusy
 
 
 def serve(arguments: Namespace) -> None:
-    folder = open_data_folder(arguments)
+    folder = open_data_folder(arguments, stderr_is_sysops=True)
     given = {key: getattr(arguments, key) for key in ("host", "port", "rlogin_port")}
     folder.settings = settings = folder.settings._replace(
         **{key: value for key, value in given.items() if value is not None},
@@ -34,10 +37,24 @@ def serve(arguments: Namespace) -> None:
         raise RampdoorError(
             "rlogin needs at least one [[boards]] in rampdoor.toml; see rampdoor config"
         )
-    check_store(folder, thorough=True)
+    prepare_for_calls(folder)
+    is_checked = _check_now_if_quick(folder)
     publish_quietly(folder, date.today().isoformat())
     info = call_info_from("telnet", arguments, settings)
-    asyncio.run(server.serve(folder, info, arguments.dropfile, arguments.nodes, rlogin))
+    asyncio.run(
+        server.serve(
+            folder, info, arguments.dropfile, arguments.nodes, rlogin, check_store=not is_checked
+        )
+    )
+
+
+def _check_now_if_quick(folder: DataFolder) -> bool:
+    """A store that is large, or locked just now, is checked once the server is listening."""
+    if folder.store.is_small:
+        with suppress(StoreBusy):
+            damage.check(folder.store)
+            return True
+    return False
 
 
 def _is_loopback(host: str) -> bool:

@@ -10,7 +10,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from door.bulletins.publish import bulletin_files, publish
-from door.cli.console import make_store, today
+from door.cli.store_access import make_store, today
 from door.errors import RampdoorError
 from door.names import printable
 from games.catalogue import tagline, titles

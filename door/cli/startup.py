@@ -1,12 +1,19 @@
-"""What the commands do first, which is to find the data folder, the settings and the caller."""
+"""What a door or a server does first: find the data folder, the settings and the caller."""
 
 import os
 from argparse import Namespace
 from contextlib import suppress
 
-from door.data_folder import DataFolder, find_data_folder
+from door import time_zone
+from door.data_folder import (
+    LOG_NAME,
+    SETTINGS_NAME,
+    DataFolder,
+    find_data_folder,
+    misnamed_settings,
+)
 from door.errors import RampdoorError
-from door.log import start_log
+from door.log import log, start_log
 from door.session.call_info import CallInfo
 from door.settings import Settings
 from door.store.database import StoreError, StoreUnusable
@@ -15,21 +22,43 @@ from dropfiles import Caller, read_caller
 _LAUNCH_LOCK_SECONDS = 0.05
 
 
-def open_data_folder(arguments: Namespace) -> DataFolder:
-    folder = DataFolder(find_data_folder(arguments.data))
-    folder.make_folder()
-    start_log(folder.log_path, folder.settings.log_kilobytes)
+def open_data_folder(arguments: Namespace, *, stderr_is_sysops: bool = False) -> DataFolder:
+    """Make the folder if need be, and start the log."""
+    path = find_data_folder(arguments.data)
+    # The log starts before the settings are read, so that a mistake in them is logged too.
+    start_log(path / LOG_NAME, _largest_log_so_far(path / LOG_NAME))
+    try:
+        folder = DataFolder(path)
+        folder.make_folder()
+    except RampdoorError as error:
+        log.error("Rampdoor did not start: %s", error)
+        raise
+    start_log(folder.log_path, folder.settings.log_kilobytes, stderr_is_sysops=stderr_is_sysops)
+    for name in misnamed_settings(path):
+        log.warning("Ignoring %s: the settings must be in a file called %s", name, SETTINGS_NAME)
     return folder
 
 
-def check_store(folder: DataFolder, *, thorough: bool = False) -> None:
+def _largest_log_so_far(path: os.PathLike[str]) -> int:
+    """The sysop's limit on the log is not known yet, and may be larger than the default."""
+    default = Settings().log_kilobytes
+    with suppress(OSError):
+        kilobytes = os.path.getsize(path) // 1024
+        return default if kilobytes <= default else 2 * kilobytes
+    return default
+
+
+def prepare_for_calls(folder: DataFolder) -> None:
     """Refuse a damaged or newer store. One that is only locked or full is tried again in play."""
     folder.store.wait_for_locks(_LAUNCH_LOCK_SECONDS)
-    with suppress(StoreError):
-        try:
-            folder.store.check(thorough=thorough)
-        except StoreUnusable as error:
-            raise RampdoorError(str(error)) from None
+    try:
+        folder.store.check()
+    except StoreUnusable:
+        raise
+    except StoreError:
+        pass
+    if folder.time_zone is None and (zone := time_zone.make_this_the_boards_zone(folder.path)):
+        log.info("The board's day turns at midnight in %s, as %s says", zone, time_zone.FILE_NAME)
 
 
 def call_info_from(line: str, arguments: Namespace, settings: Settings) -> CallInfo:
@@ -42,10 +71,13 @@ def call_info_from(line: str, arguments: Namespace, settings: Settings) -> CallI
     )
 
 
+def drop_file_path(arguments: Namespace) -> str | None:
+    return arguments.dropfile or os.environ.get("BBSDEV_DRP") or None
+
+
 def caller_of(arguments: Namespace) -> Caller:
-    path = arguments.dropfile or os.environ.get("BBSDEV_DRP")
-    if not path:
-        raise RampdoorError(
-            "no drop file: name one, or set BBSDEV_DRP. To play here, use rampdoor play"
-        )
-    return read_caller(path)
+    if path := drop_file_path(arguments):
+        return read_caller(path)
+    raise RampdoorError(
+        "no drop file: name one, or set BBSDEV_DRP. To play here, use rampdoor play"
+    )

@@ -1,10 +1,14 @@
 """`rampdoor verify`: replay every stored game."""
 
 from argparse import Namespace
+from collections.abc import Iterator
 
-from door.cli.console import open_store, say
-from door.store import admin
+from door.cli.console import say, showing_progress
+from door.cli.store_access import open_store
+from door.store import admin, damage
 from door.store.admin import StoredGame
+from door.store.database import Store
+from door.store.slices import Progress
 from games.catalogue import was_removed
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
@@ -13,29 +17,39 @@ from games.words import counted
 
 def verify(arguments: Namespace) -> int:
     store = open_store(arguments).store
-    checked = wrong = unplayable = last_id = 0
-    while True:
-        with store.transaction(write=False) as db:
-            batch = admin.stored_games(db, last_id)
-        if not batch:
-            break
-        last_id = batch[-1].id
-        for stored in batch:
-            points = counted(stored.score, "point")
-            name = f"Game {stored.id} ({stored.game}, {stored.player}, {points})"
+    checked = wrong = unplayable = 0
+    with showing_progress() as progress:
+        for stored in _every_game(store, progress):
             try:
                 _replay(stored)
             except UnknownRules as error:
                 unplayable += 1
-                say(f"{name} keeps its score, but is not replayable: {error}")
+                say(f"{_describe(stored)} keeps its score, but is not replayable: {error}")
                 continue
             except DamagedRecord as error:
                 wrong += 1
-                say(f"{name} does not follow from its record: {error}")
+                say(f"{_describe(stored)} does not follow from its record: {error}")
             checked += 1
-    store.check(thorough=True)
+        damage.check(store, progress)
     say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {unplayable} not replayable.")
-    return int(bool(wrong))
+    return 1 if wrong else 0
+
+
+def _every_game(store: Store, progress: Progress) -> Iterator[StoredGame]:
+    after = 0
+    while True:
+        with store.transaction(write=False) as db:
+            batch, last_id = admin.stored_games(db, after), admin.last_game_id(db)
+        if not batch:
+            return
+        for stored in batch:
+            progress("Replaying games", stored.id / last_id)
+            yield stored
+        after = batch[-1].id
+
+
+def _describe(stored: StoredGame) -> str:
+    return f"Game {stored.id} ({stored.game}, {stored.player}, {counted(stored.score, 'point')})"
 
 
 def _replay(stored: StoredGame) -> None:

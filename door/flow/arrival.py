@@ -16,23 +16,28 @@ async def arrive(call: Call, *, chose_display: bool) -> str:
     if call.player is None:
         return ""
 
-    def hold_by_id(arrival: Job[Player]) -> None:
+    def admit(reading: Job[Player | None]) -> None:
         # If the store is locked now, this runs later in the call, when the arrival goes through.
-        if not arrival.error:
-            call.sign_in(arrival.result().id, arrival.result().name)
+        if not reading.error and (player := reading.result()):
+            call.sign_in(player.ref)
+            if player.banned:
+                call.limits.end_now(BANNED)
 
-    jobs = call.jobs.with_options(on_done=hold_by_id)
+    jobs = call.jobs.with_options(on_done=admit)
     arrival = jobs.keep(players.arrive, call.player, call.number, call.clock.unix_time)
     player = await call.or_else(arrival, None)
-    if player and player.banned:
-        raise EndCall(BANNED)
     if player is None:
+        # A store that cannot be written can often still say whether the player is banned.
+        jobs = call.jobs.with_options(on_done=admit, timeout=0)
+        await call.or_else(jobs.read(players.look_up, call.player), None)
         return ""
+    if player.banned:
+        raise EndCall(BANNED)
     if chose_display:
         call.save_options(player.options._replace(plain=call.terminal.options.plain))
     else:
         call.terminal.use(player.options)
-    reading = call.jobs.read(tables.overtakers, player.id, player.last_call)
+    reading = call.jobs.read(tables.overtakers, player.ref, player.last_call)
     return _who_passed(await call.or_else(reading, []))
 
 

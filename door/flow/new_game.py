@@ -102,8 +102,8 @@ async def _has_plays_left(call: Call, spec: GameSpec, status: PlayStatus) -> boo
 
 async def _is_within_hourly_limit(call: Call, player: PlayerRef) -> bool:
     """Each ranked game is stored for good, so a script must not be able to fill the disk."""
-    limit = call.settings.games_per_hour
-    if call.hourly_limits.take(("game", player), limit, call.clock.unix_time):
+    limit, who = call.settings.games_per_hour, player._replace(name="")
+    if call.hourly_limits.take(("game", who), limit, call.clock.unix_time):
         return True
     await message_page(call, "That is a great many games for one hour.", "Please come back later.")
     return False

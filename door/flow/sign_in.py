@@ -6,7 +6,7 @@ from door.names import TELNET, Identity, identify, skeleton
 from door.screens.page import Verbatim
 from door.screens.prompt import Prompt
 from door.session.call import Call
-from door.session.endings import GUESSING, EndCall
+from door.session.endings import BANNED, GUESSING, EndCall
 from door.store import accounts
 from door.store.accounts import Account
 from door.store.database import StoreError
@@ -20,10 +20,13 @@ class _TryAgain(Exception):
 
 
 async def sign_in(call: Call) -> None:
-    if account := await _ask_for_account(call):
-        call.sign_in(account.player_id, account.name)
-    else:
-        call.sign_in(None, "Guest")
+    account = await _ask_for_account(call)
+    if account is None:
+        call.sign_in_as_guest()
+        return
+    call.sign_in(account.player.ref)
+    if account.player.banned:
+        raise EndCall(BANNED)
 
 
 async def _ask_for_account(call: Call) -> Account | None:
@@ -71,10 +74,19 @@ async def _knows_password(call: Call, handle: Identity, account: Account) -> boo
     limit = call.settings.wrong_passwords_per_hour
     if not call.hourly_limits.take(counter, limit, call.clock.unix_time):
         raise EndCall(GUESSING)
-    right = await call.jobs.compute(passwords.password_matches, typed, account.password_hash)
-    if right:
-        call.hourly_limits.give_back(counter)
-    return right
+    is_wrong = False
+    try:
+        is_wrong = not await call.jobs.compute(
+            passwords.password_matches, typed, account.password_hash
+        )
+    finally:
+        # Only a wrong password counts. A caller who hung up before the answer has learned nothing.
+        if not is_wrong:
+            call.hourly_limits.give_back(counter)
+    if not is_wrong and passwords.is_outdated(account.password_hash):
+        new_hash = await call.jobs.compute(passwords.hash_password, typed)
+        call.jobs.write(accounts.renew_hash, account, new_hash)
+    return not is_wrong
 
 
 async def _sign_up(call: Call, handle: Identity) -> Account:
@@ -88,11 +100,21 @@ async def _sign_up(call: Call, handle: Identity) -> Account:
     counter, limit = ("account", call.info.address), call.settings.new_accounts_per_hour
     if not call.info.gateway and not call.hourly_limits.take(counter, limit, call.clock.unix_time):
         raise _TryAgain("Too many new accounts from your address. Try later.")
-    hashed = await call.jobs.compute(passwords.hash_password, password)
-    # Another caller may have taken the handle while this one was choosing a password.
-    if account := await call.jobs.write(accounts.sign_up, handle, hashed):
-        return account
-    raise _TryAgain(_HANDLE_TAKEN)
+    # An account that is never made does not count against the address.
+    try:
+        hashed = await call.jobs.compute(passwords.hash_password, password)
+    except GeneratorExit:
+        call.hourly_limits.give_back(counter)
+        raise
+    try:
+        account = await call.jobs.write(accounts.sign_up, handle, hashed)
+    except StoreError:
+        call.hourly_limits.give_back(counter)
+        raise
+    if account is None:  # Another caller took the handle while this one chose a password.
+        call.hourly_limits.give_back(counter)
+        raise _TryAgain(_HANDLE_TAKEN)
+    return account
 
 
 async def _choose_password(call: Call, handle: Identity) -> str:

@@ -6,6 +6,11 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from door.settings import Settings
 
+# Each connection takes a file descriptor. This many are kept back for the store, the log, the
+# bulletins and the connections that are being turned away.
+RESERVED_DESCRIPTORS = 96
+_MAX_LINGERING = 32
+
 Address = IPv4Address | IPv6Address
 
 
@@ -30,7 +35,7 @@ class Admission:
         boards = [address for board in settings.boards for address in board.addresses]
         self._gateways = [*settings.gateways, *settings.allow, *boards]
         self._open: Counter[str] = Counter()
-        self._total = 0
+        self._total = self._lingering = 0
 
     def is_gateway(self, address: Address) -> bool:
         return is_among(address, self._gateways)
@@ -45,6 +50,16 @@ class Admission:
         self._open[address_group(address)] += 1
         self._total += 1
         return None
+
+    def let_linger(self) -> bool:
+        """Whether a refused connection may stay open a moment, so that its message is not lost."""
+        if self._lingering == _MAX_LINGERING:
+            return False
+        self._lingering += 1
+        return True
+
+    def stop_lingering(self) -> None:
+        self._lingering -= 1
 
     def leave(self, address: Address) -> None:
         self._total -= 1

@@ -15,6 +15,7 @@ from door.session.session import Flow, Session
 from door.store.job import Job
 
 _LAST_KEYS_SECONDS = 0.25  # Keys typed just before a hang-up get this long to take effect.
+_FROZEN_MS = 1000  # A call that is woken this late has been frozen, along with its whole process.
 
 
 class Line(Protocol):
@@ -53,7 +54,7 @@ class Driver:
         if self._closed:
             return
         try:
-            self.session.receive(data, self._elapsed())
+            self._step_session(data)
             if not self.session.ending:
                 self._send_frame()
                 self._submit_jobs()
@@ -84,14 +85,18 @@ class Driver:
         if not self._closed:
             try:
                 # Let time pass first, so that a game is suspended exactly where it is.
-                self.session.receive(b"", self._elapsed())
+                self._step_session(b"")
                 self.session.end(ending)
             except Exception:
                 self._crash()
             self._close(self.session.ending or ending)
 
-    def _elapsed(self) -> int:
-        return int((self._loop.time() - self._began) * 1000)
+    def _step_session(self, data: bytes) -> None:
+        elapsed = int((self._loop.time() - self._began) * 1000)
+        if elapsed > self._timer_at + _FROZEN_MS and self.session.screen:
+            # The caller has seen none of this time, so a game must not play through it.
+            self.session.screen.interrupt()
+        self.session.receive(data, elapsed)
 
     def _send_frame(self) -> None:
         if self._stalled_at is None:
@@ -109,14 +114,14 @@ class Driver:
         due = self.session.deadline(backed_up=self._stalled_at is not None)
         if self._stalled_at is not None:
             due = min(due, self._stalled_at)
-        if due != self._timer_at:
-            # It is set slightly late, because `_elapsed` rounds down to whole milliseconds.
+        if due != self._timer_at or self._timer is None:
+            # It is set slightly late, because `_step_session` rounds down to whole milliseconds.
             when = self._began + (due + 0.2) / 1000
             self._timer = self._runtime.timers.replace(self._timer, when, self._timer_fired)
             self._timer_at = due
 
     def _timer_fired(self) -> None:
-        self._timer_at = -1
+        self._timer = None
         self.receive()
 
     def _job_done(self, job: Job[Any], value: object, error: Exception | None) -> None:
@@ -152,18 +157,4 @@ class Driver:
             log.exception("The farewell to %r crashed", self.call.name)
             self._line.send(self.call.terminal.display.leave())
         self._line.finish(ending)
-        _log_call(self.call, ending)
-
-
-def _log_call(call: Call, ending: Ending) -> None:
-    info = call.info
-    log.info(
-        "call: player=%r node=%s line=%s terminal=%r games=%r seconds=%d ended=%r",
-        call.name,
-        "-" if info.node is None else info.node,
-        f"{info.line}:{info.address}" if info.address else info.line,
-        call.terminal.display.summary(),
-        ", ".join(call.history.entries[-20:]),
-        call.clock.elapsed // 1000,
-        ending.logged,
-    )
+        self._runtime.call_log.ended(self.call, ending)

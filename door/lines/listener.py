@@ -20,7 +20,6 @@ _READ_BYTES = 128
 # Whatever the kernel holds is lag that skipping frames cannot take back, so it gets little.
 _SEND_BUFFER_BYTES = 4096
 _CLOSING_SECONDS, _DELIVERY_SECONDS = 1.0, 10.0
-_REFUSALS_LOGGED_AN_HOUR = 30
 
 
 class CallRefused(Exception):
@@ -42,7 +41,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         self._buffer = bytearray(_READ_BYTES)
         self._abort_timer: asyncio.TimerHandle | None = None  # This is set once the call is over.
         self._input_allowed_at = 0.0
-        self._admitted = self._backed_up = False
+        self._admitted = self._is_lingering = self._backed_up = False
 
     @abstractmethod
     def open(self) -> None:
@@ -79,12 +78,13 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         return self.driver
 
     def refuse(self, refusal: CallRefused) -> None:
-        # A flood of refusals must not push the calls out of the log.
-        counter, now = ("refusal", address_group(self.address)), self.runtime.loop.time()
-        if self.runtime.hourly_limits.take(counter, _REFUSALS_LOGGED_AN_HOUR, now):
-            log.info("refused: address=%s reason=%r", self.address, refusal.detail)
+        self.runtime.call_log.refused(address_group(self.address), refusal.detail)
         self.send(f"\r\n{refusal}\r\n".encode("ascii", "replace"))
         self.finish(HUNG_UP)
+        if not self._admitted:
+            self._is_lingering = self._admission.let_linger()
+            if not self._is_lingering:
+                self.transport.abort()
 
     def end(self, ending: Ending) -> None:
         if self.driver:
@@ -163,6 +163,8 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         if self._admitted:
             # A connection that lingers after its call has counted against the limits until now.
             self._admission.leave(self.address)
+        if self._is_lingering:
+            self._admission.stop_lingering()
         self._let_go()
 
     def send(self, data: bytes) -> None:

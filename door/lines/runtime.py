@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from door.data_folder import DataFolder
+from door.lines.call_log import CallLog
 from door.lines.timers import Timers
 from door.session.endings import Ending
 from door.session.hourly_limits import HourlyLimits
@@ -21,6 +22,7 @@ class Runtime:
         self.hourly_limits = HourlyLimits()
         self.loop = asyncio.get_running_loop()
         self.timers = Timers(self.loop)
+        self.call_log = CallLog(self.loop)
         self.calls: set[Callable[[Ending], None]] = set()  # Each of these ends one call.
         self.store_worker = StoreWorker(folder.store, self._publish_bulletins)
         # Only one password is checked at a time, so a crowd signing in cannot slow the players.
@@ -56,4 +58,5 @@ class Runtime:
         """End every call, and give the store this long to take their games."""
         for end in list(self.calls):
             end(ending)
+        self.call_log.summarise()
         await self.store_worker.close(seconds)

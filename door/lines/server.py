@@ -11,7 +11,7 @@ from importlib import import_module
 
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
-from door.lines.admission import Admission, is_among
+from door.lines.admission import RESERVED_DESCRIPTORS, Admission, is_among
 from door.lines.listener import CallRefused, ListenerLine
 from door.lines.rlogin import RloginLine
 from door.lines.runtime import Runtime
@@ -21,6 +21,7 @@ from door.log import log
 from door.session.call_info import CallInfo
 from door.session.endings import STOPPED
 from door.settings import Settings
+from door.store.background_check import BackgroundCheck
 from dropfiles import DropFileError, read_caller
 from games.catalogue import GAMES
 from games.protocol import DrawOptions
@@ -110,25 +111,36 @@ class Server:
 
 
 async def serve(
-    folder: DataFolder, info: CallInfo, drop_file: str | None, nodes: int, rlogin: bool
+    folder: DataFolder,
+    info: CallInfo,
+    drop_file: str | None,
+    nodes: int,
+    rlogin: bool,
+    *,
+    check_store: bool,
 ) -> None:
+    """It raises StoreUnusable if `check_store` finds damage, after ending every call."""
     stop = asyncio.Event()
     on_signals("SIGTERM SIGINT SIGBREAK", stop.set)
     if not under_nohup():
         on_signals("SIGHUP", stop.set)
     _load_everything(folder)
-    _make_room_for_a_crowd()
+    _tune_garbage_collector()
+    _fit_connections_to_descriptors(folder)
     server = Server(folder, info)
     try:
         for line in await server.listen(drop_file, nodes, rlogin=rlogin):
             log.info("%s", line)
             print(line, flush=True)
         print(f"Data is in {folder.path}. Ctrl-C stops the server.", flush=True)
+        check = BackgroundCheck(folder.store.path, on_damage=stop.set) if check_store else None
         await stop.wait()
     finally:
         await server.close()
     log.info("Stopped")
     await asyncio.sleep(_LAST_WORDS_SECONDS)
+    if check and check.damage:
+        raise check.damage
 
 
 def _load_everything(folder: DataFolder) -> None:
@@ -142,7 +154,8 @@ def _load_everything(folder: DataFolder) -> None:
         folder.gallery.picture(name)
 
 
-def _make_room_for_a_crowd() -> None:
+def _fit_connections_to_descriptors(folder: DataFolder) -> None:
+    """Take all the open files that the system allows, and admit no more calls than they hold."""
     if sys.platform != "win32":
         import resource
 
@@ -150,6 +163,16 @@ def _make_room_for_a_crowd() -> None:
         with suppress(ValueError, OSError):
             wanted = 65536 if most == resource.RLIM_INFINITY else most
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+        allowed, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        room = max(1, allowed - RESERVED_DESCRIPTORS)
+        if allowed != resource.RLIM_INFINITY and room < folder.settings.connections:
+            folder.settings = folder.settings._replace(connections=room)
+            warning = f"only {room} calls fit in this system's limit of {allowed} open files"
+            log.warning("%s", warning)
+            print(f"rampdoor: {warning}; raise it with ulimit -n or LimitNOFILE", file=sys.stderr)
+
+
+def _tune_garbage_collector() -> None:
     # A garbage collection pauses every caller. So it skips what has been loaded so far, takes new
     # objects in small batches, and seldom looks at old ones.
     gc.freeze()

@@ -15,7 +15,7 @@ from door.settings import Settings
 from door.store import players
 from door.store.database import StoreError
 from door.store.job import Job
-from door.store.players import PlayerRef
+from door.store.players import PlayerId, PlayerRef
 from door.store.refusals import Reason, WriteRefused
 from door.terminal.terminal import Terminal
 from games.protocol import Cue
@@ -91,9 +91,12 @@ class Call:
         """A newer call has a higher number."""
         return int(self.clock.began * 1_000_000)
 
-    def sign_in(self, player_id: int | None, name: str) -> None:
-        """An id of None makes the caller a guest."""
-        self._player, self._name = player_id, name
+    def sign_in(self, player: PlayerId) -> None:
+        self._player, self._name = player, player.name
+        self.limits.signed_in()
+
+    def sign_in_as_guest(self, name: str = "Guest") -> None:
+        self._player, self._name = None, name
         self.limits.signed_in()
 
     def tell(self, message: str) -> None:

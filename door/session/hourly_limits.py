@@ -16,7 +16,8 @@ class HourlyLimits:
 
         An attempt is counted before its outcome is known, so calls in parallel gain nothing.
         """
-        recent = [at for at in self._times.pop(counter, []) if at > now - _HOUR]
+        # An attempt from far in the future was counted while the clock was wrong.
+        recent = [at for at in self._times.pop(counter, []) if abs(now - at) < _HOUR]
         allowed = len(recent) < limit
         if allowed:
             recent.append(now)

@@ -19,6 +19,7 @@ class TimeLimits:
         self._sign_in_by = sign_in_seconds * 1000 if sign_in_seconds else None
         self._idle_ms = idle_minutes * MINUTE
         self._active_at = 0
+        self._ending: Ending | None = None
 
     def note_activity(self, now: int) -> None:
         self._active_at = now
@@ -28,7 +29,13 @@ class TimeLimits:
     def signed_in(self) -> None:
         self._sign_in_by = None
 
+    def end_now(self, ending: Ending) -> None:
+        """End the call from outside its flow, wherever that has got to."""
+        self._ending, self.due = ending, 0
+
     def check(self, now: int) -> Ending | None:
+        if self._ending:
+            return self._ending
         idle_at = self._active_at + self._idle_ms
         limits = ((self._ends_at, TIME_UP), (idle_at, IDLE), (self._sign_in_by, SLOW_SIGN_IN))
         for deadline, ending in limits:

@@ -5,21 +5,20 @@ from typing import NamedTuple
 from door.names import BBS, LOCAL, TELNET, Identity, skeleton
 from door.store import players
 from door.store.database import Database
+from door.store.players import Player
 
 
 class Account(NamedTuple):
-    player_id: int
-    name: str
+    player: Player
     password_hash: str
 
 
 def find(db: Database, handle: Identity) -> Account | None:
     row = db.execute(
-        """SELECT p.id, p.name, password FROM identities i JOIN players p ON p.id = i.player
-           WHERE i.kind = ? AND board = '' AND key = ?""",
+        "SELECT player, password FROM identities WHERE kind = ? AND board = '' AND key = ?",
         (TELNET, handle.key),
     ).fetchone()
-    return Account(*row) if row else None
+    return Account(players.read(db, row[0]), row[1]) if row else None
 
 
 def is_taken(db: Database, handle: Identity) -> bool:
@@ -37,4 +36,12 @@ def sign_up(db: Database, handle: Identity, password_hash: str) -> Account | Non
     """Return None if the handle is taken."""
     if is_taken(db, handle):
         return None
-    return Account(players.add(db, handle, password_hash), handle.name, password_hash)
+    return Account(players.read(db, players.add(db, handle, password_hash)), password_hash)
+
+
+def renew_hash(db: Database, account: Account, new_hash: str) -> None:
+    """Nothing changes if the sysop has reset the password since the account was read."""
+    db.execute(
+        "UPDATE identities SET password = ? WHERE player = ? AND password = ?",
+        (new_hash, account.player.ref.id, account.password_hash),
+    )

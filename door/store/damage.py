@@ -2,60 +2,108 @@
 
 import json
 import sqlite3
+from functools import partial
+
+from door.store.database import Database, Store, check_pages
+from door.store.schema import TABLE_KEYS
+from door.store.slices import Progress, Slice, no_progress, read_in_slices
 
 # Any well-formed name is sound, because the sysop may have removed a game from the catalogue.
 _GAME = "game GLOB '[a-z]*' AND game NOT GLOB '*[^a-z0-9_]*'"
-_YEAR_3000 = 32_503_680_000
-# These are true of every sound row. A game's record is left to `rampdoor verify`.
+_DAY = "date({0}, '+0 days') IS {0}"
+LATEST_TIME = 32_503_680_000  # This is the year 3000.
+# These are true of every sound row.
 _RULES = (
     ("games", "game", _GAME),
-    ("games", "day", "date(day, '+0 days') IS day"),
-    ("games", "date", "date(date, '+0 days') IS date AND (date IS NULL) = (finished IS NULL)"),
+    ("games", "day", _DAY.format("day")),
+    ("games", "date", f"{_DAY.format('date')} AND (date IS NULL) = (finished IS NULL)"),
     ("bests", "game", f"{_GAME} AND EXISTS (SELECT 1 FROM games WHERE id = game_id)"),
-    ("players", "streak_day", "streak_day = '' OR date(streak_day, '+0 days') IS streak_day"),
+    ("attempts", "day", _DAY.format("day")),
+    ("players", "streak_day", f"streak_day = '' OR {_DAY.format('streak_day')}"),
     ("players", "streak", "streak BETWEEN 0 AND 100000"),
-    ("players", "last_call", f"last_call BETWEEN 0 AND {_YEAR_3000}"),
+    ("players", "last_call", f"last_call BETWEEN 0 AND {LATEST_TIME}"),
 )
-_OBJECTS = (("players", "options"), ("saves", "start"))
+_JSON_COLUMNS = {"players": "options", "saves": "start"}
+_RECORD_COLUMNS = (("games", "record"), ("moves", "text"))
 
 
-def in_pages(db: sqlite3.Connection, pragma: str = "quick_check") -> str | None:
-    verdict: str = db.execute(f"PRAGMA {pragma}(1)").fetchone()[0]
-    return None if verdict == "ok" else verdict.splitlines()[-1]
+def check(store: Store, progress: Progress = no_progress) -> None:
+    """Read the whole store, a slice at a time, and raise StoreUnusable if it is damaged."""
+    with store.transaction(write=False) as db:
+        if store.is_small:
+            check_pages(db, "integrity_check")
+        if not {("secret",), ("published",)} <= set(db.execute("SELECT key FROM meta")):
+            raise sqlite3.DatabaseError("its meta table is incomplete")
+        rules = {table: _rules_for(db, table) for table in TABLE_KEYS}
+    for table in TABLE_KEYS:
+        check_slice = partial(_check_slice, table, rules[table])
+        for _ in read_in_slices(store, table, check_slice, partial(progress, f"Checking {table}")):
+            pass
 
 
-def anywhere(db: sqlite3.Connection) -> str | None:
-    """This reads the whole store, so it is too slow for a door's launch."""
-    return in_pages(db, "integrity_check") or _in_links(db) or _in_values(db)
+def _check_slice(table: str, rules: list[tuple[str, str]], part: Slice) -> None:
+    cases = " ".join(f"WHEN NOT ({rule}) THEN {number}" for number, (rule, _) in enumerate(rules))
+    query = f"SELECT min(CASE {cases} END) FROM {table} t WHERE {{slice}}"
+    ((broken,),) = part.select(query)
+    if broken is not None:
+        raise sqlite3.DatabaseError(rules[broken][1])
+    if column := _JSON_COLUMNS.get(table):
+        texts = part.select(f"SELECT CAST({column} AS BLOB) FROM {table} t WHERE {{slice}}")
+        if not all(_is_json_object(text) for (text,) in texts):
+            raise sqlite3.DatabaseError(_impossible(table, column))
 
 
-def _in_links(db: sqlite3.Connection) -> str | None:
-    if orphan := db.execute("PRAGMA foreign_key_check").fetchone():
-        return f"one of its {orphan[0]} belongs to no {orphan[2].removesuffix('s')}"
-    if not {("secret",), ("published",)} <= set(db.execute("SELECT key FROM meta")):
-        return "its meta table is incomplete"
-    return None
+def _rules_for(db: Database, table: str) -> list[tuple[str, str]]:
+    """Each is a condition that a row `t` must meet, and the complaint if it does not."""
+    return [*_link_rules(db, table), *_value_rules(db, table), *_index_rules(db, table)]
 
 
-def _in_values(db: sqlite3.Connection) -> str | None:
-    columns = db.execute(
-        """SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c
-           WHERE t.type = 'table' AND c.type != '' AND c.name NOT IN ('record', 'text')"""
-    )
-    types = [
-        (table, column, f"typeof({column}) IN ('null', lower('{declared}'))")
-        for table, column, declared in columns
+def _link_rules(db: Database, table: str) -> list[tuple[str, str]]:
+    links = db.execute('SELECT "table", "from" FROM pragma_foreign_key_list(?)', (table,))
+    return [
+        (
+            f"EXISTS (SELECT 1 FROM {parent} p WHERE p.id = t.{column})",
+            f"one of its {table} belongs to no {parent.removesuffix('s')}",
+        )
+        for parent, column in links
     ]
-    for table, column, rule in (*types, *_RULES):
-        if db.execute(f"SELECT 1 FROM {table} WHERE NOT ({rule})").fetchone():
-            return f"{table}.{column} holds an impossible value"
-    for table, column in _OBJECTS:
-        if not all(_is_object(text) for (text,) in db.execute(f"SELECT {column} FROM {table}")):
-            return f"{table}.{column} holds an impossible value"
-    return None
 
 
-def _is_object(text: str) -> bool:
+def _value_rules(db: Database, table: str) -> list[tuple[str, str]]:
+    rules = []
+    columns = db.execute('SELECT name, type, "notnull" FROM pragma_table_info(?)', (table,))
+    for column, declared, required in columns:
+        if (table, column) in _RECORD_COLUMNS:
+            # This only makes SQLite read the record's pages. `rampdoor verify` judges the record.
+            rule = f"length(CAST({column} AS BLOB)) IS NOT NULL"
+        else:
+            rule = f"typeof({column}) = '{declared.lower()}'"
+            rule += "" if required else f" OR {column} IS NULL"
+        rules.append((rule, _impossible(table, column)))
+    return rules + [(rule, _impossible(of, column)) for of, column, rule in _RULES if of == table]
+
+
+def _index_rules(db: Database, table: str) -> list[tuple[str, str]]:
+    """Every row must be found through every index that is meant to hold it."""
+    rules = []
+    indexes = db.execute(
+        "SELECT name, coalesce(sql, '') FROM sqlite_master WHERE type = 'index' AND tbl_name = ?",
+        (table,),
+    )
+    for index, sql in indexes.fetchall():
+        columns = db.execute("SELECT coalesce(name, 'rowid') FROM pragma_index_xinfo(?)", (index,))
+        same_row = " AND ".join(f"i.{column} IS t.{column}" for (column,) in columns)
+        belongs = sql.partition("WHERE")[2] or "1"
+        found = f"SELECT 1 FROM {table} i INDEXED BY {index} WHERE ({belongs}) AND {same_row}"
+        rules.append((f"NOT ({belongs}) OR EXISTS ({found})", f"the index {index} lacks a row"))
+    return rules
+
+
+def _impossible(table: str, column: str) -> str:
+    return f"{table}.{column} holds an impossible value"
+
+
+def _is_json_object(text: bytes) -> bool:
     try:
         return isinstance(json.loads(text), dict)
     except ValueError:

@@ -1,20 +1,25 @@
 """Opening the store, bringing its format up to date, and transactions."""
 
+import os
 import sqlite3
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from door.errors import RampdoorError
-from door.files import PRIVATE, create_file
-from door.store import damage
+from door.files import Access, create_file
+from door.log import log
+from door.store import change_log
 from door.store.schema import APPLICATION_ID, MIGRATIONS
 
 Database = sqlite3.Connection
 
-# Checking every page takes a few milliseconds up to this size. A door's launch cannot wait longer.
-_ALWAYS_CHECKED_BYTES = 2 * 1024 * 1024
+# SQLite checks every page of a store of this size in a few milliseconds. A door's launch cannot
+# wait longer, and nor can the other nodes, which are locked out meanwhile.
+_SMALL_STORE_BYTES = 2 * 1024 * 1024
 _SMALLEST_PAGE_BYTES = 512
+LOCK_WAIT_SECONDS = 10.0  # This is for the sysop's commands. A call waits far less.
 
 
 class StoreError(RampdoorError):
@@ -34,50 +39,40 @@ class QueryFailed(StoreError):
 
 
 class Store:
-    """One connection, used by one thread at a time. It opens on first use."""
+    """One connection, used by one thread at a time.
+
+    It opens on first use, and opens again if another file has taken the place of the store.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._busy_seconds = 10.0
+        self._busy_seconds = LOCK_WAIT_SECONDS
         self._db: Database | None = None
+        self._file: os.stat_result | None = None  # This is the file that was last opened.
         self._damage: StoreUnusable | None = None
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Database]:
         with self.translating_errors():
-            db = self._db or self._open()
+            db = self._connection()
             with _transaction(db, write):
                 # A newer release may have migrated the store since it was opened.
                 self._version(db)
                 yield db
 
     def wait_for_locks(self, seconds: float) -> None:
-        self._busy_seconds = seconds
-        if self._db:
+        if self._db and seconds != self._busy_seconds:
             self._db.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+        self._busy_seconds = seconds
 
-    def check(self, *, thorough: bool = False) -> None:
-        with self.transaction(write=False) as db:
-            if thorough:
-                _refuse(damage.anywhere(db))
+    def check(self) -> None:
+        """Open it, and raise if that shows it to be unusable. `damage.check` looks further."""
+        with self.transaction(write=False):
+            pass
 
-    def back_up(self, destination: Path) -> None:
-        """Raises OSError if the fault is the destination's."""
-        failure = None
-        # The copy is made inside one read transaction, so that it is of one moment.
-        with self.transaction(write=False) as db:
-            try:
-                copy = sqlite3.connect(destination)
-                try:
-                    db.backup(copy)
-                    db.rollback()  # Callers need not wait while the copy is checked.
-                    _refuse(damage.anywhere(copy))
-                finally:
-                    copy.close()
-            except sqlite3.OperationalError as error:
-                failure = OSError(None, str(error))
-        if failure:
-            raise failure
+    @property
+    def is_small(self) -> bool:
+        return bool(self._file and self._file.st_size <= _SMALL_STORE_BYTES)
 
     def close(self) -> None:
         if self._db:
@@ -87,8 +82,6 @@ class Store:
     @contextmanager
     def translating_errors(self) -> Iterator[None]:
         """Turn SQLite's errors into StoreErrors. Once damage is seen, every later use fails too."""
-        if self._damage:
-            raise self._damage.with_traceback(None)
         try:
             yield
         except sqlite3.OperationalError as error:
@@ -97,8 +90,6 @@ class Store:
                 code, StoreError
             )
             raise kind(f"the store {self.path} cannot be used: {error}") from None
-        except OSError as error:
-            raise StoreError(f"the store {self.path} cannot be used: {error.strerror}") from None
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:
                 raise
@@ -108,13 +99,43 @@ class Store:
     def _unusable(self, reason: str, cure: str) -> StoreUnusable:
         return StoreUnusable(f"the store {self.path} {reason} and was left untouched; {cure}")
 
-    def _open(self) -> Database:
-        if not self.path.exists():
-            create_file(self.path, PRIVATE)  # It holds password hashes and the daily secret.
-        if not self.path.is_file():
+    def _connection(self) -> Database:
+        try:
+            file = self._find_file()
+        except OSError as error:
+            raise StoreError(f"the store {self.path} cannot be used: {error.strerror}") from None
+        if self._file and not os.path.samestat(file, self._file):
+            log.warning("Another file has taken the place of the store %s; using it", self.path)
+            self.close()
+            self._damage = None
+        self._file = file
+        if self._damage:
+            raise self._damage.with_traceback(None)
+        return self._db or self._open(file)
+
+    def _find_file(self) -> os.stat_result:
+        try:
+            return self.path.stat()
+        except FileNotFoundError:
+            if self._file:
+                # Starting an empty store here would split the scores between two.
+                raise StoreError(
+                    f"the store {self.path} has been moved or deleted; put it back, or restart"
+                ) from None
+        # It is not public, because it holds password hashes and the daily secret.
+        if create_file(Path(os.path.realpath(self.path)), Access.SHARED):
+            log.info("Made a new, empty store at %s", self.path)
+        return self.path.stat()
+
+    def _open(self, file: os.stat_result) -> Database:
+        if not stat.S_ISREG(file.st_mode):
             raise self._unusable("is not an ordinary file", "move it away")
-        if 0 < self.path.stat().st_size < _SMALLEST_PAGE_BYTES:  # SQLite may take it for empty
+        if 0 < file.st_size < _SMALLEST_PAGE_BYTES:  # SQLite might take it for an empty store.
             raise sqlite3.DatabaseError("it is too short")
+        journal = f"{self.path}-journal"
+        if os.path.exists(journal) and not os.path.isfile(journal):
+            # SQLite would wait for ever to open a named pipe.
+            raise self._unusable(f"has something other than a file at {journal}", "move that away")
         db = sqlite3.connect(
             self.path, timeout=self._busy_seconds, isolation_level=None, check_same_thread=False
         )
@@ -122,11 +143,11 @@ class Store:
             db.execute("PRAGMA foreign_keys = ON")
             with _transaction(db, write=False):
                 outdated = self._version(db) < len(MIGRATIONS)
-                if outdated or self.path.stat().st_size <= _ALWAYS_CHECKED_BYTES:
-                    _refuse(damage.in_pages(db))
+                if outdated or self.is_small:
+                    check_pages(db, "quick_check")
             if outdated:
                 self._migrate(db)
-        except UnicodeDecodeError:  # SQLite's complaint quoted the damaged bytes
+        except UnicodeDecodeError:  # SQLite's complaint quoted the damaged bytes.
             db.close()
             raise sqlite3.DatabaseError("its schema is unreadable") from None
         except BaseException:
@@ -149,9 +170,12 @@ class Store:
     def _migrate(self, db: Database) -> None:
         with _transaction(db, write=True):
             # The version is read again under the lock, because another node may have just migrated.
-            for step in MIGRATIONS[self._version(db) :]:
+            steps = MIGRATIONS[self._version(db) :]
+            change_log.drop_triggers(db)
+            for step in steps:
                 for statement in step.split(";\n"):
                     db.execute(statement)
+            change_log.create_triggers(db)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
@@ -159,16 +183,17 @@ class Store:
 class BlankStore(Store):
     """Stands in for a store that does not exist yet, so that looking at it makes nothing."""
 
-    def _open(self) -> Database:
-        db = sqlite3.connect(":memory:", isolation_level=None)
-        self._migrate(db)
-        self._db = db
-        return db
+    def _connection(self) -> Database:
+        if self._db is None:
+            db = sqlite3.connect(":memory:", isolation_level=None)
+            self._migrate(db)
+            self._db = db
+        return self._db
 
 
 @contextmanager
 def _transaction(db: Database, write: bool) -> Iterator[None]:
-    # IMMEDIATE takes the write lock now; upgrading a read lock later could deadlock two nodes.
+    # IMMEDIATE takes the write lock now. Upgrading a read lock later could deadlock two nodes.
     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     try:
         yield
@@ -177,9 +202,10 @@ def _transaction(db: Database, write: bool) -> Iterator[None]:
         db.rollback()
 
 
-def _refuse(damage_found: str | None) -> None:
-    if damage_found:
-        raise sqlite3.DatabaseError(damage_found)
+def check_pages(db: Database, pragma: str) -> None:
+    verdict: str = db.execute(f"PRAGMA {pragma}(1)").fetchone()[0]
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
 def mark_bulletins_stale(db: Database) -> None:

@@ -7,7 +7,7 @@ numbered by the time at which they began, so a newer call has a higher number.
 from datetime import date
 from typing import NamedTuple
 
-from door.store import bests, players, records, saves
+from door.store import attempts, bests, players, records, saves
 from door.store.database import Database, mark_bulletins_stale
 from door.store.players import PlayerRef
 from door.store.refusals import Reason, WriteRefused
@@ -34,7 +34,8 @@ class PlayStatus(NamedTuple):
     """What decides whether, and how, a player may start a game today."""
 
     plays_today: int = 0
-    daily_score: int | None = None  # This is None until today's attempt has begun.
+    # This is None until today's attempt has begun, and 0 if the sysop has deleted its game.
+    daily_score: int | None = None
     saved: Start | None = None
 
 
@@ -59,7 +60,11 @@ def write(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> int
         (snapshot.finished, finished_on, snapshot.score, snapshot.reach, game_id),
     )
     records.write_whole(db, game_id, snapshot.record)
-    bests.count(db, game_id)
+    bests.enter_game(db, game_id)
+    if snapshot.daily:
+        (player_id,) = db.execute("SELECT player FROM games WHERE id = ?", (game_id,)).fetchone()
+        attempts.set_completed(db, player_id, snapshot.game, snapshot.day, True)
+        attempts.update_streak(db, player_id)
     mark_bulletins_stale(db)
     return 0
 
@@ -68,6 +73,8 @@ def _add(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> int:
     player_id = players.find_or_add(db, player)
     if players.is_banned(db, player_id):
         raise WriteRefused(Reason.BANNED)
+    if snapshot.daily:
+        attempts.begin(db, player_id, snapshot.game, snapshot.day)
     game_id = db.execute(
         """INSERT INTO games (token, player, game, daily, day, owner, score, reach, record)
            VALUES (?, ?, ?, ?, ?, ?, 0, 0, '')""",
@@ -126,11 +133,14 @@ def claim_unfinished(db: Database, player: PlayerRef, call: int) -> list[tuple[S
 
 
 def play_status(db: Database, player: PlayerRef, game: str, day: str) -> PlayStatus:
+    player_id = players.find(db, player)
     plays, daily_score = db.execute(
         """SELECT total(NOT daily), max(CASE WHEN daily THEN score END) FROM games
            WHERE player = ? AND game = ? AND day = ?""",
-        (players.find(db, player), game, day),
+        (player_id, game, day),
     ).fetchone()
+    if daily_score is None and attempts.is_spent(db, player_id, game, day):
+        daily_score = 0
     return PlayStatus(int(plays), daily_score, saves.get_save(db, player, game))
 
 
@@ -146,25 +156,16 @@ def record_to_watch(db: Database, viewer: PlayerRef | None, game_id: int, today:
         return ""
     game, daily, day = row
     still_in_play = daily and (day >= today or _suspended_by_anyone(db, game, day))
-    if still_in_play and not (viewer and _has_finished_daily(db, viewer, game, day)):
+    viewer_id = players.find(db, viewer) if viewer else None
+    if still_in_play and not attempts.is_completed(db, viewer_id, game, day):
         return None
     return records.read(db, game_id)
-
-
-def _has_finished_daily(db: Database, player: PlayerRef, game: str, day: str) -> bool:
-    attempt = db.execute(
-        """SELECT 1 FROM games WHERE player = ? AND game = ? AND day = ?
-           AND daily AND finished IS NOT NULL""",
-        (players.find(db, player), game, day),
-    )
-    return bool(attempt.fetchone())
 
 
 def _suspended_by_anyone(db: Database, game: str, day: str) -> bool:
     """A player who has a past day's deal suspended must not be able to study it as a guest."""
     unfinished = db.execute(
-        """SELECT 1 FROM games INDEXED BY games_unfinished
-           WHERE finished IS NULL AND daily AND game = ? AND day = ?""",
+        "SELECT 1 FROM games WHERE finished IS NULL AND daily AND game = ? AND day = ?",
         (game, day),
     )
     return bool(unfinished.fetchone())

@@ -1,22 +1,36 @@
 """Players: finding and adding them, their arrivals and their options."""
 
 import json
+from datetime import date
 from typing import Any, NamedTuple
 
+from door.log import log
 from door.names import TELNET, Identity, skeleton
 from door.options import Options, read_options
+from door.store import attempts
 from door.store.database import Database, mark_bulletins_stale
 from door.store.refusals import Reason, WriteRefused
 
-# A call holds its player by id, which no rename can change and no other player can ever be given.
+# `players.banned` is 1 for a player whom the sysop has banned. It has this value for a new player
+# who is held out because they may be a banned player under a new handle.
+HELD = 2
+
+
+class PlayerId(NamedTuple):
+    """A call holds its player by this, which no rename can change and nobody else can be given."""
+
+    id: int
+    token: int  # If a backup is restored, an id can be given out again, but not with this token.
+    name: str  # This is only for showing, and is never looked up.
+
+
 # A caller from a BBS may play before a locked store has told the call their id. Until then the
 # call uses the identity that their board vouched for.
-PlayerRef = int | Identity
+PlayerRef = PlayerId | Identity
 
 
 class Player(NamedTuple):
-    id: int
-    name: str
+    ref: PlayerId
     banned: bool
     options: Options
     last_call: float
@@ -32,9 +46,9 @@ def find(db: Database, player: PlayerRef) -> int | None:
         )
     else:
         rows = db.execute(
-            """SELECT id FROM players WHERE id = :id
-               UNION ALL SELECT player FROM merged_players WHERE old_id = :id""",
-            {"id": player},
+            """SELECT id FROM players WHERE id = :id AND token = :token UNION ALL
+               SELECT player FROM merged_players WHERE old_id = :id AND old_token = :token""",
+            player._asdict(),
         )
     row = rows.fetchone()
     return row[0] if row else None
@@ -50,9 +64,11 @@ def find_or_add(db: Database, player: PlayerRef) -> int:
 
 
 def add(db: Database, identity: Identity, password_hash: str | None = None) -> int:
+    banned = HELD if _banned_predecessor(db, identity) else 0
     player_id = db.execute(
-        "INSERT INTO players (kind, name, skeleton) VALUES (?, ?, ?)",
-        (identity.kind, identity.name, skeleton(identity.name)),
+        """INSERT INTO players (kind, name, skeleton, banned, token)
+           VALUES (?, ?, ?, ?, random())""",
+        (identity.kind, identity.name, skeleton(identity.name), banned),
     ).lastrowid
     assert player_id is not None
     db.execute(
@@ -64,21 +80,53 @@ def add(db: Database, identity: Identity, password_hash: str | None = None) -> i
     return player_id
 
 
+def _banned_predecessor(db: Database, identity: Identity) -> str | None:
+    """Describe the last player to call with this user number, if the sysop has banned them."""
+    if identity.number in ("", "0") or identity.any_number:
+        return None
+    row = db.execute(
+        """SELECT p.id, p.name, banned FROM identities i JOIN players p ON p.id = i.player
+           WHERE i.kind = ? AND board = ? AND number = ? AND banned != ?
+           ORDER BY last_call DESC, p.id DESC LIMIT 1""",
+        (identity.kind, identity.board, identity.number, HELD),
+    ).fetchone()
+    return f"{row[1]} (#{row[0]})" if row and row[2] else None
+
+
+def _review_hold(db: Database, player_id: int, identity: Identity) -> None:
+    """A hold ends by itself once the ban that caused it has gone."""
+    if not db.execute(
+        "SELECT 1 FROM players WHERE (id, banned) = (?, ?)", (player_id, HELD)
+    ).fetchone():
+        return
+    if banned_player := _banned_predecessor(db, identity):
+        log.warning(
+            "Refused %s, who has user number %s, as the banned %s had. "
+            "If this is somebody else, let them in with: rampdoor unban '#%d'",
+            identity.name,
+            identity.number,
+            banned_player,
+            player_id,
+        )
+    else:
+        db.execute("UPDATE players SET banned = 0 WHERE id = ?", (player_id,))
+
+
 def is_banned(db: Database, player_id: int) -> bool:
     return bool(db.execute("SELECT banned FROM players WHERE id = ?", (player_id,)).fetchone()[0])
 
 
 def look_up(db: Database, player: PlayerRef) -> Player | None:
     player_id = find(db, player)
-    return _read(db, player_id) if player_id else None
+    return read(db, player_id) if player_id else None
 
 
-def _read(db: Database, player_id: int) -> Player:
-    name, banned, last_call = db.execute(
-        "SELECT name, banned, last_call FROM players WHERE id = ?", (player_id,)
+def read(db: Database, player_id: int) -> Player:
+    token, name, banned, last_call = db.execute(
+        "SELECT token, name, banned, last_call FROM players WHERE id = ?", (player_id,)
     ).fetchone()
     options = read_options(_stored_options(db, player_id))
-    return Player(player_id, name, bool(banned), options, last_call)
+    return Player(PlayerId(player_id, token, name), bool(banned), options, last_call)
 
 
 def arrive(db: Database, player: PlayerRef, call: int, now: float) -> Player:
@@ -89,7 +137,13 @@ def arrive(db: Database, player: PlayerRef, call: int, now: float) -> Player:
     player_id = find_or_add(db, player)
     if isinstance(player, Identity) and player.kind != TELNET:
         _follow_boards_spelling(db, player_id, player.name)
-    before = _read(db, player_id)
+        _review_hold(db, player_id, player)
+    before = read(db, player_id)
+    today = date.today().isoformat()
+    if db.execute(
+        "SELECT 1 FROM players WHERE id = ? AND streak_day > ?", (player_id, today)
+    ).fetchone():
+        attempts.update_streak(db, player_id)  # The clock was wrong at their last daily.
     db.execute("UPDATE players SET last_call = ? WHERE id = ?", (now, player_id))
     # A locked store can hold an arrival up, and it must not then take a game from a newer call.
     # An owner from the future is not a newer call, though. It means that the clock was set back.

@@ -88,11 +88,53 @@ MIGRATIONS = [
     UPDATE games SET record = substr(record, 1, instr(record, char(10)))
         WHERE id IN (SELECT game FROM moves);
 
+    -- This random number tells a player from whoever has the same id in another copy of the store.
+    ALTER TABLE players ADD COLUMN token INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX players_banned ON players (banned) WHERE banned;
+    CREATE INDEX identities_by_number ON identities (kind, board, number);
+
     -- A call that began before a merge still holds the old id.
     CREATE TABLE merged_players (
         old_id INTEGER PRIMARY KEY,
+        old_token INTEGER NOT NULL,
         player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE
     );
-    CREATE INDEX merged_by_player ON merged_players (player)
+    CREATE INDEX merged_by_player ON merged_players (player);
+
+    -- An attempt at a daily stays here, spent, even if its game is deleted.
+    CREATE TABLE attempts (
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        completed INTEGER NOT NULL, -- it counts toward a streak
+        PRIMARY KEY (player, day, game)
+    ) WITHOUT ROWID;
+    INSERT INTO attempts SELECT player, day, game, max(finished IS NOT NULL)
+        FROM games NOT INDEXED WHERE daily GROUP BY player, day, game;
+
+    -- With this, a player's figures and next best game are found without reading their records.
+    CREATE INDEX games_finished ON games (player, game, daily, score DESC, finished, date, reach)
+        WHERE finished IS NOT NULL;
+    CREATE INDEX dailies_unfinished ON games (day, game) WHERE finished IS NULL AND daily;
+
+    -- These are the spool files that have been applied, but may not have been deleted.
+    CREATE TABLE collected (name TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID;
+
+    CREATE TABLE changes (serial INTEGER PRIMARY KEY, table_name TEXT NOT NULL, key)
     """,
 ]
+
+# Every table but `changes`, with an indexed column by which it can be read in slices. Only a few
+# hundred rows may share a value of that column.
+TABLE_KEYS = {
+    "meta": "key",
+    "players": "id",
+    "merged_players": "old_id",
+    "identities": "player",
+    "games": "id",
+    "moves": "game",
+    "bests": "player",
+    "attempts": "player",
+    "saves": "player",
+    "collected": "name",
+}

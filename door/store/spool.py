@@ -1,54 +1,23 @@
 """Writes that a process had to leave undone, kept in files until the store takes them."""
 
-import inspect
-import json
+import hashlib
 import os
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from door.files import PRIVATE, replacing
+from door.files import Access, create_folder, read_small_file, replacing
 from door.log import log
-from door.names import Identity
-from door.options import Options
-from door.store import games, players, saves
-from door.store.database import Store, StoreError
+from door.store import spool_format
+from door.store.database import Database, QueryFailed, Store, StoreError
 from door.store.job import Job
-from door.store.players import PlayerRef
 from door.store.refusals import WriteRefused
-from games.words import counted
 
-# A file holds a JSON list: one of these names, and then the function's arguments. Later releases
-# must read these files, so a function may gain arguments only at the end, with defaults.
-_WRITES: dict[str, Callable[..., object]] = {
-    "game": games.write,
-    "save": saves.set_save,
-    "initials": games.set_initials,
-    "options": players.set_options,
-    "arrival": players.arrive,
-}
-_NAMES = {function: name for name, function in _WRITES.items()}
+_MAX_FILE_BYTES = 32 * 1024 * 1024
 
 
-def _player_ref(value: Any) -> PlayerRef:
-    return value if isinstance(value, int) else Identity(*value)
-
-
-# JSON turns a named tuple into a list. These turn it back, by the name of the parameter.
-_DECODERS: dict[str, Callable[[Any], object]] = {
-    "player": _player_ref,
-    "snapshot": lambda fields: games.Snapshot(*fields),
-    "options": lambda fields: Options(*fields),
-}
-
-
-def can_hold(function: Callable[..., object]) -> bool:
-    return function in _NAMES
-
-
-def _folder(store: Store) -> Path:
+def folder_of(store: Store) -> Path:
     return store.path.with_name("unsaved")
 
 
@@ -56,28 +25,24 @@ def leave(store: Store, jobs: list[Job[Any]]) -> None:
     """The files' names keep the writes in order, since initials must follow their game."""
     stamp = f"{time.time_ns()}-{os.getpid()}"
     for place, job in enumerate(jobs):
-        _leave(_folder(store) / f"{stamp}-{place:06}.json", job)
+        path, what = folder_of(store) / f"{stamp}-{place:06}.json", spool_format.describe(job)
+        try:
+            # This makes the data folder again if it has been moved, so that nothing is lost.
+            create_folder(path.parent)
+            # The file is not public, because a game's seed gives its deal away.
+            with replacing(path, Access.SHARED) as draft:
+                draft.write_text(spool_format.encode(job))
+            log.warning("The store did not take a write (%s) in time; it waits in %s", what, path)
+        except OSError as error:
+            log.critical("A write could not be stored (%s): %s", what, error)
 
 
-def _leave(path: Path, job: Job[Any]) -> None:
-    name = _NAMES[job.function]
-    _, *arguments = inspect.signature(job.function).bind(None, *job.args, **job.kwargs).args
+def waiting_files(store: Store) -> list[Path]:
     try:
-        path.parent.mkdir(exist_ok=True)
-        # The file is private because a game's seed gives its deal away.
-        with replacing(path, PRIVATE) as draft:
-            draft.write_text(json.dumps([name, *arguments]))
-        log.warning("The store did not take a write (%s) in time; it waits in %s", name, path)
-    except OSError as error:
-        log.error("A write could not be stored (%s): %s", _describe(name, arguments), error)
-
-
-def _describe(name: str, arguments: list[object]) -> str:
-    match arguments:
-        case player, _, games.Snapshot() as snapshot:
-            owner = player.name if isinstance(player, Identity) else f"player #{player}"
-            return f"{owner}'s game of {snapshot.game} with {counted(snapshot.score, 'point')}"
-    return name
+        names = sorted(os.listdir(folder_of(store)))
+    except OSError:
+        return []
+    return [folder_of(store) / name for name in names if name.endswith(".json")]
 
 
 def collect(store: Store) -> bool:
@@ -85,42 +50,62 @@ def collect(store: Store) -> bool:
 
     It raises the store's errors, but never an error that is only one file's.
     """
-    try:
-        names = sorted(name for name in os.listdir(_folder(store)) if name.endswith(".json"))
-    except OSError:
-        return False
-    for name in names:
-        # Another node may have just collected the file, or only another user may read it.
-        with suppress(OSError):
-            _collect(store, _folder(store) / name)
-    return bool(names)
+    applied = False
+    for path in waiting_files(store):
+        try:
+            applied |= _collect(store, path)
+        except FileNotFoundError:
+            pass  # Another node has just collected it.
+        except OSError as error:
+            _warn_once(f"This user cannot clear {path} away: {error.strerror}")
+    return applied
 
 
-def _collect(store: Store, path: Path) -> None:
-    content = path.read_bytes()
+@lru_cache(maxsize=256)
+def _warn_once(message: str) -> None:
+    log.warning("%s", message)
+
+
+def _collect(store: Store, path: Path) -> bool:
     try:
-        function, arguments = _decode(content)
-        with store.transaction(write=True) as db:
-            # Another node may have applied this file already. A second time would overwrite
-            # newer data.
-            if path.exists():
-                function(db, *arguments)
-    except StoreError:
+        applied = _apply(store, path, read_small_file(path, _MAX_FILE_BYTES))
+    except (FileNotFoundError, PermissionError):
         raise
-    except WriteRefused as refusal:
-        log.warning("The write in %s was refused: %s", path, refusal)
     except Exception as error:
+        if isinstance(error, StoreError) and not isinstance(error, QueryFailed):
+            raise
         path.replace(path.with_suffix(".damaged"))
         log.error("Set %s aside, as it is damaged: %s", path, error)
-        return
-    path.unlink()
+        return False
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        _warn_once(f"{path} has been applied, but this user cannot delete it: {error.strerror}")
+    return applied
 
 
-def _decode(content: bytes) -> tuple[Callable[..., object], list[object]]:
-    name, *values = json.loads(content)
-    function = _WRITES[name]
-    _, *named_values = inspect.signature(function).bind(None, *values).arguments.items()
-    return function, [
-        _DECODERS[parameter](value) if parameter in _DECODERS else value
-        for parameter, value in named_values
-    ]
+def _apply(store: Store, path: Path, content: bytes) -> bool:
+    """A file must be applied only once. A second time would overwrite newer data.
+
+    So the store notes each file in the transaction that applies it, and keeps the note until the
+    file has gone.
+    """
+    function, arguments = spool_format.decode(content)
+    note = path.name, hashlib.sha256(content).hexdigest()
+    with store.transaction(write=True) as db:
+        is_noted = db.execute("SELECT 1 FROM collected WHERE (name, digest) = (?, ?)", note)
+        if is_noted.fetchone() or not path.exists():
+            return False
+        _forget_deleted_files(db, path.parent)
+        db.execute("INSERT OR REPLACE INTO collected VALUES (?, ?)", note)
+        try:
+            function(db, *arguments)
+        except WriteRefused as refusal:
+            log.warning("The write in %s was refused: %s", path, refusal)
+    return True
+
+
+def _forget_deleted_files(db: Database, folder: Path) -> None:
+    for (name,) in db.execute("SELECT name FROM collected").fetchall():
+        if not os.path.lexists(folder / name):
+            db.execute("DELETE FROM collected WHERE name = ?", (name,))

@@ -5,18 +5,20 @@ from typing import NamedTuple
 
 from door.names import BBS, TELNET, TELNET_MARK, default_initials
 from door.store import players
-from door.store.bests import ALL_TIME, day_before
+from door.store.attempts import day_before
+from door.store.bests import ALL_TIME
 from door.store.database import Database
 from door.store.players import PlayerRef
-from games.catalogue import GAMES, was_removed
+from games.catalogue import GAMES
 from games.spec import GameSpec
 
-UNLIMITED = -1
+# On a large board, news of who has passed a player looks at no more than twice this many rivals.
+_RIVALS_CONSIDERED = 200
 
 # On a board that has both kinds of player, a telnet account is marked wherever it is named.
 _MARK = f"""CASE WHEN p.kind = '{TELNET}' AND EXISTS (SELECT 1 FROM players WHERE kind = '{BBS}')
             THEN '{TELNET_MARK}' ELSE '' END"""
-_SCORE = f"""g.id, g.game, p.name, p.kind, {_MARK}, g.initials, g.score, g.reach,
+SCORE_COLUMNS = f"""g.id, g.game, p.name, p.kind, {_MARK}, g.initials, g.score, g.reach,
              CASE WHEN g.daily THEN g.day ELSE g.date END, g.daily, g.token"""
 
 
@@ -88,7 +90,7 @@ def periods(today: str) -> Periods:
 def table(db: Database, spec: GameSpec, period: Period, length: int) -> ScoreTable:
     """Each player's best. Of equal scores, the earlier stands higher."""
     rows = db.execute(
-        f"""SELECT {_SCORE} FROM bests b CROSS JOIN players p ON p.id = b.player
+        f"""SELECT {SCORE_COLUMNS} FROM bests b CROSS JOIN players p ON p.id = b.player
             CROSS JOIN games g ON g.id = b.game_id
             WHERE b.period = ? AND b.game = ? AND NOT p.banned
             ORDER BY b.score DESC, b.finished LIMIT ?""",
@@ -99,16 +101,6 @@ def table(db: Database, spec: GameSpec, period: Period, length: int) -> ScoreTab
 
 def tables(db: Database, wanted: Iterable[Period], length: int) -> list[ScoreTable]:
     return [table(db, spec, period, length) for period in wanted for spec in GAMES.values()]
-
-
-def every_score(db: Database) -> list[Score]:
-    """All finished games, best first and unranked. A game that was uninstalled is left out."""
-    rows = db.execute(
-        f"""SELECT {_SCORE} FROM games g JOIN players p ON p.id = g.player
-            WHERE g.finished IS NOT NULL ORDER BY g.score DESC, g.finished"""
-    )
-    scores = (Score(0, *row) for row in rows)
-    return [score for score in scores if not was_removed(score.game)]
 
 
 def streaks(db: Database, today: str, length: int) -> list[tuple[str, int]]:
@@ -129,6 +121,11 @@ def own_streak(db: Database, player: PlayerRef, today: str) -> int:
     return row[0] if row else 0
 
 
+# Counting these from the index and taking the banned away is far quicker than looking each one up.
+_STANDS_ABOVE = """o.period = b.period AND o.game = b.game AND o.score >= b.score
+                   AND (o.score > b.score OR o.finished < b.finished)"""
+
+
 def career(db: Database, player: PlayerRef, spec: GameSpec, today: str) -> Career:
     mine = {
         "player": players.find(db, player),
@@ -142,10 +139,9 @@ def career(db: Database, player: PlayerRef, spec: GameSpec, today: str) -> Caree
         mine,
     ).fetchone()
     best = db.execute(
-        f"""SELECT 1 + (SELECT count(*) FROM bests o JOIN players op ON op.id = o.player
-                        WHERE o.period = :all AND o.game = :game AND NOT op.banned
-                        AND o.score >= b.score
-                        AND (o.score > b.score OR o.finished < b.finished)), {_SCORE}
+        f"""SELECT 1 + (SELECT count(*) FROM bests o WHERE {_STANDS_ABOVE})
+                     - (SELECT count(*) FROM players op CROSS JOIN bests o ON o.player = op.id
+                        WHERE op.banned AND {_STANDS_ABOVE}), {SCORE_COLUMNS}
             FROM bests b JOIN players p ON p.id = b.player JOIN games g ON g.id = b.game_id
             WHERE b.player = :player AND b.period = :all AND b.game = :game""",
         mine,
@@ -159,17 +155,28 @@ def career(db: Database, player: PlayerRef, spec: GameSpec, today: str) -> Caree
 
 def overtakers(db: Database, player: PlayerRef, since: float) -> list[tuple[str, str]]:
     """The name and game of each player who has gone above this one's best since then."""
-    # The + stops SQLite from searching by score. Few bests are recent, but any number may be
-    # higher, so the search by time is quicker.
-    return db.execute(
-        f"""SELECT {_MARK} || p.name, mine.game FROM bests mine
-            CROSS JOIN bests b ON b.period = :all AND b.game = mine.game AND +b.score > mine.score
-            CROSS JOIN players p ON p.id = b.player
-            WHERE mine.player = :player AND mine.period = :all AND NOT p.banned
-            AND b.finished > max(:since, mine.finished)
-            AND NOT EXISTS (SELECT 1 FROM games g WHERE g.player = b.player AND g.game = b.game
-                            AND NOT g.daily AND g.score > mine.score
-                            AND g.finished <= max(:since, mine.finished))
-            ORDER BY b.finished DESC LIMIT 100""",
-        {"player": players.find(db, player), "all": ALL_TIME, "since": since},
-    ).fetchall()
+    bests = db.execute(
+        "SELECT game, score, finished FROM bests WHERE player = ? AND period = ?",
+        (players.find(db, player), ALL_TIME),
+    )
+    found: set[tuple[float, str, str]] = set()
+    for game, score, finished in bests.fetchall():
+        values = {"all": ALL_TIME, "game": game, "score": score, "since": max(since, finished)}
+        rivals = "SELECT player FROM bests WHERE period = :all AND game = :game AND"
+        limit = f"LIMIT {_RIVALS_CONSIDERED}"
+        newest = db.execute(f"{rivals} finished > :since ORDER BY finished DESC {limit}", values)
+        candidates = newest.fetchall()
+        if len(candidates) == _RIVALS_CONSIDERED:
+            # There are too many to look at them all, so add those who stand just above.
+            candidates += db.execute(f"{rivals} score > :score ORDER BY score {limit}", values)
+        for (rival,) in candidates:
+            found.update(db.execute(_HAS_OVERTAKEN, values | {"rival": rival}))
+    return [(name, game) for _, name, game in sorted(found, reverse=True)]
+
+
+_HAS_OVERTAKEN = f"""
+    SELECT b.finished, {_MARK} || p.name, b.game FROM bests b JOIN players p ON p.id = b.player
+    WHERE b.player = :rival AND b.period = :all AND b.game = :game AND NOT p.banned
+    AND b.score > :score AND b.finished > :since
+    AND NOT EXISTS (SELECT 1 FROM games WHERE player = :rival AND game = :game AND daily = 0
+                    AND score > :score AND finished IS NOT NULL AND finished <= :since)"""

@@ -19,6 +19,9 @@ from door.store.database import Store, StoreUnusable
 from door.store.job import Job, JobKind, Reply
 
 LOCK_WAIT_SECONDS = 0.25  # This is for one attempt. A job's timeout spans many attempts.
+# A writer that is waiting for the lock keeps readers out too. So once a failure has been reported,
+# each attempt is brief. Otherwise a few dozen nodes that were retrying would shut everybody out.
+_BRIEF_LOCK_WAIT_SECONDS = 0.01
 GATHER_SECONDS = 0.5  # A background job waits this long for others to share its transaction.
 _RETRY_SECONDS, _SLOW_RETRY_SECONDS = 0.02, 1.0
 
@@ -36,7 +39,6 @@ class StoreWorker:
     def __init__(self, store: Store, after_writes: Callable[[], None]) -> None:
         """`after_writes` runs on the store's thread, before the calls hear of their writes."""
         self._store, self._after_writes = store, after_writes
-        store.wait_for_locks(LOCK_WAIT_SECONDS)
         self._loop = asyncio.get_running_loop()
         self._queue: _Batch = {}  # A job stays here until it is finished with.
         self._next_batch_at = inf
@@ -44,7 +46,7 @@ class StoreWorker:
         self._failing = False  # A failure has been reported, and jobs are still waiting.
         self._emptied: asyncio.Event | None = None  # This is set up by `close`.
         self.busy = False  # The thread is running a batch.
-        self._batches: SimpleQueue[_Batch | None] = SimpleQueue()
+        self._batches: SimpleQueue[tuple[_Batch, float] | None] = SimpleQueue()
         # It is a daemon so that a disk which never answers cannot keep the process alive.
         self._thread = threading.Thread(target=self._work, name="store", daemon=True)
         self._thread.start()
@@ -88,11 +90,14 @@ class StoreWorker:
         self._next_batch_at = inf
         if self._queue:
             self.busy = True
-            self._batches.put(dict(self._queue))
+            lock_wait = _BRIEF_LOCK_WAIT_SECONDS if self._failing else LOCK_WAIT_SECONDS
+            self._batches.put((dict(self._queue), lock_wait))
 
     def _work(self) -> None:
         """This is the only method that runs on the store's thread."""
-        while batch := self._batches.get():
+        while work := self._batches.get():
+            batch, lock_wait = work
+            self._store.wait_for_locks(lock_wait)
             result = run_batch(self._store, [queued.job for queued in batch.values()])
             try:
                 if result.tables_changed:

@@ -5,7 +5,7 @@ Each caller is like a door of its own: it has its own event loop, clock and conn
 
 import re
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import datetime
 from itertools import count
 
@@ -19,10 +19,10 @@ from door.names import BBS, identify
 from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, HUNG_UP
 from door.session.hourly_limits import HourlyLimits
-from door.store import records, tables
+from door.store import listings, records
 from door.store.database import StoreError
 from games.dice.rules import sets_for
-from tests.door.virtual_loop import VirtualLoop
+from tests.door.virtual_loop import VirtualLoop, never_wait_for_locks
 
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 DAY = 86_400
@@ -134,8 +134,8 @@ class Board:
         return self.at_menu(name, **more).type(f"{game[0]}\r")
 
     def scores(self):
-        with self.data.store.transaction(write=False) as db:
-            return tables.every_score(db)
+        with closing(listings.all_scores(self.data.store)) as scores:
+            return list(scores)
 
     def sql(self, statement, *values):
         with self.data.store.transaction(write=True) as db:
@@ -163,7 +163,7 @@ class Caller:
         self.runtime = Runtime(folder, lambda: self._began + self.loop.time())
         self.runtime.hourly_limits = board.hourly_limits
         self.loop.store_worker = self.runtime.store_worker
-        folder.store.wait_for_locks(0)  # SQLite would wait in real time.
+        never_wait_for_locks(folder.store)
         with suppress(StoreError):
             folder.store.check()
             folder.store._db.execute("PRAGMA synchronous = OFF")

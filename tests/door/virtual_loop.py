@@ -53,6 +53,13 @@ class VirtualLoop(asyncio.SelectorEventLoop):
             self.stop()
 
 
+def never_wait_for_locks(store):
+    """SQLite would wait in real time. The waits that are asked for are kept in a list."""
+    store.wait_for_locks(0)
+    store.waits_asked_for = []
+    store.wait_for_locks = store.waits_asked_for.append
+
+
 class _Selector(selectors.DefaultSelector):
     def __init__(self, loop):
         super().__init__()

@@ -9,10 +9,21 @@ from pathlib import Path
 from tests.door.processes import ROOT
 from tests.measure.bench_bytes import against_curses, level_one, slow_line
 from tests.measure.bench_crowd import crowd
+from tests.measure.bench_large import million_games
 from tests.measure.bench_live import at_rest, big_store, key_to_frame, launch
 from tests.measure.system import Report
 
-PARTS = (against_curses, level_one, slow_line, key_to_frame, launch, crowd, at_rest, big_store)
+PARTS = (
+    against_curses,
+    level_one,
+    slow_line,
+    key_to_frame,
+    launch,
+    crowd,
+    at_rest,
+    big_store,
+    million_games,
+)
 
 
 def main(names):

@@ -20,6 +20,13 @@ from tests.measure.system import status
 
 INSTALLED = [Path(sys.executable).with_name("rampdoor")]
 CATCHER = re.compile(rb"\xdb\xdc\xdc\xdc|\xdc\xdc\xdc\xdb")  # no other sprite has these together
+# At the real cost, the server would renew each cheap hash as its caller signed in.
+_CHEAP_SERVER = """
+from door import passwords
+from door.cli.main import main
+passwords._COST = (2, 1, 1)
+raise SystemExit(main())
+"""
 _ECHO_SERVER = """
 import asyncio
 class Echo(asyncio.Protocol):
@@ -44,7 +51,7 @@ def server_with_accounts(folder, count):
             accounts.sign_up(db, identify(TELNET, f"Caller {number}"), cheap)
     cores = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, cores[:1])
-    server = Server(folder, "--encoding", "cp437", command=INSTALLED)
+    server = Server(folder, "--encoding", "cp437", command=[sys.executable, "-c", _CHEAP_SERVER])
     os.sched_setaffinity(0, cores)
     return server
 

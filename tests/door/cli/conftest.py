@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from door.cli import console
+from door.cli import store_access
 from door.cli.main import main
 from tests.door.store.fixtures import logging_put_back, sample, strict_umask
 from tests.door.store.sample import TODAY
@@ -24,7 +24,8 @@ class Result(NamedTuple):
 
     @property
     def refusal(self):
-        assert self.status == 1 and self.err.startswith("rampdoor: ") and self.err.count("\n") == 1
+        lines = [line for line in self.err.splitlines() if "there is no store in" not in line]
+        assert self.status == 1 and len(lines) == 1 and lines[0].startswith("rampdoor: ")
         return self.err
 
 
@@ -41,7 +42,7 @@ def rampdoor(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("RAMPDOOR_DATA", str(tmp_path / "data"))
     for variable in ("BBSDEV_DRP", "FORCE_COLOR", "TTY_COMPATIBLE"):
         monkeypatch.delenv(variable, raising=False)
-    monkeypatch.setattr(console, "date", _FixedDate)
+    monkeypatch.setattr(store_access, "date", _FixedDate)
 
     def run(*words, typed=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), "utf-8"))

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -33,7 +34,7 @@ def test_json_has_what_the_door_would_use_and_nothing_is_made(rampdoor, drop_fil
 
 
 @pytest.mark.parametrize("name", BUILDERS)
-def test_each_format_is_described_without_its_password(rampdoor, tmp_path, name):
+def test_each_format_is_described_without_its_password(rampdoor, sample, tmp_path, name):
     (tmp_path / name).write_bytes(BUILDERS[name]())
     result = rampdoor("check", name)
     assert result.status == 0 and PASSWORD not in result.out
@@ -57,10 +58,38 @@ def test_an_unwritable_folder_or_a_damaged_store_fails_the_check(rampdoor, sampl
     sample.store.path.write_text("garbage")
     result = rampdoor("check", drop_file)
     assert result.status == 1 and "is damaged" in result.rows[-1]
+    result = rampdoor("check", drop_file, "--json")
+    assert result.status == 1 and "is damaged" in json.loads(result.out)["store"]
+
+
+def test_with_no_drop_file_it_checks_the_folder_and_names_the_settings(rampdoor, sample):
+    assert "Settings: none, so the defaults apply" in rampdoor("check").rows
+    (path := sample.folder / "rampdoor.toml").write_text("port = 23")
+    result = rampdoor("check")
+    assert result.status == 0 and f"Settings: {path}" in result.rows
+    report = json.loads(rampdoor("check", "--json").out)
+    assert (report["settings"], report["player"], report["warnings"]) == (str(path), None, [])
+
+
+@pytest.mark.parametrize(
+    "name", ["rampdoor.toml.txt", "Rampdoor.TOML", "rampdor.toml", "rampdoor.ini", "titel.ans"]
+)
+def test_a_file_that_is_nearly_rightly_named_is_pointed_out(rampdoor, sample, name):
+    (sample.folder / name).write_text("port = 23")
+    (sample.folder / "TITLE.ANS").write_text("art")
+    (warning,) = [row for row in rampdoor("check").rows if row.startswith("Warning")]
+    assert warning.startswith(f"Warning: {name} is ignored")
+
+
+@pytest.mark.parametrize("name", ["rampdoor.log", "rampdoor.db-journal", "bulletins/scores.ans"])
+def test_a_pipe_in_the_place_of_a_file_is_named(rampdoor, sample, name):
+    (sample.folder / "bulletins").mkdir()
+    os.mkfifo(sample.folder / name)
+    result = rampdoor("check")
+    assert result.status == 1 and f"{name} is not an ordinary file" in result.out
 
 
 def test_a_missing_or_malformed_drop_file_gets_one_line(rampdoor, drop_file):
-    assert "no drop file" in rampdoor("check").refusal
     assert "gone.sys" in rampdoor("check", "gone.sys").refusal
     drop_file.write_bytes(door_sys(length=15))
     assert PASSWORD not in rampdoor("check", drop_file).refusal

@@ -20,6 +20,17 @@ def test_only_commands_that_write_make_the_data_folder(rampdoor, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_folder_with_no_store_is_not_taken_for_an_empty_board_in_silence(rampdoor, tmp_path):
+    for command in LOOKING[:-1]:
+        assert f"there is no store in {tmp_path / 'data'}" in rampdoor(*command.split()).err
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/rampdoor.toml.txt").touch()
+    rampdoor("bulletins")
+    log = (tmp_path / "data/rampdoor.log").read_text()
+    assert "Made a new, empty store" in log and "Ignoring rampdoor.toml.txt" in log
+    assert rampdoor("scores").err == ""
+
+
 def test_looking_changes_nothing(rampdoor, sample):
     before = sample.store.path.read_bytes()
     with sample.locked():

@@ -4,7 +4,7 @@ import pytest
 
 from door import passwords
 from door.cli import players as commands
-from door.names import TELNET, identify
+from door.names import BBS, TELNET, identify
 from door.store import accounts, games, players, saves
 from door.store.refusals import WriteRefused
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
@@ -20,9 +20,11 @@ def test_players_are_listed_by_name(rampdoor, sample):
     sample.do(players.arrive, ANN, 1, noon(TODAY))
     rampdoor("ban", "Bob", "-y")
     listed = [row for row in rampdoor("players").rows if row[:1].isdigit()]
-    assert listed == [f"1 Ann bbs 1 {TODAY}", "2 Bob bbs 1 banned", "3 Dee telnet 1"]
+    assert listed == [f"1 Ann bbs 1 {TODAY} 1", "2 Bob bbs 1 2 banned", "3 Dee telnet 1"]
     bob = {"id": 2, "name": "Bob", "kind": "bbs", "games": 1, "last_call": "", "banned": True}
-    assert json.loads(rampdoor("players", "--json").out)[1] == bob
+    assert json.loads(rampdoor("players", "--json").out)[1] == bob | {"board": None, "number": "2"}
+    sample.finish(identify(BBS, "Zed", board="ABC"), 5)
+    assert "4 [ABC]Zed bbs 1 ABC" in rampdoor("players").rows
 
 
 @pytest.mark.parametrize(
@@ -55,13 +57,13 @@ def test_an_unknown_or_ambiguous_player_is_refused(rampdoor, sample):
 def test_a_new_name_reaches_the_bulletin_and_outlasts_the_next_call(rampdoor, sample):
     assert rampdoor("rename", "Ann", " Annie\x1b ").out == "Renamed Ann to Annie.\n"
     assert b"Annie" in sample.bulletin()
-    assert sample.do(players.arrive, ANN, 1, 0).name == "Annie"
+    assert sample.do(players.arrive, ANN, 1, 0).ref.name == "Annie"
 
 
 def test_a_renamed_account_signs_in_by_its_new_name(rampdoor, sample):
     assert "handle at sign-in" in rampdoor("rename", "Dee", "Dora").out
     found = [sample.do(accounts.find, identify(TELNET, name)) for name in ("dee", "dora")]
-    assert found == [None, (3, "Dora", "hash")]
+    assert found[0] is None and found[1].password_hash == "hash"
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,7 @@ def test_a_merge_joins_games_streaks_and_ways_of_calling(rampdoor, sample):
     assert rampdoor("merge", "Bob", "Ann", "-y").status == 0
     assert sample.table() == [("Ann", 200), ("~Dee", 50)] and b"Bob" not in sample.bulletin()
     assert sample.sql("SELECT streak FROM players WHERE name = 'Ann'") == [(2,)]
-    assert sample.do(players.arrive, BOB, 2, 0).name == "Ann"
+    assert sample.do(players.arrive, BOB, 2, 0).ref.name == "Ann"
     assert len(sample.do(games.claim_unfinished, ANN, 3)) == 1
     assert sample.do(games.play_status, BOB, "rampcube", TODAY).saved == {"level": 2}
 

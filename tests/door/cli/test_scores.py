@@ -71,3 +71,10 @@ def test_deleting_a_score_brings_back_the_next_best_and_cuts_a_streak(rampdoor, 
     rampdoor("delete-score", dailies[1], "--yes")
     assert sample.sql("SELECT streak FROM players") == [(1,)]
     assert f"there is no game {best}" in rampdoor("delete-score", best).refusal
+
+
+def test_an_attempt_at_a_daily_stays_spent_when_its_score_is_deleted(rampdoor, sample):
+    cheat = sample.finish(ANN, 7250, daily=True)
+    assert "stays spent" in rampdoor("delete-score", cheat, "-y").out
+    assert not sample.do(games.begin_daily, ANN, 2, snapshot("again", daily=True))
+    assert sample.table(TODAY) == []

@@ -3,6 +3,7 @@ import logging
 
 import pytest
 
+from door import passwords
 from tests.door.lines.host import Host
 from tests.door.lines.threaded_server import ThreadedServer
 
@@ -14,9 +15,10 @@ def host(tmp_path):
 
 
 @pytest.fixture
-def serve(tmp_path, caplog):
+def serve(tmp_path, caplog, monkeypatch):
     """Starts a server. The test fails if it leaves a traceback in the log."""
     caplog.set_level(logging.INFO, "rampdoor")
+    monkeypatch.setattr(passwords, "_COST", (2, 1, 1))
     servers = []
     gc.freeze()  # as the real server does: collecting pytest's heap is not a caller's doing
 

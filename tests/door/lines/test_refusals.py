@@ -23,7 +23,8 @@ def refusal(host, capfd, monkeypatch):
     """Runs a command in this process, and takes back what it does to the process."""
     monkeypatch.setattr(logging.root, "handlers", [])
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
-    monkeypatch.setattr(server, "_make_room_for_a_crowd", lambda: None)
+    monkeypatch.setattr(server, "_tune_garbage_collector", lambda: None)
+    monkeypatch.setattr(server, "_fit_connections_to_descriptors", lambda folder: None)
     monkeypatch.setattr(server, "_load_everything", lambda data: None)
     monkeypatch.delenv("BBSDEV_DRP", raising=False)
     host.callback(logging.captureWarnings, False)
@@ -54,6 +55,13 @@ def test_a_bad_drop_file(host, refusal, content, words):
     host.drop("DOOR.SYS", content)
     complaint = refusal("door")
     assert words in complaint and PASSWORD not in complaint + host.log
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_mistake_in_the_settings_is_logged_as_well(host, refusal, command):
+    host.data.mkdir()
+    (host.data / "rampdoor.toml").write_text("idle_minuts = 9")
+    assert "idle_minutes" in refusal(command) and "did you mean 'idle_minutes'" in host.log
 
 
 def test_no_drop_file(host, refusal):

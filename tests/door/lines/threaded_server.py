@@ -36,6 +36,7 @@ class ThreadedServer:
         self.data.settings = self.data.settings._replace(**{"port": 0, **settings})
         self.data.store.check()
         self.data.store._db.execute("PRAGMA synchronous = OFF")
+        caplog.clear()
         self.loop = TimedLoop()
         self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self._thread.start()

@@ -1,6 +1,7 @@
 import pytest
 
 from door import passwords
+from door.store import damage
 from tests.door.calls import Board
 
 
@@ -11,6 +12,6 @@ def board(tmp_path, monkeypatch, caplog):
     made = Board(tmp_path)
     yield made
     made.close()
-    made.data.store.check(thorough=True)
+    damage.check(made.data.store)
     made.data.store.close()
     assert not [record for record in caplog.get_records("call") if record.exc_info]

@@ -38,12 +38,12 @@ def test_a_kept_write_takes_keyword_arguments(board):
     def body(call):
         return call.jobs.keep(players.arrive, call.player, now=77.0, call=call.number)
 
-    assert outcome(board, body).name == "Tester"
+    assert outcome(board, body).ref.name == "Tester"
     assert board.sql("SELECT last_call FROM players") == [(77,)]
 
 
 def test_a_write_that_the_spool_could_not_hold_cannot_be_kept(board):
-    assert "spool.py" in str(outcome(board, lambda call: call.jobs.keep(players.look_up, 1)))
+    assert "spool_format.py" in str(outcome(board, lambda call: call.jobs.keep(players.look_up, 1)))
 
 
 @pytest.mark.parametrize("seconds", [0, 5])

@@ -133,12 +133,8 @@ def test_keying_by_name_ignores_the_number(sample):
 def test_an_arrival_brings_options_the_last_call_and_the_newest_spelling(sample):
     sample.do(players.arrive, ANN, 1, 100)
     sample.do(players.set_options, ANN, Options(sound=True))
-    assert sample.do(players.arrive, member("ANN"), 2, 200)[1:] == (
-        "ANN",
-        0,
-        Options(sound=True),
-        100,
-    )
+    player = sample.do(players.arrive, member("ANN"), 2, 200)
+    assert (player.ref.name, *player[1:]) == ("ANN", False, Options(sound=True), 100)
 
 
 def test_a_telnet_account_exists_only_by_signing_up(sample):

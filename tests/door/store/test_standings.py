@@ -21,7 +21,7 @@ def test_a_banned_player_lowers_nobodys_rank_and_has_no_streak_listed(sample):
     for player, score in (ANN, 100), (BOB, 200):
         sample.finish(player, score)
         sample.finish(player, score, daily=True)
-    sample.do(admin.set_banned, sample.do(admin.choose_player, "Bob"), True)
+    sample.do(admin.set_banned, admin.choose_player(sample.store, "Bob"), True)
     assert sample.do(tables.career, ANN, GAMES["dice"], TODAY).best.rank == 1
     assert sample.do(tables.streaks, TODAY, 10) == [("Ann", 1)]
 

@@ -1,9 +1,11 @@
+from datetime import date
 from itertools import permutations
+from unittest.mock import Mock
 
 import pytest
 
 from door.bulletins.layout import read_bulletin
-from door.store import accounts, bests, games, players, tables
+from door.store import accounts, attempts, games, players, tables
 from games.catalogue import DICE
 from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, member, noon, snapshot
 
@@ -49,7 +51,7 @@ def test_a_streak_is_the_same_in_whatever_order_its_dailies_finish(sample):
     sample.finish(identity, 1, "2026-02-27", daily=True)
     sample.finish(identity, 1, days[-1], daily=True, game="rampcube")
     assert sample.do(tables.own_streak, identity, days[-1]) == 5
-    sample.do(bests.recount, sample.do(players.find, identity))
+    sample.do(attempts.update_streak, sample.do(players.find, identity))
     assert sample.do(tables.own_streak, identity, days[-1]) == 5
 
 
@@ -59,6 +61,39 @@ def test_a_streak_lives_until_a_whole_day_is_missed(sample):
     assert sample.do(tables.streaks, TODAY, 10) == [("Ann", 2), ("Bob", 1)]
     assert sample.do(tables.streaks, "2026-03-15", 10) == [("Bob", 1)]
     assert sample.do(tables.own_streak, ANN, "2026-03-15") == 0
+
+
+@pytest.mark.parametrize("then", ["plays", "only calls"])
+def test_a_daily_under_a_clock_that_was_years_ahead_does_not_spoil_a_streak(
+    sample, monkeypatch, then
+):
+    sample.finish(ANN, 1, "2026-03-12", daily=True), sample.finish(ANN, 1, YESTERDAY, daily=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(attempts, "date", Mock(wraps=date, today=lambda: date(2137, 1, 1)))
+        sample.finish(ANN, 1, "2137-01-01", daily=True)
+    assert sample.sql("SELECT streak, streak_day FROM players") == [(1, "2137-01-01")]
+    if then == "plays":
+        sample.finish(ANN, 1, daily=True)
+    else:
+        sample.do(players.arrive, ANN, 1, noon(TODAY))
+    assert sample.do(tables.streaks, TODAY, 10) == [("Ann", 3 if then == "plays" else 2)]
+
+
+def test_a_player_who_was_away_for_years_hears_of_near_and_recent_rivals_for_a_fixed_cost(
+    sample, monkeypatch
+):
+    monkeypatch.setattr(tables, "_RIVALS_CONSIDERED", 3)
+    sample.finish(ANN, 100, "2020-01-01"), sample.finish(BOB, 101, "2021-01-01")
+    steps = []
+    for newcomers in (range(10), range(10, 100)):
+        for n in newcomers:
+            sample.finish(member(f"P{n}"), 500 + n)
+        steps.append(Mock(return_value=0))
+        sample.store._db.set_progress_handler(steps[-1], 1)
+        names = [name for name, _ in sample.do(tables.overtakers, ANN, noon("2020-01-02"))]
+        sample.store._db.set_progress_handler(None, 0)
+    assert names == ["P99", "P98", "P97", "P1", "P0", "Bob"]
+    assert steps[1].call_count <= 1.1 * steps[0].call_count
 
 
 def test_overtakers_are_those_who_were_not_ahead_at_the_last_call(sample):

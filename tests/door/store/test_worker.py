@@ -10,7 +10,7 @@ from door.store.job import Job, JobKind, JobOptions
 from door.store.refusals import Reason
 from door.store.worker import GATHER_SECONDS, StoreWorker
 from tests.door.store.sample import ANN, BOB, TODAY, noon, snapshot
-from tests.door.virtual_loop import VirtualLoop
+from tests.door.virtual_loop import VirtualLoop, never_wait_for_locks
 
 FINISHED = snapshot(score=100, finished=noon(TODAY))
 
@@ -32,7 +32,7 @@ class Node:
 
     def _start(self):
         self.worker = self.loop.store_worker = StoreWorker(self.store, lambda: self.after_writes())
-        self.store.wait_for_locks(0)
+        never_wait_for_locks(self.store)
 
     def after_writes(self):
         self.published += 1
@@ -119,6 +119,9 @@ def test_a_failing_store_that_nobody_waits_for_is_tried_once_a_second(node, samp
         node.write(FINISHED, timeout=0)
         node.wait(10.5)
     assert node.statements.count("BEGIN IMMEDIATE") == 11
+    # A writer that waits keeps readers out, so 24 such nodes must leave most of each second free.
+    first, *retries = node.store.waits_asked_for
+    assert first == 0.25 and 24 * max(retries) < 0.3
 
 
 def test_a_write_that_is_given_up_never_happens(node, sample):
@@ -149,7 +152,7 @@ def test_checkpoints_share_a_transaction_and_only_the_newest_is_written(node, sa
         assert node.wait(GATHER_SECONDS / 4) == []
     assert len(node.wait(GATHER_SECONDS / 3)) == 2 and sample.do(scores) == [3, 3]
     assert node.statements.count("COMMIT") == 1
-    assert sum(sql.startswith("UPDATE games") for sql in node.statements) == 2
+    assert len({sql for sql in node.statements if sql.startswith("UPDATE games")}) == 2
     assert node.published == 0
 
 
@@ -233,16 +236,17 @@ def test_closing_on_a_locked_store_spools_the_game_for_the_next_node(node, sampl
 
 def test_everything_that_is_kept_outlasts_a_locked_store_in_its_order(node, sample):
     start = {"level": 2, "total": 750, "rounds": 0}
+    ann = sample.do(players.arrive, ANN, 0, 1.0).ref
     with sample.locked():
         node.submit(JobKind.KEEP, players.arrive, ANN, 1, 123.0)
-        node.submit(JobKind.KEEP, players.set_options, 1, Options(marks=True))
+        node.submit(JobKind.KEEP, players.set_options, ANN, Options(marks=True))
         node.submit(JobKind.KEEP, saves.set_save, ANN, "rampcube", None)
-        node.submit(JobKind.KEEP, saves.set_save, 1, "rampcube", start)
+        node.submit(JobKind.KEEP, saves.set_save, ann, "rampcube", start)
         node.write(FINISHED)
         node.submit(JobKind.KEEP, games.set_initials, "t", "ABC")
         node.submit(JobKind.WRITE, games.begin_daily, ANN, 1, snapshot("unseen", daily=True))
         node.close()
     assert spool.collect(sample.store) and not spool.collect(sample.store)
-    assert sample.do(players.look_up, ANN)[3:] == (Options(marks=True), 123)
+    assert sample.do(players.look_up, ANN)[2:] == (Options(marks=True), 123)
     assert sample.do(saves.get_save, ANN, "rampcube") == start
     assert sample.sql("SELECT score, initials FROM games") == [(100, "ABC")]

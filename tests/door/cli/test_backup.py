@@ -1,13 +1,12 @@
+import signal
 import sqlite3
-import threading
 import tomllib
 from contextlib import closing
 
 import pytest
 
-from door.store import database
-from door.store.database import Store
-from tests.door.store.sample import ANN, TODAY
+from door.store import backup, database
+from tests.door.store.sample import TODAY
 
 
 def test_config_prints_toml(rampdoor):
@@ -21,32 +20,12 @@ def test_bulletins_are_rewritten_even_if_they_seem_current(rampdoor, sample):
     assert TODAY.encode() in sample.bulletin()
 
 
-def test_a_backup_is_of_one_moment_while_another_connection_writes(rampdoor, sample, tmp_path):
-    writing, backing_up, connect = threading.Event(), threading.Event(), sqlite3.connect
-
-    def play():
-        sample.finish(ANN, 1, record="x" * 200_000)
-        with sample.store.transaction(write=True) as db:
-            db.execute("UPDATE games SET score = 2")
-            writing.set()
-            backing_up.wait(10)
-            db.execute("UPDATE bests SET score = 2")
-
-    def let_the_writer_go_on(path, **options):
-        if path.name == "backup.db":
-            backing_up.set()
-        return connect(path, **options)
-
-    writer = threading.Thread(target=play)
-    writer.start()
-    assert writing.wait(10)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sqlite3, "connect", let_the_writer_go_on)
-        assert rampdoor("backup", "copy.db").status == 0
-    writer.join()
-    scores = "SELECT score FROM games UNION SELECT score FROM bests"
-    with Store(tmp_path / "copy.db").transaction(write=False) as db:
-        assert (db.execute(scores).fetchall(), sample.sql(scores)) == ([(1,)], [(2,)])
+def test_being_told_to_stop_leaves_no_draft_behind(rampdoor, sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(backup, "_catch_up", lambda *_: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(SystemExit, match="143"):
+        rampdoor("backup", "copy.db")
+    assert list(tmp_path.iterdir()) == [sample.folder]
+    assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
 
 
 def test_a_backup_into_a_folder_is_dated_and_private(rampdoor, sample, tmp_path):
@@ -86,7 +65,7 @@ def test_a_full_backup_disk_is_not_blamed_on_the_store(rampdoor, sample, tmp_pat
 
 
 def test_a_damaged_store_never_replaces_a_good_backup(rampdoor, sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "_ALWAYS_CHECKED_BYTES", 0)  # as for a big store
+    monkeypatch.setattr(database, "_SMALL_STORE_BYTES", 0)  # as for a big store
     rampdoor("backup", "copy.db")
     good = (tmp_path / "copy.db").read_bytes()
     with closing(sample.store.path.open("r+b")) as file:

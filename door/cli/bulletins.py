@@ -1,0 +1,12 @@
+"""`rampdoor bulletins`."""
+
+from argparse import Namespace
+
+from door.bulletins.publish import publish
+from door.cli.console import say
+from door.cli.store_access import make_store, today
+
+
+def bulletins(arguments: Namespace) -> None:
+    for path in publish(make_store(arguments), today(), always=True):
+        say(f"Wrote {path}")

@@ -1,0 +1,70 @@
+"""How the sysop's commands open the store and change it."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+
+from door.bulletins.publish import publish, publish_quietly
+from door.cli.console import say, warn
+from door.cli.startup import open_data_folder
+from door.data_folder import DataFolder, find_data_folder
+from door.errors import RampdoorError
+from door.log import start_log
+from door.store import spool
+from door.store.database import LOCK_WAIT_SECONDS, BlankStore, Database, StoreError
+from door.store.slices import write_in_steps
+
+_SPOOL_LOCK_WAIT_SECONDS = 1
+
+
+def today() -> str:
+    return date.today().isoformat()
+
+
+def open_store(arguments: Namespace) -> DataFolder:
+    """This makes nothing, since a mistyped folder must not be left with a store in it."""
+    folder = DataFolder(find_data_folder(arguments.data))
+    try:
+        folder.store.path.stat()
+    except FileNotFoundError:
+        warn(f"there is no store in {folder.path}; if callers have played, check --data")
+        folder.store = BlankStore(folder.store.path)
+        return folder
+    start_log(folder.log_path, folder.settings.log_kilobytes)
+    _collect_spool(folder)
+    return folder
+
+
+def make_store(arguments: Namespace) -> DataFolder:
+    folder = open_data_folder(arguments)
+    _collect_spool(folder)
+    return folder
+
+
+def _collect_spool(folder: DataFolder) -> None:
+    """A store that cannot be written can often still be read, so the command goes on anyway."""
+    folder.store.wait_for_locks(_SPOOL_LOCK_WAIT_SECONDS)
+    with suppress(StoreError):
+        if spool.collect(folder.store):
+            publish_quietly(folder, today())
+    folder.store.wait_for_locks(LOCK_WAIT_SECONDS)
+
+
+def change(folder: DataFolder, write: Callable[[Database], None]) -> None:
+    """Make a change in one transaction, and rewrite the bulletins."""
+    with folder.store.transaction(write=True) as db:
+        write(db)
+    _publish_change(folder)
+
+
+def change_in_steps(folder: DataFolder, step: Callable[[Database], bool]) -> None:
+    write_in_steps(folder.store, step)
+    _publish_change(folder)
+
+
+def _publish_change(folder: DataFolder) -> None:
+    try:
+        publish(folder, today())
+    except RampdoorError as error:
+        say(f"The change is made, but {error}")

@@ -1,0 +1,110 @@
+"""Tries every file that a call needs, without changing any, and says how to put each right."""
+
+import os
+import shlex
+import stat
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from door.bulletins.publish import bulletin_files
+from door.data_folder import SETTINGS_NAME, DataFolder, misnamed_settings, why_unwritable
+from door.store import spool
+
+
+def problems(folder: DataFolder) -> list[str]:
+    """Each of these would cost a caller their call, their score, a bulletin or the log."""
+    if reason := why_unwritable(folder.path):
+        return [reason]
+    bulletins = [Path(os.path.realpath(file)) for file in bulletin_files(folder) if file]
+    folders = dict.fromkeys([spool.folder_of(folder.store), *(file.parent for file in bulletins)])
+    journal = Path(f"{folder.store.path}-journal")
+    files = [folder.store.path, journal, folder.log_path, *spool.waiting_files(folder.store)]
+    found = [
+        *map(why_unwritable, folders),
+        *map(_why_unusable, files),
+        *map(_why_not_replaceable, bulletins),
+        *(_why_only_for_root(path, folder.path) for path in (*files, *folders)),
+    ]
+    return [reason for reason in dict.fromkeys(found) if reason]
+
+
+def _why_unusable(file: Path) -> str | None:
+    # A device is allowed, because a sysop may link the log to /dev/null.
+    if os.path.exists(file) and not (file.is_file() or file.is_char_device()):
+        return f"{file} is not an ordinary file"
+    return why_unwritable(file.parent, file.name)
+
+
+def _why_not_replaceable(file: Path) -> str | None:
+    if sys.platform != "win32" and os.path.exists(file):
+        if not file.is_file():
+            return f"{file} is not an ordinary file"
+        parent = file.parent.stat()
+        if parent.st_mode & stat.S_ISVTX and os.geteuid() not in (
+            0,
+            parent.st_uid,
+            file.stat().st_uid,
+        ):
+            return f"this user may not replace {file}, because its folder has the sticky bit"
+    return None
+
+
+def _why_only_for_root(path: Path, data: Path) -> str | None:
+    """Root may write anywhere, so it must ask whether the folder's owner could."""
+    if (
+        sys.platform != "win32"
+        and os.geteuid() == 0
+        and os.path.exists(path)
+        and path.is_relative_to(data)
+    ):
+        file, owner = path.stat(), data.stat()
+        is_shared = file.st_mode & stat.S_IWOTH or (
+            file.st_mode & stat.S_IWGRP and file.st_gid == owner.st_gid
+        )
+        if file.st_uid == 0 != owner.st_uid and not is_shared:
+            return f"only root may write to {path}; run chown -R {owner.st_uid} {_quoted(data)}"
+    return None
+
+
+def warnings(folder: DataFolder) -> list[str]:
+    """Calls work in spite of these, but not as the sysop probably meant."""
+    return [
+        *(
+            f"{name} is ignored; the settings must be in a file called {SETTINGS_NAME}"
+            for name in misnamed_settings(folder.path)
+        ),
+        *_sharing_warnings(folder),
+        *_art_warnings(folder),
+        *(
+            f"{path} is a damaged write that was set aside"
+            for path in sorted(spool.folder_of(folder.store).glob("*.damaged"))
+        ),
+    ]
+
+
+def _sharing_warnings(folder: DataFolder) -> Iterator[str]:
+    if sys.platform != "win32" and folder.store.path.is_file():
+        shared, store = folder.path.stat(), folder.store.path.stat()
+        is_ready = shared.st_mode & stat.S_ISGID and store.st_mode & stat.S_IWGRP
+        if shared.st_mode & stat.S_IWGRP and not (is_ready and store.st_gid == shared.st_gid):
+            path = _quoted(folder.path)
+            yield (
+                "the folder's group may write to it, but other users cannot share the store until "
+                f"you run chgrp -R {shared.st_gid} {path}; chmod -R g+rwX {path}; chmod g+s {path}"
+            )
+
+
+def _art_warnings(folder: DataFolder) -> Iterator[str]:
+    for path in sorted(folder.path.glob("*.[aA][nN][sS]*")):
+        is_a_picture = (
+            path.suffix.lower() == ".ans" and path.stem.lower() in folder.gallery.contents
+        )
+        if not is_a_picture and path not in bulletin_files(folder):
+            yield f"{path.name} is ignored; no picture has that name"
+        elif not os.access(path, os.R_OK):
+            yield f"{path.name} is ignored; this user may not read it"
+
+
+def _quoted(path: Path) -> str:
+    return shlex.quote(str(path))
