@@ -41,6 +41,9 @@ class Settings(NamedTuple):
     minutes_per_call: Annotated[
         int, About("For callers whose board sets no time limit. 0 is no limit.", _from(0), "Calls")
     ] = 60
+    max_minutes_per_call: Annotated[
+        int, About("No call lasts longer, whatever its board allows. 0 is no cap.", _from(0))
+    ] = 0
     idle_minutes: Annotated[int, About("A call ends after this long with no key.", _from(1))] = 5
     plays_per_day: Annotated[
         int,

@@ -17,7 +17,7 @@ def read(fields: Fields) -> Caller:
     name = fields.text(6, "the caller's name")
     handle = fields.text(7, "the caller's handle")
     fields.number(8, "the security level")
-    seconds_left = fields.time_left(9, "the minutes left", 1 if _is_wwiv(software) else 60)
+    seconds_left = fields.time_left(9, "the minutes left", 1 if is_wwiv(software) else 60)
     emulation = fields.word(10, "the emulation (0 to 4)", EMULATIONS)
     node = fields.number_or_blank(11, "the node number")
     if is_digits(fields.peek(12)):  # An extra line has pushed the node number down.
@@ -39,7 +39,7 @@ def read(fields: Fields) -> Caller:
     )
 
 
-def _is_wwiv(software: str) -> bool:
+def is_wwiv(software: str) -> bool:
     """WWIV counts line 9 in seconds. Other hosts put a board's name here, so want a version."""
     version = software[4:].lstrip(" vV")
     return software.upper().startswith("WWIV") and (not version or is_digits(version[0]))

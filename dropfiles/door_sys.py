@@ -2,6 +2,8 @@
 
 from dropfiles.caller import Caller
 from dropfiles.fields import (
+    LAST_MINUTE,
+    MAX_TIME_DIGITS,
     Fields,
     is_digits,
     modem_speed,
@@ -16,7 +18,9 @@ FORMAT = "DOOR.SYS"
 YES_NO = ("Y", "N")
 SHORT_LENGTH = 31
 FULL_LENGTH = 52
-CAPPED_SECONDS = 32_767  # Hosts cap line 18 at this, the most that a 16-bit door can read.
+# Hosts cap line 18 at the most that a 16-bit door can read, or let it wrap around.
+CAPPED_SECONDS = (32_767, 65_535)
+WRAP = 65_536
 CHAT_HANDLE_LENGTH = 8
 
 
@@ -40,7 +44,7 @@ def read(fields: Fields) -> Caller:
     user_number = _user_number(fields)
     handle = _alias(fields)
     # Synchronet puts the alias on line 10, and only a short name for chat on line 36.
-    names = (name,) if _is_from_synchronet(fields) else (handle, name)
+    names = (name,) if is_from_synchronet(fields) else (handle, name)
     channel, socket_handle = _channel(fields.peek(1), port)
     return Caller(
         FORMAT,
@@ -71,14 +75,18 @@ def _channel(port_line: str, port: int) -> tuple[str | None, int | None]:
 
 
 def _seconds_left(fields: Fields) -> int | None:
-    """Line 18 is more exact, but hosts cap it or let it wrap, so it must agree with line 19."""
+    """Line 18 has seconds and line 19 has minutes. Where they disagree, the smaller wins."""
     if not fields.text(19, "the minutes left"):
         return fields.time_left(18, "the seconds left")
     coarse = fields.time_left(19, "the minutes left", seconds_each=60)
     fine = to_number(fields.peek(18))
-    if coarse is None or fine is None or fine < 0 or fine == CAPPED_SECONDS:
+    if fine is None or fine <= 0 or len(str(fine)) > MAX_TIME_DIGITS or fine in CAPPED_SECONDS:
         return coarse
-    return fine if abs(fine - coarse) < 60 else coarse
+    if coarse is None or abs(fine - coarse) < 60:
+        return fine
+    has_wrapped = fine < min(coarse, WRAP) and (fine - coarse + 59) % WRAP < 119
+    # Line 18 shows that there is a limit, so a 0 on line 19 cannot mean that there is none.
+    return coarse if has_wrapped else min(fine, coarse or LAST_MINUTE)
 
 
 def _user_number(fields: Fields) -> int | None:
@@ -116,7 +124,7 @@ def _is_out_of_step(fields: Fields) -> bool:
     return bool(flags) and not flags >= {38, 39, 40}
 
 
-def _is_from_synchronet(fields: Fields) -> bool:
+def is_from_synchronet(fields: Fields) -> bool:
     """Only lines that are the same on every call are used, so a caller's name never varies."""
     if fields.launched_by_synchronet:
         return True

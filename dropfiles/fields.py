@@ -10,6 +10,7 @@ from dropfiles.errors import LayoutError
 
 MAX_DIGITS = 18  # A number this long always fits a 64-bit integer.
 MAX_TIME_DIGITS = 10  # A longer number is a host's way of saying that there is no limit.
+LAST_MINUTE = 60  # A caller gets these seconds when the host has rounded their time down to 0.
 SLOWEST_MODEM = 300
 FASTEST_MODEM = 33_600  # Network hosts invent speeds, from 38,400 up.
 
@@ -20,6 +21,7 @@ class Fields:
     def __init__(self, lines: list[str], file_name: str, environ: Mapping[str, str]) -> None:
         self.lines = list(lines)
         self.file_name = file_name.upper()
+        self.environ = environ
         self.launched_by_synchronet = "SBBSNODE" in environ
 
     @property
@@ -67,7 +69,8 @@ class Fields:
             raise unexpected(line, meaning)
         if whole.startswith("-") or len(whole) > MAX_TIME_DIGITS:
             return None
-        return int(whole or 0) * seconds_each
+        # A fraction is dropped, but it must not leave a 0, which can mean no limit.
+        return int(whole or 0) * seconds_each or int(bool(fraction.strip("0")))
 
 
 def unexpected(line: int, meaning: str) -> LayoutError:

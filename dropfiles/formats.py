@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dropfiles import bbsdev, callinfo, chain, door32, door_sys, doorway, dorinfo
 from dropfiles.caller import Caller
 from dropfiles.errors import LayoutError, refusal
-from dropfiles.fields import Fields
+from dropfiles.fields import LAST_MINUTE, Fields
 
 # The most informative comes first, and is preferred when a folder holds several.
 READERS: dict[str, Callable[[Fields], Caller]] = {
@@ -31,11 +31,23 @@ def parse(lines: list[str], path: str, environ: Mapping[str, str]) -> Caller:
     file_name = os.path.basename(path)
     errors: dict[str, LayoutError] = {}
     for format_name, read in (*READERS.items(), (doorway.FORMAT, doorway.read)):
+        fields = Fields(lines, file_name, environ)
         try:
-            return read(Fields(lines, file_name, environ))._replace(path=path)
+            return _with_last_minute(read(fields), fields)._replace(path=path)
         except LayoutError as error:
             errors.setdefault(format_name, error)
     if named := format_named(file_name):
         raise refusal(path, f"not a valid {named}: {errors[named]}")
     nearest = max(errors, key=lambda format_name: errors[format_name].line)
     raise refusal(path, f"not a known kind of drop file; for a {nearest}, {errors[nearest]}")
+
+
+def _with_last_minute(caller: Caller, fields: Fields) -> Caller:
+    if caller.seconds_left != 0:
+        return caller
+    # This is imported late, so that the usual launch does not wait for it.
+    from dropfiles.last_minute import zero_means_last_minute
+
+    if zero_means_last_minute(caller.format, fields):
+        return caller._replace(seconds_left=LAST_MINUTE)
+    return caller

@@ -27,9 +27,12 @@ async def after_title(call: Call, *, chose_display: bool) -> None:
     news = await arrive(call, chose_display=chose_display)
     if news and (info.game or info.daily):
         call.tell(news)  # There will be no menu to show it.
-    if info.identity and info.seconds is None and call.settings.minutes_per_call:
-        minutes = counted(call.settings.minutes_per_call, "minute")
+    allowed = info.seconds_allowed(call.settings)
+    minutes = counted(allowed // 60, "minute")
+    if info.identity and info.seconds is None and allowed:
         news = news or f"Your board gave no time limit, so the door allows {minutes}."
+    elif info.seconds and allowed < info.seconds:
+        news = news or f"This door allows {minutes} a call."
     if info.game:
         spec = GAMES[info.game]
         await (_play_daily(call, spec) if info.daily else play(call, spec))

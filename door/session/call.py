@@ -65,7 +65,7 @@ class Call:
             likely_encoding=info.likely_encoding,
         )
         self.limits: Final = TimeLimits(
-            seconds=settings.minutes_per_call * 60 if info.seconds is None else info.seconds,
+            seconds=info.seconds_allowed(settings),
             idle_minutes=settings.idle_minutes,
             sign_in_seconds=0 if info.identity else settings.sign_in_seconds,
         )

@@ -21,6 +21,13 @@ class CallInfo(NamedTuple):
     game: str | None = None
     daily: bool = False
 
+    def seconds_allowed(self, settings: Settings) -> int:
+        """The shorter of the call's own limit and the sysop's cap. 0 means no limit."""
+        if self.seconds == 0:
+            return 0
+        limits = self.seconds or settings.minutes_per_call * 60, settings.max_minutes_per_call * 60
+        return min(filter(None, limits), default=0)
+
     def from_drop_file(self, caller: Caller, settings: Settings) -> "CallInfo":
         number = "" if caller.user_number is None else str(caller.user_number)
         shown = settings.show_players_by == "real name" and caller.name

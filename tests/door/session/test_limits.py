@@ -29,6 +29,35 @@ def test_with_no_usable_time_the_doors_own_limit_applies(board, minutes):
     assert "Your board gave no time limit" in text
 
 
+def test_a_caller_in_the_boards_last_minute_gets_one_minute(board):
+    caller = from_drop_file(board, minutes=0, password="X", line_23="1,2,3")
+    assert "Time left 1 min" in caller.text
+    assert "Your time is up" in caller.wait(60_000).text
+
+
+@pytest.mark.parametrize(
+    ("minutes", "left", "words"),
+    [(90, 4, "This door allows 4 minutes a call"), (-1, 4, "so the door allows 4 minutes")],
+)
+def test_the_sysop_can_cap_a_call(board, minutes, left, words):
+    configure(board, max_minutes_per_call=4)
+    caller = from_drop_file(board, minutes=minutes).type("\r")
+    assert f"Time left {left} min" in caller.text and words in caller.text
+    assert "Your time is up" in caller.wait(left * 60_000).text
+
+
+def test_the_cap_never_adds_time_and_spares_the_sysops_own_terminal(board):
+    configure(board, max_minutes_per_call=4)
+    text = from_drop_file(board, minutes=3).type("\r").text
+    assert "Time left 3 min" in text and "door allows" not in text
+    assert "Time left" not in board.at_menu(seconds=0).text
+
+
+def test_the_cap_applies_where_nothing_else_limits_a_call(board):
+    configure(board, minutes_per_call=0, max_minutes_per_call=4)
+    assert "Time left 4 min" in board.at_menu().text
+
+
 def test_one_minute_warns_and_ends_on_time(board):
     caller = from_drop_file(board, minutes=1)
     assert "time is nearly up" in caller.text
