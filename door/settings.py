@@ -21,6 +21,8 @@ class Board(NamedTuple):
     tag: str
     addresses: tuple[str, ...]
     secret: str = ""
+    name_string: str = "second"  # This rlogin string is the name, and the other is the secret.
+    sends_tag: bool | None = None  # It puts [TAG] before each name. None means that nobody said.
 
 
 def _from(lowest: int, highest: int = 1_000_000_000) -> range:

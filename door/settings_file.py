@@ -5,25 +5,34 @@ import re
 import tomllib
 from collections.abc import Iterable
 from difflib import get_close_matches
-from ipaddress import ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
+from typing import TypeVar
 
 from door.errors import RampdoorError
 from door.settings import ADDRESSES, About, Board, Settings
 from dropfiles.encoding import decode_file
 
+T = TypeVar("T")
+
 _ABOUT: dict[str, About] = {
     key: hint.__metadata__[0] for key, hint in Settings.__annotations__.items() if key != "boards"
 }
 _KINDS = {bool: "true or false", int: "a whole number", str: "text in quotes", tuple: "a list"}
+_MAX_BYTES = 1024 * 1024  # The printed file has 3 KB, and a board adds about 100 bytes.
+_YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 _BACKSLASHES = "write a Windows path in 'single quotes'"
 _BOARD_EXAMPLE = """
 ## rlogin boards
 # One table for each, after every other setting. The secret is optional.
+# name_string says which rlogin string is the caller's name: "first" or "second".
+# sends_tag says whether the board puts its tag, such as [ABC], before each name.
 # [[boards]]
 # tag = "ABC"
 # addresses = ["192.0.2.7"]
 # secret = "a long random phrase"
+# name_string = "second"
+# sends_tag = false
 """
 
 
@@ -42,9 +51,7 @@ def default_text() -> str:
 
 def read_settings(path: Path) -> Settings:
     try:
-        if not path.is_file():
-            raise RampdoorError("not an ordinary file")
-        table = tomllib.loads(_decode(path.read_bytes()))
+        table = _parse(_decode(_load(path)))
         boards = _boards(table.pop("boards", []))
         values = {key: _checked(key, value) for key, value in table.items()}
         return Settings(**values, boards=boards)  # type: ignore[arg-type]
@@ -54,8 +61,39 @@ def read_settings(path: Path) -> Settings:
         raise RampdoorError(f"{path}: its brackets are nested too deeply") from None
     except RampdoorError as error:
         raise RampdoorError(f"{path}: {error}") from None
+
+
+def _load(path: Path) -> bytes:
+    if not path.is_file():
+        raise RampdoorError("not an ordinary file")
+    with path.open("rb") as file:
+        data = file.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise RampdoorError("over 1 MB, too large to be settings; rampdoor config prints new ones")
+    return data
+
+
+def _parse(text: str) -> dict[str, object]:
+    try:
+        return tomllib.loads(text)
     except ValueError as error:
-        raise RampdoorError(f"{path}: {error}{_syntax_hint(str(error))}") from None
+        complaint = str(error)
+    repeated = _repeated_key(text) if complaint.startswith("Cannot") else None
+    raise RampdoorError(repeated or complaint + _syntax_hint(complaint))
+
+
+def _repeated_key(text: str) -> str | None:
+    """tomllib names neither the key nor the line on which it was first given."""
+    first_lines: dict[str, int] = {}
+    cure = "remove one"
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.lstrip().startswith("["):
+            first_lines, cure = {}, "remove one, or begin another board with [[boards]]"
+        elif found := re.match(r"""\s*["']?([\w-]+)["']?\s*=""", line):
+            first = first_lines.setdefault(found[1], number)
+            if first != number:
+                return f"{found[1]} is given twice, on lines {first} and {number}; {cure}"
+    return None
 
 
 def _syntax_hint(complaint: str) -> str:
@@ -90,8 +128,15 @@ def _checked(key: str, value: object) -> object:
     default, allowed = Settings._field_defaults[key], _ABOUT[key].allowed
     if allowed == ADDRESSES:
         return checked_addresses(key, value)
+    return _checked_value(key, value, default, allowed)
+
+
+def _checked_value(key: str, value: object, default: T, allowed: object = None) -> T:
     if type(value) is not type(default):
-        example = f"{key} = {json.dumps(default)}"
+        meant = _meant(value, default)
+        if isinstance(allowed, tuple | range) and meant not in allowed:
+            meant = default
+        example = f"{key} = {json.dumps(meant)}"
         raise RampdoorError(
             f"{key} must be {_KINDS[type(default)]}, as in {example}, not {value!r}"
         )
@@ -105,6 +150,19 @@ def _checked(key: str, value: object) -> object:
     if isinstance(value, str) and re.search("[\0-\x1f]", value):
         raise RampdoorError(f"{key} holds a control character; {_BACKSLASHES}")
     return value
+
+
+def _meant(value: object, default: object) -> object:
+    """What a value of the wrong type was meant to be. The default stands in if that is unclear."""
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    text = str(value).strip()
+    if isinstance(default, bool):
+        return text.lower() in _YES if text.lower() in _YES + _NO else default
+    if isinstance(default, int):
+        number = re.fullmatch(r"([0-9]{1,10})(\.0)?", re.sub("[,_ ](?=[0-9]{3})", "", text))
+        return int(number[1]) if number else default
+    return default if isinstance(value, bool | list) else text
 
 
 def checked_addresses(key: str, value: object) -> tuple[str, ...]:
@@ -123,17 +181,12 @@ def checked_addresses(key: str, value: object) -> tuple[str, ...]:
 def _boards(tables: object) -> tuple[Board, ...]:
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise RampdoorError("each board needs a [[boards]] heading of its own")
-    boards: list[Board] = []
+    boards: dict[str, Board] = {}
     for board in map(_board, tables):
-        for other in boards:
-            if other.tag == board.tag:
-                raise RampdoorError(f"two boards have the tag {board.tag}")
-            if _share_an_address(board, other) and len({board.secret, other.secret, ""}) < 3:
-                raise RampdoorError(
-                    f"{other.tag} and {board.tag} share an address, so each needs its own secret"
-                )
-        boards.append(board)
-    return tuple(boards)
+        if boards.setdefault(board.tag, board) is not board:
+            raise RampdoorError(f"two boards have the tag {board.tag}")
+    _check_shared_addresses(boards.values())
+    return tuple(boards.values())
 
 
 def _board(table: dict[str, object]) -> Board:
@@ -144,6 +197,8 @@ def _board(table: dict[str, object]) -> Board:
             f"a board has no {key!r}; did you mean {_nearest(key, Board._fields)!r}?"
         )
     tag, secret = table.get("tag"), table.get("secret", "")
+    if type(tag) is int:
+        raise RampdoorError(f'a tag must be text in quotes, as in tag = "{tag}"')
     if not isinstance(tag, str) or not re.fullmatch("[A-Za-z0-9]{1,8}", tag):
         given = "" if tag is None else f", not {tag!r}"
         raise RampdoorError(f"each board needs a tag of 1 to 8 letters or digits{given}")
@@ -151,11 +206,38 @@ def _board(table: dict[str, object]) -> Board:
         raise RampdoorError(f"the secret of board {tag} must be text in quotes")
     if not table.get("addresses"):
         raise RampdoorError(f"board {tag} needs addresses")
-    return Board(tag.upper(), checked_addresses(f"board {tag}", table["addresses"]), secret)
+    addresses = checked_addresses(f"board {tag}", table["addresses"])
+    board = Board(tag.upper(), addresses, secret)
+    try:
+        if "name_string" in table:
+            which = _checked_value(
+                "name_string", table["name_string"], "second", ("first", "second")
+            )
+            board = board._replace(name_string=which)
+        if "sends_tag" in table:
+            board = board._replace(sends_tag=_checked_value("sends_tag", table["sends_tag"], False))
+    except RampdoorError as error:
+        raise RampdoorError(f"board {tag}: {error}") from None
+    return board
 
 
-def _share_an_address(one: Board, other: Board) -> bool:
-    pairs = [
-        (ip_network(a, False), ip_network(b, False)) for a in one.addresses for b in other.addresses
-    ]
-    return any(a.overlaps(b) for a, b in pairs)
+def _check_shared_addresses(boards: Iterable[Board]) -> None:
+    """Every launch of a door waits for this, so it does not compare each board with each other."""
+    networks = [(ip_network(text, False), board) for board in boards for text in board.addresses]
+    # In this order, a network comes after all those that hold it.
+    networks.sort(key=lambda n: (n[0].version, int(n[0].network_address), n[0].prefixlen))
+    # Each of these is a network that may hold the next, with its boards by their secrets.
+    around: list[tuple[IPv4Network | IPv6Network, dict[str, Board]]] = []
+    for network, board in networks:
+        while around and network.network_address not in around[-1][0]:
+            around.pop()
+        if not around or around[-1][0] != network:
+            around.append((network, {}))
+        for _, others in around:
+            for secret in (board.secret, "") if board.secret else others:
+                if (other := others.get(secret, board)) is not board:
+                    raise RampdoorError(
+                        f"{other.tag} and {board.tag} share an address, "
+                        "so each needs its own secret"
+                    )
+        around[-1][1][board.secret] = board

@@ -5,16 +5,25 @@ This is the only place that guesses. Drop files, settings, art and rlogin names 
 
 import codecs
 import re
+from typing import Literal
+
+CodePage = Literal["cp437", "cp1252"]
 
 _CTRL_Z = b"\x1a"  # DOS marks the end of a file with it, and rubbish may follow.
 
+# These are the bytes of CP437 text that make no sense as Windows-1252.
+_NOT_WINDOWS_TEXT = rb"""(?x)
+    [\x81\x8d\x8f\x90\x9d]  # Windows has no character for these.
+    | [A-Za-z][\x82-\x84\x86-\x89\x8b\x98]  # An opening quote or a rare sign follows a letter.
+    | [A-Za-z][\x8a\x8c\x8e][a-z] | [a-z][\x8a\x8c\x8e]  # A capital is out of place.
+    | [A-Za-z][\x93\x94\xa1-\xa5][a-z]  # A quote or a currency sign is inside a word.
+    | (?:a|ei)\xe1  # DOS's sharp s follows a vowel.
+    | [\xb0-\xb2\xc4\xcd\xdb-\xdf]{3}  # This is line art.
+    | (?!\xc4\xc4|\xdc\xdc)[\xb0-\xb2\xc4\xcd\xdb-\xdf]{2}  # So is this, but for two real vowels.
+"""
 
-_DOS_LINE_ART = re.compile(rb"[\xb0-\xb2\xc4\xcd\xdb-\xdf]{2}")
-# In Windows-1252 these are quotes, dashes, a no-break space, an ellipsis and a trade mark sign.
-_WINDOWS_PUNCTUATION = re.compile(rb"[\x91-\x93\x96\x97\xa0]|[\x85\x99](?![A-Za-z])")
 
-
-def decode_file(data: bytes, usual: str = "cp437") -> list[str]:
+def decode_file(data: bytes, usual: CodePage = "cp437") -> list[str]:
     """A text file's lines, whichever host wrote it or editor saved it."""
     if wide_encoding := _wide_encoding(data):
         data = data.decode(wide_encoding, errors="ignore").encode()
@@ -25,15 +34,14 @@ def decode_file(data: bytes, usual: str = "cp437") -> list[str]:
     return [decode_line(line, usual) for line in lines]
 
 
-def decode_line(line: bytes, usual: str = "cp437") -> str:
+def decode_line(line: bytes, usual: CodePage = "cp437") -> str:
     """A line that is not UTF-8, and gives no sign either way, is in the `usual` code page."""
     if _is_utf8(line):
         return line.decode("utf-8")
+    if usual == "cp1252":
+        return line.decode("cp437" if re.search(_NOT_WINDOWS_TEXT, line) else usual)
     # Windows keeps its accented letters where DOS keeps its line art, so see which makes words.
-    if _makes_words(line, "cp1252"):
-        return line.decode("cp1252")
-    dos_words = _makes_words(line, "cp437") and not _WINDOWS_PUNCTUATION.search(line)
-    return line.decode("cp437" if dos_words or _DOS_LINE_ART.search(line) else usual, "replace")
+    return line.decode("cp1252" if _makes_windows_words(line) else "cp437")
 
 
 def drawing_encoding(drawing: bytes) -> str:
@@ -64,8 +72,8 @@ def _wide_encoding(data: bytes) -> str | None:
     return None
 
 
-def _makes_words(line: bytes, encoding: str) -> bool:
-    text = line.decode(encoding, errors="replace")
+def _makes_windows_words(line: bytes) -> bool:
+    text = line.decode("cp1252", errors="replace")
     words = "".join(c if c.isalpha() or not c.isascii() else " " for c in text).split(" ")
     return all(word.isascii() or _is_accented_word(word) for word in words)
 

@@ -1,3 +1,6 @@
+import cProfile
+import tracemalloc
+
 import pytest
 
 from door.data_folder import DataFolder, find_data_folder
@@ -28,7 +31,7 @@ def test_the_printed_file_names_every_setting_and_gives_the_defaults(read):
 def test_the_printed_board_works_once_uncommented(read):
     example = default_text().partition("# [[boards]]")[2].replace("# ", "")
     assert read(f"[[boards]]{example}").boards == (
-        Board("ABC", ("192.0.2.7",), "a long random phrase"),
+        Board("ABC", ("192.0.2.7",), "a long random phrase", "second", sends_tag=False),
     )
 
 
@@ -46,6 +49,39 @@ def test_it_makes_no_difference_how_an_editor_saved_it(read, encoding, line_end)
     assert read(text, encoding) == Settings(board_name="Café", port=23)
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Café Olé", "Müller", "Köln", "Die Bären", "Straße", "Crème", "Côte", "Peña", "Umeå"),
+        *("Río", "Émile", "░▒▓ Test ▓▒░", "══Test══", "─── Test ───", "█▄ Test"),
+    ],
+)
+def test_a_name_saved_by_a_dos_editor_is_read_rightly(read, name):
+    assert read(f'board_name = "{name}"', "cp437").board_name == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Škoda", "Œuvre", "Žaba", "€uro", "PÄÄ", "SÜÜ", "Goiás", "¡hola!", "Miloš", "Größe"),
+        *(
+            "Bob\u2019s",
+            "“Test”",
+            "„Test“",
+            "Test™",
+            "Test…",
+            "A • B",
+            "a—b",
+            "a\xa0b",
+            "90°",
+            "£5",
+        ),
+    ],
+)
+def test_a_name_saved_by_a_windows_editor_is_not_taken_for_dos(read, name):
+    assert read(f'board_name = "{name}"', "cp1252").board_name == name
+
+
 def test_no_break_spaces_count_as_spaces_outside_quotes(read):
     assert read("\xa0board_name\xa0=\xa0'A\xa0B'").board_name == "A\xa0B"
 
@@ -58,7 +94,20 @@ MISTAKES = {
     "[boards]\ntag = 'A'": "each board needs a [[boards]] heading",
     "encoding = 'UTF8'": 'did you mean "utf-8"?',
     "show_players_by = 'realname'": 'did you mean "real name"?',
-    "guests = 'no'": "guests must be true or false, as in guests = true, not 'no'",
+    "guests = 'no'": "guests must be true or false, as in guests = false, not 'no'",
+    'baud = "9600"': "baud must be a whole number, as in baud = 9600, not '9600'",
+    'baud = "14,400"': "as in baud = 14400,",
+    "idle_minutes = 9.0": "as in idle_minutes = 9,",
+    'idle_minutes = "soon"': "as in idle_minutes = 5,",
+    "sign_ups = 0": "as in sign_ups = false,",
+    "board_name = 1991": 'as in board_name = "1991",',
+    "encoding = 437": 'as in encoding = "auto",',
+    "[[boards]]\ntag = 42": 'as in tag = "42"',
+    "port = 23\n# port = 24\n'port' = 25": "port is given twice, on lines 1 and 3; remove one",
+    "allow = []\nallow = [\n'::1',\n]\n": "allow is given twice, on lines 1 and 2",
+    board() + board("b", more="tag = 'c'"): "tag is given twice, on lines 6 and 8; remove one, or",
+    board(more="name_string = 'frist'"): "board abc: name_string cannot be 'frist'; did you mean",
+    board(more="sends_tag = 'yes'"): "as in sends_tag = true,",
     "port = true": "port must be a whole number",
     "port = 70000": "port must be from 0 to 65535, not 70000",
     "allow = ['bbs.example']": "allow: 'bbs.example' is not an IP address",
@@ -95,6 +144,50 @@ def test_endless_brackets_are_refused(read):
 def test_boards_with_their_own_secrets_may_share_an_address(read):
     boards = read(board("a", more="secret = 'x'") + board("b", more="secret = 'y'")).boards
     assert boards == (Board("A", ("192.0.2.7",), "x"), Board("B", ("192.0.2.7",), "y"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shared"),
+    [
+        ("10.0.0.0/8", "10.9.9.9", True),
+        ("10.9.9.9", "10.0.0.0/8", True),
+        ("2001:db8::/32", "2001:db8::1", True),
+        ("10.0.0.0/24", "10.0.1.0/24", False),
+        ("0.0.0.0/0", "::/0", False),
+    ],
+)
+@pytest.mark.parametrize("secrets", [("", ""), ("x", ""), ("", "x"), ("x", "x")])
+def test_boards_that_could_not_be_told_apart_are_refused(read, first, second, shared, secrets):
+    text = board("a", [first, first], f"secret = '{secrets[0]}'")
+    text += board("b", [second], f"secret = '{secrets[1]}'")
+    if shared:
+        with pytest.raises(RampdoorError, match="each needs its own secret"):
+            read(text)
+    else:
+        assert len(read(text).boards) == 2
+
+
+@pytest.mark.parametrize("address", ["10.0.0.{}", "10.0.0.1"])
+def test_the_work_grows_in_step_with_the_boards(read, address):
+    def calls_to_read(count):
+        text = "".join(board(n, [address.format(n)], f"secret = 's{n}'") for n in range(count))
+        with cProfile.Profile() as profile:
+            assert len(read(text).boards) == count
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls_to_read(200) < 12 * calls_to_read(20)
+
+
+def test_an_enormous_file_is_refused_unread(tmp_path):
+    with (tmp_path / "rampdoor.toml").open("wb") as file:
+        file.truncate(2**26)
+    tracemalloc.start()
+    try:
+        with pytest.raises(RampdoorError, match="over 1 MB"):
+            DataFolder(tmp_path)
+        assert tracemalloc.get_traced_memory()[1] < 2**22
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_broken_link_is_not_taken_for_no_settings(tmp_path):

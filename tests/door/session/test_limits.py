@@ -31,7 +31,7 @@ def test_with_no_usable_time_the_doors_own_limit_applies(board, minutes):
 
 def test_a_caller_in_the_boards_last_minute_gets_one_minute(board):
     caller = from_drop_file(board, minutes=0, password="X", line_23="1,2,3")
-    assert "Time left 1 min" in caller.text
+    assert "1 min left" in caller.text
     assert "Your time is up" in caller.wait(60_000).text
 
 
