@@ -1,12 +1,16 @@
 """rlogin, by which other boards send their callers to one resident server."""
 
+import hashlib
 import hmac
 import re
+import socket
+from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from door.lines.admission import Admission, address_group, is_among
 from door.lines.listener import CallRefused, ListenerLine
 from door.lines.runtime import Runtime
-from door.names import BBS, identify
+from door.names import BBS, Identity, identify
 from door.session.call_info import CallInfo
 from door.session.endings import GUESSING, SLOW_SIGN_IN
 from door.settings import Board
@@ -16,14 +20,19 @@ from games.catalogue import GAMES
 _MAX_GREETING_BYTES = 512
 _GREETING_SECONDS = 10
 _WINDOW_SIZE = re.compile(rb"\xff\xffss(..)(..)....", re.DOTALL)
+_UNFINISHED_WINDOW_SIZE = re.compile(rb"\xff(\xff(s(s.{0,7})?)?)?\Z", re.DOTALL)
+_SEND_WINDOW_SIZE = b"\x80"
 _NOT_KNOWN = "This server does not know your board."
+
+# For each server, the callers who have come with no tag from a board that has no `sends_tag`.
+_came_untagged: WeakKeyDictionary[Runtime, set[tuple[str, str]]] = WeakKeyDictionary()
 
 
 class RloginLine(ListenerLine):
     def __init__(self, runtime: Runtime, admission: Admission, info: CallInfo) -> None:
         super().__init__(runtime, admission)
         self._info = info
-        self._greeting = b""
+        self._greeting = self._held_back = b""
 
     def open(self) -> None:
         self._boards = [b for b in self.settings.boards if is_among(self.address, b.addresses)]
@@ -50,26 +59,27 @@ class RloginLine(ListenerLine):
             self._greeting, data = b"", fields[4]
             self._accept(*fields[1:4])
         if self.driver:
+            data = self._held_back + data
             for rows, columns in _WINDOW_SIZE.findall(data):
                 self.driver.resize(int.from_bytes(columns, "big"), int.from_bytes(rows, "big"))
-            self.driver.receive(_WINDOW_SIZE.sub(b"", data).replace(b"\xff", b""))
+            keys = _WINDOW_SIZE.sub(b"", data)
+            # The rest of a window size may come in the next read.
+            unfinished = _UNFINISHED_WINDOW_SIZE.search(keys)
+            self._held_back = unfinished[0] if unfinished else b""
+            self.driver.receive(keys.removesuffix(self._held_back).replace(b"\xff", b""))
 
-    def _accept(self, secret: bytes, user: bytes, terminal: bytes) -> None:
+    def _accept(self, first: bytes, second: bytes, terminal: bytes) -> None:
         self._stop_waiting()
         self.send(b"\0")
-        board = self._board_for(secret)
-        # A board may put its own tag before the name. Any other tag is kept as part of the name,
-        # so that one board cannot pose as another.
-        name = re.sub(
-            rf"^\[{board.tag}\]", "", decode_line(user).strip(), flags=re.IGNORECASE
-        ).strip()
-        if not name:
-            raise CallRefused("Your board sent no name.")
+        board = self._board_for(first, second)
+        name, _ = _name_and_secret(board, first, second)
+        identity = self._identify(board, decode_line(name).strip())
+        self._ask_for_window_size()
         terminal_type = decode_line(terminal).lower().partition("/")[0]
         game, daily = _game_for(terminal_type.removeprefix("xtrn="))
         info = self._info._replace(
             line="rlogin",
-            identity=identify(BBS, name, board=board.tag),
+            identity=identity,
             likely_encoding="cp437",
             game=game or self._info.game,
             daily=daily or self._info.daily,
@@ -78,21 +88,60 @@ class RloginLine(ListenerLine):
         if not (game or daily or "=" in terminal_type):
             driver.call.terminal.set_name(terminal_type)
 
-    def _board_for(self, secret: bytes) -> Board:
-        """The first string may be a caller's password, so it is never logged."""
+    def _board_for(self, first: bytes, second: bytes) -> Board:
+        """Either string may be a caller's password, so neither is logged."""
         for board in self._boards:
             if not board.secret:
                 return board
-        hourly_limits, counter = self.runtime.hourly_limits, ("secret", address_group(self.address))
-        if not hourly_limits.take(
-            counter, self.settings.wrong_passwords_per_hour, self.runtime.loop.time()
-        ):
+        hourly_limits, now = self.runtime.hourly_limits, self.runtime.loop.time()
+        counter = "secret", address_group(self.address), *(board.tag for board in self._boards)
+        if not hourly_limits.take(counter, self.settings.wrong_passwords_per_hour, now):
             raise CallRefused(GUESSING.told, "too many wrong rlogin secrets")
+        detail, tried = "wrong rlogin secret", hashlib.sha256()
         for board in self._boards:
+            name, secret = _name_and_secret(board, first, second)
             if hmac.compare_digest(secret, board.secret.encode()):
                 hourly_limits.give_back(counter)
                 return board
-        raise CallRefused(_NOT_KNOWN, "wrong rlogin secret")
+            if hmac.compare_digest(name, board.secret.encode()):
+                detail = f"board {board.tag} sent its secret as the name; change its name_string"
+            tried.update(secret + b"\0")
+        # A board with an old secret sends the same one on every call. That is not guessing, so it
+        # counts only once, and does not shut out the other boards at its address.
+        if not hourly_limits.take((counter, tried.digest()), 1, now):
+            hourly_limits.give_back(counter)
+        raise CallRefused(_NOT_KNOWN, detail)
+
+    def _identify(self, board: Board, sent: str) -> Identity:
+        """Only the board's own tag is taken off, so that one board cannot pose as another."""
+        name = sent
+        if board.sends_tag is not False:
+            name = re.sub(rf"^\[{board.tag}\]", "", sent, flags=re.IGNORECASE).strip()
+        if not name:
+            raise CallRefused("Your board sent no name.")
+        identity = identify(BBS, name, board=board.tag)
+        if board.sends_tag is None:
+            untagged = _came_untagged.setdefault(self.runtime, set())
+            if name == sent:
+                untagged.add((board.tag, identity.key))
+            elif (board.tag, identity.key) in untagged:
+                # These may be one caller or two, and only the sysop can say which.
+                raise CallRefused(
+                    "Your name could be mistaken for another player's. Please tell the sysop.",
+                    f"board {board.tag} sent a name both with and without its tag; "
+                    "set its sends_tag to true or false",
+                )
+        return identity
+
+    def _ask_for_window_size(self) -> None:
+        """RFC 1282 sends this as urgent data, which a client that does not know it never reads."""
+        # asyncio cannot send urgent data, so it goes through a copy of the socket.
+        with suppress(OSError), self.transport.get_extra_info("socket").dup() as same:
+            same.send(_SEND_WINDOW_SIZE, socket.MSG_OOB)
+
+
+def _name_and_secret(board: Board, first: bytes, second: bytes) -> tuple[bytes, bytes]:
+    return (first, second) if board.name_string == "first" else (second, first)
 
 
 def _game_for(code: str) -> tuple[str | None, bool]:

@@ -1,12 +1,18 @@
+import select
+import socket
+
 import pytest
 
 from door.settings import Board
 from tests.door.lines.threaded_server import eventually
 
 BOARDS = (
-    Board("ONE", ("127.0.0.2",), "first secret"),
+    Board("ONE", ("127.0.0.2",), "first secret", sends_tag=True),
     Board("TWO", ("127.0.0.2",), "second secret"),
     Board("OPEN", ("127.0.0.3",)),
+    Board("BARE", ("127.0.0.5",), sends_tag=False),
+    Board("REV", ("127.0.0.6",), name_string="first"),
+    Board("REV2", ("127.0.0.7",), "third secret", name_string="first"),
 )
 
 
@@ -51,6 +57,46 @@ def test_wrong_secrets_are_refused_and_limited_but_right_ones_are_not_counted(se
     assert "Too many wrong" in rlogin(server).to_the_end().text
 
 
+def test_a_board_with_an_old_secret_does_not_shut_out_its_neighbour(server):
+    for number in range(10):
+        assert "does not know" in rlogin(server, "old secret", f"User {number}").to_the_end().text
+    rlogin(server, "second secret").to_menu().expect("[TWO]Ann")
+
+
+def test_a_tag_in_a_name_is_kept_where_the_board_sends_none(server, host):
+    for user in ("[BARE]Sysop", "Sysop"):
+        rlogin(server, user=user, source="127.0.0.5").to_menu()
+    assert sorted(host.sql("SELECT name FROM players")) == [
+        ("[BARE]Sysop",),
+        ("[BARE][BARE]Sysop",),
+    ]
+
+
+def test_without_sends_tag_a_tag_is_taken_off_until_the_name_comes_without_one(server):
+    rlogin(server, "second secret", "Sysop").to_menu()
+    assert "mistaken for" in rlogin(server, "second secret", "[two]sysop").to_the_end().text
+    server.logs("set its sends_tag")
+    assert " [TWO]Ann " in rlogin(server, "second secret", "[TWO]Ann").to_menu().text
+
+
+@pytest.mark.parametrize(
+    ("source", "second", "player"),
+    [("127.0.0.6", "hunter2", "[REV]Nightowl"), ("127.0.0.7", "third secret", "[REV2]Nightowl")],
+)
+def test_a_board_may_send_the_name_first(server, source, second, player):
+    caller = rlogin(server, "Nightowl", second, source=source).to_menu().expect(player)
+    caller.close()
+    server.logs("call:")
+    kept = server.log.encode() + server.data.store.path.read_bytes()
+    assert second.encode() not in caller.raw + kept
+
+
+def test_strings_in_the_wrong_order_are_refused_and_the_log_gives_the_cure(server):
+    assert "does not know" in rlogin(server, "Ann", "first secret").to_the_end().text
+    server.logs("board ONE sent its secret as the name; change its name_string")
+    assert "first secret" not in server.log
+
+
 def test_the_first_string_is_never_logged_shown_or_stored(server):
     refused = rlogin(server, "hunter2").to_the_end()
     taken = rlogin(server, "hunter2", source="127.0.0.3").to_menu()
@@ -80,6 +126,22 @@ def test_a_greeting_may_come_a_byte_at_a_time_with_keys_behind_it(server):
     for byte in b"\0\0Ren\x82\0ansi\0\r":
         server.loop.call_soon_threadsafe(end.__self__.receive, bytes([byte]))
     caller.expect("Practice dice").expect("[OPEN]René")
+
+
+def test_the_window_size_is_asked_for_in_urgent_data_that_is_not_shown(server):
+    caller = rlogin(server)
+    assert select.select([], [], [caller.socket], 5)[2]
+    assert caller.socket.recv(1, socket.MSG_OOB) == b"\x80"
+    unaware = rlogin(server).expect("to begin")
+    assert unaware.raw.startswith(b"\0") and b"\x80" not in unaware.raw
+
+
+def test_a_window_size_may_come_a_byte_at_a_time(server):
+    caller = server.call("127.0.0.3", listener=1)
+    (end,) = eventually(lambda: list(server.server.runtime.calls))
+    for byte in b"\0\0Ann\0ansi\0\xff\xffss\0\x0a\0\x28\xff\xff\xff\xff":
+        server.loop.call_soon_threadsafe(end.__self__.receive, bytes([byte]))
+    caller.expect("40x10")
 
 
 def test_a_window_size_is_not_taken_for_keys(server):
