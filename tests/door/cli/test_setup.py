@@ -2,28 +2,51 @@ import json
 import re
 import shlex
 import sys
+import tempfile
 from configparser import ConfigParser
+from pathlib import Path
 
 import pytest
 
-from door.cli import setup
 from door.cli.arguments import HOSTS, parse
 
 PROGRAMS = ["/opt/bin/rampdoor", "/opt/Bob's doors/rampdoor"]
 
 
 @pytest.fixture
-def data(tmp_path):
-    return tmp_path / "door data"
+def root():
+    """pytest's own folders are too long for a host."""
+    with tempfile.TemporaryDirectory(prefix="", dir="/tmp") as folder:
+        yield Path(folder)
 
 
 @pytest.fixture
-def entries(rampdoor, monkeypatch):
-    def entries(host, program=PROGRAMS[0]):
+def data(root):
+    return root / "door data"
+
+
+@pytest.fixture
+def entries(rampdoor, monkeypatch, data):
+    def entries(host, program=PROGRAMS[0], data=data):
         monkeypatch.setattr(sys, "argv", [program])
-        return rampdoor("setup", host, "--data", "door data")
+        result = rampdoor("setup", host, *(["--data", data] if data else []))
+        assert result.status == 0
+        return result
 
     return entries
+
+
+@pytest.fixture
+def own_folder(root, monkeypatch):
+    """The data folder of the user who runs setup, which is what a door with no --data gets."""
+    monkeypatch.setenv("HOME", str(root))
+    for variable in ("XDG_DATA_HOME", "RAMPDOOR_DATA"):
+        monkeypatch.delenv(variable, raising=False)
+    return root / ".local/share/rampdoor"
+
+
+def of_length(length, start, end=""):
+    return f"{start}/".ljust(length - len(end), "x") + end
 
 
 def values(text, key):
@@ -45,8 +68,60 @@ def test_hosts_that_use_a_shell_get_a_quoted_command(entries, data, program, hos
     command, *words = shlex.split(values(text, key)[0])
     arguments = parse(words)
     assert (command, arguments.dropfile, arguments.data) == (program, drop_file, str(data))
-    assert values(text, "Data")[-1] == str(data / "bulletins" / "scores.ans")
-    assert (data / "bulletins" / "scores.ans").is_file()
+
+
+@pytest.mark.parametrize(
+    ("host", "pause"), [("mystic", r"Command: +GT.*\n +Data: +\|PA"), ("wwiv", "Cmd: +Pause")]
+)
+def test_the_bulletin_exists_and_is_followed_by_a_pause(entries, root, host, pause):
+    bulletin = root / "bulletins" / "scores.ans"
+    assert re.search(f"Data: +{bulletin}\n +{pause}", entries(host, data=root).out)
+    assert bulletin.is_file()
+
+
+def test_wwiv_takes_a_pipx_install_whole(entries, root):
+    data = of_length(len("/home/bbs/.local/share/rampdoor"), root)
+    result = entries("wwiv", "/home/bbs/.local/bin/rampdoor", data)
+    (command,) = values(result.out, "Filename")
+    assert len(command) <= 78 and command.endswith(f"--data {data}") and not result.err
+    assert "//CE " in result.out
+
+
+def test_wwiv_gets_no_data_option_only_for_the_users_own_folder(entries, own_folder, monkeypatch):
+    program = "/home/somebody/.local/bin/rampdoor"
+    result = entries("wwiv", program, data=None)
+    assert values(result.out, "Filename") == [f"{program} door %R"]
+    assert "must run as the user who ran this" in result.err
+    # The BBS may well not have this variable, and would then start a second store.
+    monkeypatch.setenv("RAMPDOOR_DATA", f"{own_folder}2")
+    result = entries("wwiv", program, data=None)
+    assert not values(result.out, "Filename") and "at 78 characters" in result.err
+
+
+@pytest.mark.parametrize(
+    ("host", "key", "length", "others"),
+    [
+        ("wwiv", "Filename:", 78, " door %R --data {}"),
+        ("mystic", "Data:", 160, " door %Pdoor32.sys --io stdio --data {}"),
+        ("synchronet", "cmd =", 100, " door %f --data ."),
+    ],
+)
+def test_a_command_is_printed_only_if_it_fits(entries, root, host, key, length, others):
+    rest = others.format(root)
+    fits, too_long = (of_length(n - len(rest), "", "/rampdoor") for n in (length, length + 1))
+    assert f"{key} {fits}{rest}" in entries(host, fits, root).rows
+    result = entries(host, too_long, root)
+    assert too_long not in result.out and "no entry can work" in result.out
+    assert f"at {length} characters, and this has {length + 1}" in result.err
+    assert f"ln -s {too_long} /usr/local/bin/rampdoor" in result.err
+
+
+def test_the_cure_for_a_long_data_folder_works(entries, root):
+    data = Path(of_length(60, root))
+    result = entries("wwiv", data=data)
+    assert "at 70 characters" in result.err and f"ln -s {data} " in result.err
+    (root / "link").symlink_to(data)
+    assert not entries("wwiv", data=root / "link").err
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
@@ -71,26 +146,73 @@ def test_synchronet_gets_an_installer_that_starts_in_the_data_folder(entries, da
     assert shown == ["?printfile", str(data / "bulletins" / "scores.ans"), "P_NOATCODES"]
 
 
-def test_synchronet_commands_are_shortened_or_else_warned_of(entries, data, monkeypatch):
-    monkeypatch.setattr(setup, "_SYNCHRONET_LIMIT", max(len(str(data)), 50))
-    result = entries("synchronet")
-    assert '?printfile "%s/bulletins/scores.ans" P_NOATCODES' in result.out and not result.err
-    assert "Synchronet cuts this" in entries("synchronet", f"/{'x' * 500}/rampdoor").err
+def test_synchronet_entries_name_the_oldest_version_that_they_fit(entries, root):
+    result = entries("synchronet", data=of_length(63, root))
+    assert "The door (Synchronet 3.19 or later)" in result.out and not result.err
+    assert "The bulletin (Synchronet 3.21 or later)" in result.out
+    assert "3.19, use this instead: cmd = ?typeasc -noatcodes %s/bulletins/scores.ans" in result.out
+    assert "cmd = ?printfile %s/bulletins/scores.ans P_NOATCODES" in result.out
+    result = entries("synchronet", data=of_length(64, root))
+    assert "The door (Synchronet 3.20 or later)" in result.out and "at 63 char" in result.err
+
+
+def test_enigma_is_told_which_versions_can_page_the_bulletin(entries):
+    text = entries("enigma").out
+    assert "April 2026" in text and "pause: true" in text
+
+
+@pytest.mark.parametrize(
+    ("host", "folder", "entry", "words"),
+    [
+        ("synchronet", "100%", "the door", "one of its codes"),
+        ("synchronet", 'a"b', "the bulletin", "double quote"),
+        ("synchronet", "a\nb", "the door", "control character"),
+        ("enigma", "{node}", "the door", "one of its codes"),
+        ("mystic", "100%", "the door", "one of its codes"),
+        ("mystic", "DosGames", "the door", "removes the first /dos"),
+        ("wwiv", "100%", "the door", "one of its codes"),
+        ("wwiv", "my bbs", "the bulletin", "first space"),
+        ("wwiv", "café", "the door", "not ASCII"),
+    ],
+)
+def test_a_path_that_the_host_would_alter_gets_a_cure(entries, root, host, folder, entry, words):
+    result = entries(host, data=root / folder)
+    assert f"{entry}: no entry can work" in result.out.lower()
+    assert words in result.err and "give --data /srv/rampdoor" in result.err
+
+
+def test_mystics_need_to_write_the_bulletin_is_warned_of(entries):
+    assert "may also write" in entries("mystic").err
+
+
+@pytest.mark.parametrize(
+    ("host", "words"),
+    [
+        ("synchronet", "; cmd = ?rlogin 192.0.2.1:5130 TG_RLOGINSWAP SECRET"),
+        ("enigma", "// rloginPort: 5130"),
+        ("mystic", "Data: /ADDR=192.0.2.1:5130 /USER=@USER@ /PASS=SECRET"),
+        ("wwiv", "no rlogin client"),
+    ],
+)
+def test_each_host_gets_its_rlogin_entry(entries, data, host, words):
+    data.mkdir()
+    (data / "rampdoor.toml").write_text("host = '192.0.2.1'\nrlogin_port = 5130")
+    assert words in " ".join(entries(host).out.split())
 
 
 @pytest.mark.parametrize("host", HOSTS)
-def test_a_path_that_holds_a_hosts_code_is_warned_of(entries, host):
-    assert "one of its codes" in entries(host, "/opt/%U{node}/rampdoor").err
+def test_every_host_is_told_its_oldest_version(entries, host):
+    assert re.search(r"The door \(\w+ \d\S+ or later\)", entries(host).out)
 
 
 def test_run_as_a_module_it_names_the_interpreter(entries):
-    command = values(entries("wwiv", "door/__main__.py").out, "Filename")[0]
+    command = values(entries("mystic", "door/__main__.py").out, "Data")[0]
     assert shlex.split(command)[:4] == [sys.executable, "-m", "door", "door"]
 
 
-def test_the_text_bulletin_stands_in_for_an_ansi_one_that_is_off(entries, data):
+def test_the_text_bulletin_stands_in_for_an_ansi_one_that_is_off(entries, rampdoor, data):
     data.mkdir()
     (data / "rampdoor.toml").write_text("bulletin_ans = ''")
-    assert "scores.txt" in entries("wwiv").out
+    assert "scores.txt" in entries("mystic").out
     (data / "rampdoor.toml").write_text("bulletin_ans = ''\nbulletin_txt = ''")
-    assert "turns off both" in entries("wwiv").refusal
+    assert "turns off both" in rampdoor("setup", "wwiv", "--data", data).refusal

@@ -1,0 +1,51 @@
+"""`rampdoor setup`: a host's menu entries, with this installation's paths filled in."""
+
+import sys
+from argparse import Namespace
+
+from door.bulletins.publish import bulletin_files, publish
+from door.cli.store_access import make_store, today
+from door.cli.setup import enigma, mystic, synchronet, wwiv
+from door.cli.setup.host import Host, NothingFits
+from door.cli.setup.installation import Installation, find_installation
+from door.errors import RampdoorError
+from door.names import printable
+
+_HOSTS = {
+    "synchronet": synchronet.HOST,
+    "enigma": enigma.HOST,
+    "mystic": mystic.HOST,
+    "wwiv": wwiv.HOST,
+}
+
+
+def setup(arguments: Namespace) -> None:
+    folder = make_store(arguments)
+    ansi, text, _ = bulletin_files(folder)
+    if not (bulletin := ansi or text):
+        raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
+    publish(folder, today())  # The bulletin entry should work before anyone has played.
+    _print_entries(_HOSTS[arguments.host], find_installation(folder, bulletin))
+
+
+def _print_entries(host: Host, installation: Installation) -> None:
+    print(host.introduction)
+    for title, make_entry in host.entries.items():
+        print()
+        try:
+            entry = make_entry(installation)
+        except NothingFits as error:
+            # An entry that the host would cut short or alter does more harm than none.
+            print(host.commented(f"{title}: no entry can work with these paths."))
+            _warn(f"no entry for {title.lower()} can work: {host.name} {error}")
+            _warn(installation.cure(error.value))
+            continue
+        version = f" ({host.name} {entry.oldest} or later)" if entry.oldest else ""
+        print(host.commented(f"{title}{version}"), entry.text, sep="\n")
+        if entry.warning:
+            print(host.commented(entry.warning))
+            _warn(" ".join(entry.warning.split()))
+
+
+def _warn(warning: str) -> None:
+    print(f"rampdoor: {printable(warning)}", file=sys.stderr)

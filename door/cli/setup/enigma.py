@@ -1,0 +1,70 @@
+"""ENiGMA½'s entries, which are pasted into its menu file."""
+
+import json
+
+from door.cli.setup.host import Entry, Field, Host
+from door.cli.setup.installation import Installation
+
+_ARGUMENT = Field(
+    "a door's arguments", {"0.0.13-beta": None}, (("{", "takes { for one of its codes"),)
+)
+
+
+def _door(installation: Installation) -> Entry:
+    program, *arguments = installation.program
+    arguments += "door", "{dropFilePath}", "--io", "stdio", "--data", installation.data
+    text = f"""\
+rampdoor: {{
+    desc: Rampdoor
+    module: abracadabra
+    config: {{
+        name: Rampdoor
+        dropFileType: DOOR
+        cmd: {json.dumps(program)}
+        args: {json.dumps([*arguments, "--encoding", "cp437"])}
+        io: stdio
+        encoding: cp437
+    }}
+}}"""
+    return Entry(_ARGUMENT.fit(installation.data), text)
+
+
+def _bulletin(installation: Installation) -> Entry:
+    text = f"""\
+// An older board does not pause for "pageBreak". Write "pause: true" there.
+rampdoorScores: {{
+    desc: Rampdoor high scores
+    art: {json.dumps(installation.bulletin)}
+    config: {{
+        cls: true
+        pause: pageBreak
+    }}
+}}"""
+    return Entry("of April 2026", text)
+
+
+def _rlogin(installation: Installation) -> Entry:
+    text = f"""\
+This is only for calling a Rampdoor server, in place of the door above. ENiGMA cannot
+send a secret, so the server's [[boards]] table needs an address that no other board has,
+no secret, and sends_tag = true. Put its tag in place of ABC.
+rampdoorServer: {{
+    desc: Rampdoor
+    module: goldmine
+    config: {{
+        host: {json.dumps(installation.rlogin_host)}
+        rloginPort: {installation.rlogin_port}
+        bbsTag: "[ABC]"
+    }}
+}}"""
+    return Entry("0.5.0-beta", HOST.commented(text))
+
+
+HOST = Host(
+    "ENiGMA",
+    """\
+// Paste these under "menus" in your menu file, and restart the board.
+// Reach them from any menu with "action: @menu:rampdoor" and "action: @menu:rampdoorScores".""",
+    {"The door": _door, "The bulletin": _bulletin, "rlogin": _rlogin},
+    comment="// ",
+)
