@@ -53,7 +53,7 @@ def test_it_makes_no_difference_how_an_editor_saved_it(read, encoding, line_end)
     "name",
     [
         *("Café Olé", "Müller", "Köln", "Die Bären", "Straße", "Crème", "Côte", "Peña", "Umeå"),
-        *("Río", "Émile", "░▒▓ Test ▓▒░", "══Test══", "─── Test ───", "█▄ Test"),
+        *("Río", "l'école", "Émile", "░▒▓ Test ▓▒░", "══Test══", "─── Test ───", "█▄ Test"),
     ],
 )
 def test_a_name_saved_by_a_dos_editor_is_read_rightly(read, name):
