@@ -15,7 +15,7 @@ _CTRL_Z = b"\x1a"  # DOS marks the end of a file with it, and rubbish may follow
 _NOT_WINDOWS_TEXT = rb"""(?x)
     [\x81\x8d\x8f\x90\x9d]  # Windows has no character for these.
     | [A-Za-z][\x82-\x84\x86-\x89\x8b\x98]  # An opening quote or a rare sign follows a letter.
-    | [\x82\x84][a-z](?!.*[\x91-\x94])  # A low opening quote is never closed.
+    | \x82[a-z](?!.*[\x91\x92])  # A single opening quote is never closed.
     | [\x83\x87-\x89][a-z]  # A rare sign begins a word.
     | [A-Za-z][\x8a\x8c\x8e][a-z] | [a-z][\x8a\x8c\x8e]  # A capital is out of place.
     | ^[^\x84\x93]*[A-Za-z][\x93\x94][a-z]  # A quote that closes nothing is inside a word.

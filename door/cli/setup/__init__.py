@@ -10,6 +10,7 @@ from door.cli.setup.host import Host, NothingFits
 from door.cli.setup.installation import Installation, find_installation
 from door.errors import RampdoorError
 from door.names import printable
+from games.catalogue import tagline, titles
 
 _HOSTS = {
     "synchronet": synchronet.HOST,
@@ -29,14 +30,15 @@ def setup(arguments: Namespace) -> None:
 
 
 def _print_entries(host: Host, installation: Installation) -> None:
-    print(host.introduction)
+    print(host.introduction.format(games=f"{titles()}, {tagline()}"))
     for title, make_entry in host.entries.items():
         print()
         try:
             entry = make_entry(installation)
         except NothingFits as error:
             # An entry that the host would cut short or alter does more harm than none.
-            print(host.commented(f"{title}: no entry can work with these paths."))
+            data = printable(installation.data)
+            print(host.commented(f"{title}: no entry can work for {data} until a path is changed."))
             _warn(f"no entry for {title.lower()} can work: {host.name} {error}")
             _warn(installation.cure(error.value))
             continue

@@ -61,7 +61,7 @@ class Entry(NamedTuple):
 
 class Host(NamedTuple):
     name: str
-    introduction: str
+    introduction: str  # In this, {games} stands for the names of the games.
     entries: Mapping[str, Callable[[Installation], Entry]]  # These are printed in order, by title.
     comment: str = ""  # Where the whole output is pasted into a file, this begins a comment.
 

@@ -9,7 +9,6 @@ from contextlib import suppress
 
 from door.cli.setup.host import PERCENT, Entry, Field, Host, NothingFits
 from door.cli.setup.installation import Installation
-from games.catalogue import tagline, titles
 
 _LENGTHS = {"3.19": 63, "3.20": 100}
 _COMMAND = Field("a command", _LENGTHS, (PERCENT,))
@@ -113,11 +112,11 @@ settings = XTRN_MULTIUSER"""
 
 HOST = Host(
     "Synchronet",
-    f"""\
+    """\
 ; Save this as install-xtrn.ini in a new folder, such as /sbbs/xtrn/rampdoor.
 ; Then run: jsexec install-xtrn ../xtrn/rampdoor
 Name: Rampdoor
-Desc: {titles()}, {tagline()}
+Desc: {games}
 Cats: Games
 Subs: Puzzle""",
     {
