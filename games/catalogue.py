@@ -29,6 +29,7 @@ DICE = GameSpec(
     art={"cleared": 8, "coach": 5},
     plain_text=True,
     practice=True,
+    hints=True,
     coach=True,
 )
 RAMPCUBE = GameSpec(

@@ -88,6 +88,11 @@ class Game(ABC):
         """The start from which a new game would carry on from here, if it may be saved now."""
         return None
 
+    @classmethod
+    def practice_start(cls, stage: int) -> Start | None:
+        """The start for practice from a later stage, if allowed. Its `reach` must be its stage."""
+        return None
+
 
 class DrawOptions:
     """How one caller wants things drawn. It can change in mid-game, so read it at each draw."""
@@ -148,6 +153,8 @@ class GameUI(ABC):
         self.cues: list[Cue] = []  # Append to this to play a sound.
         # Show this line to the player. The door may set it too, and clears it at the next key.
         self.remark = ""
+        # Show these few words beside the mode. The door sets them, as for a relaxed game.
+        self.tag = ""
 
     @property
     def allows_hints(self) -> bool:
@@ -169,11 +176,15 @@ class GameUI(ABC):
     def draw(self, now: int) -> Canvas:
         """Draw the whole picture on a new canvas. The last row is left for the status line."""
 
+    def back_out(self) -> bool:
+        """Drop any question that the player is being asked, and return whether there was one."""
+        return False
+
     def update(self, now: int) -> None:  # noqa: B027 - A game need have no animation or sound.
         """The game may have changed, so start any animation or sound that it calls for."""
 
     def next_frame(self, now: int) -> int | None:
-        """Milliseconds until the picture changes by itself. A running game must give a number."""
+        """Milliseconds until the picture changes by itself. A running game defaults to 100."""
         return None
 
     def draw_hidden(self, now: int) -> Canvas:
@@ -186,6 +197,10 @@ class GameUI(ABC):
     def tally(self) -> list[tuple[str, int]]:
         """Up to five labelled figures that sum the game up once it is over."""
         return []
+
+    def highlight(self) -> str:
+        """A few words of ASCII about a finished game, for a line that its player can share."""
+        return ""
 
     def describe(self) -> list[str]:
         """The position as plain lines, for a game with plain text. The last line is the prompt."""

@@ -9,7 +9,7 @@ import re
 from typing import NamedTuple
 
 from games.catalogue import GAMES
-from games.protocol import MOVE_PATTERN, Game, IllegalMove, Start
+from games.protocol import MOVE_PATTERN, QUIT, Game, IllegalMove, Start
 from games.spec import GameSpec
 
 _MOVE = re.compile(MOVE_PATTERN)
@@ -70,8 +70,12 @@ class Recorder:
     def play(self, move: str) -> None:
         if not _MOVE.fullmatch(move):
             raise IllegalMove(f"a record cannot hold the move {move!r}: see MOVE_PATTERN")
-        if not self.game.would_ignore(move):
+        if type(self.game.now) is not int:
+            raise TypeError(f"a game's clock must be in whole milliseconds, not {self.game.now!r}")
+        if move == QUIT or not self.game.would_ignore(move):
             self.replay(move)
+        if move == QUIT and not self.game.over:
+            raise RuntimeError(f"{self.spec.title} must be over once it has been given QUIT")
 
     def replay(self, move: str) -> None:
         """Make a move that is in a record, even one that changes nothing, as old records have."""

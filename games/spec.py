@@ -23,7 +23,7 @@ class GameSpec(NamedTuple):
     pitch: str  # This line stands under the title in the menu.
     stage_name: str  # This is what `Game.stage` counts, such as "round".
     reach_name: str  # This heads the column for `Game.reach` in the tables.
-    real_time: bool = False  # Its clock runs between moves.
+    real_time: bool = False  # Its clock runs between moves, so it can be paused.
 
     package: str = ""  # This is where its code and art are, if not in games/NAME.
     year: int = 0  # The original game came out in this year, if there was one.
@@ -43,7 +43,8 @@ class GameSpec(NamedTuple):
     why_ansi: str = "it is drawn as a picture"  # This is what a plain-text caller is told if not.
     initials: bool = False  # Its top five enter initials.
     saves: bool = False  # Its rules have `save_point`.
-    practice: bool = False  # It can be played unranked, with any hints that its UI gives.
+    practice: bool = False  # It can be played unranked.
+    hints: bool = False  # Its UI has `hint`, which H shows in practice.
     coach: bool = False  # It has a review.py, whose REVIEW is a ReviewUI.
 
     @property

@@ -13,7 +13,6 @@ from door.lines.host_io import choose
 from door.session.call_info import CallInfo
 from door.store import damage
 from dropfiles import Caller, read_caller
-from games.words import counted
 
 _CALLER_FIELDS = (
     "format",
@@ -45,7 +44,7 @@ def check(arguments: Namespace) -> int:
     }
     warnings = folder_check.warnings(folder)
     if arguments.json:
-        no_call = dict.fromkeys((*_CALLER_FIELDS, "line", "encoding", "baud"))
+        no_call = dict.fromkeys((*_CALLER_FIELDS, "line", "encoding", "baud", "seconds_allowed"))
         lists = {"problems": problems, "warnings": warnings}
         print(json.dumps(no_call | about_call | about_folder | lists))
     else:
@@ -68,6 +67,7 @@ def _about_call(arguments: Namespace, folder: DataFolder, caller: Caller) -> Rep
         "line": choose(arguments.io, caller),
         "encoding": info.likely_encoding if forced == "auto" else forced,
         "baud": info.baud or None,
+        "seconds_allowed": info.seconds_allowed(folder.settings) or None,
     }
 
 
@@ -75,9 +75,7 @@ def _explanations(arguments: Namespace, folder: DataFolder, caller: Caller) -> R
     """Words that say more than the bare values of the JSON."""
     words: Report = {}
     if not caller.seconds_left:
-        limit = folder.settings.minutes_per_call
-        own = f"minutes_per_call gives {counted(limit, 'minute')}" if limit else "nor does the door"
-        words["seconds_left"] = f"the board sets no limit; {own}"
+        words["seconds_left"] = "the board sets no limit"
     claims_a_socket = caller.channel == "socket" and caller.socket_handle is not None
     if claims_a_socket and choose(arguments.io, caller) == "stdio":
         words["line"] = f"stdio here; socket {caller.socket_handle} if the host passes that on"
@@ -93,7 +91,7 @@ def _show(report: Report) -> None:
         if isinstance(value, bool):
             value = "yes" if value else "no"
         label = field.replace("_", " ").capitalize()
-        say(f"{label + ':':<15}{'-' if value is None else value}")
+        say(f"{label + ':':<17}{'-' if value is None else value}")
 
 
 def store_error(folder: DataFolder) -> str:

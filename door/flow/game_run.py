@@ -41,7 +41,7 @@ class GameRun:
         can_save = bool(self._player) and recorder.spec.saves
         self._ui = recorder.spec.make_ui(recorder.game, call.terminal.draw_options, mode, can_save)
         self._screen: Play | None = None
-        self._moves_stored = 0  # The store has confirmed this many characters of moves.
+        self._characters_stored = 0  # The store has confirmed this many characters of moves.
         self._refusal: WriteRefused | None = None
 
     async def play(self, *, resumed: bool = False) -> None:
@@ -109,10 +109,10 @@ class GameRun:
         if self._player is None:
             return None
         call, game = self._call, self._recorder.game
-        left_out = 0 if whole or game.over else self._moves_stored
+        left_out = 0 if whole or game.over else self._characters_stored
         snapshot = self._snapshot._replace(
             record=self._recorder.record(moves_from=left_out).to_text(),
-            moves_left_out=left_out,
+            characters_left_out=left_out,
             score=game.score,
             reach=game.reach,
             finished=call.clock.unix_time if game.over else None,
@@ -131,7 +131,7 @@ class GameRun:
             if self._screen:
                 self._screen.stop()
         elif not job.error:
-            self._moves_stored = job.result()
+            self._characters_stored = job.result()
         elif self._screen:
             self._call.tell(_NOT_STORED)
 

@@ -46,7 +46,7 @@ async def practise(call: Call) -> None:
     spec = specs[0]
     while True:
         pitch = "Practice is unranked."
-        if spec.coach:
+        if spec.hints:
             pitch = "Practice is unranked, and [H] asks the coach for the best move."
         others = [other for other in specs if other is not spec]
         choice = await show_opening(call, spec, pitch, others)

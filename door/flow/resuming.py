@@ -15,7 +15,7 @@ from games.record import DamagedRecord, Playback, Record, Recorder
 from games.spec import GameSpec
 from games.words import counted
 
-_MOVES_A_TURN = 300  # A long game is rebuilt in pieces, so that other callers get their turn.
+_MOVES_AT_ONCE = 300  # A long game is rebuilt in pieces, so that other callers get their turn.
 
 
 async def offer_unfinished(
@@ -56,6 +56,8 @@ async def _offer(call: Call, player: PlayerRef, spec: GameSpec, snapshot: Snapsh
         "",
         "Resume it? ([Y]/[n])",
     ]
+    if snapshot.daily:
+        lines.insert(0, f"[{spec.title}]")
     keys = "[Enter] resume  [N] end it, and keep its score"
     choice = await Page(call, spec.name, lines, keys, "yn")
     run = GameRun(call, recorder, snapshot)
@@ -66,7 +68,7 @@ async def _rebuild(record: str) -> Recorder:
     playback = Playback(Record.from_text(record))
     while not playback.done:
         playback.step()
-        if playback.recorder.move_count % _MOVES_A_TURN == _MOVES_A_TURN - 1:
+        if playback.recorder.move_count % _MOVES_AT_ONCE == _MOVES_AT_ONCE - 1:
             await NextTurn()
     if playback.recorder.game.over:
         raise DamagedRecord("it is over, but was not stored as finished")

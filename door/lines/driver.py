@@ -45,9 +45,9 @@ class Driver:
         self._began = self._loop.time()
         self._timer: Timer | None = None
         self._timer_at = -1
-        self._stalled_at: int | None = None  # This is set while the line is backed up.
+        self._give_up_at: int | None = None  # This is set while the line is backed up.
         self._wake_is_queued = self._closed = False
-        runtime.calls.add(self.end)
+        runtime.call_enders.add(self.end)
 
     def receive(self, data: bytes = b"") -> None:
         """Every key and every frame goes through here. A crash ends this call and no other."""
@@ -69,10 +69,10 @@ class Driver:
 
     def pause_frames(self) -> None:
         """Frames are skipped, never queued, so that the next one sent is the newest."""
-        self._stalled_at = self.call.clock.elapsed + self.call.settings.stalled_seconds * 1000
+        self._give_up_at = self.call.clock.elapsed + self.call.settings.stalled_seconds * 1000
 
     def resume_frames(self) -> None:
-        self._stalled_at = None
+        self._give_up_at = None
         self.receive()
 
     def hang_up(self) -> None:
@@ -99,11 +99,11 @@ class Driver:
         self.session.receive(data, elapsed)
 
     def _send_frame(self) -> None:
-        if self._stalled_at is None:
+        if self._give_up_at is None:
             self.call.terminal.draw_options.overloaded = self._runtime.timers.overloaded
             if frame := self.session.frame():
                 self._line.send(frame)
-        elif self.call.clock.elapsed >= self._stalled_at:
+        elif self.call.clock.elapsed >= self._give_up_at:
             self.session.end(STALLED)
 
     def _submit_jobs(self) -> None:
@@ -111,9 +111,9 @@ class Driver:
             self._runtime.submit(job, self._job_done)
 
     def _set_timer(self) -> None:
-        due = self.session.deadline(backed_up=self._stalled_at is not None)
-        if self._stalled_at is not None:
-            due = min(due, self._stalled_at)
+        due = self.session.deadline(backed_up=self._give_up_at is not None)
+        if self._give_up_at is not None:
+            due = min(due, self._give_up_at)
         if due != self._timer_at or self._timer is None:
             # It is set slightly late, because `_step_session` rounds down to whole milliseconds.
             when = self._began + (due + 0.2) / 1000
@@ -147,7 +147,7 @@ class Driver:
 
     def _close(self, ending: Ending) -> None:
         self._closed = True
-        self._runtime.calls.discard(self.end)
+        self._runtime.call_enders.discard(self.end)
         if self._timer:
             self._runtime.timers.cancel(self._timer)
         self._submit_jobs()

@@ -23,9 +23,11 @@ from door.session.call_info import CallInfo
 from door.session.endings import HUNG_UP, STOPPED, Ending
 from door.session.session import Flow
 
-# A door must exit within a second of a hang-up or a signal, so these three add up to less.
+# A door must exit within a second of a hang-up or a signal, so the next three add up to less.
 _SAVING_SECONDS, _LAST_BYTES_SECONDS = 0.35, 0.2
 _RELAY_SECONDS = 0.05  # Some hosts stop relaying output the moment that the door exits.
+
+# After any other ending, the last bytes get this long to go, and the caller this long to read them.
 _DELIVERY_SECONDS, _READING_SECONDS = 10.0, 1.0
 
 
@@ -47,6 +49,7 @@ class HostLine:
         self.driver.receive()
 
     def send(self, data: bytes) -> None:
+        # The line counts as backed up until the thread has written this, however long that takes.
         self.driver.pause_frames()
         self._outgoing.put(data)
 

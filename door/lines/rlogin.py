@@ -5,7 +5,6 @@ import hmac
 import re
 import socket
 from contextlib import suppress
-from weakref import WeakKeyDictionary
 
 from door.lines.admission import Admission, address_group, is_among
 from door.lines.listener import CallRefused, ListenerLine
@@ -24,13 +23,19 @@ _UNFINISHED_WINDOW_SIZE = re.compile(rb"\xff(\xff(s(s.{0,7})?)?)?\Z", re.DOTALL)
 _SEND_WINDOW_SIZE = b"\x80"
 _NOT_KNOWN = "This server does not know your board."
 
-# For each server, the callers who have come with no tag from a board that has no `sends_tag`.
-_came_untagged: WeakKeyDictionary[Runtime, set[tuple[str, str]]] = WeakKeyDictionary()
-
 
 class RloginLine(ListenerLine):
-    def __init__(self, runtime: Runtime, admission: Admission, info: CallInfo) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        admission: Admission,
+        info: CallInfo,
+        came_untagged: set[tuple[str, str]],
+    ) -> None:
+        """`came_untagged` is shared by a port's lines. It holds the board and the name of each
+        caller who has come with no tag from a board that has no `sends_tag`."""
         super().__init__(runtime, admission)
+        self._came_untagged = came_untagged
         self._info = info
         self._greeting = self._held_back = b""
 
@@ -41,12 +46,12 @@ class RloginLine(ListenerLine):
         seconds = min(_GREETING_SECONDS, self.settings.sign_in_seconds)
         self._timer = self.runtime.loop.call_later(seconds, self.end, SLOW_SIGN_IN)
         # Stopping the server must close this line too, or a call could begin on it afterwards.
-        self.runtime.calls.add(self.end)
+        self.runtime.call_enders.add(self.end)
         self.on_close.append(self._stop_waiting)
 
     def _stop_waiting(self) -> None:
         self._timer.cancel()
-        self.runtime.calls.discard(self.end)
+        self.runtime.call_enders.discard(self.end)
 
     def take(self, data: bytes) -> None:
         if self.driver is None:
@@ -121,10 +126,9 @@ class RloginLine(ListenerLine):
             raise CallRefused("Your board sent no name.")
         identity = identify(BBS, name, board=board.tag)
         if board.sends_tag is None:
-            untagged = _came_untagged.setdefault(self.runtime, set())
             if name == sent:
-                untagged.add((board.tag, identity.key))
-            elif (board.tag, identity.key) in untagged:
+                self._came_untagged.add((board.tag, identity.key))
+            elif (board.tag, identity.key) in self._came_untagged:
                 # These may be one caller or two, and only the sysop can say which.
                 raise CallRefused(
                     "Your name could be mistaken for another player's. Please tell the sysop.",

@@ -23,7 +23,7 @@ class Runtime:
         self.loop = asyncio.get_running_loop()
         self.timers = Timers(self.loop)
         self.call_log = CallLog(self.loop)
-        self.calls: set[Callable[[Ending], None]] = set()  # Each of these ends one call.
+        self.call_enders: set[Callable[[Ending], None]] = set()  # Each of these ends one call.
         self.store_worker = StoreWorker(folder.store, self._publish_bulletins)
         # Only one password is checked at a time, so a crowd signing in cannot slow the players.
         self._computing = asyncio.Lock()
@@ -56,7 +56,7 @@ class Runtime:
 
     async def close(self, ending: Ending, seconds: float) -> None:
         """End every call, and give the store this long to take their games."""
-        for end in list(self.calls):
+        for end in list(self.call_enders):
             end(ending)
         self.call_log.summarise()
         await self.store_worker.close(seconds)

@@ -81,7 +81,7 @@ class Server:
                 port = settings.port and settings.port + number - 1
                 news.append(await self._listen(f"node {number}", port, partial(telnet, node.greet)))
         if rlogin:
-            factory = partial(RloginLine, self.runtime, self._admission, self._info)
+            factory = partial(RloginLine, self.runtime, self._admission, self._info, set())
             news.append(await self._listen("rlogin", settings.rlogin_port, factory))
         return news
 

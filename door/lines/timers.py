@@ -14,10 +14,10 @@ from door.log import log
 
 _FIRED_A_TURN = 8
 _SWEEP_ABOVE = 4096  # Cancelled timers are swept out once about this many have piled up.
-# The process is overloaded when a crowd's timers have been this late for this long. The animation
+# The process is overloaded when many timers have been firing this late for this long. The animation
 # then stays coarse for a while, so that it does not flicker between the two.
 _LATE_SECONDS, _LATE_FOR_SECONDS, _RELIEF_SECONDS = 0.05, 1, 20
-_CROWD = 80
+_CROWD = 80  # With fewer timers than this, lateness is the machine's doing and not the callers'.
 
 Timer = int  # This is a timer's serial number.
 

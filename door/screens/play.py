@@ -14,6 +14,7 @@ from games.record import Recorder
 
 AUTO_PAUSE_MS = 20_000
 CHECKPOINT_MS = 3000
+_DEFAULT_FRAME_MS = 100
 _DIALOG_ROW = 13
 
 
@@ -80,16 +81,16 @@ class Play(Screen[Request]):
         if ui.cues:
             self.call.play_sounds(*ui.take_cues())
         if self._paused or game.now >= self._checkpoint_at + CHECKPOINT_MS:
-            self._save_progress()
+            self._make_checkpoint()
 
-    def _save_progress(self) -> None:
+    def _make_checkpoint(self) -> None:
         self._checkpoint_at = self._game.now
         self._checkpoint()
 
     def interrupt(self) -> None:
         if self._game.running and not self._paused:
             self._paused = True
-            self._save_progress()
+            self._make_checkpoint()
 
     def press(self, key: str) -> None:
         key, ui = key.lower(), self._ui
@@ -129,7 +130,10 @@ class Play(Screen[Request]):
         self.close(Request.QUIT)
 
     def next_tick(self) -> int | None:
-        return None if self._paused or self._quitting else self._ui.next_frame(self.call.clock.now)
+        if self._paused or self._quitting:
+            return None
+        wait = self._ui.next_frame(self.call.clock.now)
+        return _DEFAULT_FRAME_MS if wait is None and self._game.running else wait
 
     def draw(self) -> Canvas:
         if not (self._paused or self._quitting):

@@ -27,7 +27,7 @@ class Snapshot(NamedTuple):
     reach: int = 0
     finished: float | None = None
     # A game in play may leave out of `record` this many characters of moves, already stored.
-    moves_left_out: int = 0
+    characters_left_out: int = 0
 
 
 class PlayStatus(NamedTuple):
@@ -39,21 +39,21 @@ class PlayStatus(NamedTuple):
     saved: Start | None = None
 
 
-def write(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> int:
+def write(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> int:
     """Store a game, and return how many characters of moves its next snapshot may leave out."""
     row = db.execute(
         "SELECT id, owner, finished FROM games WHERE token = ?", (snapshot.token,)
     ).fetchone()
-    if row is None and snapshot.moves_left_out:
+    if row is None and snapshot.characters_left_out:
         players.find_or_add(db, player)  # This raises if the game went with its player.
         return 0
-    game_id, owner, finished = row or (_add(db, player, call, snapshot), call, None)
-    if owner != call:
+    game_id, owner, finished = row or (_add(db, player, call_number, snapshot), call_number, None)
+    if owner != call_number:
         raise WriteRefused(Reason.NEWER_CALL)
     if finished is not None:
         return 0
     if snapshot.finished is None:
-        return _save_progress(db, game_id, snapshot)
+        return _write_checkpoint(db, game_id, snapshot)
     finished_on = date.fromtimestamp(snapshot.finished).isoformat()
     db.execute(
         "UPDATE games SET finished = ?, date = ?, score = ?, reach = ? WHERE id = ?",
@@ -69,7 +69,7 @@ def write(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> int
     return 0
 
 
-def _add(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> int:
+def _add(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> int:
     player_id = players.find_or_add(db, player)
     if players.is_banned(db, player_id):
         raise WriteRefused(Reason.BANNED)
@@ -78,16 +78,16 @@ def _add(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> int:
     game_id = db.execute(
         """INSERT INTO games (token, player, game, daily, day, owner, score, reach, record)
            VALUES (?, ?, ?, ?, ?, ?, 0, 0, '')""",
-        (snapshot.token, player_id, snapshot.game, snapshot.daily, snapshot.day, call),
+        (snapshot.token, player_id, snapshot.game, snapshot.daily, snapshot.day, call_number),
     ).lastrowid
     assert game_id is not None
     return game_id
 
 
-def _save_progress(db: Database, game_id: int, snapshot: Snapshot) -> int:
+def _write_checkpoint(db: Database, game_id: int, snapshot: Snapshot) -> int:
     heading, line_end, moves = snapshot.record.partition("\n")
     stored = records.moves_length(db, game_id)
-    overlap = stored - snapshot.moves_left_out
+    overlap = stored - snapshot.characters_left_out
     if not 0 <= overlap <= len(moves):
         # Either this snapshot is older than what is stored, or the store has lost earlier moves,
         # as when a backup is restored. The answer tells the call what to send next time.
@@ -97,14 +97,14 @@ def _save_progress(db: Database, game_id: int, snapshot: Snapshot) -> int:
         (snapshot.score, snapshot.reach, heading + line_end, game_id),
     )
     records.append_moves(db, game_id, stored, moves[overlap:])
-    return snapshot.moves_left_out + len(moves)
+    return snapshot.characters_left_out + len(moves)
 
 
-def begin_daily(db: Database, player: PlayerRef, call: int, snapshot: Snapshot) -> bool:
+def begin_daily(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> bool:
     """Return False if the player has had an attempt already, perhaps on another node."""
     if play_status(db, player, snapshot.game, snapshot.day).daily_score is not None:
         return False
-    write(db, player, call, snapshot)
+    write(db, player, call_number, snapshot)
     return True
 
 
@@ -113,9 +113,11 @@ def seed_for(db: Database, game: str, day: str) -> str:
     return daily_seed(secret, game, day)
 
 
-def claim_unfinished(db: Database, player: PlayerRef, call: int) -> list[tuple[Snapshot, bool]]:
+def claim_unfinished(
+    db: Database, player: PlayerRef, call_number: int
+) -> list[tuple[Snapshot, bool]]:
     """The player's unfinished games, and for each whether this call now owns it."""
-    values = {"player": players.find(db, player), "call": call}
+    values = {"player": players.find(db, player), "call": call_number}
     db.execute(
         """UPDATE games SET owner = :call
            WHERE player = :player AND finished IS NULL AND owner < :call""",
@@ -127,7 +129,10 @@ def claim_unfinished(db: Database, player: PlayerRef, call: int) -> list[tuple[S
         values,
     ).fetchall()
     return [
-        (Snapshot(token, game, daily, day, records.read(db, game_id), score, reach), owner == call)
+        (
+            Snapshot(token, game, daily, day, records.read(db, game_id), score, reach),
+            owner == call_number,
+        )
         for game_id, token, game, daily, day, score, reach, owner in rows
     ]
 

@@ -129,7 +129,7 @@ def read(db: Database, player_id: int) -> Player:
     return Player(PlayerId(player_id, token, name), bool(banned), options, last_call)
 
 
-def arrive(db: Database, player: PlayerRef, call: int, now: float) -> Player:
+def arrive(db: Database, player: PlayerRef, call_number: int, now: float) -> Player:
     """Note a call, and make it the owner of the player's unfinished games.
 
     The `last_call` that is returned is the one before this.
@@ -150,7 +150,7 @@ def arrive(db: Database, player: PlayerRef, call: int, now: float) -> Player:
     db.execute(
         """UPDATE games SET owner = :call WHERE player = :player AND finished IS NULL
            AND owner NOT BETWEEN :call AND (strftime('%s', 'now') + 1) * 1000000""",
-        {"call": call, "player": player_id},
+        {"call": call_number, "player": player_id},
     )
     return before
 

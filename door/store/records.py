@@ -1,7 +1,7 @@
 """Where a game's record is kept.
 
 A finished game has its whole record in its row. A game in play has only the record's heading
-there. Its moves are pieces in the `moves` table, so that each save writes only what is new.
+there. Its moves are pieces in the `moves` table, so that each checkpoint writes only what is new.
 """
 
 from door.store.database import Database

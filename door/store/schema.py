@@ -74,7 +74,7 @@ MIGRATIONS = [
     ) WITHOUT ROWID
     """,
     """
-    -- The moves of each game in play, in the pieces in which they were saved.
+    -- The moves of each game in play, in the pieces in which they were stored.
     CREATE TABLE moves (
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
         position INTEGER NOT NULL, -- how many characters of moves come before this piece

@@ -104,7 +104,7 @@ def _start(value: Any) -> Start | None:
 # Each argument is checked and rebuilt by the name of its parameter.
 _DECODERS: dict[str, Callable[[Any], object]] = {
     "player": _player,
-    "call": lambda value: _of_type(int, value),
+    "call_number": lambda value: _of_type(int, value),
     "snapshot": _snapshot,
     "game": _game_name,
     "start": _start,

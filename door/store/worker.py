@@ -55,7 +55,7 @@ class StoreWorker:
         key = job.options.key or job
         deadline = self._loop.time() + job.options.timeout
         if replaced := self._queue.get(key):
-            # Keep the replaced job's deadline. If each save reset it, a failure would never be
+            # Keep the replaced job's deadline. If each checkpoint reset it, a failure would never be
             # reported.
             deadline = min(deadline, replaced.deadline)
         self._queue[key] = _QueuedJob(job, reply, deadline)

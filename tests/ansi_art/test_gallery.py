@@ -5,9 +5,9 @@ import pytest
 from ansi_art.canvas import HEIGHT, Canvas
 from ansi_art.gallery import Gallery
 from ansi_art.reader import MAX_BYTES, read_ans
-from games.catalogue import game_pictures
+from games.catalogue import DICE, RAMPCUBE
 
-BUILT_IN = Gallery(None, game_pictures())
+BUILT_IN = Gallery(None, DICE.pictures | RAMPCUBE.pictures)
 ROWS = {name: picture.rows for name, picture in BUILT_IN.contents.items()}
 
 

@@ -66,10 +66,10 @@ class Wire:
         return self.until(lambda: self.at_end)
 
     def to_menu(self):
-        return self.expect("to begin").send("\r").expect("Practice dice")
+        return self.expect("to begin").send("\r").expect("Your record")
 
     def as_guest(self):
-        return self.expect("to begin").send("\r\r").expect("Practice dice")
+        return self.expect("to begin").send("\r\r").expect("Your record")
 
     def play_dice(self):
         board = set(range(1, 10))
@@ -105,7 +105,7 @@ class Client(Wire):
 
     def sign_up(self, handle, password="secret"):
         self.expect("to begin").send(f"\r{handle}\r{password}\r{password}\r")
-        return self.expect("Practice dice")
+        return self.expect("Your record")
 
     def reset(self):
         self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))

@@ -106,6 +106,16 @@ def test_a_move_that_a_record_cannot_hold_is_refused_before_it_is_made(move):
     assert not made.called
 
 
+def test_a_game_that_breaks_the_protocol_is_caught_before_its_score_is_stored():
+    deaf, fractional = new_match(1), new_match(1)
+    deaf.game.play, deaf.game.would_ignore = Mock(), lambda move: True
+    with pytest.raises(RuntimeError, match="must be over"):
+        deaf.play("q")
+    fractional.game.now = 0.5
+    with pytest.raises(TypeError, match="whole milliseconds"):
+        fractional.play("q")
+
+
 def test_a_start_that_a_record_cannot_hold_is_refused():
     with pytest.raises(IllegalMove, match="whole numbers"):
         Recorder(RAMPCUBE, "seed", {"level": 2.0})

@@ -39,9 +39,9 @@ def test_it_keeps_its_result_and_its_record(name):
 
 def test_every_version_has_records_that_use_every_kind_of_move():
     used = {
-        (spec.name, version): set()
-        for spec in GAMES.values()
-        for version in range(1, spec.rules.RULES_VERSION + 1)
+        (name, version): set()
+        for name, _ in KINDS_OF_MOVE
+        for version in range(1, GAMES[name].rules.RULES_VERSION + 1)
     }
     for record in RECORDS.values():
         used[record.game, record.rules].update(re.findall(r"\d:(\S)", record.moves))

@@ -93,7 +93,7 @@ class Node:
         stored = self._token and self._stored()
         self._until(lambda text: "to begin" in text)
         self._door.send("\r")
-        self._until(lambda text: "Resume it?" in text or "Practice dice" in text)
+        self._until(lambda text: "Resume it?" in text or "Your record" in text)
         offered = "Resume it?" in self._door.text
         if self._token and not (stored and stored.finished):
             self.tally["offered" if offered else "lost"] += 1
@@ -146,7 +146,7 @@ class Node:
 
     def _read_the_score(self):
         self._until(lambda text: "Game over" in text)
-        while "Practice dice" not in (before := self._door.text):
+        while "Your record" not in (before := self._door.text):
             self._note_any_score()
             self._door.send("\r")
             self._until(lambda text, before=before: text != before)

@@ -21,4 +21,5 @@ SUMMIT = GameSpec(
     initials=True,
     saves=True,
     practice=True,
+    hints=True,
 )

@@ -4,10 +4,10 @@ import sys
 from argparse import Namespace
 
 from door.bulletins.publish import bulletin_files, publish
-from door.cli.store_access import make_store, today
 from door.cli.setup import enigma, mystic, synchronet, wwiv
 from door.cli.setup.host import Host, NothingFits
 from door.cli.setup.installation import Installation, find_installation
+from door.cli.store_access import make_store, today
 from door.errors import RampdoorError
 from door.names import printable
 from games.catalogue import tagline, titles

@@ -55,7 +55,7 @@ def test_calling_again_does_not_reset_wrong_passwords(serve):
     server.call().sign_up("Alice")
     server.call("127.0.0.2").send("\rAlice\rguess\r").expect("wrong password").close()
     assert "Too many wrong" in server.call("127.0.0.2").send("\rAlice\rsecret\r").to_the_end().text
-    server.call("127.0.0.3").send("\rAlice\rsecret\r").expect("Practice dice")
+    server.call("127.0.0.3").send("\rAlice\rsecret\r").expect("Your record")
 
 
 def test_a_burst_within_the_input_rate_is_taken(serve):
@@ -66,7 +66,7 @@ def test_a_burst_within_the_input_rate_is_taken(serve):
 def backed_up(server):
     """A caller who asks for repaints and reads none, until the server has to hold its frames."""
     caller = server.call(receive_buffer=1024).send("\r\r")
-    (end,) = eventually(lambda: list(server.server.runtime.calls))
+    (end,) = eventually(lambda: list(server.server.runtime.call_enders))
     line = end.__self__._line
     samples = deque([False], 12)  # the kernel takes a moment to show that it is really full
     eventually(lambda: samples.append(caller.send("\x0c") and line._backed_up) or all(samples))
@@ -152,7 +152,7 @@ def test_a_closed_call_is_freed_without_a_collection(serve, request, leave):
     request.addfinalizer(gc.enable)
     server = serve()
     caller = server.call().as_guest().send("r\r").expect("Target")
-    call = next(iter(server.server.runtime.calls)).__self__
+    call = next(iter(server.server.runtime.call_enders)).__self__
     parts = [weakref.ref(part) for part in (call, call.call, call._line._options._writer)]
     del call
     leave(caller)

@@ -122,10 +122,10 @@ def test_xtrn_picks_the_game(server, terminal, words):
 
 def test_a_greeting_may_come_a_byte_at_a_time_with_keys_behind_it(server):
     caller = server.call("127.0.0.3", listener=1)
-    (end,) = eventually(lambda: list(server.server.runtime.calls))
+    (end,) = eventually(lambda: list(server.server.runtime.call_enders))
     for byte in b"\0\0Ren\x82\0ansi\0\r":
         server.loop.call_soon_threadsafe(end.__self__.receive, bytes([byte]))
-    caller.expect("Practice dice").expect("[OPEN]René")
+    caller.expect("Your record").expect("[OPEN]René")
 
 
 def test_the_window_size_is_asked_for_in_urgent_data_that_is_not_shown(server):
@@ -138,7 +138,7 @@ def test_the_window_size_is_asked_for_in_urgent_data_that_is_not_shown(server):
 
 def test_a_window_size_may_come_a_byte_at_a_time(server):
     caller = server.call("127.0.0.3", listener=1)
-    (end,) = eventually(lambda: list(server.server.runtime.calls))
+    (end,) = eventually(lambda: list(server.server.runtime.call_enders))
     for byte in b"\0\0Ann\0ansi\0\xff\xffss\0\x0a\0\x28\xff\xff\xff\xff":
         server.loop.call_soon_threadsafe(end.__self__.receive, bytes([byte]))
     caller.expect("40x10")

@@ -56,7 +56,7 @@ def test_a_real_client_plays_a_game(serve, host, command):
         ("\r", "Handle"),
         ("Alice\r", "New password"),
         ("secret\r", "again"),
-        ("secret\r", "Practice dice"),
+        ("secret\r", "Your record"),
         ("d\r", "Round 1"),
     ]:
         client.send(keys).expect(answer)

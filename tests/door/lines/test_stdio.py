@@ -24,7 +24,7 @@ def left_as_found(door):
 def test_a_whole_call_on_a_cooked_pty_shows_each_thing_once_and_keeps_no_password(host):
     door = host.on_pty(LANG="C").expect("Time left")
     assert door.raw.count(b"Time left") == 1
-    score = door.send(" ").expect("Practice dice").send("d\r").play_dice()
+    score = door.send(" ").expect("Your record").send("d\r").play_dice()
     door.send("\rr\r\r").expect("Target 550").send("\x03\x13\x1a\x1czzzqy").expect("Game over")
     assert door.send("\r\rq\r").wait() == 0 and door.process.stderr.read() == b""
     assert left_as_found(door)
@@ -37,7 +37,7 @@ def test_a_whole_call_on_a_cooked_pty_shows_each_thing_once_and_keeps_no_passwor
 
 def test_on_pipes_any_key_is_enough_and_a_utf8_locale_still_gets_cp437(host):
     host.drop("DOOR32.SYS", door32(comm_type=2, socket_handle=-1))
-    door = host.on_pipes(LANG="C.UTF-8").expect("to begin").send(" ").expect("Practice dice")
+    door = host.on_pipes(LANG="C.UTF-8").expect("to begin").send(" ").expect("Your record")
     assert "█" in door.text and "█".encode() not in door.raw
     for byte in b"\xff\xfbq\xff\xfa\x18\0qq\xff\xf0d\r\n":
         door.send(bytes([byte])).read(0.002)
@@ -52,7 +52,7 @@ def test_play_uses_this_terminal_follows_its_size_and_stops_on_ctrl_c(host):
     termios.tcsetwinsize(door.reading, (10, 40))
     door.expect("40x10")
     termios.tcsetwinsize(door.reading, (30, 100))
-    assert door.expect("Practice dice").send("\x03").wait() == 0
+    assert door.expect("Your record").send("\x03").wait() == 0
     assert left_as_found(door)
 
 
@@ -80,7 +80,7 @@ def test_a_closed_pty_suspends_the_game_within_a_second(host, controlling):
 
 @pytest.mark.parametrize(
     ("keys", "words"),
-    [("\r", "Practice dice"), ("\rr\rqy", "Your initials")],
+    [("\r", "Your record"), ("\rr\rqy", "Your initials")],
     ids=["at the menu", "at name entry"],
 )
 def test_end_of_file_frees_the_node_within_a_second(host, keys, words):

@@ -37,7 +37,7 @@ def test_what_is_typed_is_echoed_once_and_a_password_never(serve):
     server = serve()
     caller = server.call().send("\rabc").expect("abc")
     assert caller.text.count("abc") == 1
-    caller.send("\rxyzzy\rxyzzy\r").expect("Practice dice").close()
+    caller.send("\rxyzzy\rxyzzy\r").expect("Your record").close()
     server.logs("call: player='abc'")
     assert b"xyzzy" not in caller.raw + server.log.encode() + server.data.store.path.read_bytes()
 
@@ -103,7 +103,7 @@ def test_compressed_input_is_never_inflated(serve):
 def test_the_terminal_is_named_and_measured_however_its_answers_are_split(serve):
     server = serve()
     caller = server.call().expect("to begin")
-    line = next(iter(server.server.runtime.calls)).__self__._line
+    line = next(iter(server.server.runtime.call_enders)).__self__._line
     for byte in WILL + TTYPE + sub(TTYPE, b"\0Odd\x1b[2J\n") + sub(NAWS, b"\0\x84\0\x32"):
         server.loop.call_soon_threadsafe(line.receive, bytes([byte]))
     caller.until(lambda: sub(TTYPE, b"\x01") in caller.raw).close()

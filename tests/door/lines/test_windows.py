@@ -82,7 +82,7 @@ def test_input_may_be_copied_into_the_buffer_as_it_is_on_windows(serve):
     server = serve()
     with socket.create_connection(("127.0.0.1", server.server.ports[0])) as line:
         wire = ThreadedWire(line.recv, line.sendall).expect("to begin")
-        (end,) = server.server.runtime.calls
+        (end,) = server.server.runtime.call_enders
         protocol = end.__self__._line
         protocol.get_buffer(1)[:1] = b"\r"
         server.loop.call_soon_threadsafe(protocol.buffer_updated, 1)

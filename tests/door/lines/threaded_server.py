@@ -43,7 +43,7 @@ class ThreadedServer:
         self._run(self._listen(drop_file and str(drop_file), nodes))
 
     log = property(lambda self: self._caplog.text)
-    calls = property(lambda self: len(self.server.runtime.calls))
+    calls = property(lambda self: len(self.server.runtime.call_enders))
 
     def _run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(10)

@@ -7,4 +7,4 @@ def test_being_passed_at_a_game_that_has_been_removed_is_not_news(board):
     for table in ("games", "bests"):
         board.sql(f"UPDATE {table} SET game = 'removed'")
     text = board.at_menu().text
-    assert "Practice dice" in text and "passed you" not in text
+    assert "Your record" in text and "passed you" not in text

@@ -17,7 +17,7 @@ def test_a_whole_game_lands_on_the_bulletin(board):
     assert "Game over" in caller.type("\r").text
     assert [(s.player, s.score) for s in board.scores()] == [("Tester", recorder.game.score)]
     assert str(recorder.game.score).encode() in board.bulletin()
-    assert "Practice dice" in caller.type("\r").text
+    assert "Your record" in caller.type("\r").text
 
 
 @pytest.mark.parametrize("key", [" ", "\r"])
@@ -109,4 +109,4 @@ def test_the_game_flag_skips_the_menu_and_leaving_the_game_leaves_the_door(board
     caller = board.call(game="dice").type("\r")
     assert "Round 1 of 5" in caller.text
     assert caller.type("qy\r").wait(2000).ending.logged == "left"
-    assert b"Practice dice" not in caller.received
+    assert b"Your record" not in caller.received

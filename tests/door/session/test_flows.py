@@ -36,7 +36,7 @@ def test_keyword_arguments_reach_the_function(board, kind):
 
 def test_a_kept_write_takes_keyword_arguments(board):
     def body(call):
-        return call.jobs.keep(players.arrive, call.player, now=77.0, call=call.number)
+        return call.jobs.keep(players.arrive, call.player, now=77.0, call_number=call.number)
 
     assert outcome(board, body).ref.name == "Tester"
     assert board.sql("SELECT last_call FROM players") == [(77,)]

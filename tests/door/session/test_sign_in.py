@@ -13,7 +13,7 @@ def signed_up(board, handle="Tester", **info):
 
 
 def at_menu_as(caller, name):
-    return "Practice dice" in caller.text and caller.lines[23].startswith(f" {name} ")
+    return "Your record" in caller.text and caller.lines[23].startswith(f" {name} ")
 
 
 def test_a_new_handle_makes_an_account_that_any_case_signs_in_to(board):

@@ -62,7 +62,7 @@ def test_writing_twice_is_the_same_as_writing_once(sample):
 
 def test_a_game_in_play_is_stored_as_pieces_that_read_as_one_record(sample):
     def save(record, left_out):
-        return sample.do(games.write, ANN, 1, snapshot(record=record, moves_left_out=left_out))
+        return sample.do(games.write, ANN, 1, snapshot(record=record, characters_left_out=left_out))
 
     assert save("first\n0:a ", 0) == 4
     assert save("second\n0:a 0:b ", 0) == 8  # The call had not yet heard that the first was stored.

@@ -23,7 +23,7 @@ def leave(sample, function, *args, **kwargs):
 
 
 def test_keyword_arguments_are_spooled_too(sample):
-    leave(sample, games.write, ANN, snapshot=FINISHED, call=1)
+    leave(sample, games.write, ANN, snapshot=FINISHED, call_number=1)
     assert spool.collect(sample.store) and sample.table() == [("Ann", 100)]
 
 
