@@ -55,8 +55,8 @@ class StoreWorker:
         key = job.options.key or job
         deadline = self._loop.time() + job.options.timeout
         if replaced := self._queue.get(key):
-            # Keep the replaced job's deadline. If each checkpoint reset it, a failure would never be
-            # reported.
+            # Keep the replaced job's deadline. If each checkpoint reset it, a failure would never
+            # be reported.
             deadline = min(deadline, replaced.deadline)
         self._queue[key] = _QueuedJob(job, reply, deadline)
         self._start_batch_within(GATHER_SECONDS if job.options.background else 0)
