@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
-from ansi_art.reader import MAX_BYTES, ArtError, read_ans
+from ansi_art.reader import MAX_BYTES, ArtError, read_ans, read_drawing
 
 log = logging.getLogger("rampdoor")
 
@@ -67,7 +67,11 @@ class Gallery:
                     if not path.is_file():
                         raise ArtError("it is not an ordinary file")
                     with path.open("rb") as file:
-                        return read_ans(file.read(MAX_BYTES + 1))
+                        drawing = read_drawing(file.read(MAX_BYTES + 1), self.contents[name].rows)
                 except (ArtError, OSError) as error:
                     log.warning("Using the built-in art instead of %s: %s", path, error)
+                else:
+                    if drawing.losses:
+                        log.warning("Using %s, but %s", path, "; ".join(drawing.losses))
+                    return drawing.rows
         return None

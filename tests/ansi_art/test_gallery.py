@@ -4,7 +4,7 @@ import pytest
 
 from ansi_art.canvas import HEIGHT, Canvas
 from ansi_art.gallery import Gallery
-from ansi_art.reader import MAX_BYTES, read_ans
+from ansi_art.reader import MAX_BYTES, read_ans, read_drawing
 from games.catalogue import DICE, RAMPCUBE
 
 BUILT_IN = Gallery(None, DICE.pictures | RAMPCUBE.pictures)
@@ -18,6 +18,7 @@ def test_each_built_in_picture_has_a_sauce_record_and_fits_its_rows(name):
     assert path.stem == name
     assert data[-128:].startswith(b"SAUCE00")
     assert len(read_ans(data)) <= ROWS[name]
+    assert read_drawing(data, ROWS[name]).losses == []
 
 
 @pytest.mark.parametrize("file_name", ["title.ans", "TITLE.ANS", "Title.Ans"])
@@ -31,6 +32,14 @@ def test_the_sysops_picture_is_used_in_any_letter_case(tmp_path, file_name):
 def test_a_tall_picture_is_cut_to_leave_room_for_the_doors_text(tmp_path):
     (tmp_path / "help.ans").write_bytes(b"x\r\n" * 40)
     assert Gallery(tmp_path).page("help").lines().count("x") == ROWS["help"]
+
+
+def test_a_very_tall_picture_gives_its_top_rows_and_the_log_says_so(tmp_path, caplog):
+    row = b"\x1b[38;2;170;0;0mx" * 79
+    (tmp_path / "title.ans").write_bytes(b"\r\n".join([row] * 120))
+    assert Gallery(tmp_path).page("title").lines().count("x" * 79) == 18
+    (line,) = caplog.messages
+    assert line.endswith("title.ans, but only its top 18 rows are shown")
 
 
 @pytest.mark.parametrize(
