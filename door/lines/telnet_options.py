@@ -8,7 +8,7 @@ import asyncio
 from contextlib import suppress
 
 from telnetlib3 import TelnetWriter
-from telnetlib3.telopt import BINARY, DO, ECHO, IAC, NAWS, SGA, TTYPE, WILL
+from telnetlib3.telopt import BINARY, DO, DONT, ECHO, IAC, NAWS, SGA, TTYPE, WILL, WONT
 
 from door.lines.telnet_parser import Negotiation
 
@@ -27,9 +27,15 @@ class TelnetOptions:
             self._writer.iac(verb, option)
 
     def answer(self, request: Negotiation) -> None:
+        writer, verb, option = self._writer, bytes([request.verb]), bytes([request.option])
+        # RFC 854 wants an answer when an option that was on is turned off. telnetlib3 gives none.
+        if verb == DONT and writer.local_option.enabled(option):
+            writer.iac(WONT, option)
+        elif verb == WONT and writer.remote_option.enabled(option):
+            writer.iac(DONT, option)
         with suppress(ValueError):  # The request made no sense, and needs no answer.
-            for byte in (IAC, bytes([request.verb]), bytes([request.option])):
-                self._writer.feed_byte(byte)
+            for byte in (IAC, verb, option):
+                writer.feed_byte(byte)
 
     def close(self) -> None:
         # The writer's private tables refer back to it, so only the garbage collector could free

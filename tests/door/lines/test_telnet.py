@@ -73,6 +73,21 @@ def test_other_options_are_refused_and_the_call_goes_on(serve, asked, answer):
 
 
 @pytest.mark.parametrize(
+    ("agree", "withdraw", "answer", "option"),
+    [
+        *((DO, DONT, WONT, option) for option in (b"\x01", b"\0", b"\x03")),
+        *((WILL, WONT, DONT, option) for option in (b"\0", TTYPE, NAWS)),
+    ],
+)
+def test_turning_an_option_off_is_answered_once(serve, agree, withdraw, answer, option):
+    server = serve()
+    caller = server.call().send(agree + option + (withdraw + option) * 2 + b"\rabc").expect("abc")
+    assert caller.raw.count(answer + option) == 1
+    # A refusal of the door's own offer is itself an answer, and answering it could start a loop.
+    assert answer + option not in server.call().send(withdraw + option + b"\rabc").expect("abc").raw
+
+
+@pytest.mark.parametrize(
     "noise",
     [
         pytest.param(b"\x16", id="like TLS"),
