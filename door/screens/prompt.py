@@ -1,5 +1,7 @@
 """One line of typing."""
 
+import unicodedata
+
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, LIGHT_CYAN, LIGHT_RED, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
@@ -14,7 +16,8 @@ _FIELD_WIDTH = 32
 def edit(text: str, key: str, limit: int) -> str:
     if key == "backspace":
         return text[:-1]
-    return (text + key)[:limit] if len(key) == 1 else text
+    # Some keyboards send a letter and its accent separately, and it must mean the same from them.
+    return unicodedata.normalize("NFC", text + key)[:limit] if len(key) == 1 else text
 
 
 def field(text: str, width: int) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ansi_art.canvas import WIDTH
 from ansi_art.widgets import unstressed
 from door.screens.layout import in_pairs
-from door.screens.page import Page
+from door.screens.page import ENTER, Page
 from door.session.call import Call
 from games.catalogue import GAMES, tagline
 from games.spec import GameSpec
@@ -25,14 +25,16 @@ def _credits(specs: Sequence[GameSpec]) -> str:
 class Title(Page):
     def __init__(self, call: Call) -> None:
         lines = [f"[Rampdoor]: {tagline()}", *map(_credits, in_pairs(list(GAMES.values())))]
-        other_way = "ANSI" if call.terminal.display.plain else "plain text, for screen readers"
-        switch = f"  [P] {other_way}" if call.info.ansi else ""
+        switch = "  [P] plain text, for screen readers" if call.info.ansi else ""
         super().__init__(call, "title", lines, f"Press [Enter] to begin{switch}")
 
     def describe(self) -> list[str]:
         *lines, _ = super().describe()
         switch = ", or P for ANSI" if self.call.info.ansi else ""
+        if self.call.terminal.display.plain_for_size:
+            lines.append("Enlarge the window to 80x24 for ANSI.")
+            switch = ""
         return [*lines, f"Press Enter to begin{switch}."]
 
     def press(self, key: str) -> None:
-        self.close(key.lower())
+        self.close(ENTER if self.call.terminal.display.plain_for_size else key.lower())

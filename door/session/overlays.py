@@ -1,5 +1,6 @@
 """What the session draws over any screen: the status line, a warning about size and the goodbye."""
 
+import textwrap
 from functools import lru_cache
 
 from ansi_art.canvas import HEIGHT, WIDTH, Canvas, cells
@@ -22,13 +23,21 @@ def status_line(name: str, board: str, minutes_left: int | None, alert: str) -> 
 
 def too_small(columns: int, rows: int) -> Canvas:
     canvas = Canvas()
-    lines = (
+    phrases = [
         "Window too small:",
         f"{columns}x{rows}, not {WIDTH + 1}x{HEIGHT}.",
-        "Enlarge it, or press",
-    )
-    for y, line in enumerate((*lines, "Enter to go on", "or Q to leave.")[:rows]):
-        canvas.text(0, y, line[: columns - 1], WHITE if y else YELLOW)
+        # A scroll region that an earlier program left behind makes a large window measure small.
+        "Enlarge it, reset the terminal, or press",
+        "P for plain text,",
+        "Enter to go on",
+        "or Q to leave.",
+    ]
+    width = min(WIDTH, columns - 1)
+    lines = [line for phrase in phrases for line in textwrap.wrap(phrase, width)]
+    if len(lines) > rows:
+        lines = textwrap.wrap(" ".join(phrases), width)
+    for y, line in enumerate(lines[:rows]):
+        canvas.text(0, y, line, WHITE if y else YELLOW)
     return canvas
 
 

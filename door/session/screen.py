@@ -34,7 +34,10 @@ class Screen(ABC, Generic[T]):
 
     @abstractmethod
     def describe(self) -> list[str]:
-        """Say the same in plain lines. The last line is the prompt."""
+        """Say the same in plain lines. The last line is the prompt.
+
+        An answer that is typed and then finished with Enter is shown after the prompt's colon.
+        """
 
     def tick(self) -> None:
         """Catch up with the call's clock. This is called before every key and every frame."""

@@ -8,16 +8,19 @@ from collections import deque
 from collections.abc import Coroutine
 from typing import Any
 
-from ansi_art.canvas import BLANK_ROW, HEIGHT, WIDTH, Canvas
+from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
 from door.session import overlays
 from door.session.call import Call
 from door.session.endings import LEFT, EndCall, Ending
 from door.session.screen import NextTurn, Screen
 from door.store.job import Job
-from door.terminal.keys import CursorReport, KeyDecoder
+from door.terminal.keys import CursorReport, KeyDecoder, SyncTermReport
+from door.terminal.plain import split_prompt
+from door.terminal.whole_lines import LINE_END, keys_to_skip, mark_line_ends
 
 MAX_TYPE_AHEAD = 4096
 _KEYS_A_TURN = 16  # The rest of a burst is played once other callers have had their turn.
+_MAX_UNSENT_BYTES = 16_384  # Beyond this, screens that were typed past are not printed.
 _SILENT_WAIT_MS = 500  # After waiting this long for a job, the caller is asked to be patient.
 
 Flow = Coroutine[Any, Any, Ending]
@@ -41,6 +44,9 @@ class Session:
         self._last_screen: Screen[Any] | None = None
         self._last_canvas = Canvas()
         self._last_lines = [""]
+        self._unsent = b""  # This is the plain text of screens that were typed past.
+        self._typing_answer = False  # The last keys went into an answer that Enter finishes.
+        self._mid_line = False  # A line was begun in plain text, and more of its keys are waiting.
         self._step_flow()
 
     @property
@@ -95,19 +101,55 @@ class Session:
 
     def _decode(self, data: bytes) -> None:
         call, terminal = self.call, self.call.terminal
-        self._decoder.utf8 = terminal.display.encoding == "utf-8"
+        self._decoder.encoding = terminal.display.answered_encoding
+        keys = []
         for event in self._decoder.feed(data, call.clock.elapsed):
             if isinstance(event, str):
                 # Only keys count as activity. A terminal's replies could keep a call up for ever.
                 call.limits.note_activity(call.clock.elapsed)
-                if len(self._keys) < MAX_TYPE_AHEAD:
-                    self._keys.append(event)
+                keys.append(event)
             elif isinstance(event, CursorReport):
                 terminal.receive_report(event)
-            else:
+            elif isinstance(event, SyncTermReport):
                 terminal.display.syncterm = True
+        # Clients that send whole lines end them with LF. A bare CR is a key that was typed ahead.
+        if len(keys) > 1 and b"\n" in data:
+            keys = mark_line_ends(keys)
+        self._keys += keys[: MAX_TYPE_AHEAD - len(self._keys)]
 
     def _press(self, screen: Screen[Any], key: str) -> None:
+        if self.call.terminal.display.plain or self._mid_line:
+            self._press_in_plain_text(screen, key)
+        else:
+            self._deliver(screen, "enter" if key == LINE_END else key)
+
+    def _press_in_plain_text(self, screen: Screen[Any], key: str) -> None:
+        """Every screen is printed before it takes a key, and a line's Enter answers only once."""
+        display = self.call.terminal.display
+        if key == LINE_END:
+            self._mid_line = False
+            if not self._typing_answer:
+                # The client's own echo has moved the cursor on, away from any prompt.
+                display.repeat_prompt()
+                return
+            key = "enter"
+        # An answer that comes all at once is not echoed, because its client has shown it already.
+        if display.plain and not self._typing_answer and len(self._unsent) < _MAX_UNSENT_BYTES:
+            self._unsent += self._print(self._alert())
+        question, typed = split_prompt(screen.describe())
+        self._deliver(screen, key)
+        if key == "enter" or screen is not self.screen:
+            self._typing_answer = False
+        else:
+            new_question, new_typed = split_prompt(screen.describe())
+            still_typing = self._typing_answer or new_typed != typed
+            self._typing_answer = still_typing and new_question == question
+        if not (self._typing_answer or self._mid_line or key == "enter"):
+            for _ in range(keys_to_skip(key, self._keys)):
+                self._keys.popleft()
+        self._mid_line = bool(self._keys) and key != "enter"
+
+    def _deliver(self, screen: Screen[Any], key: str) -> None:
         self.call.tell("")
         display = self.call.terminal.display
         if key == "repaint":
@@ -117,7 +159,9 @@ class Session:
             if screen.done:
                 self._step_flow()
         elif key == "enter":
-            display.resize(WIDTH + 1, HEIGHT)
+            display.ignore_size()
+        elif key in ("p", "P"):
+            display.use_plain_while_small()
         elif key in ("q", "Q"):
             self.end(LEFT)
 
@@ -128,18 +172,23 @@ class Session:
         self._frame_is_overdue = elapsed < pacer.ready_at
         if self._frame_is_overdue:
             return b""
-        alert = call.limits.warning or call.status_message
-        if self.screen is None and elapsed >= self._awaited_since + _SILENT_WAIT_MS:
-            alert = "One moment, please."
+        alert = self._alert()
         if not (self.screen or self._last_screen or alert):
             return b""
-        if display.plain:
-            out = self._print(alert)
-        else:
-            out = display.paint(self._draw(alert), elapsed, pacer.budget)
+        out, self._unsent = self._unsent, b""
+        if not display.plain:
+            out += display.paint(self._draw(alert), elapsed, pacer.budget)
+        elif not (self._keys and self.screen):
+            out += self._print(alert)
         pacer.sent(len(out), elapsed, whole=not display.unfinished)
         self._frame_is_overdue = pacer.catching_up
         return out
+
+    def _alert(self) -> str:
+        call = self.call
+        if self.screen is None and call.clock.elapsed >= self._awaited_since + _SILENT_WAIT_MS:
+            return "One moment, please."
+        return call.limits.warning or call.status_message
 
     def _print(self, alert: str) -> bytes:
         if self.screen:
@@ -185,11 +234,11 @@ class Session:
         """The last bytes of a call. They say why it ended, and put the terminal back."""
         call, display = self.call, self.call.terminal.display
         if not (self.ending and self.ending.told):
-            return display.leave()
+            return self._unsent + display.leave()
         words = [self.ending.told]
         if call.history.left_suspended:
             words.append("Your game will be waiting for you.")
-        if display.plain:
-            return display.print(None, words) + display.leave()
+        if display.plain or display.too_small:
+            return self._unsent + display.print(None, words) + display.leave()
         canvas = overlays.last_words(self._draw(""), words)
         return display.paint(canvas, call.clock.elapsed, 0) + display.leave()

@@ -14,8 +14,9 @@ _ASK_POSITION = b"\x1b[6n"
 # This prints a UTF-8 half block, black on black. It moves the cursor one cell on a UTF-8 terminal,
 # and three on any other.
 _ASK_ENCODING = b"\x1b[30m\xe2\x96\x80" + _ASK_POSITION
-# The column that the terminal reports gives its encoding, and rules the other one out.
-_ANSWERS = {2: ("utf-8", "cp437"), 4: ("cp437", "utf-8")}
+# The column that the terminal reports gives its encoding. If the block took any other number of
+# cells, as it does where blocks are drawn double width, only ASCII will line up.
+_ANSWERS = {**dict.fromkeys(range(3, 11), "ascii"), 2: "utf-8", 4: "cp437"}
 _ASK_SIZE = b"\x1b[255B\x1b[255C" + _ASK_POSITION
 
 
@@ -28,8 +29,10 @@ class Display:
         self.syncterm = False
         self._answered = False  # A terminal that has answered certainly has ANSI.
         self.art_from = art_from if forced == "auto" else 0
-        self._detected = guess
-        self._disproved = ""  # The terminal's answer rules this encoding out.
+        self._guess = guess
+        self.answered_encoding = ""
+        self._text_width = WIDTH
+        self._wants_plain = self._plain_while_small = False
         self._painter = Painter()
         self._printer = PlainPrinter()
         self._speaker = Speaker()
@@ -40,15 +43,30 @@ class Display:
 
     def choose(self, encoding: str, *, plain: bool) -> None:
         """The caller's choice of encoding comes first, then the sysop's, then the terminal's."""
-        self.encoding = next(e for e in (encoding, self._forced, self._detected) if e != "auto")
-        self.plain = plain or (self.name == "dumb" and not self._answered)
+        detected = self.answered_encoding or self._guess
+        self.encoding = next(e for e in (encoding, self._forced, detected) if e != "auto")
+        self._wants_plain = plain or (self.name == "dumb" and not self._answered)
         self._measure()
 
     def rules_out(self, encoding: str) -> bool:
-        return encoding == self._disproved
+        return encoding in ("cp437", "utf-8") and self.answered_encoding not in ("", encoding)
 
     def _measure(self) -> None:
-        self.too_small = not self.plain and (self.columns < WIDTH or self.rows < MIN_ROWS)
+        small = self.columns < WIDTH or self.rows < MIN_ROWS
+        self.plain_for_size = small and self._plain_while_small
+        self.plain = self._wants_plain or self.plain_for_size
+        self.too_small = small and not self.plain
+
+    def use_plain_while_small(self) -> None:
+        """This is not one of the player's options, since their next window may be large enough."""
+        self._plain_while_small = True
+        self._measure()
+
+    def ignore_size(self) -> None:
+        """Paint as if the window were large enough. Plain text still wraps to its real width."""
+        text_width = self._text_width
+        self.resize(WIDTH + 1, HEIGHT)
+        self._text_width = text_width
 
     @property
     def unfinished(self) -> bool:
@@ -58,10 +76,14 @@ class Display:
         self._painter.forget()
         self._printer.forget()
 
+    def repeat_prompt(self) -> None:
+        self._printer.forget_prompt()
+
     def resize(self, columns: int, rows: int) -> None:
         believable = columns > 1 and rows > 1
         if believable and (columns, rows) != (self.columns, self.rows):
             self.columns, self.rows = columns, rows
+            self._text_width = min(WIDTH, columns - 1)
             self._painter.forget()
             self._measure()
 
@@ -73,12 +95,13 @@ class Display:
         self._answered = True
         if report.row == 1 and self._encoding_asked:
             self._encoding_asked, self.art_from = False, 0
-            self._detected, self._disproved = _ANSWERS.get(report.column, (self._detected, ""))
+            self.answered_encoding = _ANSWERS.get(report.column, "")
         elif report.row > 1 and self._size_asked:
             self._size_asked = False
             if min(report.column, self.columns) >= WIDTH and min(report.row, self.rows) >= HEIGHT:
                 # What has been painted still fits, so there is no need to repaint.
                 self.columns, self.rows = report.column, report.row
+                self._text_width = min(WIDTH, report.column - 1)
             else:
                 self.resize(report.column, report.row)
 
@@ -119,7 +142,7 @@ class Display:
             self._painting = False
             self._printer.forget()
         self.art_from = 0
-        return out + self._printer.show(screen, lines)
+        return out + self._printer.show(screen, lines, self._text_width)
 
     def leave(self) -> bytes:
         """Give the terminal back with its own colours, and the cursor at the start of a row."""

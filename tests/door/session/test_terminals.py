@@ -1,9 +1,11 @@
 import re
+import unicodedata
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from door.session.endings import IDLE
 from tests.door.calls import DOWN, LEFT, RIGHT, Board, Emulator
 from tests.door.session.setups import end_level, post_score, seed_rolling
 
@@ -71,6 +73,31 @@ def test_a_utf8_answer_repaints_the_same_picture_in_utf8(board):
     emulator.received += later
     assert emulator.lines == picture
     assert "█" in (later + caller.sent_for("\rr\r")).decode()
+
+
+@pytest.mark.parametrize("remembered", ["", "oe", "oee"], ids=["auto", "CP437", "UTF-8"])
+def test_a_terminal_with_double_width_blocks_gets_ascii(board, remembered):
+    board.at_menu().type(remembered)
+    sent = board.call().sent_for("\x1b[1;3R\x1b[24;80R\r")
+    assert sent.isascii() and b"High scores" in sent
+
+
+def test_a_click_is_no_key_and_no_sign_of_life(board):
+    caller = board.at_menu()
+    assert caller.sent_for("\x1b[M Q2\x1b[M#Q2\x1b[<0;49;18M") == b""
+    for _ in range(board.data.settings.idle_minutes):
+        caller.type("\x1b[M Q2").wait(60_000)
+    assert caller.ending is IDLE
+
+
+@pytest.mark.parametrize(
+    ("form", "encoding"), [("NFC", "utf-8"), ("NFD", "utf-8"), ("NFC", "cp437"), ("NFC", "latin-1")]
+)
+def test_an_account_with_accents_opens_from_a_terminal_that_answers_nothing(board, form, encoding):
+    first = board.call(None).type("\x1b[1;2R").type("\rJürgen\rgrün1234\rgrün1234\r").wait(100)
+    assert first.call.name == "Jürgen"
+    typed = unicodedata.normalize(form, "\rJürgen\rgrün1234\r").encode(encoding)
+    assert board.call(None).type(typed).wait(100).call.player == first.call.player
 
 
 def test_a_cp437_answer_costs_nothing(board):
