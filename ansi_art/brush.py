@@ -11,7 +11,7 @@ NO_EFFECTS = "blinking, underlining and the like were left out"
 
 _RGB = "000 a00 0a0 a50 00a a0a 0aa aaa 555 f55 5f5 ff5 55f f5f 5ff fff"
 _EGA = [tuple(int(digit, 16) * 17 for digit in rgb) for rgb in _RGB.split()]
-_CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
+_MIXING_LEVELS = (0, 95, 135, 175, 215, 255)
 _FULL_BLOCK = 0xDB
 _OPPOSITE = dict(zip(b"\xdc\xdf\xdd\xde\xb0\xb2\xb1", b"\xdf\xdc\xde\xdd\xb2\xb0\xb1", strict=True))
 # Each code that turns an effect on stands with the code that turns it off.
@@ -32,11 +32,11 @@ def _nearest(*rgb: int) -> Colour:
 
 
 def _indexed(index: int) -> Colour:
-    """One of xterm's 256: the 16 colours, then a cube of 216, then 24 greys."""
+    """One of xterm's 256: the 16 colours, then 216 mixtures, then 24 greys."""
     if index < 16:
         return index, True
     if index < 232:
-        return _nearest(*(_CUBE_LEVELS[(index - 16) // step % 6] for step in (36, 6, 1)))
+        return _nearest(*(_MIXING_LEVELS[(index - 16) // step % 6] for step in (36, 6, 1)))
     return _nearest(*[8 + 10 * (index - 232)] * 3)
 
 

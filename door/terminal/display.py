@@ -138,7 +138,8 @@ class Display:
     def print(self, screen: object, lines: list[str]) -> bytes:
         out, self._extra = self._extra, b""
         if self._painting:
-            out += CLEAR + RESET + SHOW_CURSOR
+            # The screen is cleared to the terminal's own background, on which the text will stand.
+            out += RESET + b"\x1b[2J\x1b[H" + SHOW_CURSOR
             self._painting = False
             self._printer.forget()
         self.art_from = 0
