@@ -39,6 +39,8 @@ class Gallery:
 
     def picture(self, name: str) -> list[bytes]:
         if name not in self._loaded:
+            if name not in self.contents:
+                raise LookupError(f"no picture is called {name!r}: list it in the game's `art`")
             rows = self._read_sysops(name) or read_ans(self.built_in_path(name).read_bytes())
             height = self.contents[name].rows
             self._loaded[name] = (rows + [BLANK_ROW] * height)[:height]

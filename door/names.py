@@ -49,6 +49,20 @@ def skeleton(name: str) -> str:
     return "".join(filter(str.isalnum, plain))
 
 
+def release_1_spellings(typed: str) -> list[str]:
+    """The other ways in which release 1.0 may have stored this handle or password.
+
+    It read every key as CP437 unless the terminal had said that it was UTF-8, and it did not join
+    an accent to its letter.
+    """
+    composed, decomposed = (unicodedata.normalize(form, typed) for form in ("NFC", "NFD"))
+    sent = [composed.encode(), decomposed.encode(), composed.encode("latin-1", "replace")]
+    misread = ["".join(filter(str.isprintable, keys.decode("cp437"))) for keys in sent]
+    # A question mark that was not typed stands for a character that Latin-1 lacks.
+    spellings = [text for text in (*misread, decomposed) if text.count("?") == typed.count("?")]
+    return [text for text in dict.fromkeys(spellings) if text != typed]
+
+
 def default_initials(name: str) -> str:
     words = "".join(c if c.isalnum() else " " for c in safe_text(name.rpartition("]")[2])).split()
     letters = "".join(word[0] for word in words) if len(words) > 1 else "".join(words)

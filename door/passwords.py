@@ -5,6 +5,8 @@ import hmac
 import math
 import os
 
+from door.names import release_1_spellings
+
 MIN_LENGTH, MAX_LENGTH = 4, 64
 # These are scrypt's N, r and p, at the minimum that OWASP gives for 16 MiB of memory. They are
 # stored with each hash, so that they can be raised later.
@@ -25,8 +27,9 @@ def hash_password(password: str) -> str:
 
 def password_matches(password: str, stored: str) -> bool:
     _, n, r, p, salt, digest = stored.split("$")
-    attempt = _scrypt(password, bytes.fromhex(salt), int(n), int(r), int(p))
-    return hmac.compare_digest(attempt, digest)
+    spellings = [password, *release_1_spellings(password)] if is_outdated(stored) else [password]
+    attempts = (_scrypt(text, bytes.fromhex(salt), int(n), int(r), int(p)) for text in spellings)
+    return any(hmac.compare_digest(attempt, digest) for attempt in attempts)
 
 
 def is_outdated(stored: str) -> bool:

@@ -20,6 +20,8 @@ async def ensure_playable(call: Call, spec: GameSpec) -> bool:
     lines = [f"{spec.title} needs ANSI: {spec.why_ansi},", "which plain lines cannot show."]
     if others := [other.title for other in GAMES.values() if other.plain_text]:
         lines[1] += f" {listed(others)} {'plays' if len(others) == 1 else 'play'} well this way."
+    if call.terminal.display.plain_for_size:
+        lines.append("Enlarge the window to 80x24 for ANSI.")
     while not can_show(call, spec):
         if await Page(call, "banner", lines, "[Enter] go on  [O] options", "oq") != "o":
             return False

@@ -22,7 +22,8 @@ class ScorePicker:
 
     def press(self, key: str) -> Score | None:
         """The score to watch, when the caller asks for one."""
-        step = {"up": -1, "down": 1}.get(key, 0)
+        # A client that sends whole lines has no arrows.
+        step = {"up": -1, "-": -1, "down": 1, "+": 1}.get(key, 0)
         self._index = (self._index + step) % max(1, len(self._scores))
         return self.picked if key in ("w", "W") else None
 
@@ -32,7 +33,7 @@ class ScorePicker:
             return tables
         return [
             *tables,
-            f"W watches {picked.name}, {counted(picked.score, 'point')}. Up or Down picks another.",
+            f"W watches {picked.name}, {counted(picked.score, 'point')}. + or - picks another.",
         ]
 
     def draw(self, canvas: Canvas, y: int, height: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from door.names import BBS, LOCAL, TELNET, Identity, skeleton
+from door.names import BBS, LOCAL, TELNET, Identity, identify, release_1_spellings, skeleton
 from door.store import players
 from door.store.database import Database
 from door.store.players import Player
@@ -14,11 +14,15 @@ class Account(NamedTuple):
 
 
 def find(db: Database, handle: Identity) -> Account | None:
-    row = db.execute(
-        "SELECT player, password FROM identities WHERE kind = ? AND board = '' AND key = ?",
-        (TELNET, handle.key),
-    ).fetchone()
-    return Account(players.read(db, row[0]), row[1]) if row else None
+    old_keys = [identify(TELNET, spelling).key for spelling in release_1_spellings(handle.name)]
+    for key in (handle.key, *old_keys):
+        row = db.execute(
+            "SELECT player, password FROM identities WHERE kind = ? AND board = '' AND key = ?",
+            (TELNET, key),
+        ).fetchone()
+        if row:
+            return Account(players.read(db, row[0]), row[1])
+    return None
 
 
 def is_taken(db: Database, handle: Identity) -> bool:

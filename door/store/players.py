@@ -85,7 +85,8 @@ def _banned_predecessor(db: Database, identity: Identity) -> str | None:
     if identity.number in ("", "0") or identity.any_number:
         return None
     row = db.execute(
-        """SELECT p.id, p.name, banned FROM identities i JOIN players p ON p.id = i.player
+        """SELECT p.id, p.name, banned FROM identities i INDEXED BY identities_by_number
+           JOIN players p ON p.id = i.player
            WHERE i.kind = ? AND board = ? AND number = ? AND banned != ?
            ORDER BY last_call DESC, p.id DESC LIMIT 1""",
         (identity.kind, identity.board, identity.number, HELD),

@@ -3,8 +3,9 @@
 import pytest
 
 from door import passwords
-from door.names import BBS, identify
+from door.names import BBS, TELNET, identify
 from door.session.hourly_limits import HourlyLimits
+from door.store import accounts
 from tests.door.session.setups import configure
 from tests.door.session.test_sysop_changes import logging_put_back, sysop
 
@@ -92,6 +93,17 @@ def test_an_old_hash_still_signs_in_and_is_renewed(board, monkeypatch):
         hashes += board.sql("SELECT password FROM identities")[0]
     assert hashes[0].startswith("scrypt$2$1$1$") and hashes[1].startswith("scrypt$4$1$2$")
     assert hashes[2] == hashes[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_an_account_whose_accents_release_1_misread_still_opens(board, monkeypatch, encoding):
+    handle, password = (text.encode(encoding).decode("cp437") for text in ("Jürgen", "grün1234"))
+    with board.data.store.transaction(write=True) as db:
+        accounts.sign_up(db, identify(TELNET, handle), passwords.hash_password(password))
+    monkeypatch.setattr(passwords, "_COST", (4, 1, 2))
+    for _ in range(2):  # The hash has been renewed by the second time.
+        caller = board.call(None).type("\rJürgen\rgrün1234\r")
+        assert "High scores" in caller.text and caller.call.player.id == 1
 
 
 def test_the_cost_of_a_hash_meets_owasps_minimum_and_can_be_raised(monkeypatch):

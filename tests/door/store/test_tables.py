@@ -124,6 +124,7 @@ def _launch(db):
     games.claim_unfinished(db, ANN, 1)
     games.play_status(db, ANN, "dice", TODAY)
     accounts.is_taken(db, ANN)
+    players.arrive(db, member("Newcomer", "999"), 1, noon(TODAY))
 
 
 def _finish(db):
