@@ -30,19 +30,19 @@ def heading(table: ScoreTable) -> bytes:
     return band(title, columns, table.spec.colour)
 
 
-def score_row(score: Score, picked: bool = False) -> bytes:
+def score_row(score: Score, *, picked: bool = False, highlighted: bool = False) -> bytes:
     background, foreground = (
-        MAGENTA if picked else BLACK,
-        _MEDALS.get(score.rank, WHITE if picked else GREY),
+        MAGENTA if highlighted else BLACK,
+        _MEDALS.get(score.rank, WHITE if highlighted else GREY),
     )
     name = safe_text(score.name)[:31]
     parts = (
-        (f"{'»' if picked else ' '}{score.rank:>4}. ", WHITE if picked else CYAN),
+        (f"{'»' if picked else ' '}{score.rank:>4}. ", WHITE if highlighted else CYAN),
         (f"{name} ", foreground),
         ("·" * (33 - len(name)), DARK_GREY),
         (f" {safe_text(score.initials):<3.3}", LIGHT_CYAN),
         (f"{score.score:>8}", foreground),
-        (f"{score.reach:>9}  {score.date} ", WHITE if picked else CYAN),
+        (f"{score.reach:>9}  {score.date} ", WHITE if highlighted else CYAN),
     )
     return (
         cells(" ")

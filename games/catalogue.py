@@ -52,6 +52,7 @@ RAMPCUBE = GameSpec(
     why_ansi="its tiles move across the screen in real time",
     initials=True,
     saves=True,
+    practice=True,
 )
 
 GAMES: dict[str, GameSpec] = {}  # They are in the order in which the screens show them.
@@ -85,7 +86,18 @@ def _problem_with(spec: GameSpec) -> str | None:
     return None
 
 
-_SCORE_KEYS = ("id", "game", "player", "player_kind", "score", "initials", "date", "daily")
+_SCORE_KEYS = (
+    "id",
+    "game",
+    "player",
+    "player_kind",
+    "score",
+    "initials",
+    "date",
+    "daily",
+    "rank",
+    "relaxed",
+)
 _LONGEST_LABELS = {"title": 16, "pitch": 37, "reach_name": 8, "career_label": 18, "designer": 30}
 
 

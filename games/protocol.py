@@ -169,7 +169,7 @@ class GameUI(ABC):
         """The legal move that a key means, if any.
 
         A key is a lower-case character, or one of "up", "down", "left", "right", "enter",
-        "backspace" and "esc".
+        "backspace", "tab" and "esc".
         """
 
     @abstractmethod

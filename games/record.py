@@ -1,19 +1,39 @@
 """A game's record: its seed and its timed moves. Resume, replay and verification all read it.
 
 The moves are a log that only ever grows at its end. Each entry is the milliseconds of game time
-since the entry before, a colon, the move and a space, as in "600:g8 4688:d ".
+since the entry before, a colon, the move and a space, as in "600:g8 4688:d ". In place of a move,
+an entry may say that the clock was stopped, and why, or that play went on.
 """
 
 import json
 import re
+from enum import StrEnum
 from typing import NamedTuple
 
 from games.catalogue import GAMES
-from games.protocol import MOVE_PATTERN, QUIT, Game, IllegalMove, Start
+from games.protocol import DAILY_START, MOVE_PATTERN, QUIT, Game, IllegalMove, Start
 from games.spec import GameSpec
 
 _MOVE = re.compile(MOVE_PATTERN)
-_ENTRY = re.compile(f"(0|[1-9][0-9]{{0,8}}):({MOVE_PATTERN}) ")
+_ENTRY = re.compile(f"(0|[1-9][0-9]{{0,8}}):({MOVE_PATTERN}|![pixr]) ")
+
+# A game is relaxed once its player stops the clock, and plays on, more often than this in a stage.
+STOPS_ALLOWED = 5
+
+
+class Stop(StrEnum):
+    """Why the clock was stopped. Each value is its entry in a record."""
+
+    PLAYER = "!p"  # Only this kind counts toward a relaxed game.
+    IDLE = "!i"
+    SERVER = "!x"
+
+
+_PLAY_ON = "!r"
+
+
+def is_loaded(start: Start) -> bool:
+    return bool(start) and start != DAILY_START
 
 
 class DamagedRecord(Exception):
@@ -64,6 +84,9 @@ class Recorder:
             else spec.rules.under_older_rules(self.rules, seed, start)
         )
         self.move_count = 0
+        self.stopped_by: Stop | None = None
+        self.relaxed = is_loaded(start)
+        self._stops, self._stops_stage = 0, 0
         self._moves = bytearray()
         self._last_move_at = 0
 
@@ -77,13 +100,42 @@ class Recorder:
         if move == QUIT and not self.game.over:
             raise RuntimeError(f"{self.spec.title} must be over once it has been given QUIT")
 
+    @property
+    def stops_left(self) -> int:
+        """The player may stop and play on this many more times in this stage, and stay ranked."""
+        return STOPS_ALLOWED - (self._stops if self._stops_stage == self.game.stage else 0)
+
+    def stop(self, cause: Stop) -> None:
+        """Note that the clock has been stopped. It does nothing unless the clock was going."""
+        if self.game.running and not self.stopped_by:
+            self.replay(cause)
+
+    def play_on(self) -> None:
+        if self.stopped_by:
+            self.replay(_PLAY_ON)
+
     def replay(self, move: str) -> None:
-        """Make a move that is in a record, even one that changes nothing, as old records have."""
+        """Make an entry that is in a record, even a move that changes nothing, as old ones have."""
         now = self.game.now
-        self.game.play(move)
+        if self.stopped_by:
+            if now != self._last_move_at or move not in (_PLAY_ON, QUIT):
+                raise IllegalMove("the clock was stopped")
+            if move == _PLAY_ON and self.stopped_by is Stop.PLAYER:
+                self._count_stop()
+            self.stopped_by = None
+        elif move.startswith("!"):
+            if move == _PLAY_ON or not self.game.running:
+                raise IllegalMove("the clock was not stopped, or was not going")
+            self.stopped_by = Stop(move)
+        if not move.startswith("!"):
+            self.game.play(move)
         self._moves += f"{now - self._last_move_at}:{move} ".encode()
         self._last_move_at = now
         self.move_count += 1
+
+    def _count_stop(self) -> None:
+        self._stops, self._stops_stage = STOPS_ALLOWED - self.stops_left + 1, self.game.stage
+        self.relaxed |= self._stops > STOPS_ALLOWED
 
     def record(self, moves_from: int = 0) -> Record:
         """A reader who has the first `moves_from` characters of moves needs only the rest."""

@@ -48,6 +48,10 @@ class GameSpec(NamedTuple):
     coach: bool = False  # It has a review.py, whose REVIEW is a ReviewUI.
 
     @property
+    def can_be_relaxed(self) -> bool:
+        return self.real_time or self.saves
+
+    @property
     def rules(self) -> type[Game]:
         return cast(type[Game], self._module("rules").GAME)
 

@@ -11,3 +11,13 @@ def listed(items: list[str], joiner: str = "and") -> str:
     """For example, "Ann", "Ann and Bob" or "Ann, Bob and Cy"."""
     *others, last = items
     return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def listed_within(items: list[str], width: int) -> str:
+    """Up to three of the items, as in "Ann, Bob and 4 more", in no more than `width` characters."""
+    for shown in (3, 2, 1):
+        rest = [f"{len(items) - shown} more"] if len(items) > shown else []
+        if len(line := listed(items[:shown] + rest)) <= width:
+            return line
+    ending = line.removeprefix(items[0])
+    return items[0][: width - len(ending)] + ending

@@ -25,13 +25,12 @@ class Line(NamedTuple):
 
 
 def read_bulletin(db: Database, today: str, length: int) -> Bulletin:
-    *current, yesterday = tables.periods(today)
-    winners = tables.tables(
-        db, [yesterday._replace(title=f"Yesterday's winner, {yesterday.key}")], 1
-    )
-    return Bulletin(
-        today, tables.tables(db, current, length) + winners, tables.streaks(db, today, length)
-    )
+    periods = tables.periods(today)
+    current = tables.tables(db, [periods.all_time, periods.month, periods.today], length)
+    yesterday = periods.yesterday._replace(title=f"Yesterday's winner, {periods.yesterday.key}")
+    relaxed = [table for table in tables.tables(db, [periods.relaxed], length) if table.scores]
+    every_table = [*current, *tables.winners(db, yesterday), *relaxed]
+    return Bulletin(today, every_table, tables.streaks(db, today, length))
 
 
 def title(board_name: str) -> str:

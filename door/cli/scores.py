@@ -7,7 +7,7 @@ from door.bulletins.layout import Bulletin, has_marks, read_bulletin
 from door.cli.console import confirm, say, show_json_array, show_table
 from door.cli.store_access import change, open_store, today
 from door.score_rows import LEGEND
-from door.store import admin, listings
+from door.store import admin, listings, tables
 from door.store.tables import Score
 from games.catalogue import GAMES
 from games.words import counted
@@ -21,7 +21,11 @@ def scores(arguments: Namespace) -> None:
             bulletin = read_bulletin(db, today(), folder.settings.bulletin_length)
         _show_tables(bulletin)
         return
-    found = listings.all_scores(store) if arguments.all else listings.current_scores(store, today())
+    found = (
+        listings.all_scores(store)
+        if arguments.all
+        else listings.scores_in(store, tables.periods(today()))
+    )
     with closing(found):
         if arguments.json:
             show_json_array(map(_as_json, found))
@@ -49,8 +53,12 @@ def _place_row(score: Score) -> tuple[object, ...]:
 
 
 def _game_row(score: Score) -> tuple[object, ...]:
-    title = GAMES[score.game].title
-    return score.id, f"{title} daily" if score.daily else title, score.name, score.score, score.date
+    words = [
+        GAMES[score.game].title,
+        "daily" if score.daily else "",
+        "relaxed" if score.relaxed else "",
+    ]
+    return score.id, " ".join(filter(None, words)), score.name, score.score, score.date
 
 
 def _as_json(score: Score) -> dict[str, object]:
@@ -64,6 +72,8 @@ def _as_json(score: Score) -> dict[str, object]:
         "initials": score.typed_initials or None,
         "date": score.date,
         "daily": bool(score.daily),
+        "rank": score.rank or None,
+        "relaxed": bool(score.relaxed),
     }
 
 

@@ -56,12 +56,15 @@ def _replay(stored: StoredGame) -> None:
     if was_removed(stored.game):
         raise UnknownRules("that game is not installed")
     record = Record.from_text(stored.record)
-    game = Playback(record).finish().game
+    recorder = Playback(record).finish()
+    game = recorder.game
     if record.game != stored.game:
         raise DamagedRecord("it is of another game")
     if game.score != stored.score:
         raise DamagedRecord(f"its moves score {game.score}")
     if stored.finished and game.reach != stored.reach:
         raise DamagedRecord(f"its moves reach {game.reach}, not {stored.reach}")
+    if recorder.relaxed != bool(stored.relaxed):
+        raise DamagedRecord("it is a relaxed game" if recorder.relaxed else "it is not relaxed")
     if stored.finished and not game.over:
         raise DamagedRecord("its moves stop before the game ends")

@@ -4,11 +4,11 @@ from ansi_art.canvas import WIDTH
 from ansi_art.glyphs import safe_text
 from door.session.call import Call
 from door.session.endings import BANNED, EndCall
-from door.store import players, tables
+from door.store import careers, players
 from door.store.job import Job
 from door.store.players import Player
 from games.catalogue import GAMES
-from games.words import listed
+from games.words import listed_within
 
 
 async def arrive(call: Call, *, chose_display: bool) -> str:
@@ -37,7 +37,7 @@ async def arrive(call: Call, *, chose_display: bool) -> str:
         call.save_options(player.options._replace(plain=call.terminal.options.plain))
     else:
         call.terminal.use(player.options)
-    reading = call.jobs.read(tables.overtakers, player.ref, player.last_call)
+    reading = call.jobs.read(careers.overtakers, player.ref, player.last_call)
     return _who_passed(await call.or_else(reading, []))
 
 
@@ -52,11 +52,4 @@ def _who_passed(overtakers: list[tuple[str, str]]) -> str:
     else:
         where = "both games" if len(GAMES) == 2 else f"{len(titles)} games"
     ending = f" passed you at {where} since your last call."
-    for shown in (3, 2, 1):
-        parts = names[:shown]
-        if len(names) > shown:
-            parts.append(f"{len(names) - shown} more")
-        line = listed(parts)
-        if len(line + ending) <= WIDTH:
-            break
-    return line[: WIDTH - len(ending)] + ending
+    return listed_within(names, WIDTH - len(ending)) + ending

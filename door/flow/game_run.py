@@ -3,20 +3,21 @@
 from contextlib import suppress
 
 from door.flow.high_scores import browse_scores
-from door.flow.results import show_results
+from door.flow.results import NOT_STORED_YET, Result, show_results
+from door.flow.saving import save_game
 from door.screens.final_position import FinalPosition
 from door.screens.lessons import Lessons
 from door.screens.page import message_page
 from door.screens.play import Play, Request
 from door.session.call import Call, end_call_if_shut_out
 from door.session.endings import EndCall
-from door.store import games, saves
+from door.store import games
 from door.store.database import StoreError
-from door.store.games import Snapshot
+from door.store.games import Snapshot, Written
 from door.store.job import Job
-from door.store.refusals import WriteRefused
+from door.store.refusals import Reason, WriteRefused
 from games.protocol import QUIT, Mode
-from games.record import Recorder
+from games.record import Recorder, Stop
 
 TAKEN_OVER = (
     "This game now belongs to your newer call.",
@@ -32,6 +33,8 @@ def first_snapshot(call: Call, recorder: Recorder, *, daily: bool) -> Snapshot:
 
 
 class GameRun:
+    """Both ways of running it return whether the player wants to play again."""
+
     def __init__(
         self, call: Call, recorder: Recorder, snapshot: Snapshot, *, practice: bool = False
     ) -> None:
@@ -44,55 +47,62 @@ class GameRun:
         self._characters_stored = 0  # The store has confirmed this many characters of moves.
         self._refusal: WriteRefused | None = None
 
-    async def play(self, *, resumed: bool = False) -> None:
-        self._screen = Play(self._call, self._recorder, self._ui, self._checkpoint, paused=resumed)
+    async def play(self, *, resumed: bool = False) -> bool:
+        call, recorder = self._call, self._recorder
+        self._screen = Play(call, recorder, self._ui, self._checkpoint if self._player else None)
         try:
-            if not resumed:
+            if resumed:
+                # A game that was killed in mid-play has no stop in its record yet.
+                recorder.stop(Stop.SERVER)
+            else:
                 await self._store_before_showing()
             request = await self._until_it_ends(self._screen)
         except BaseException as cause:
             # However the call is ending, the game is suspended. The job outlives the call.
-            suspended = bool(self._store(whole=True)) and not isinstance(cause, EndCall)
-            game, score = self._snapshot.game, self._recorder.game.score
-            self._call.history.add_unfinished(game, score, suspended=suspended)
+            ending = call.history.ending
+            stored = self._suspend(Stop.PLAYER if ending and ending.by_caller else Stop.SERVER)
+            suspended = bool(stored) and not isinstance(cause, EndCall)
+            call.history.add_unfinished(
+                self._snapshot.game, recorder.game.score, suspended=suspended
+            )
             raise
         finally:
             self._screen = None
+        if request in (Request.OVER, Request.QUIT):
+            return await self._finish(show_final_position=request is Request.OVER)
+        self._suspend(Stop.PLAYER)
+        call.history.add_unfinished(self._snapshot.game, recorder.game.score)
         if self._refusal:
             await self._explain(self._refusal)
         else:
-            await self._finish(show_final_position=request is Request.OVER)
+            call.tell(f"Your game of {recorder.spec.title} will be waiting for you.")
+        return False
 
-    async def give_up(self) -> None:
+    async def give_up(self) -> bool:
         self._recorder.play(QUIT)
-        await self._finish(show_final_position=False)
+        return await self._finish(show_final_position=False)
 
     async def _until_it_ends(self, screen: Play) -> Request:
+        call, spec = self._call, self._recorder.spec
         while not self._refusal:
             match request := await screen.carry_on():
                 case Request.STORE:
                     await self._store_before_showing()
-                case Request.HELP:
-                    self._checkpoint()
-                    await Lessons(self._call, [self._recorder.spec])
-                case Request.SCORES:
-                    self._checkpoint()
-                    await browse_scores(self._call)
+                case Request.HELP | Request.SCORES:
+                    await (
+                        Lessons(call, [spec]) if request is Request.HELP else browse_scores(call)
+                    )
+                    if screen.may_play_on_unasked and not self._refusal:
+                        screen.play_on()
+                        await self._store_before_showing()
                 case Request.SAVE:
-                    await self._save()
+                    self._ui.remark = await save_game(call, self._recorder, self._snapshot.token)
                 case _:
                     return request
         return Request.STOPPED
 
-    async def _save(self) -> None:
-        if self._player:
-            start = self._recorder.game.save_point()
-            saving = self._call.jobs.keep(saves.set_save, self._player, self._snapshot.game, start)
-            await self._call.or_else(saving, None)
-            self._ui.remark = "Not saved yet: still trying." if saving.error else "Game saved."
-
     async def _store_before_showing(self) -> None:
-        """A turn is stored before it is shown, so that not even a kill can take a roll back."""
+        """Not even a kill may take a roll back, and only a game's owner may start its clock."""
         job = self._store(timeout=_TURN_TIMEOUT_SECONDS)
         # A store that is known to be failing would only make the caller wait at every turn.
         if job and not self._call.jobs.store_is_failing:
@@ -102,58 +112,70 @@ class GameRun:
     def _checkpoint(self) -> None:
         self._store(background=True)
 
+    def _suspend(self, cause: Stop) -> Job[Written] | None:
+        self._recorder.stop(cause)
+        return self._store(whole=True)
+
+    def _snapshot_now(self, characters_left_out: int = 0) -> Snapshot:
+        recorder, game, now = self._recorder, self._recorder.game, self._call.clock.unix_time
+        return self._snapshot._replace(
+            record=recorder.record(moves_from=characters_left_out).to_text(),
+            characters_left_out=characters_left_out,
+            score=game.score,
+            reach=game.reach,
+            relaxed=recorder.relaxed,
+            finished=now if game.over else None,
+            playing_at=now if game.running and not recorder.stopped_by else None,
+        )
+
     def _store(
         self, *, whole: bool = False, background: bool = False, timeout: float = 3
-    ) -> Job[int] | None:
+    ) -> Job[Written] | None:
         """Store the game as it is now. A game's last write is whole, since it may be spooled."""
         if self._player is None:
             return None
-        call, game = self._call, self._recorder.game
-        left_out = 0 if whole or game.over else self._characters_stored
-        snapshot = self._snapshot._replace(
-            record=self._recorder.record(moves_from=left_out).to_text(),
-            characters_left_out=left_out,
-            score=game.score,
-            reach=game.reach,
-            finished=call.clock.unix_time if game.over else None,
-        )
+        call = self._call
+        left_out = 0 if whole or self._recorder.game.over else self._characters_stored
         jobs = call.jobs.with_options(
-            key=(call.number, snapshot.token),
+            key=(call.number, self._snapshot.token),
             background=background,
             timeout=timeout,
             on_done=self._stored,
         )
-        return jobs.keep(games.write, self._player, call.number, snapshot)
+        return jobs.keep(games.write, self._player, call.number, self._snapshot_now(left_out))
 
-    def _stored(self, job: Job[int]) -> None:
+    def _stored(self, job: Job[Written]) -> None:
         if isinstance(job.error, WriteRefused):
             self._refusal = job.error
-            if self._screen:
-                self._screen.stop()
         elif not job.error:
-            self._characters_stored = job.result()
+            self._characters_stored, taken_over = job.result()
+            if taken_over:
+                self._refusal = WriteRefused(Reason.NEWER_CALL)
         elif self._screen:
             self._call.tell(_NOT_STORED)
+        if self._refusal and self._screen:
+            self._screen.stop()
 
-    async def _finish(self, *, show_final_position: bool) -> None:
+    async def _finish(self, *, show_final_position: bool) -> bool:
         """Nothing is drawn until the score is committed, or is known to be delayed."""
         call, why_unranked = self._call, ""
         call.history.add_finished(self._snapshot.game, self._recorder.game.score)
         try:
             if job := self._store():
                 await job
+            elif self._ui.mode is Mode.PRACTICE:
+                why_unranked = "Practice is not ranked."
             else:
-                why_unranked = (
-                    "Practice is not ranked." if call.player else "Guests are not ranked."
-                )
+                why_unranked = "Guests are not ranked."
         except WriteRefused as refusal:
             await self._explain(refusal)
-            return
+            return False
         except StoreError:
-            why_unranked = "This score is not stored yet. Rampdoor keeps trying."
+            why_unranked = NOT_STORED_YET
         if show_final_position:
             await FinalPosition(call, self._ui)
-        await show_results(call, self._recorder, self._ui, self._snapshot, why_unranked)
+        result = Result(self._recorder, self._ui, self._snapshot_now(), why_unranked)
+        return await show_results(call, result)
 
     async def _explain(self, refusal: WriteRefused) -> None:
         end_call_if_shut_out(refusal)

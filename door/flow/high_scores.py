@@ -4,7 +4,7 @@ from door.screens.page import message_page
 from door.screens.replay import Replay
 from door.screens.scores import Scores
 from door.session.call import Call
-from door.store import games, tables
+from door.store import dailies, tables
 from door.store.tables import Score
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
@@ -21,14 +21,14 @@ async def browse_scores(call: Call) -> None:
 
 
 async def watch(call: Call, score: Score) -> None:
-    reading = call.jobs.read(games.record_to_watch, call.player, score.id, call.clock.today)
+    reading = call.jobs.read(dailies.record_to_watch, call.player, score.id, call.clock.today)
     text = await call.or_else(reading, "")
     if text is None:
         await message_page(
             call,
             "No peeking!",
             "",
-            "This deal is still in play. Only those who have finished it may watch.",
+            "This deal is still in play. Play it to its end, and you may watch.",
         )
     elif not reading.error:
         try:

@@ -1,18 +1,22 @@
 """Everything after the title: signing in, the menu and what it leads to."""
 
+from contextlib import suppress
+
 from door.flow.arrival import arrive
 from door.flow.high_scores import browse_scores, watch
-from door.flow.new_game import play, play_daily, practise
+from door.flow.new_game import play, play_daily, play_new_games
+from door.flow.practice import practise
 from door.flow.resuming import offer_unfinished
 from door.flow.sign_in import sign_in
 from door.screens.daily import Daily, read_daily_news
 from door.screens.goodbye import Goodbye
 from door.screens.lessons import Lessons
-from door.screens.menu import Menu
-from door.screens.options import OptionsScreen, switch_sound
+from door.screens.menu import DailyStatus, Menu, read_daily_status
+from door.screens.options import OptionsScreen
 from door.screens.own_record import OwnRecord, read_careers
 from door.screens.page import ENTER, Page
 from door.session.call import Call
+from door.store.database import StoreError
 from door.store.players import PlayerRef
 from door.store.tables import Score
 from games.catalogue import GAMES
@@ -37,14 +41,15 @@ async def after_title(call: Call, *, chose_display: bool) -> None:
         spec = GAMES[info.game]
         await (_play_daily(call, spec) if info.daily else play(call, spec))
     else:
-        await offer_unfinished(call)
+        if again := (await offer_unfinished(call)).play_again:
+            await play_new_games(call, again)
         await (_daily_screen(call) if info.daily else _menu(call, news))
     await Goodbye(call)
 
 
 async def _menu(call: Call, news: str) -> None:
     games_by_key = {spec.key.lower(): spec for spec in GAMES.values()}
-    while (choice := await Menu(call, news)) != "q":
+    while (choice := await Menu(call, news, await _daily_status(call))) != "q":
         if choice in games_by_key:
             await play(call, games_by_key[choice])
         elif choice == "p":
@@ -59,9 +64,16 @@ async def _menu(call: Call, news: str) -> None:
             await Lessons(call, GAMES.values())
         elif choice == "o":
             await OptionsScreen(call)
-        elif choice == "s":
-            switch_sound(call)
         news = ""
+
+
+async def _daily_status(call: Call) -> DailyStatus | None:
+    """The menu does not wait for a locked store. It goes without this line instead."""
+    if call.player:
+        jobs = call.jobs.with_options(timeout=0)
+        with suppress(StoreError):
+            return await jobs.read(read_daily_status, call.player, call.clock.today)
+    return None
 
 
 async def _daily_screen(call: Call) -> None:

@@ -30,22 +30,17 @@ async def ensure_playable(call: Call, spec: GameSpec) -> bool:
 
 
 async def show_opening(
-    call: Call, spec: GameSpec, pitch: str, alternatives: Sequence[GameSpec] = ()
-) -> GameSpec | None:
-    """Return `spec` to play it, one of the alternatives to turn to that, or None to go back."""
-    lines = [pitch, "", _credit(spec)]
-    by_key = {other.key.lower(): other for other in alternatives}
-    if by_key:
-        offers = [f"[{other.key}] for {other.title}" for other in alternatives]
-        lines.append(f"Or press {listed(offers, 'or')}.")
+    call: Call, spec: GameSpec, pitch: list[str], more_keys: Sequence[str] = ()
+) -> str:
+    """Return ENTER to play, "q" to go back, or one of `more_keys`."""
     # The options are offered here too, because with --game there is no menu.
     keys = "[Enter] play  [?] how to play  [O] options  [Q] back"
-    page = Page(call, spec.name, lines, keys, "?oq" + "".join(by_key))
+    page = Page(call, spec.name, [*pitch, "", _credit(spec)], keys, [*"?oq", *more_keys])
     while (choice := await page) in ("?", "o"):
         await (Lessons(call, [spec]) if choice == "?" else OptionsScreen(call))
-    if choice == ENTER:
-        return spec if await ensure_playable(call, spec) else None
-    return by_key.get(choice)
+    if choice == ENTER and not await ensure_playable(call, spec):
+        return "q"
+    return choice
 
 
 def _credit(spec: GameSpec) -> str:

@@ -1,45 +1,82 @@
-"""After a game: the top five, initials, and the coach."""
+"""After a game: where it leaves the player, initials, the coach, and keeping a guest's score."""
 
+from typing import NamedTuple
+
+from door.flow.allowance import take_a_play
+from door.flow.arrival import arrive
 from door.flow.high_scores import watch
-from door.screens.game_over import REVIEW, GameOver
+from door.flow.sign_in import sign_in
+from door.screens.game_over import Choice, GameOver, Scoreboard, read_scoreboard
 from door.screens.initials import Initials
-from door.screens.picker import ScorePicker
 from door.screens.review import Review
 from door.session.call import Call
 from door.store import games, tables
 from door.store.games import Snapshot
 from door.store.tables import Period, Score, ScoreTable
-from games.protocol import GameUI
+from games.protocol import GameUI, Mode
 from games.record import Recorder
 
-_PLACES = 5
+NOT_STORED_YET = "This score is not stored yet. Rampdoor keeps trying."
 
 
-async def show_results(
-    call: Call, recorder: Recorder, ui: GameUI, snapshot: Snapshot, why_unranked: str
-) -> None:
-    daily = Period(snapshot.day, f"Daily, {snapshot.day}")
-    period = daily if snapshot.daily else tables.periods(call.clock.today).all_time
+class Result(NamedTuple):
+    recorder: Recorder
+    ui: GameUI
+    snapshot: Snapshot
+    why_unranked: str
 
-    async def scoreboard() -> tuple[GameOver, Score | None]:
-        reading = call.jobs.read(tables.table, recorder.spec, period, _PLACES)
-        top = await call.or_else(reading, ScoreTable(recorder.spec, period, []))
-        placed = next((score for score in top.scores if score.token == snapshot.token), None)
-        verdict = (
-            f"That is number {placed.rank} in the table!" if placed else "Your score is stored."
-        )
-        picker = ScorePicker([top], snapshot.token)
-        return GameOver(call, recorder, ui, picker, why_unranked or verdict), placed
 
-    screen, placed = await scoreboard()
-    if placed and placed.initials:
-        initials = await Initials(call, screen, placed.initials)
-        await call.or_else(call.jobs.keep(games.set_initials, snapshot.token, initials), None)
-        screen, _ = await scoreboard()
-    review: Review | None = None
-    while choice := await screen:
+async def show_results(call: Call, result: Result) -> bool:
+    """Return whether the player wants to play again."""
+    screen, review = await _game_over(call, result), None
+    while (choice := await screen) not in (Choice.DONE, Choice.AGAIN):
         if isinstance(choice, Score):
             await watch(call, choice)
-        elif choice == REVIEW:
-            review = review or Review(call, recorder)
+        elif choice is Choice.REVIEW:
+            review = review or Review(call, result.recorder)
             await review
+        else:
+            result = await _keep_guests_score(call, result)
+            screen = await _game_over(call, result)
+    return choice is Choice.AGAIN
+
+
+async def _game_over(call: Call, result: Result) -> GameOver:
+    """It first asks for initials, if the game has earned a place among the top five."""
+    token = result.snapshot.token
+    screen = await _make_screen(call, result)
+    place = screen.scoreboard.place
+    if place and place.best.token == token and place.best.has_initials:
+        initials = await Initials(call, screen, place.best.initials)
+        await call.or_else(call.jobs.keep(games.set_initials, token, initials), None)
+        screen = await _make_screen(call, result)
+    return screen
+
+
+async def _make_screen(call: Call, result: Result) -> GameOver:
+    snapshot, spec, periods = (
+        result.snapshot,
+        result.recorder.spec,
+        tables.periods(call.clock.today),
+    )
+    if snapshot.relaxed and result.ui.mode is not Mode.PRACTICE:
+        period = periods.relaxed
+    elif snapshot.daily:
+        period = Period(snapshot.day, f"Daily, {snapshot.day}")
+    else:
+        period = periods.all_time
+    reading = call.jobs.read(read_scoreboard, call.player, spec, period)
+    scoreboard = await call.or_else(reading, Scoreboard(ScoreTable(spec, period, []), None))
+    return GameOver(call, spec, result.ui, snapshot, scoreboard, result.why_unranked)
+
+
+async def _keep_guests_score(call: Call, result: Result) -> Result:
+    await sign_in(call)
+    await arrive(call, chose_display=call.terminal.options.plain)
+    if call.player is None:
+        return result
+    if not await take_a_play(call, call.player, result.recorder.spec):
+        return result._replace(why_unranked="That game could not be ranked.")
+    storing = call.jobs.keep(games.write, call.player, call.number, result.snapshot)
+    await call.or_else(storing, None)
+    return result._replace(why_unranked=NOT_STORED_YET if storing.error else "")

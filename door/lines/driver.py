@@ -13,6 +13,7 @@ from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, HUNG_UP, STALLED, Ending
 from door.session.session import Flow, Session
 from door.store.job import Job
+from games.record import Stop
 
 _LAST_KEYS_SECONDS = 0.25  # Keys typed just before a hang-up get this long to take effect.
 _FROZEN_MS = 1000  # A call that is woken this late has been frozen, along with its whole process.
@@ -95,7 +96,7 @@ class Driver:
         elapsed = int((self._loop.time() - self._began) * 1000)
         if elapsed > self._timer_at + _FROZEN_MS and self.session.screen:
             # The caller has seen none of this time, so a game must not play through it.
-            self.session.screen.interrupt()
+            self.session.screen.interrupt(Stop.SERVER)
         self.session.receive(data, elapsed)
 
     def _send_frame(self) -> None:

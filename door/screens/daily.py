@@ -8,7 +8,7 @@ from ansi_art.glyphs import safe_text
 from ansi_art.widgets import key_line, keycap
 from door.screens.layout import two_abreast
 from door.screens.page import LEAVE_KEYS
-from door.screens.picker import PICK_KEYS, ScorePicker
+from door.screens.picker import PICK_KEYS, TABLE_STEPS, ScorePicker
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store import games, tables
@@ -17,7 +17,7 @@ from door.store.players import PlayerRef
 from door.store.tables import Score, ScoreTable
 from games.catalogue import GAMES
 from games.spec import GameSpec
-from games.words import listed
+from games.words import listed, listed_within
 
 
 class DailyNews(NamedTuple):
@@ -37,10 +37,17 @@ def read_daily_news(db: Database, player: PlayerRef | None, day: str, length: in
     return DailyNews(
         day,
         tables.tables(db, [periods.today], length),
-        tables.tables(db, [periods.yesterday], 1),
+        tables.winners(db, periods.yesterday),
         tables.streaks(db, day, 3),
         own_scores,
     )
+
+
+def _winners_of(table: ScoreTable) -> str:
+    if not table.scores:
+        return "nobody played"
+    names = [safe_text(score.name) for score in table.scores]
+    return f"{listed_within(names, 37)}, {table.scores[0].score}"
 
 
 class Daily(Screen[GameSpec | Score | None]):
@@ -54,6 +61,9 @@ class Daily(Screen[GameSpec | Score | None]):
         chosen = [spec for spec in GAMES.values() if spec.key == key.upper()]
         if chosen or key.lower() in LEAVE_KEYS:
             self.close(chosen[0] if chosen else None)
+        elif key in TABLE_STEPS:
+            if not self._picker.jump(TABLE_STEPS[key]):
+                self._picker.enter_from(TABLE_STEPS[key])
         elif score := self._picker.press(key):
             self.close(score)
 
@@ -62,15 +72,7 @@ class Daily(Screen[GameSpec | Score | None]):
         return "one attempt" if score is None else f"you have {score}"
 
     def _winners(self) -> list[str]:
-        return [
-            f"{table.spec.title}: "
-            + (
-                f"{safe_text(table.scores[0].name)[:30]}, {table.scores[0].score}"
-                if table.scores
-                else "nobody played"
-            )
-            for table in self._news.yesterday
-        ]
+        return [f"{table.spec.title}: {_winners_of(table)}" for table in self._news.yesterday]
 
     def _streaks(self) -> str:
         runs = [f"{safe_text(name)[:14]} ({days})" for name, days in self._news.streaks]

@@ -1,40 +1,98 @@
-"""The end of a game: its score and the top five."""
+"""The end of a game: its score, where that leaves the player, and the top five."""
+
+from enum import Enum, auto
+from typing import NamedTuple
 
 from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import GREY, LIGHT_GREEN, WHITE, YELLOW
+from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
+from ansi_art.glyphs import safe_text
 from ansi_art.widgets import big_number, centre_sprite, key_line, panel
-from door.screens.page import LEAVE_KEYS
-from door.screens.picker import PICK_KEYS, ScorePicker
+from door.screens.page import LEAVE_KEYS, keys_as_plain_text
+from door.screens.picker import ScorePicker
 from door.session.call import Call
 from door.session.screen import Screen
-from door.store.tables import Score
-from games.protocol import GameUI
-from games.record import Recorder
+from door.store import careers, tables
+from door.store.careers import Place
+from door.store.database import Database
+from door.store.games import Snapshot
+from door.store.players import PlayerRef
+from door.store.tables import TOP_PLACES, Period, Score, ScoreTable
+from games.protocol import GameUI, Mode
+from games.spec import GameSpec
+from games.words import counted
 
-REVIEW = "review"
+
+class Choice(Enum):
+    DONE = auto()
+    AGAIN = auto()
+    REVIEW = auto()
+    KEEP = auto()  # A guest wants to sign in and keep the score.
 
 
-class GameOver(Screen[Score | str | None]):
-    """Closes with a score to watch, with REVIEW, or with None."""
+class Scoreboard(NamedTuple):
+    top: ScoreTable
+    place: Place | None
+
+
+def read_scoreboard(
+    db: Database, player: PlayerRef | None, spec: GameSpec, period: Period
+) -> Scoreboard:
+    """A player who is not in the top five takes its last row, so that they always see their own."""
+    top = tables.table(db, spec, period, TOP_PLACES)
+    place = careers.own_place(db, player, spec, period.key) if player else None
+    if place and all(score.id != place.best.id for score in top.scores):
+        top = top._replace(scores=[*top.scores[: TOP_PLACES - 1], place.best])
+    return Scoreboard(top, place)
+
+
+class GameOver(Screen[Choice | Score]):
+    """Closes with a choice, or with a score to watch."""
 
     def __init__(
-        self, call: Call, recorder: Recorder, ui: GameUI, top_five: ScorePicker, verdict: str
+        self,
+        call: Call,
+        spec: GameSpec,
+        ui: GameUI,
+        game: Snapshot,
+        scoreboard: Scoreboard,
+        why_unranked: str,
     ) -> None:
         super().__init__(call)
-        self._recorder, self._ui, self._top_five, self._verdict = recorder, ui, top_five, verdict
-        self._coached = recorder.spec.coach
+        self.scoreboard = scoreboard
+        self._spec, self._ui, self._game = spec, ui, game
+        self._verdict = why_unranked or _verdict(game, scoreboard.place)
+        own_row = scoreboard.place.best if scoreboard.place else None
+        self._picker = ScorePicker([scoreboard.top], own_row=own_row, highlights_pick=False)
+        self._choices: dict[str, tuple[Choice, str]] = {}
+        if call.player is None and ui.mode is not Mode.PRACTICE and game.score > 0:
+            self._choices["K"] = Choice.KEEP, "keep it"
+            self._verdict += " Press K to sign up or sign in, and keep this score."
+        if not game.daily:
+            self._choices["A"] = Choice.AGAIN, "play again"
+        if spec.coach:
+            self._choices["R"] = Choice.REVIEW, "review"
 
     def press(self, key: str) -> None:
         if key.lower() in LEAVE_KEYS:
-            self.close(None)
-        elif key.lower() == "r" and self._coached:
-            self.close(REVIEW)
-        elif score := self._top_five.press(key):
+            self.close(Choice.DONE)
+        elif key.upper() in self._choices:
+            self.close(self._choices[key.upper()][0])
+        elif score := self._picker.press(key):
             self.close(score)
 
+    def _keys(self) -> str:
+        return "".join(f"[{key}] {label}  " for key, (_, label) in self._choices.items())
+
+    def _line_to_share(self) -> str:
+        if not self._game.daily:
+            return ""
+        line = f"{self._spec.title} daily {self._game.day}: {counted(self._game.score, 'point')}"
+        details = [self._ui.highlight(), "relaxed" if self._game.relaxed else ""]
+        return f"{line} ({', '.join(filter(None, details))})" if any(details) else line
+
     def draw(self) -> Canvas:
-        canvas, score = self.call.gallery.page("gameover"), self._recorder.game.score
-        panel(canvas, 3, 6, 40, 7, f"Game over: {self._recorder.spec.title}")
+        canvas, score = self.call.gallery.page("gameover"), self._game.score
+        panel(canvas, 3, 6, 40, 7, f"Game over: {self._spec.title}")
         centre_sprite(canvas, 8, big_number(score, (WHITE, YELLOW, YELLOW)), 23)
         canvas.centre(11, cells(f"Score {score}", WHITE), 23)
         panel(canvas, 44, 6, 32, 7)
@@ -43,12 +101,39 @@ class GameOver(Screen[Score | str | None]):
             canvas.text(47, y, label, GREY)
             canvas.right(72, y, cells(str(figure), WHITE))
         canvas.centre(13, cells(self._verdict, LIGHT_GREEN))
-        self._top_five.draw(canvas, 15, 6)
-        review_key = "[R] the coach's review  " if self._coached else ""
-        key_line(canvas, f"{review_key}{PICK_KEYS}  [Enter] go on")
+        canvas.centre(14, cells(_standing(self.scoreboard.place), CYAN))
+        self._picker.draw(canvas, 15, 6)
+        canvas.centre(21, cells(self._line_to_share(), WHITE))
+        key_line(canvas, f"{self._keys()}[Up] [Down] pick  [W] watch  [Enter] go on")
         return canvas
 
     def describe(self) -> list[str]:
-        tables = self._top_five.describe()
-        prompt = "R for the coach's review, Enter to go on." if self._coached else "Press Enter."
-        return [f"Game over. Score {self._recorder.game.score}.", self._verdict, *tables, prompt]
+        return [
+            f"Game over. Score {self._game.score}.",
+            self._verdict,
+            _standing(self.scoreboard.place),
+            *self._picker.describe(),
+            self._line_to_share(),
+            keys_as_plain_text(f"{self._keys()}[Enter] go on"),
+        ]
+
+
+def _verdict(game: Snapshot, place: Place | None) -> str:
+    if game.score <= 0:
+        return "A score of 0 takes no place."
+    if place and place.best.token == game.token:
+        table = "the relaxed table" if game.relaxed else "the table"
+        return f"That is number {place.best.rank} in {table}!"
+    return "Your score is stored."
+
+
+def _standing(place: Place | None) -> str:
+    if place is None:
+        return ""
+    best = place.best
+    if place.next_up is None:
+        gap = "Nobody is ahead."
+    else:
+        name, score = place.next_up
+        gap = f"{safe_text(name)[:22]} is {counted(score - best.score, 'point')} ahead."
+    return f"Your rank: {best.rank}. Your best: {best.score}. {gap}"

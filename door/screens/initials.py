@@ -24,6 +24,8 @@ class Initials(Screen[str]):
     def press(self, key: str) -> None:
         if key == "enter":
             self.close(self._initials)
+        elif key == "esc":
+            self.close(self._default)
         self._typed = edit(self._typed, key.upper() if len(key) == 1 else key, 3)
 
     def draw(self) -> Canvas:

@@ -1,12 +1,20 @@
 """The main menu."""
 
+from typing import NamedTuple
+
 from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, CYAN, GREY, WHITE, YELLOW
-from ansi_art.widgets import key_line, keycap, ribbon
+from ansi_art.colours import BLUE, CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
+from ansi_art.widgets import key_line, keycap, prose, ribbon, unstressed
 from door.screens.layout import two_abreast
+from door.screens.options import switch_sound
 from door.session.call import Call
 from door.session.screen import Screen
+from door.store.careers import own_streak
+from door.store.dailies import Attempt, todays_attempts
+from door.store.database import Database
+from door.store.players import PlayerRef
 from games.catalogue import GAMES
+from games.words import counted
 
 
 def _other_choices() -> dict[str, str]:
@@ -16,24 +24,48 @@ def _other_choices() -> dict[str, str]:
     return choices | {"Y": "Your record", "O": "Options"}
 
 
+class DailyStatus(NamedTuple):
+    attempts: dict[str, Attempt]
+    streak: int
+
+
+def read_daily_status(db: Database, player: PlayerRef, today: str) -> DailyStatus:
+    return DailyStatus(todays_attempts(db, player, today), own_streak(db, player, today))
+
+
+def _daily_line(status: DailyStatus | None) -> str:
+    if status is None:
+        return ""
+    # With more than two games there is room only for their keys.
+    names = {name: spec.title if len(GAMES) <= 2 else spec.key for name, spec in GAMES.items()}
+    states = [
+        f"{names[game]} {attempt.value if attempt is Attempt.DONE else f'[{attempt.value}]'}"
+        for game, attempt in status.attempts.items()
+    ]
+    streak = counted(status.streak, "day", stress=status.streak > 0)
+    return f"Today's daily: {', '.join(states)}. Streak: {streak}."
+
+
 class Menu(Screen[str]):
     """Closes with the key that was chosen, in lower case."""
 
-    def __init__(self, call: Call, news: str) -> None:
+    def __init__(self, call: Call, news: str, daily: DailyStatus | None) -> None:
         super().__init__(call)
-        self._news = news
+        self._news, self._daily = news, _daily_line(daily)
         self._games = list(GAMES.values())
         self._others = _other_choices()
         self._choices = {spec.key: spec.title for spec in self._games} | self._others
 
     def press(self, key: str) -> None:
-        if key.upper() in (*self._choices, "S", "Q"):
+        if key.upper() == "S":
+            switch_sound(self.call)
+        elif key.upper() in (*self._choices, "Q"):
             self.close(key.lower())
 
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("menu")
         # A second row of games takes up the blank rows.
-        games_top, other_rows = (14, (17, 19)) if len(self._games) <= 2 else (13, (18, 19))
+        games_top, other_rows = (14, (17, 18)) if len(self._games) <= 2 else (13, (18, 19))
         for spec, row, middle in two_abreast(self._games, 20):
             y, colour = games_top + 2 * row, spec.colour
             canvas.centre(y, ribbon("", background=colour, width=37), middle)
@@ -44,6 +76,7 @@ class Menu(Screen[str]):
             row, column = divmod(index, 3)
             choice = keycap(key, BLUE) + cells(f" {label}", GREY)
             canvas.put(7 + 25 * column, other_rows[row], choice)
+        canvas.centre(20, prose(self._daily, CYAN, LIGHT_GREEN))
         canvas.centre(21, cells(self._news, YELLOW))
         sound = "on" if self.call.terminal.options.sound else "off"
         key_line(canvas, f"Press a key to choose  [S] sound is {sound}  [Q] leave")
@@ -55,6 +88,7 @@ class Menu(Screen[str]):
         return [
             f"Main menu. {self.call.name}{time_left}.",
             self._news,
+            unstressed(self._daily),
             *(f"{key}: {label}" for key, label in self._choices.items()),
             "Q: Leave",
             "Your choice?",

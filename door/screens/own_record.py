@@ -9,10 +9,9 @@ from door.screens.layout import in_pairs
 from door.screens.page import LEAVE_KEYS
 from door.session.call import Call
 from door.session.screen import Screen
-from door.store import tables
+from door.store.careers import Career, own_streak, read_career
 from door.store.database import Database
 from door.store.players import PlayerRef
-from door.store.tables import Career
 from games.catalogue import GAMES
 from games.spec import GameSpec
 from games.words import counted
@@ -26,8 +25,8 @@ class Careers(NamedTuple):
 
 
 def read_careers(db: Database, player: PlayerRef, today: str) -> Careers:
-    by_game = [(spec, tables.career(db, player, spec, today)) for spec in GAMES.values()]
-    return Careers(by_game, tables.own_streak(db, player, today))
+    by_game = [(spec, read_career(db, player, spec, today)) for spec in GAMES.values()]
+    return Careers(by_game, own_streak(db, player, today))
 
 
 def _figures(spec: GameSpec, career: Career) -> list[tuple[str, object]]:

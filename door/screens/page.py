@@ -33,7 +33,7 @@ class Page(Screen[str]):
         art: str,
         lines: Sequence[str],
         keys: str = "[Enter] go on",
-        choices: str = "",
+        choices: Sequence[str] = "",
     ) -> None:
         super().__init__(call)
         self._art, self._lines, self._keys = art, lines, keys

@@ -6,15 +6,28 @@ from door.store.tables import Score, ScoreTable
 from games.words import counted
 
 PICK_KEYS = "[Up] [Down] pick  [W] watch"
+TABLE_STEPS = {"left": -1, "right": 1, "tab": 1}
+# Plus and minus are for a client that sends whole lines, and so has no arrows.
+_ROW_STEPS = {"up": -1, "-": -1, "down": 1, "+": 1}
 
 
 class ScorePicker:
-    def __init__(self, tables: list[ScoreTable], start_at: str = "") -> None:
-        """`start_at` is the token of the game to pick first."""
+    def __init__(
+        self,
+        tables: list[ScoreTable],
+        *,
+        own_row: Score | None = None,
+        highlights_pick: bool = True,
+    ) -> None:
+        """`own_row` is picked first. It is the one highlighted, unless the pick is."""
         self.tables = tables
         self._scores = [score for table in tables for score in table.scores]
-        tokens = [score.token for score in self._scores]
-        self._index = tokens.index(start_at) if start_at in tokens else 0
+        self._own_id = own_row.id if own_row else None
+        self._highlights_pick = highlights_pick
+        ids = [score.id for score in self._scores]
+        self._index = ids.index(own_row.id) if own_row else 0
+        # An arrow beside a stranger's row would look like the player's, so it waits for a key.
+        self._shows_pick = highlights_pick or own_row is not None
 
     @property
     def picked(self) -> Score | None:
@@ -22,27 +35,46 @@ class ScorePicker:
 
     def press(self, key: str) -> Score | None:
         """The score to watch, when the caller asks for one."""
-        # A client that sends whole lines has no arrows.
-        step = {"up": -1, "-": -1, "down": 1, "+": 1}.get(key, 0)
-        self._index = (self._index + step) % max(1, len(self._scores))
+        if key in _ROW_STEPS:
+            step = _ROW_STEPS[key] if self._shows_pick else 0
+            self._index, self._shows_pick = (self._index + step) % max(1, len(self._scores)), True
         return self.picked if key in ("w", "W") else None
 
+    def _table_tops(self) -> list[int]:
+        return [self._scores.index(table.scores[0]) for table in self.tables if table.scores]
+
+    def jump(self, step: int) -> bool:
+        """Pick the top of the next or previous table with scores. Return whether there is one."""
+        tops = self._table_tops()
+        wanted = sum(top <= self._index for top in tops) - 1 + step
+        if not 0 <= wanted < len(tops):
+            return False
+        self._index = tops[wanted]
+        return True
+
+    def enter_from(self, step: int) -> None:
+        """Pick the first table when coming from the left, and the last from the right."""
+        tops = self._table_tops() or [0]
+        self._index = tops[0] if step > 0 else tops[-1]
+
     def describe(self) -> list[str]:
-        tables = [line for table in self.tables for line in as_plain_text(table)]
-        if not (picked := self.picked):
-            return tables
-        return [
-            *tables,
-            f"W watches {picked.name}, {counted(picked.score, 'point')}. + or - picks another.",
-        ]
+        lines = [line for table in self.tables for line in as_plain_text(table)]
+        if picked := self.picked:
+            points = counted(picked.score, "point")
+            lines.append(f"W watches {picked.name}, {points}. + or - picks another.")
+        return lines
 
     def draw(self, canvas: Canvas, y: int, height: int) -> None:
         """The tables share this many rows equally. Each one scrolls to show the pick."""
         picked, places = self.picked, height // len(self.tables) - 1
         for table in self.tables:
-            first = max(0, picked.rank - places) if picked and picked in table.scores else 0
-            rows = [
-                score_row(score, score is picked) for score in table.scores[first : first + places]
-            ]
+            row_of_pick = table.scores.index(picked) if picked and picked in table.scores else 0
+            first = max(0, row_of_pick + 1 - places)
+            rows = [self._row(score) for score in table.scores[first : first + places]]
             canvas.stamp(0, y, [heading(table), *(rows or [note_row(NOBODY_YET)])])
             y += places + 1
+
+    def _row(self, score: Score) -> bytes:
+        is_picked = self._shows_pick and score is self.picked
+        highlighted = is_picked if self._highlights_pick else score.id == self._own_id
+        return score_row(score, picked=is_picked, highlighted=highlighted)

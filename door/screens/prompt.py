@@ -48,6 +48,10 @@ class Prompt(Screen[str]):
     def press(self, key: str) -> None:
         if key == "enter":
             self.close(self._text)
+        elif key == "esc" and self._secret:
+            self.close("")  # An empty password goes back to the handle.
+        elif key == "esc":
+            self._text = ""
         self._text = edit(self._text, key, self._limit)
 
     def draw(self) -> Canvas:

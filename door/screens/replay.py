@@ -5,7 +5,7 @@ from ansi_art.widgets import key_line
 from door.session.call import Call
 from door.session.screen import Screen
 from games.protocol import Mode
-from games.record import DamagedRecord, Playback
+from games.record import DamagedRecord, Playback, Stop
 from games.words import counted
 
 SPEEDS = (0.5, 1, 2, 4, 8)
@@ -44,7 +44,7 @@ class Replay(Screen[None]):
         elif key in ("n", "right"):
             self._skipping_from = self._game.stage
 
-    def interrupt(self) -> None:
+    def interrupt(self, cause: Stop) -> None:
         self._paused = True
 
     def tick(self) -> None:

@@ -7,7 +7,7 @@ from ansi_art.gallery import Gallery
 from door.options import Options
 from door.session.call_info import CallInfo
 from door.session.clock import CallClock
-from door.session.endings import BANNED, DELETED, EndCall
+from door.session.endings import BANNED, DELETED, EndCall, Ending
 from door.session.hourly_limits import HourlyLimits
 from door.session.jobs import Jobs
 from door.session.time_limits import TimeLimits
@@ -30,11 +30,12 @@ class GameHistory:
     def __init__(self) -> None:
         self.entries: list[str] = []
         self.left_suspended = False
+        self.ending: Ending | None = None
 
     def add_finished(self, game: str, score: int) -> None:
         self.entries.append(f"{game} {score}")
 
-    def add_unfinished(self, game: str, score: int, *, suspended: bool) -> None:
+    def add_unfinished(self, game: str, score: int, *, suspended: bool = False) -> None:
         self.entries.append(f"{game} {score} unfinished")
         self.left_suspended = suspended
 

@@ -7,6 +7,7 @@ class Ending(NamedTuple):
     logged: str
     told: str = ""  # The caller is told this, if they are still there.
     linger: bool = False  # Hosts redraw at once, so wait a moment while the caller reads it.
+    by_caller: bool = False  # The caller brought it about, so it counts as stopping their game.
 
 
 class EndCall(Exception):
@@ -16,15 +17,15 @@ class EndCall(Exception):
         self.ending = ending
 
 
-LEFT = Ending("left")
-HUNG_UP = Ending("hung up")
+LEFT = Ending("left", by_caller=True)
+HUNG_UP = Ending("hung up", by_caller=True)
 TIME_UP = Ending("time up", "Your time is up. Thanks for playing.", linger=True)
 IDLE = Ending("idle", "You have been idle too long. Goodbye.", linger=True)
 SLOW_SIGN_IN = Ending("slow sign-in", "Signing in took too long. Please call again.")
 STOPPED = Ending("stopped", "Rampdoor is shutting down. Please call again soon.")
 CRASHED = Ending("crashed", "Sorry, something went wrong. It is in the sysop's log.", linger=True)
-FLOODED = Ending("too much input", "Too much input, too fast. Goodbye.")
-STALLED = Ending("not reading")
+FLOODED = Ending("too much input", "Too much input, too fast. Goodbye.", by_caller=True)
+STALLED = Ending("not reading", by_caller=True)
 BANNED = Ending("banned", "The sysop has closed this door to you.", linger=True)
 DELETED = Ending("deleted", "The sysop has deleted your player. Please call again.", linger=True)
 GUESSING = Ending("wrong passwords", "Too many wrong passwords. Please try again later.")

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from ansi_art.canvas import Canvas
 from door.session.call import Call
+from games.record import Stop
 
 T = TypeVar("T")
 
@@ -46,14 +47,20 @@ class Screen(ABC, Generic[T]):
         """Milliseconds until it needs a tick, or None if it only waits for a key."""
         return None
 
-    def interrupt(self) -> None:
+    def interrupt(self, cause: Stop) -> None:
         """Stop any clock, because the caller cannot see the screen for now."""
 
 
-class NextTurn:
-    """Await this in the middle of long work, to let the other callers have a turn."""
+class Sleep:
+    """Await this to let time pass. A sleep of 0 lets the other callers go first, in long work."""
 
-    done = True
+    def __init__(self, call: Call, milliseconds: int) -> None:
+        self._clock = call.clock
+        self.until = call.clock.elapsed + milliseconds
 
-    def __await__(self) -> Generator["NextTurn", Any, None]:
+    @property
+    def done(self) -> bool:
+        return self._clock.elapsed >= self.until
+
+    def __await__(self) -> Generator["Sleep", Any, None]:
         yield self

@@ -12,19 +12,20 @@ from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
 from door.session import overlays
 from door.session.call import Call
 from door.session.endings import LEFT, EndCall, Ending
-from door.session.screen import NextTurn, Screen
+from door.session.screen import Screen, Sleep
 from door.store.job import Job
 from door.terminal.keys import CursorReport, KeyDecoder, SyncTermReport
 from door.terminal.plain import split_prompt
 from door.terminal.whole_lines import LINE_END, keys_to_skip, mark_line_ends
+from games.record import Stop
 
 MAX_TYPE_AHEAD = 4096
-_KEYS_A_TURN = 16  # The rest of a burst is played once other callers have had their turn.
+_KEYS_AT_ONCE = 16  # The rest of a burst is played once other callers have had their turn.
 _MAX_UNSENT_BYTES = 16_384  # Beyond this, screens that were typed past are not printed.
 _SILENT_WAIT_MS = 500  # After waiting this long for a job, the caller is asked to be patient.
 
 Flow = Coroutine[Any, Any, Ending]
-Awaited = Screen[Any] | Job[Any] | NextTurn
+Awaited = Screen[Any] | Job[Any] | Sleep
 
 
 class Session:
@@ -62,13 +63,13 @@ class Session:
         call.clock.elapsed, call.clock.now = elapsed, terminal.pacer.clock(elapsed)
         if self.screen:
             if terminal.display.too_small:
-                self.screen.interrupt()
+                self.screen.interrupt(Stop.PLAYER)
             self.screen.tick()
         if self._awaited and self._awaited.done:
             self._step_flow()
         if data or self._decoder.deadline:
             self._decode(data)
-        allowed = _KEYS_A_TURN
+        allowed = _KEYS_AT_ONCE
         while self._keys and self.screen and allowed:
             self._press(self.screen, self._keys.popleft())
             allowed -= 1
@@ -81,15 +82,16 @@ class Session:
             if isinstance(self._awaited, Job):
                 self._awaited.abandoned = True
             self.ending, self.screen, self._awaited = ending, None, None
+            self.call.history.ending = ending
             self._flow.close()
 
     def _step_flow(self) -> None:
         """Run the flow as far as its next `await`."""
         try:
             awaited = self._flow.send(None)
-            while not isinstance(awaited, Screen | Job | NextTurn):
+            while not isinstance(awaited, Screen | Job | Sleep):
                 # Nothing would ever wake the flow, so raise at the `await` that is to blame.
-                problem = f"a flow can await only a Screen, a Job or NextTurn, not {awaited!r}"
+                problem = f"a flow can await only a Screen, a Job or a Sleep, not {awaited!r}"
                 awaited = self._flow.throw(TypeError(problem))
         except StopIteration as finished:
             self.end(finished.value)
@@ -225,8 +227,8 @@ class Session:
         if self.screen:
             wait = self.screen.next_tick()
             return due if wait is None else min(due, elapsed + wait)
-        if isinstance(self._awaited, NextTurn):
-            return elapsed
+        if isinstance(self._awaited, Sleep):
+            return min(due, self._awaited.until)
         silence_ends = self._awaited_since + _SILENT_WAIT_MS
         return min(due, silence_ends) if elapsed < silence_ends else due
 

@@ -20,10 +20,11 @@ class StoredGame(NamedTuple):
     finished: float | None
     score: int
     reach: int
+    relaxed: bool
     record: str
 
 
-_STORED = """SELECT g.id, p.name, game, day, daily, finished, score, reach
+_STORED = """SELECT g.id, p.name, game, day, daily, finished, score, reach, relaxed
              FROM games g JOIN players p ON p.id = g.player"""
 
 

@@ -4,17 +4,24 @@ from datetime import date
 
 from door.store.database import Database
 
-ALL_TIME = "all"
+# The other periods are months, such as "2026-03", and the days of the daily challenge.
+ALL_TIME, RELAXED = "all", "relaxed"
 
 
 def enter_game(db: Database, game_id: int) -> None:
-    """Enter one finished game. A daily stands only in its own day's table."""
-    player, game, daily, day, finished, finished_on, score = db.execute(
-        "SELECT player, game, daily, day, finished, date, score FROM games WHERE id = ?",
+    """Enter one finished game. A relaxed game or a daily stands only in its own table."""
+    player, game, relaxed, daily, day, finished, finished_on, score = db.execute(
+        "SELECT player, game, relaxed, daily, day, finished, date, score FROM games WHERE id = ?",
         (game_id,),
     ).fetchone()
+    if relaxed:
+        periods = [RELAXED]
+    elif daily:
+        periods = [date.fromisoformat(day).isoformat()]
+    else:
+        periods = [ALL_TIME, finished_on[:7]]
     # The comparison is crossed so that a higher score wins, and of equal scores the earlier.
-    for period in [date.fromisoformat(day).isoformat()] if daily else [ALL_TIME, finished_on[:7]]:
+    for period in periods if score > 0 else ():
         db.execute(
             """INSERT INTO bests VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player, period, game)
                DO UPDATE SET score = excluded.score, finished = excluded.finished,
@@ -24,6 +31,10 @@ def enter_game(db: Database, game_id: int) -> None:
         )
 
 
+def is_month(period: str) -> bool:
+    return period.count("-") == 1
+
+
 def replace_deleted(db: Database, player_id: int, game_id: int) -> None:
     """Give each place that a deleted game held to the player's next best game."""
     held = {"player": player_id, "id": game_id}
@@ -31,12 +42,14 @@ def replace_deleted(db: Database, player_id: int, game_id: int) -> None:
     places = db.execute(f"SELECT period, game FROM bests {where}", held).fetchall()
     db.execute(f"DELETE FROM bests {where}", held)
     for period, game in places:
-        if period == ALL_TIME:
-            belongs = "daily = 0"
-        elif len(period) == len("2026-03"):
-            belongs = "daily = 0 AND substr(date, 1, 7) = :period"
+        if period == RELAXED:
+            belongs = "relaxed = 1"
+        elif period == ALL_TIME:
+            belongs = "relaxed = 0 AND daily = 0"
+        elif is_month(period):
+            belongs = "relaxed = 0 AND daily = 0 AND substr(date, 1, 7) = :period"
         else:
-            belongs = "daily = 1 AND day = :period"
+            belongs = "relaxed = 0 AND daily = 1 AND day = :period"
         for (next_best,) in db.execute(
             f"""SELECT id FROM games WHERE player = :player AND game = :game AND {belongs}
                 AND finished IS NOT NULL ORDER BY score DESC, finished LIMIT 1""",

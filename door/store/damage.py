@@ -18,6 +18,7 @@ _RULES = (
     ("games", "day", _DAY.format("day")),
     ("games", "date", f"{_DAY.format('date')} AND (date IS NULL) = (finished IS NULL)"),
     ("bests", "game", f"{_GAME} AND EXISTS (SELECT 1 FROM games WHERE id = game_id)"),
+    ("games", "relaxed", "relaxed IN (0, 1)"),
     ("attempts", "day", _DAY.format("day")),
     ("players", "streak_day", f"streak_day = '' OR {_DAY.format('streak_day')}"),
     ("players", "streak", "streak BETWEEN 0 AND 100000"),

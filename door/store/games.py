@@ -1,7 +1,11 @@
 """Games in play, suspended and finished.
 
-Only one call may write to a game: its owner, which is the player's newest call. Calls are
-numbered by the time at which they began, so a newer call has a higher number.
+A game belongs to its player's newest call. Calls are numbered by the time at which they began, so
+a newer call has a higher number.
+
+A real-time game is stored only every few seconds, so its caller has seen more than the store has.
+A newer call must not take those moves back. So the call that is playing holds a short lease, under
+which it may store its last moves even after losing the game, and the newer call waits for them.
 """
 
 from datetime import date
@@ -11,8 +15,9 @@ from door.store import attempts, bests, players, records, saves
 from door.store.database import Database, mark_bulletins_stale
 from door.store.players import PlayerRef
 from door.store.refusals import Reason, WriteRefused
-from games.chance import daily_seed
-from games.protocol import Start
+from games.protocol import QUIT, Start
+
+LEASE_SECONDS = 5  # This is longer than the time between a running game's checkpoints.
 
 
 class Snapshot(NamedTuple):
@@ -28,6 +33,19 @@ class Snapshot(NamedTuple):
     finished: float | None = None
     # A game in play may leave out of `record` this many characters of moves, already stored.
     characters_left_out: int = 0
+    relaxed: bool = False
+    playing_at: float | None = None  # This is the time now, if the game's clock is going.
+
+
+class Written(NamedTuple):
+    characters_stored: int = 0  # The game's next snapshot may leave out this much of its moves.
+    taken_over: bool = False  # A newer call is waiting, so stop the game and store it once more.
+
+
+class Unfinished(NamedTuple):
+    snapshot: Snapshot
+    is_ours: bool
+    is_leased: bool  # An older call may still add to it, so ask again in a moment.
 
 
 class PlayStatus(NamedTuple):
@@ -39,34 +57,27 @@ class PlayStatus(NamedTuple):
     saved: Start | None = None
 
 
-def write(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> int:
-    """Store a game, and return how many characters of moves its next snapshot may leave out."""
+def write(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> Written:
     row = db.execute(
-        "SELECT id, owner, finished FROM games WHERE token = ?", (snapshot.token,)
+        "SELECT id, owner, playing_call, finished FROM games WHERE token = ?", (snapshot.token,)
     ).fetchone()
     if row is None and snapshot.characters_left_out:
         players.find_or_add(db, player)  # This raises if the game went with its player.
-        return 0
-    game_id, owner, finished = row or (_add(db, player, call_number, snapshot), call_number, None)
-    if owner != call_number:
+        return Written()
+    row = row or (_add(db, player, call_number, snapshot), call_number, None, None)
+    game_id, owner, playing_call, finished = row
+    if call_number not in (owner, playing_call):
         raise WriteRefused(Reason.NEWER_CALL)
     if finished is not None:
-        return 0
-    if snapshot.finished is None:
-        return _write_checkpoint(db, game_id, snapshot)
-    finished_on = date.fromtimestamp(snapshot.finished).isoformat()
-    db.execute(
-        "UPDATE games SET finished = ?, date = ?, score = ?, reach = ? WHERE id = ?",
-        (snapshot.finished, finished_on, snapshot.score, snapshot.reach, game_id),
-    )
-    records.write_whole(db, game_id, snapshot.record)
-    bests.enter_game(db, game_id)
-    if snapshot.daily:
-        (player_id,) = db.execute("SELECT player FROM games WHERE id = ?", (game_id,)).fetchone()
-        attempts.set_completed(db, player_id, snapshot.game, snapshot.day, True)
-        attempts.update_streak(db, player_id)
-    mark_bulletins_stale(db)
-    return 0
+        return Written()
+    if snapshot.finished is not None:
+        _write_finished(db, game_id, snapshot, snapshot.finished)
+        return Written()
+    if snapshot.playing_at is None:
+        _set_lease(db, game_id, None, None)
+    elif call_number == owner:
+        _set_lease(db, game_id, call_number, snapshot.playing_at + LEASE_SECONDS)
+    return Written(_write_checkpoint(db, game_id, snapshot), taken_over=call_number != owner)
 
 
 def _add(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> int:
@@ -84,6 +95,14 @@ def _add(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) 
     return game_id
 
 
+def _set_lease(db: Database, game_id: int, call_number: int | None, until: float | None) -> None:
+    db.execute(
+        """UPDATE games SET playing_call = :call, playing_until = :until
+           WHERE id = :id AND playing_until IS NOT :until""",
+        {"call": call_number, "until": until, "id": game_id},
+    )
+
+
 def _write_checkpoint(db: Database, game_id: int, snapshot: Snapshot) -> int:
     heading, line_end, moves = snapshot.record.partition("\n")
     stored = records.moves_length(db, game_id)
@@ -93,48 +112,64 @@ def _write_checkpoint(db: Database, game_id: int, snapshot: Snapshot) -> int:
         # as when a backup is restored. The answer tells the call what to send next time.
         return stored
     db.execute(
-        "UPDATE games SET score = ?, reach = ?, record = ? WHERE id = ?",
-        (snapshot.score, snapshot.reach, heading + line_end, game_id),
+        "UPDATE games SET score = ?, reach = ?, relaxed = ?, record = ? WHERE id = ?",
+        (snapshot.score, snapshot.reach, snapshot.relaxed, heading + line_end, game_id),
     )
     records.append_moves(db, game_id, stored, moves[overlap:])
     return snapshot.characters_left_out + len(moves)
 
 
-def begin_daily(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> bool:
-    """Return False if the player has had an attempt already, perhaps on another node."""
-    if play_status(db, player, snapshot.game, snapshot.day).daily_score is not None:
-        return False
-    write(db, player, call_number, snapshot)
-    return True
-
-
-def seed_for(db: Database, game: str, day: str) -> str:
-    secret = db.execute("SELECT value FROM meta WHERE key = 'secret'").fetchone()[0]
-    return daily_seed(secret, game, day)
+def _write_finished(db: Database, game_id: int, snapshot: Snapshot, finished: float) -> None:
+    finished_on = date.fromtimestamp(finished).isoformat()
+    db.execute(
+        "UPDATE games SET finished = ?, date = ?, score = ?, reach = ?, relaxed = ? WHERE id = ?",
+        (finished, finished_on, snapshot.score, snapshot.reach, snapshot.relaxed, game_id),
+    )
+    records.write_whole(db, game_id, snapshot.record)
+    bests.enter_game(db, game_id)
+    if snapshot.daily and not snapshot.record.endswith(f":{QUIT} "):
+        (player_id,) = db.execute("SELECT player FROM games WHERE id = ?", (game_id,)).fetchone()
+        attempts.set_completed(db, player_id, snapshot.game, snapshot.day, True)
+        attempts.update_streak(db, player_id)
+    mark_bulletins_stale(db)
 
 
 def claim_unfinished(
-    db: Database, player: PlayerRef, call_number: int
-) -> list[tuple[Snapshot, bool]]:
-    """The player's unfinished games, and for each whether this call now owns it."""
-    values = {"player": players.find(db, player), "call": call_number}
+    db: Database, player: PlayerRef, call_number: int, now: float
+) -> list[Unfinished]:
+    values = {"player": players.find(db, player), "call": call_number, "now": now}
+    theirs = "player = :player AND finished IS NULL"
+    db.execute(f"UPDATE games SET owner = :call WHERE {theirs} AND owner < :call", values)
+    # A lease that has run out was held by a call that was killed. One that lasts too long was
+    # taken under another clock.
     db.execute(
-        """UPDATE games SET owner = :call
-           WHERE player = :player AND finished IS NULL AND owner < :call""",
+        f"""UPDATE games SET playing_call = NULL, playing_until = NULL
+            WHERE {theirs} AND owner = :call AND (playing_call = :call
+            OR playing_until NOT BETWEEN :now AND :now + {2 * LEASE_SECONDS})""",
         values,
     )
     rows = db.execute(
-        """SELECT id, token, game, daily, day, score, reach, owner FROM games
-           WHERE player = :player AND finished IS NULL""",
+        f"""SELECT id, token, game, daily, day, score, reach, relaxed, owner = :call,
+            owner = :call AND playing_call IS NOT NULL FROM games WHERE {theirs}""",
         values,
-    ).fetchall()
-    return [
-        (
-            Snapshot(token, game, daily, day, records.read(db, game_id), score, reach),
-            owner == call_number,
-        )
-        for game_id, token, game, daily, day, score, reach, owner in rows
-    ]
+    )
+    found = []
+    for (
+        game_id,
+        token,
+        game,
+        daily,
+        day,
+        score,
+        reach,
+        relaxed,
+        is_ours,
+        is_leased,
+    ) in rows.fetchall():
+        record = records.read(db, game_id)
+        snapshot = Snapshot(token, game, daily, day, record, score, reach, relaxed=relaxed)
+        found.append(Unfinished(snapshot, bool(is_ours), bool(is_leased)))
+    return found
 
 
 def play_status(db: Database, player: PlayerRef, game: str, day: str) -> PlayStatus:
@@ -146,31 +181,10 @@ def play_status(db: Database, player: PlayerRef, game: str, day: str) -> PlaySta
     ).fetchone()
     if daily_score is None and attempts.is_spent(db, player_id, game, day):
         daily_score = 0
-    return PlayStatus(int(plays), daily_score, saves.get_save(db, player, game))
+    save = saves.get_save(db, player, game)
+    return PlayStatus(int(plays), daily_score, save.start if save else None)
 
 
 def set_initials(db: Database, token: str, initials: str) -> None:
     db.execute("UPDATE games SET initials = ? WHERE token = ?", (initials, token))
     mark_bulletins_stale(db)
-
-
-def record_to_watch(db: Database, viewer: PlayerRef | None, game_id: int, today: str) -> str | None:
-    """A finished game's record, or None if it would show a daily deal that is still in play."""
-    row = db.execute("SELECT game, daily, day FROM games WHERE id = ?", (game_id,)).fetchone()
-    if row is None:
-        return ""
-    game, daily, day = row
-    still_in_play = daily and (day >= today or _suspended_by_anyone(db, game, day))
-    viewer_id = players.find(db, viewer) if viewer else None
-    if still_in_play and not attempts.is_completed(db, viewer_id, game, day):
-        return None
-    return records.read(db, game_id)
-
-
-def _suspended_by_anyone(db: Database, game: str, day: str) -> bool:
-    """A player who has a past day's deal suspended must not be able to study it as a guest."""
-    unfinished = db.execute(
-        "SELECT 1 FROM games WHERE finished IS NULL AND daily AND game = ? AND day = ?",
-        (game, day),
-    )
-    return bool(unfinished.fetchone())

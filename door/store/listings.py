@@ -1,47 +1,54 @@
-"""The long lists that the sysop can ask for. None is ever held in memory, or read in one go."""
+"""The long lists that the sysop can ask for.
+
+None is held in memory, or read in one go. Its rows are copied in slices to a temporary database,
+and are sorted and ranked there.
+"""
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from door.store import tables
 from door.store.database import Store
 from door.store.slices import select_in_slices
-from door.store.tables import SCORE_COLUMNS, Score
+from door.store.tables import SCORE_COLUMNS, Period, Score
 from games.catalogue import was_removed
 
 T = TypeVar("T")
 
 
-class SortedRows(Generic[T]):
-    """Rows that are kept and sorted in a temporary file. They can be gone through many times."""
+class Listing(Generic[T]):
+    """It can be gone through any number of times, until it is closed."""
 
-    def __init__(
-        self, fields: tuple[str, ...], rows: Iterable[Any], order: str, make: Callable[[Any], T]
-    ) -> None:
-        self._order, self._make = order, make
+    def __init__(self, query: str, make_item: Callable[[Any], T]) -> None:
+        self._query, self._make_item = query, make_item
         # An empty name makes a private file, which SQLite deletes however the process ends.
         self._db = sqlite3.connect("")
-        try:
-            self._db.execute(f"CREATE TABLE rows ({', '.join(fields)})")
-            self._db.executemany(f"INSERT INTO rows VALUES ({', '.join('?' * len(fields))})", rows)
-        except sqlite3.OperationalError as error:
-            raise _no_room(error) from None
+
+    def add_table(self, name: str, fields: tuple[str, ...], rows: Iterable[Any]) -> None:
+        with _blaming_temporary_file():
+            self._db.execute(f"CREATE TABLE {name} ({', '.join(fields)})")
+            places = ", ".join("?" * len(fields))
+            self._db.executemany(f"INSERT INTO {name} VALUES ({places})", rows)
+
+    def prepare(self, script: str) -> None:
+        with _blaming_temporary_file():
+            self._db.executescript(script)
 
     def __iter__(self) -> Iterator[T]:
-        try:
-            yield from map(
-                self._make, self._db.execute(f"SELECT * FROM rows ORDER BY {self._order}")
-            )
-        except sqlite3.OperationalError as error:
-            raise _no_room(error) from None
+        with _blaming_temporary_file():
+            yield from map(self._make_item, self._db.execute(self._query))
 
     def close(self) -> None:
         self._db.close()
 
 
-def _no_room(error: sqlite3.OperationalError) -> OSError:
-    return OSError(None, f"cannot sort the list in a temporary file ({error}); set TMPDIR")
+@contextmanager
+def _blaming_temporary_file() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise OSError(None, f"cannot sort in a temporary file ({error}); set TMPDIR") from None
 
 
 class PlayerListing(NamedTuple):
@@ -65,31 +72,51 @@ PLAYER_COLUMNS = """t.id, t.name, t.kind,
      WHERE player = t.id)"""
 
 
-def all_players(store: Store) -> SortedRows[PlayerListing]:
-    rows = select_in_slices(
-        store, "players", f"SELECT {PLAYER_COLUMNS} FROM players t WHERE {{slice}}"
-    )
-    return SortedRows(PlayerListing._fields, rows, "name COLLATE NOCASE, id", PlayerListing._make)
+def all_players(store: Store) -> Listing[PlayerListing]:
+    listing = Listing("SELECT * FROM players ORDER BY name COLLATE NOCASE, id", PlayerListing._make)
+    query = f"SELECT {PLAYER_COLUMNS} FROM players t WHERE {{slice}}"
+    listing.add_table("players", PlayerListing._fields, select_in_slices(store, "players", query))
+    return listing
 
 
-def all_scores(store: Store) -> SortedRows[Score]:
-    """Every finished game, best first and unranked."""
-    query = f"""SELECT 0, {SCORE_COLUMNS} FROM games t CROSS JOIN games g ON g.id = t.id
+def all_scores(store: Store) -> Listing[Score]:
+    """Every finished game, best first."""
+    query = f"""SELECT {SCORE_COLUMNS} FROM games t CROSS JOIN games g ON g.id = t.id
                 CROSS JOIN players p ON p.id = g.player
                 WHERE {{slice}} AND g.finished IS NOT NULL"""
-    return _sorted_scores(select_in_slices(store, "games", query))
+    return _ranked(store, select_in_slices(store, "games", query), "1")
 
 
-def current_scores(store: Store, today: str) -> SortedRows[Score]:
-    """Each game that holds a place in one of the current tables, best first."""
-    periods = ", ".join(f"'{period.key}'" for period in tables.periods(today))
+def scores_in(store: Store, periods: Iterable[Period]) -> Listing[Score]:
+    """Each game that holds a place in one of these periods' tables, best first."""
+    # The + stops SQLite from searching by period, which would ignore the slice.
+    wanted = "+t.period IN ({})".format(", ".join(f"'{period.key}'" for period in periods))
     # A player's places are all in one slice, so a game that holds two is listed only once.
-    query = f"""SELECT DISTINCT 0, {SCORE_COLUMNS} FROM bests t
+    query = f"""SELECT DISTINCT {SCORE_COLUMNS} FROM bests t
                 CROSS JOIN players p ON p.id = t.player CROSS JOIN games g ON g.id = t.game_id
-                WHERE {{slice}} AND +t.period IN ({periods}) AND NOT p.banned"""
-    return _sorted_scores(select_in_slices(store, "bests", query))
+                WHERE {{slice}} AND {wanted} AND NOT p.banned"""
+    return _ranked(store, select_in_slices(store, "bests", query), wanted)
 
 
-def _sorted_scores(rows: Iterable[Any]) -> SortedRows[Score]:
-    scores = (score for score in map(Score._make, rows) if not was_removed(score.game))
-    return SortedRows(Score._fields, scores, "score DESC, id", Score._make)
+def _ranked(store: Store, scores: Iterable[Any], wanted_periods: str) -> Listing[Score]:
+    """A game that stands in both the all-time table and a month's has its all-time rank."""
+    listing = Listing(
+        """SELECT coalesce(rank, 0), scores.* FROM scores LEFT JOIN ranks ON game_id = id
+           ORDER BY score DESC, id""",
+        Score._make,
+    )
+    _, *fields = Score._fields
+    game = fields.index("game")
+    listing.add_table("scores", tuple(fields), (s for s in scores if not was_removed(s[game])))
+    query = f"""SELECT period, game, score, game_id FROM bests t
+                CROSS JOIN players p ON p.id = t.player
+                WHERE {{slice}} AND {wanted_periods} AND NOT p.banned"""
+    places = select_in_slices(store, "bests", query)
+    listing.add_table("places", ("period", "game", "score", "game_id"), places)
+    listing.prepare(
+        """CREATE TABLE ranks (game_id INTEGER PRIMARY KEY, rank);
+           INSERT OR IGNORE INTO ranks
+           SELECT game_id, rank() OVER (PARTITION BY period, game ORDER BY score DESC) FROM places
+           ORDER BY game_id, period != 'all'"""
+    )
+    return listing

@@ -112,9 +112,41 @@ MIGRATIONS = [
     INSERT INTO attempts SELECT player, day, game, max(finished IS NOT NULL)
         FROM games NOT INDEXED WHERE daily GROUP BY player, day, game;
 
+    -- A day's deal keeps the version of the rules under which it was first played.
+    CREATE TABLE deals (
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        rules INTEGER NOT NULL,
+        PRIMARY KEY (day, game)
+    ) WITHOUT ROWID;
+    INSERT INTO deals SELECT DISTINCT day, game, 1 FROM attempts;
+
+    -- This call may have shown its caller moves that are not stored yet, until this time.
+    ALTER TABLE games ADD COLUMN playing_call INTEGER;
+    ALTER TABLE games ADD COLUMN playing_until REAL;
+
+    -- This is the token of the game that made the save, if that is known.
+    ALTER TABLE saves ADD COLUMN made_by TEXT NOT NULL DEFAULT '';
+
+    -- Games that were loaded from a save move to the relaxed table, and 0 points holds no place.
+    ALTER TABLE games ADD COLUMN relaxed INTEGER NOT NULL DEFAULT 0;
+    UPDATE games SET relaxed = 1 WHERE NOT daily AND instr(substr(record, 1, 200), '"start": {"');
     -- With this, a player's figures and next best game are found without reading their records.
-    CREATE INDEX games_finished ON games (player, game, daily, score DESC, finished, date, reach)
+    CREATE INDEX games_finished
+        ON games (player, game, relaxed, daily, score DESC, finished, date, reach)
         WHERE finished IS NOT NULL;
+    CREATE TEMP TABLE regraded AS
+        SELECT id, player, game, relaxed, score, finished, date FROM games
+        WHERE finished IS NOT NULL AND daily = 0 AND score > 0
+        AND player IN (SELECT player FROM games WHERE finished IS NOT NULL AND relaxed);
+    DELETE FROM bests WHERE score <= 0 OR game_id IN (SELECT id FROM regraded WHERE relaxed);
+    INSERT OR IGNORE INTO bests
+        SELECT CASE WHEN relaxed THEN 'relaxed' ELSE 'all' END, game, player, score, finished, id
+        FROM regraded ORDER BY score DESC, finished;
+    INSERT OR IGNORE INTO bests SELECT substr(date, 1, 7), game, player, score, finished, id
+        FROM regraded WHERE NOT relaxed ORDER BY score DESC, finished;
+    DROP TABLE regraded;
+
     CREATE INDEX dailies_unfinished ON games (day, game) WHERE finished IS NULL AND daily;
 
     -- These are the spool files that have been applied, but may not have been deleted.
@@ -135,6 +167,7 @@ TABLE_KEYS = {
     "moves": "game",
     "bests": "player",
     "attempts": "player",
+    "deals": "day",
     "saves": "player",
     "collected": "name",
 }

@@ -6,6 +6,7 @@ Later releases must read these files, so a write may gain arguments only at the 
 import inspect
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -18,6 +19,7 @@ from door.store.job import Job
 from door.store.players import PlayerId, PlayerRef
 from games.catalogue import GAMES, was_removed
 from games.protocol import Start
+from games.record import DamagedRecord, Record, is_loaded
 from games.words import counted
 
 _WRITES: dict[str, Callable[..., object]] = {
@@ -90,6 +92,10 @@ def _player(values: list[Any]) -> PlayerRef:
 
 def _snapshot(values: list[Any]) -> Snapshot:
     snapshot: Snapshot = _named_tuple(Snapshot, values)
+    if len(values) <= Snapshot._fields.index("relaxed"):
+        # Release 1.0 did not say whether a game was relaxed, but its record says if it was loaded.
+        with suppress(DamagedRecord):
+            snapshot = snapshot._replace(relaxed=is_loaded(Record.from_text(snapshot.record).start))
     return snapshot._replace(
         game=_game_name(snapshot.game),
         day=date.fromisoformat(snapshot.day).isoformat(),

@@ -24,7 +24,14 @@ _KEYPAD = dict(zip(b"jklmnopqrstuvwxyX M", [*"*+,-./0123456789= ", "enter"], str
 _SS3_KEYS = _ARROWS | _RXVT_ARROWS | _KEYPAD
 _SCAN_CODES = dict(zip(b"HPMKS", ("up", "down", "right", "left", "backspace"), strict=True))
 _LOWEST_SCAN_CODE = 0x0F
-_CONTROLS = {_CR: "enter", _LF: "enter", 0x08: "backspace", 0x7F: "backspace", 0x0C: "repaint"}
+_CONTROLS = {
+    _CR: "enter",
+    _LF: "enter",
+    0x08: "backspace",
+    0x7F: "backspace",
+    0x0C: "repaint",
+    0x09: "tab",
+}
 # Nearly every read is exactly one of these.
 _WHOLE_KEYS = {bytes([code]): chr(code) for code in range(0x20, 0x7F)} | {
     b"\x1b[%c" % code: arrow for code, arrow in _ARROWS.items()

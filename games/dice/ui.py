@@ -37,13 +37,19 @@ class DiceUI(GameUI):
             return ROLL if key in ("enter", " ") else None
         if key == "enter" and sum(self.selected) == game.roll:
             return take(self.selected)
-        if key == "enter" and not game.stuck:
+        if key == "enter" and game.stuck:
+            return END_ROUND
+        if key == "enter":
             self.remark = f"Pick numbers that add up to exactly {game.roll}."
         elif key == "backspace":
             self.selected = frozenset()
         elif key in _DIGITS:
             self._toggle(_DIGITS[key])
         return None
+
+    def back_out(self) -> bool:
+        was_asking, self._asking = self._asking, False
+        return was_asking
 
     def _toggle(self, number: int) -> None:
         selected = self.selected ^ {number}
@@ -113,7 +119,7 @@ class DiceUI(GameUI):
         if self._asking:
             return "You can still score. End the round anyway? (y/N)", False
         if game.stuck:
-            return f"No set makes {game.roll}. Press E to end the round.", False
+            return f"No set makes {game.roll}. Press E or Enter to end the round.", False
         if game.phase is Phase.ROLLING:
             return "Press Space to roll the dice.", None
         if game.phase is Phase.CHOOSING:
@@ -144,6 +150,9 @@ class DiceUI(GameUI):
 
     def tally(self) -> list[tuple[str, int]]:
         return [(f"Points in round {n}", points) for n, points in enumerate(self.game.scorecard, 1)]
+
+    def highlight(self) -> str:
+        return " + ".join(map(str, self.game.scorecard))
 
     def hint(self) -> str:
         game = self.game

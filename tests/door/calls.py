@@ -16,6 +16,7 @@ from door.flow.whole_call import whole_call
 from door.lines.driver import Driver
 from door.lines.runtime import Runtime
 from door.names import BBS, identify
+from door.screens.play import COUNT_FROM, COUNT_STEP_MS
 from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, HUNG_UP
 from door.session.hourly_limits import HourlyLimits
@@ -26,6 +27,7 @@ from tests.door.virtual_loop import VirtualLoop, never_wait_for_locks
 
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 DAY = 86_400
+COUNT_MS = COUNT_FROM * COUNT_STEP_MS  # A paused game plays on after this long.
 _KEYS = {"<": LEFT, ">": RIGHT, "d": " ", "n": "\r", "q": "qy", "r": " ", "e": "e"}
 
 

@@ -12,7 +12,7 @@ from datetime import date
 
 from door.data_folder import DataFolder
 from door.names import BBS, TELNET, identify
-from door.store import accounts, games, players, tables
+from door.store import accounts, careers, games, players
 from games.catalogue import RAMPCUBE
 from games.record import Recorder
 from tests.door.processes import Server
@@ -138,9 +138,9 @@ def _arrivals(report, path):
             began = time.perf_counter()
             with store.transaction(write=True) as db:
                 player = players.arrive(db, _player(number), 2, time.time())
-                games.claim_unfinished(db, player.ref, 2)
+                games.claim_unfinished(db, player.ref, 2, time.time())
             with store.transaction(write=False) as db:
-                tables.overtakers(db, player.ref, 0)
+                careers.overtakers(db, player.ref, 0)
             times.append(time.perf_counter() - began)
     notes = f"the slowest of {len(times)}"
     report.row(f"Arrival after {YEARS} years away", max(times) * 1e3, 50, " ms", notes)

@@ -51,7 +51,7 @@ def _report_store(report, folder, nodes, tally):
     bests = query(
         folder,
         """SELECT name, max(score) FROM games JOIN players ON players.id = player
-           WHERE finished GROUP BY player, game""",
+           WHERE finished AND score > 0 GROUP BY player, game, relaxed""",
     )
     lines = (folder / "bulletins/scores.txt").read_text().splitlines()
     missing = [

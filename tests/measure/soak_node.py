@@ -12,7 +12,7 @@ from door.store.database import Store
 from games.dice.rules import END_ROUND, ROLL, Phase, sets_for, take
 from games.protocol import NEXT
 from games.record import Playback, Record, Recorder
-from tests.door.calls import LEFT, RIGHT, keys_for
+from tests.door.calls import COUNT_MS, LEFT, RIGHT, keys_for
 from tests.door.processes import RAMPDOOR, Pipes
 from tests.dropfiles.files import door_sys
 
@@ -131,11 +131,13 @@ class Node:
     def _play_rampcube(self, recorder):
         def how_far_back(stored):
             if stored.game.running or stored.move_count == recorder.move_count:
-                played = self._killed_at - began
+                played = max(0, self._killed_at - began)
                 self.seconds_back.append(played - (stored.game.now - recorder.game.now) / 1000)
 
         if recorder.game.running or not recorder.move_count:
-            began, self._how_far_back = time.monotonic(), how_far_back
+            # A resumed game's clock starts only after the count.
+            began = time.monotonic() + (COUNT_MS / 1000 if recorder.game.running else 0)
+            self._how_far_back = how_far_back
             self._door.send("\r")
             for _ in range(self._chance.randrange(80)):
                 self._door.send(self._chance.choice([LEFT, RIGHT, LEFT, RIGHT, " "]))

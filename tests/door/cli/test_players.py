@@ -84,7 +84,7 @@ def test_a_merge_joins_games_streaks_and_ways_of_calling(rampdoor, sample):
     assert sample.table() == [("Ann", 200), ("~Dee", 50)] and b"Bob" not in sample.bulletin()
     assert sample.sql("SELECT streak FROM players WHERE name = 'Ann'") == [(2,)]
     assert sample.do(players.arrive, BOB, 2, 0).ref.name == "Ann"
-    assert len(sample.do(games.claim_unfinished, ANN, 3)) == 1
+    assert len(sample.do(games.claim_unfinished, ANN, 3, 0)) == 1
     assert sample.do(games.play_status, BOB, "rampcube", TODAY).saved == {"level": 2}
 
 

@@ -3,7 +3,7 @@ import json
 from rich.cells import cell_len
 
 from door.names import clean_name
-from door.store import games, spool
+from door.store import dailies, games, spool
 from door.store.job import Job, JobKind
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
 from tests.door.test_names import HOSTILE
@@ -34,6 +34,8 @@ def test_json_lists_each_score_once_best_first(rampdoor, sample):
         "initials": None,
         "date": TODAY,
         "daily": False,
+        "rank": 1,
+        "relaxed": False,
     }
     assert [score["score"] for score in rest] == [300, 200]
     everything = json.loads(rampdoor("scores", "--json", "--all").out)
@@ -76,5 +78,5 @@ def test_deleting_a_score_brings_back_the_next_best_and_cuts_a_streak(rampdoor, 
 def test_an_attempt_at_a_daily_stays_spent_when_its_score_is_deleted(rampdoor, sample):
     cheat = sample.finish(ANN, 7250, daily=True)
     assert "stays spent" in rampdoor("delete-score", cheat, "-y").out
-    assert not sample.do(games.begin_daily, ANN, 2, snapshot("again", daily=True))
+    assert not sample.do(dailies.begin, ANN, 2, snapshot("again", daily=True), 1)
     assert sample.table(TODAY) == []

@@ -69,7 +69,7 @@ class Host(ExitStack):
             return self.own(listener.accept()[0]), theirs, Wire(theirs.fileno())
 
     def sql(self, statement):
-        with closing(sqlite3.connect(self.data / "rampdoor.db", timeout=10)) as db:
+        with closing(sqlite3.connect(self.data / "rampdoor.db", timeout=10)) as db, db:
             return db.execute(statement).fetchall()
 
     @contextmanager

@@ -8,7 +8,10 @@ def test_eight_nodes_save_at_once_and_one_is_killed_doing_so(host):
         host.drop(f"{node}.sys", door_sys(handle=f"Simulated {node}", user_number=node + 1))
         doors.append(host.on_pipes("--game", "dice").send("\r"))
     for door in doors:
-        door.until(lambda door=door: b"Space" in door.raw, 30)
+        door.until(lambda door=door: b"Space" in door.raw, 30).send(" ")
+    for door in doors:
+        door.until(lambda door=door: door.emulator.number_after("Roll"))
+        door.send(door.emulator.dice_move(set(range(1, 10))))
     for door in doors:
         door.send("qy")
     doors.pop().process.kill()

@@ -36,7 +36,7 @@ def test_a_store_that_is_locked_as_the_server_starts_is_checked_later(host):
     with closing(DataFolder(host.data).store) as store:
         store.check()
     with closing(sqlite3.connect(store.path)) as db, db:
-        db.execute("INSERT INTO saves VALUES (99, 'rampcube', '{}')")
+        db.execute("INSERT INTO saves VALUES (99, 'rampcube', '{}', '')")
     with host.store_locked():
         server = host.own(Server(host.data))
     status, complaint = finish(server.process)

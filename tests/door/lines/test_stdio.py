@@ -80,12 +80,14 @@ def test_a_closed_pty_suspends_the_game_within_a_second(host, controlling):
 
 @pytest.mark.parametrize(
     ("keys", "words"),
-    [("\r", "Your record"), ("\rr\rqy", "Your initials")],
+    [("", "Your record"), ("r\rlqy", "Your initials")],
     ids=["at the menu", "at name entry"],
 )
 def test_end_of_file_frees_the_node_within_a_second(host, keys, words):
-    door = host.on_pipes().send(keys.replace("qy", "")).expect("Time left")
-    door.send("qy" * ("qy" in keys)).expect(words)
+    door = host.on_pipes().to_menu()
+    save = '{"level": 2, "total": 750, "rounds": 0}'  # Its points earn the question about initials.
+    host.sql(f"INSERT INTO saves SELECT id, 'rampcube', '{save}', '' FROM players")
+    door.send(keys).expect(words)
     with within(1):
         door.process.stdin.close()
         assert finish(door.process) == (0, b"")

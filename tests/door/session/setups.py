@@ -30,6 +30,12 @@ def end_level(caller, cubes):
     return caller.type("")
 
 
+def score_a_point(caller):
+    """Catch the first tile of a game of Rampcube, and drop it."""
+    lane = caller.game.field.ramp[0][1].lane
+    return caller.type(str((lane + 1) % 10)).wait(5000).type(" ")
+
+
 def post_score(board, name, game, score):
     caller = board.call(name).hang_up().call
     snapshot = games.Snapshot(

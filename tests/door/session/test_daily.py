@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from tests.door.calls import DAY, DOWN, RIGHT
+from tests.door.calls import DAY, RIGHT
 from tests.door.session.setups import end_level, post_score
 
 
@@ -68,31 +68,58 @@ def test_a_guest_is_invited_to_sign_in(board):
 
 
 def test_the_screen_shows_today_yesterdays_winner_and_streaks(board):
-    daily(board, "First").type("qy")
+    won = daily(board, "First").play_dice().emulator.number_after("Score")
     board.time += DAY
-    daily(board, "First").type("qy")
+    daily(board, "First").play_dice()
     text = board.call("Second", daily=True).type("\r").text
     for words in (
         "Today's daily, 2026-03-15",
         "1. First",
         "2026-03-14",
-        "Rollers: First, 0",
+        f"Rollers: First, {won}",
         "First (2)",
     ):
         assert words in text
 
 
 def test_todays_games_are_hidden_until_your_own_is_finished(board):
-    daily(board, "First").type("qy")
+    daily(board, "First").play_dice()
     assert "No peeking" in board.at_menu(None).type("tw").text
     caller = board.at_menu().type("tw")
     assert "No peeking" in caller.text
     assert "No peeking" in caller.type(f"\rd\rc{RIGHT * 2}w").text  # from inside the attempt
-    assert "Watching Tester" in caller.type("\r\rqy\r" + DOWN + "w").text
+    assert "Watching" in caller.type("\r\r").play_dice().type("\rw").text
+
+
+def test_a_daily_that_is_quit_keeps_its_score_but_opens_no_replays_and_earns_no_streak(board):
+    daily(board, "First").play_dice()
+    quitter = daily(board, "Quitter").type(" ")
+    quitter.type(quitter.emulator.dice_move(set(range(1, 10)))).type("qy").hang_up()
+    assert [score.player for score in board.scores() if score.score] == ["First", "Quitter"]
+    caller = board.at_menu("Quitter")
+    assert "Dice Rollers done, Rampcube open. Streak: 0 days." in caller.text
+    assert "No peeking" in caller.type("tw").text
+
+
+def test_the_menu_says_which_dailies_are_open_and_your_streak(board):
+    assert "Dice Rollers open, Rampcube open. Streak: 0 days." in board.at_menu().text
+    daily(board, "Tester").play_dice()
+    board.time += DAY
+    daily(board, "Tester", "rampcube").hang_up()
+    text = board.at_menu().type("q").text
+    assert "Dice Rollers open, Rampcube waiting. Streak: 1 day." in text
+
+
+def test_after_a_daily_there_is_a_line_to_share(board):
+    caller = daily(board, "Tester").play_dice()
+    line = caller.lines[21].strip()
+    score = caller.emulator.number_after("Score")
+    assert line.startswith(f"Dice Rollers daily 2026-03-14: {score} points") and line.isascii()
+    assert "play again" not in caller.text
 
 
 def test_yesterdays_games_are_hidden_while_anyone_can_still_play_that_deal(board):
-    daily(board, "First").type("qy")
+    daily(board, "First").play_dice()
     daily(board, "Late").hang_up()
     board.time += DAY
     to_yesterday = RIGHT * 3 + "w"
@@ -128,9 +155,9 @@ def test_many_overtakers_fit_on_one_line(board):
 def test_a_players_own_page(board):
     post_score(board, "Rival", "dice", 900)
     post_score(board, "Tester", "dice", 500)
-    daily(board, "Tester").type("qy")
+    daily(board, "Tester").play_dice()
     text = " ".join(board.at_menu().type("y").text.split())
-    for words in ("Best 500", "all time 2", "Games played 2", "Boards cleared 1", "streak: 1 day"):
+    for words in ("Best 500", "all time 2", "Games played 2", "Boards cleared", "streak: 1 day"):
         assert words in text
 
 

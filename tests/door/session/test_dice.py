@@ -49,9 +49,10 @@ def test_a_taken_number_cannot_be_picked(nine):
     assert "The 2 is already taken." in nine.type("27\r 2").text
 
 
-def test_with_no_set_left_only_e_goes_on(nine):
-    assert "Roll 2" in nine.type("27\r \r ").text
-    assert "This round scores 90 points" in nine.type("e").text
+@pytest.mark.parametrize("key", ["e", "\r"])
+def test_with_no_set_left_e_or_enter_ends_the_round(nine, key):
+    assert "Roll 2" in nine.type("27\r  ").text
+    assert "This round scores 90 points" in nine.type(key).text
     assert "Round 2 of 5" in nine.type("\r").text
 
 

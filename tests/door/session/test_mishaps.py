@@ -5,6 +5,7 @@ import shutil
 
 from door.store import spool
 from door.store.database import Store
+from tests.door.calls import COUNT_MS
 from tests.door.session.setups import seed_rolling
 
 
@@ -12,7 +13,7 @@ def test_a_game_pauses_where_it_was_when_the_process_is_frozen(board):
     caller = board.playing("rampcube").wait(3000).type("")
     caller.loop.now += 15
     assert "Paused" in caller.wait(0).text and caller.game.now == 3000
-    assert caller.type("p").wait(1000).type("").game.now == 4000
+    assert caller.type("p").wait(COUNT_MS + 1000).type("").game.now == 4000
 
 
 def test_a_store_that_is_replaced_by_a_rename_is_opened_afresh(board, tmp_path):

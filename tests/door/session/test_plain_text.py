@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.door.calls import Emulator
-from tests.door.session.setups import seed_rolling
+from tests.door.session.setups import score_a_point, seed_rolling
 
 
 class LineClient:
@@ -58,7 +58,7 @@ def test_dice_and_its_questions(board, client):
         ("", "make 9, then Enter:"),
         ("4 5", "Press Space"),
         ("q", "Quit this game?"),
-        ("yes", "R for the coach's review"),
+        ("yes", "R: review."),
         ("r", "Enter"),
     )
     assert "The coach: you scored 90" in client.caller.text
@@ -67,9 +67,9 @@ def test_dice_and_its_questions(board, client):
 
 @pytest.mark.parametrize(("line", "initials"), [("abcd", "ABC"), ("no", "NO"), ("", "TES")])
 def test_initials_wait_for_their_own_line(board, line, initials):
-    client = LineClient(board.playing("rampcube"))
+    client = LineClient(score_a_point(board.playing("rampcube")))
     client.caller.call.terminal.display.resize(60, 24)
-    client.converse(("p", "needs ANSI"), ("q", "Quit this game?"), ("yes", "Your initials"))
+    client.converse(("p", "Paused"), ("q", "Quit this game?"), ("yes", "Your initials"))
     client.converse((line, "Press Enter."))
     assert board.scores()[0].typed_initials == initials
 
@@ -77,7 +77,7 @@ def test_initials_wait_for_their_own_line(board, line, initials):
 def test_declining_to_resume_leaves_the_next_screen_waiting(board):
     board.playing("dice", seed=seed_rolling(9)).type(" 9\r").hang_up().exit()
     client = LineClient(board.call(ansi=False))
-    client.converse(("", "Enter: resume"), ("x", "Enter: resume"), ("n", "Enter to go on"))
+    client.converse(("", "Enter: resume"), ("x", "Enter: resume"), ("n", "Enter: go on"))
 
 
 def test_signing_up_by_lines_echoes_nothing_twice(board):
@@ -136,8 +136,8 @@ def test_every_line_and_prompt_wraps_at_words(board, columns, choice):
     flowing = " ".join(screen.text.split())
     for sentence in (
         "Type numbers that make 9, then Enter: 4 5",
-        "Quit this game? Your points so far count. (y/N)",
-        "R for the coach's review, Enter to go on.",
+        "Quit this game? Your points so far count. L leaves it for later. (y/N)",
+        "A: play again. R: review. Enter: go on.",
         "Thanks for playing, Tester.",
     ):
         assert sentence in flowing

@@ -3,8 +3,8 @@ import pytest
 from games.rampcube.deal import Tile
 from games.rampcube.grid import COLOURS, RED
 from games.rampcube.rules import Phase
-from tests.door.calls import LEFT, RIGHT
-from tests.door.session.setups import end_level, post_score
+from tests.door.calls import COUNT_MS, LEFT, RIGHT
+from tests.door.session.setups import end_level, post_score, score_a_point
 from tests.games.positions import OneLane, grid_of
 from tests.measure.players import PLAYERS, play_rampcube
 
@@ -88,7 +88,8 @@ def test_pause_scores_help_and_quit_stop_the_clock_and_hide_the_tiles(caller, ke
     hidden = playfield(caller.type(key).wait(30_000))
     assert not any("▀▀▀" in row and row in picture for row in hidden)
     assert ("Paused" in caller.text) == (key == "p")
-    assert playfield(caller.type(back)) == picture
+    assert "Ready... 3" in caller.type(back).text
+    assert playfield(caller.wait(COUNT_MS)) == picture
     assert game.now == clock
     assert caller.wait(1000).type("").game.now == clock + 1000
 
@@ -135,7 +136,7 @@ def test_save_then_load_dont_load_and_erase(board, caller):
     game = caller.type("qy\rr\rl").game
     assert (game.level, game.score, game.phase) == (2, 1300, Phase.READY)
     assert game._seed != first_deal
-    assert "Level 1" in caller.type("qy\rr\re").text
+    assert "Level 1" in caller.type("qy\r\rr\rey").text
     assert "Target 550" in caller.type("qy\rr\r").text
 
 
@@ -146,21 +147,21 @@ def test_s_switches_sound_where_it_cannot_save(board, caller):
 
 
 def test_the_score_is_stored_before_initials_are_asked_for(board, caller):
-    assert "Your initials" in caller.type("qy").text
+    assert "Your initials" in score_a_point(caller).type("qy").text
     assert len(board.scores()) == 1
     assert " XZ " in caller.type("xy\x7fz\r").text
     assert b"XZ" in board.bulletin()
 
 
 def test_initials_default_from_the_handle(board):
-    board.playing("rampcube", "Test Caller Two").type("qy\r")
+    score_a_point(board.playing("rampcube", "Test Caller Two")).type("qy\r")
     assert board.scores()[0].typed_initials == "TCT"
 
 
 def test_only_a_best_game_in_the_top_five_is_asked_for_initials(board):
     post_score(board, "Tester", "rampcube", 10)
-    assert "initials" not in board.playing("rampcube").type("qy").text
+    assert "initials" not in score_a_point(board.playing("rampcube")).type("qy").text
     for number in range(4):
         post_score(board, f"Player {number}", "rampcube", 10)
-    text = board.playing("rampcube", "Sixth").type("qy").text
+    text = score_a_point(board.playing("rampcube", "Sixth")).type("qy").text
     assert "Game over" in text and "initials" not in text

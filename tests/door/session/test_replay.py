@@ -2,7 +2,7 @@ import pytest
 
 from door.store import games
 from tests.door.calls import DOWN
-from tests.door.session.setups import configure
+from tests.door.session.setups import configure, seed_rolling
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 
@@ -63,7 +63,7 @@ def test_the_tally_is_shown_and_watching_is_not_idling(board, two_levels):
 
 def test_any_place_can_be_picked(board):
     for number in range(9):
-        board.playing("dice", f"Player {number}").type("qy")
+        board.playing("dice", f"Player {number}", seed=seed_rolling(9)).type(" 9\rqy")
     assert "Watching Player 8" in board.at_menu().type("h" + DOWN * 8 + "w").text
 
 

@@ -2,9 +2,10 @@ from unittest.mock import patch
 
 import pytest
 
-from door.session.screen import NextTurn
+from door.session.screen import Sleep
 from games.record import Playback, Record
-from tests.door.session.setups import configure, seed_rolling
+from tests.door.calls import COUNT_MS
+from tests.door.session.setups import configure, score_a_point, seed_rolling
 
 
 def stored_game(board):
@@ -42,12 +43,11 @@ def test_rampcube_returns_paused_exactly_where_it_was(board):
     first.hang_up()
     second = board.at_menu().type("\r")
     assert "Paused" in second.wait(5000).text
-    assert second.type("\r").lines[:22] == picture
+    assert second.type("\r").wait(COUNT_MS).lines[:22] == picture
 
 
 def test_one_point_is_not_points(board):
-    caller = board.playing("rampcube")
-    caller.type(str((caller.game.field.ramp[0][1].lane + 1) % 10)).wait(5000).type(" ").hang_up()
+    score_a_point(board.playing("rampcube")).hang_up()
     assert "in level 1 with 1 point." in board.at_menu().text
 
 
@@ -85,12 +85,29 @@ def test_the_newest_call_owns_the_game(board, keys):
     assert [s.score for s in board.scores()] == [90]
 
 
-def test_an_orphaned_rampcube_stops_at_its_next_checkpoint(board):
-    orphan = board.playing("rampcube").wait(4000)
-    board.at_menu()
-    kept = stored_game(board).now
-    assert "belongs to your newer call" in orphan.wait(5000).text
-    assert stored_game(board).now == kept
+def test_a_second_call_takes_back_no_move_that_the_first_was_shown(board):
+    first = board.playing("rampcube").wait(1000)
+    second = board.at_menu()
+    assert "handing its game over" in second.text
+    game = first.game
+    for _ in range(40):
+        first.type("jl").wait(100), second.wait(100)
+    assert "belongs to your newer call" in first.text
+    assert second.type("\r").game.now == game.now > 2500
+    assert second.session.screen._recorder.move_count > 40
+
+
+def test_a_call_that_was_killed_in_mid_play_holds_its_game_only_for_seconds(board):
+    board.playing("rampcube").wait(1000)
+    assert "Resume it?" in board.at_menu().wait(5500).text
+
+
+def test_q_puts_off_the_question_and_l_leaves_a_game_for_later(board):
+    caller = board.playing("dice", seed=seed_rolling(9)).type(" 9\rql")
+    assert "will be waiting for you" in caller.text and "High scores" in caller.text
+    assert "Resume it?" in caller.type("d").text
+    assert "High scores" in caller.type("\x1b").wait(500).text
+    assert board.scores() == [] and stored_game(board).score == 90
 
 
 def test_play_goes_on_while_the_store_cannot_be_written(board):
@@ -119,7 +136,7 @@ def test_a_long_game_is_rebuilt_in_pieces_so_that_others_get_a_turn(board):
         caller.type("jl" * 50).wait(3500)
     caller.hang_up()
     second = board.call()
-    with patch.object(NextTurn, "__await__", autospec=True, side_effect=NextTurn.__await__) as turn:
+    with patch.object(Sleep, "__await__", autospec=True, side_effect=Sleep.__await__) as turn:
         assert "Resume it?" in second.type("\r").wait(1).text
     assert turn.call_count == 2
 

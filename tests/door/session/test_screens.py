@@ -1,6 +1,6 @@
 """The main screens, as rows of text. Art is left out: it has tests of its own."""
 
-from tests.door.session.setups import post_score
+from tests.door.session.setups import post_score, seed_rolling
 
 
 def shows(caller, rows, top=0):
@@ -13,9 +13,9 @@ def test_the_menu(board):
     Roll two dice and shut the box          Catch the tiles and build Cubes
 
        ▐T▌ Today's challenge    ▐H▌ High scores          ▐?▌ How to play
+       ▐P▌ Practice             ▐Y▌ Your record          ▐O▌ Options
 
-       ▐P▌ Practice dice        ▐Y▌ Your record          ▐O▌ Options
-
+       Today's daily: Dice Rollers open, Rampcube open. Streak: 0 days.
 
                 Press a key to choose  S sound is off  Q leave
  Tester                            Rampdoor                   Time left 60 min"""
@@ -100,7 +100,7 @@ def test_the_high_scores(board):
 
 
 
-        Left Right month and dailies  Up Down pick  W watch  Enter done
+        Left Right or Tab next table  Up Down pick  W watch  Enter done
  Tester                            Rampdoor                   Time left 60 min"""
     shows(board.at_menu().type("h"), rows, top=5)
 
@@ -110,20 +110,20 @@ def test_game_over(board):
     rows = """
    ┌─ Game over: Dice Rollers ────────────┐ ┌──────────────────────────────┐
    │                                      │ │                              │
-   │                  █▀█                 │ │                              │
-   │                  █ █                 │ │  Points in round 1        0  │
-   │                  ▀▀▀                 │ │                              │
-   │                Score 0               │ │                              │
+   │                █▀█ █▀█               │ │                              │
+   │                ▀▀█ █ █               │ │  Points in round 1       90  │
+   │                ▀▀▀ ▀▀▀               │ │                              │
+   │               Score 90               │ │                              │
    └──────────────────────────────────────┘ └──────────────────────────────┘
                         That is number 2 in the table!
-
+           Your rank: 2. Your best: 90. Rival is 1360 points ahead.
 ░▒▓ Dice Rollers - All time                     Points  Cleared        Date ▓▒░
      1. Rival ····························        1450        1  2026-03-14
- »   2. Tester ···························           0        0  2026-03-14
+ »   2. Tester ···························          90        0  2026-03-14
 
 
 
 
-           R the coach's review  Up Down pick  W watch  Enter go on
+          A play again  R review  Up Down pick  W watch  Enter go on
  Tester                            Rampdoor                   Time left 60 min"""
-    shows(board.playing("dice").type("qy"), rows, top=6)
+    shows(board.playing("dice", seed=seed_rolling(9)).type(" 9\rqy"), rows, top=6)

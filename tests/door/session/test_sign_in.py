@@ -63,9 +63,9 @@ def test_an_account_cannot_take_a_bbs_players_name(board, handle):
 
 
 def test_an_account_made_first_is_another_player_and_is_marked(board):
-    signed_up(board).type("d\rqy")
-    caller = board.playing("dice").type("qy")
-    assert "1. ~Tester" in caller.text and "2. Tester" in caller.text
+    signed_up(board).type("d\r").play_dice()
+    caller = board.playing("dice").play_dice()
+    assert ". ~Tester" in caller.text and ". Tester" in caller.text
 
 
 def test_wrong_passwords_are_counted_across_calls_and_forgotten_in_an_hour(board):

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from door.store import database, games
+from door.store import dailies, database, games
 from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
 from door.store.schema import MIGRATIONS
 from tests.door.store.sample import ANN, snapshot
@@ -83,7 +83,7 @@ def test_a_locked_store_is_only_busy(sample):
 def test_the_store_is_private_and_has_a_secret_of_its_own(sample, tmp_path):
     assert sample.store.path.stat().st_mode & 0o007 == 0
     with Store(tmp_path / "other.db").transaction(write=False) as db:
-        assert games.seed_for(db, "dice", "day") != sample.do(games.seed_for, "dice", "day")
+        assert dailies.deal_for(db, "dice", "day") != sample.do(dailies.deal_for, "dice", "day")
 
 
 def test_a_migration_keeps_the_data(sample, monkeypatch):

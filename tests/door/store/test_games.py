@@ -4,7 +4,7 @@ import pytest
 
 from door.names import BBS, LOCAL, TELNET, identify
 from door.options import Options
-from door.store import accounts, games, players, records, saves
+from door.store import accounts, dailies, games, players, records, saves
 from door.store.refusals import WriteRefused
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
 
@@ -20,16 +20,45 @@ def test_the_newest_call_owns_the_game(sample):
     sample.do(players.arrive, ANN, 2, NOW)
     with pytest.raises(WriteRefused, match="newer call"):
         sample.do(games.write, ANN, 1, snapshot(score=99, finished=NOW))
-    assert sample.do(games.claim_unfinished, ANN, 1) == [(snapshot(score=10), False)]
-    assert sample.do(games.claim_unfinished, ANN, 2) == [(snapshot(score=10), True)]
+    assert sample.do(games.claim_unfinished, ANN, 1, NOW) == [(snapshot(score=10), False, False)]
+    assert sample.do(games.claim_unfinished, ANN, 2, NOW) == [(snapshot(score=10), True, False)]
     sample.do(games.write, ANN, 2, snapshot(score=20))
     assert stored_scores(sample) == [20]
+
+
+def is_leased(sample, call, now):
+    (game,) = sample.do(games.claim_unfinished, ANN, call, now)
+    return game.is_leased
+
+
+def test_a_call_in_mid_play_may_store_its_last_moves_after_losing_the_game(sample):
+    sample.do(games.write, ANN, 1, snapshot(playing_at=NOW))
+    assert is_leased(sample, 2, NOW + 1)
+    assert sample.do(games.write, ANN, 1, snapshot(score=5, playing_at=NOW + 3)).taken_over
+    assert is_leased(sample, 2, NOW + 3)
+    sample.do(games.write, ANN, 1, snapshot(score=6))
+    assert not is_leased(sample, 2, NOW + 3) and stored_scores(sample) == [6]
+    with pytest.raises(WriteRefused, match="newer call"):
+        sample.do(games.write, ANN, 1, snapshot(score=7))
+
+
+@pytest.mark.parametrize("seconds_later", [games.LEASE_SECONDS + 1, -3600])
+def test_a_lease_cannot_outlast_its_call_or_a_change_of_the_clock(sample, seconds_later):
+    sample.do(games.write, ANN, 1, snapshot(playing_at=NOW))
+    assert not is_leased(sample, 2, NOW + seconds_later)
+
+
+def test_a_call_that_has_lost_its_game_cannot_renew_the_lease(sample):
+    sample.do(games.write, ANN, 1, snapshot(playing_at=NOW))
+    assert is_leased(sample, 2, NOW)
+    sample.do(games.write, ANN, 1, snapshot(playing_at=NOW + 4))
+    assert not is_leased(sample, 2, NOW + games.LEASE_SECONDS + 1)
 
 
 def test_another_players_call_takes_nothing(sample):
     sample.do(games.write, ANN, 1, snapshot())
     sample.do(players.arrive, BOB, 2, NOW)
-    assert sample.do(games.claim_unfinished, BOB, 2) == []
+    assert sample.do(games.claim_unfinished, BOB, 2, NOW) == []
     sample.do(games.write, ANN, 1, snapshot(score=5))
     assert stored_scores(sample) == [5]
 
@@ -45,7 +74,7 @@ def test_a_game_is_not_stranded_when_the_clock_is_set_back(sample):
     call = int(time.time() * 1e6)
     sample.do(games.write, ANN, call + 3600 * 10**6, snapshot())
     sample.do(players.arrive, ANN, call, NOW)
-    assert sample.do(games.claim_unfinished, ANN, call) == [(snapshot(), True)]
+    assert sample.do(games.claim_unfinished, ANN, call, NOW) == [(snapshot(), True, False)]
 
 
 def test_writing_twice_is_the_same_as_writing_once(sample):
@@ -62,7 +91,8 @@ def test_writing_twice_is_the_same_as_writing_once(sample):
 
 def test_a_game_in_play_is_stored_as_pieces_that_read_as_one_record(sample):
     def save(record, left_out):
-        return sample.do(games.write, ANN, 1, snapshot(record=record, characters_left_out=left_out))
+        piece = snapshot(record=record, characters_left_out=left_out)
+        return sample.do(games.write, ANN, 1, piece).characters_stored
 
     assert save("first\n0:a ", 0) == 4
     assert save("second\n0:a 0:b ", 0) == 8  # The call had not yet heard that the first was stored.
@@ -78,24 +108,32 @@ def test_a_game_in_play_is_stored_as_pieces_that_read_as_one_record(sample):
 def test_a_late_checkpoint_does_not_reopen_a_finished_game(sample):
     sample.do(games.write, ANN, 1, snapshot(score=20, finished=NOW))
     sample.do(games.write, ANN, 1, snapshot(score=10))
-    assert sample.do(games.claim_unfinished, ANN, 2) == []
+    assert sample.do(games.claim_unfinished, ANN, 2, NOW) == []
     assert stored_scores(sample) == [20]
 
 
 def test_a_daily_has_one_attempt_a_day_for_each_game(sample):
     def begin(identity, token, **more):
-        return sample.do(games.begin_daily, identity, 1, snapshot(token, daily=True, **more))
+        return sample.do(dailies.begin, identity, 1, snapshot(token, daily=True, **more), 1)
 
     assert begin(ANN, "a")
     assert not begin(ANN, "b")
     assert begin(ANN, "c", game="rampcube") and begin(ANN, "d", day=YESTERDAY) and begin(BOB, "e")
 
 
+def test_a_days_deal_keeps_the_rules_under_which_it_was_first_played(sample):
+    assert sample.do(dailies.deal_for, "dice", TODAY).rules is None
+    sample.do(dailies.begin, ANN, 1, snapshot("a", daily=True), 1)
+    sample.do(dailies.begin, BOB, 1, snapshot("b", daily=True), 2)
+    assert sample.do(dailies.deal_for, "dice", TODAY).rules == 1
+    assert sample.do(dailies.deal_for, "rampcube", TODAY).rules is None
+
+
 def test_a_daily_is_hidden_from_those_who_could_still_play_its_deal(sample):
     game = sample.finish(ANN, 100, daily=True, record="moves")
 
     def seen(identity, today=TODAY):
-        return sample.do(games.record_to_watch, identity, game, today)
+        return sample.do(dailies.record_to_watch, identity, game, today)
 
     assert (seen(ANN), seen(BOB), seen(None)) == ("moves", None, None)
     assert seen(BOB, "2026-03-15") == "moves"

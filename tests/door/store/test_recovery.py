@@ -1,6 +1,7 @@
 """How the store worker and the spool behave as a lock comes and goes."""
 
 from door.store import games, saves, spool
+from door.store.games import Written
 from door.store.job import Job, JobKind
 from tests.door.store.sample import ANN, snapshot
 from tests.door.store.test_worker import FINISHED, node, scores
@@ -16,7 +17,7 @@ def test_once_the_store_has_recovered_a_short_lock_goes_unreported_again(node, s
     with sample.locked():
         job = node.write(FINISHED)
         assert node.wait(1) == []
-    assert node.wait(0.1) == [(job, 0, None)]
+    assert node.wait(0.1) == [(job, Written(), None)]
 
 
 def test_when_one_write_times_out_the_others_soon_hear_of_the_failure(node, sample):
@@ -46,4 +47,4 @@ def test_more_than_ten_spooled_writes_keep_their_order(sample):
     jobs = [Job(JobKind.KEEP, saves.set_save, (ANN, "rampcube", {"level": n})) for n in range(12)]
     spool.leave(sample.store, jobs)
     spool.collect(sample.store)
-    assert sample.do(saves.get_save, ANN, "rampcube") == {"level": 11}
+    assert sample.do(saves.get_save, ANN, "rampcube").start == {"level": 11}

@@ -79,8 +79,8 @@ def test_what_it_left_in_the_spool_is_collected(released):
 
 
 def test_its_games_can_be_resumed_and_verified(released, capsys):
-    waiting = released.do(games.claim_unfinished, MEMBER, 2)
-    assert {snapshot.game for snapshot, ours in waiting if ours} == {"dice", "rampcube"}
+    waiting = released.do(games.claim_unfinished, MEMBER, 2, 0)
+    assert {snapshot.game for snapshot, ours, _ in waiting if ours} == {"dice", "rampcube"}
     assert released.do(games.play_status, MEMBER, "rampcube", TODAY).saved["total"] == 750
     assert main(["verify", "--data", str(released.folder)]) == 0
     assert "Checked 10 games: 0 wrong" in capsys.readouterr().out

@@ -1,6 +1,6 @@
 """Which games and players count toward a table, a rank or a streak."""
 
-from door.store import admin, games, tables
+from door.store import admin, careers, dailies, tables
 from games.catalogue import GAMES
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, noon
 
@@ -14,7 +14,7 @@ def test_deleting_a_daily_shortens_the_streak(sample):
     sample.finish(ANN, 1, YESTERDAY, daily=True)
     latest = sample.finish(ANN, 1, daily=True)
     sample.do(admin.delete_game, sample.do(admin.stored_game, latest))
-    assert sample.do(tables.own_streak, ANN, TODAY) == 1
+    assert sample.do(careers.own_streak, ANN, TODAY) == 1
 
 
 def test_a_banned_player_lowers_nobodys_rank_and_has_no_streak_listed(sample):
@@ -22,11 +22,11 @@ def test_a_banned_player_lowers_nobodys_rank_and_has_no_streak_listed(sample):
         sample.finish(player, score)
         sample.finish(player, score, daily=True)
     sample.do(admin.set_banned, admin.choose_player(sample.store, "Bob"), True)
-    assert sample.do(tables.career, ANN, GAMES["dice"], TODAY).best.rank == 1
+    assert sample.do(careers.read_career, ANN, GAMES["dice"], TODAY).best.rank == 1
     assert sample.do(tables.streaks, TODAY, 10) == [("Ann", 1)]
 
 
 def test_a_suspended_ordinary_game_does_not_hide_that_days_daily(sample):
     daily = sample.finish(ANN, 100, YESTERDAY, daily=True, record="moves")
     sample.finish(BOB, 5, YESTERDAY, finished=None)
-    assert sample.do(games.record_to_watch, None, daily, TODAY) == "moves"
+    assert sample.do(dailies.record_to_watch, None, daily, TODAY) == "moves"

@@ -76,6 +76,14 @@ def test_every_score_is_there_and_verifies(folder, capsys):
     assert_whole(folder, capsys)
 
 
+def test_games_that_were_loaded_from_a_save_move_to_the_relaxed_table(board):
+    assert board.sql("SELECT id FROM games WHERE relaxed") == [(3,), (5,)]
+    places = board.sql("SELECT period, game_id FROM bests WHERE game_id BETWEEN 2 AND 5")
+    # Each player's game from level 1 takes the place of their loaded game in the other tables.
+    ranked = [(period, game_id) for period in ("2026-03", "all") for game_id in (2, 4)]
+    assert sorted(places) == [*ranked, ("relaxed", 3), ("relaxed", 5)]
+
+
 def test_every_record_reads_as_it_did(folder):
     with closing(sqlite3.connect(folder / "rampdoor.db")) as db:
         before = dict(db.execute("SELECT id, record FROM games"))

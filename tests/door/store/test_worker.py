@@ -4,8 +4,9 @@ from contextlib import contextmanager
 import pytest
 
 from door.options import Options
-from door.store import games, players, saves, spool
+from door.store import dailies, games, players, saves, spool
 from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
+from door.store.games import Written
 from door.store.job import Job, JobKind, JobOptions
 from door.store.refusals import Reason
 from door.store.worker import GATHER_SECONDS, StoreWorker
@@ -93,7 +94,7 @@ def test_a_short_lock_goes_unreported(node, sample, caplog):
     with sample.locked():
         job = node.write(FINISHED)
         assert node.wait(2.9) == []
-    assert node.wait(0.03) == [(job, 0, None)]
+    assert node.wait(0.03) == [(job, Written(), None)]
     assert not caplog.records
 
 
@@ -109,7 +110,7 @@ def test_writes_in_trouble_are_reported_once_and_later_stored_in_order(
         assert [reply[0] for reply in node.wait()] == [initials]  # The trouble is known already.
         assert node.wait(5) == []
         assert node.result(JobKind.READ, scores) == []
-    assert node.wait(1) == [(game, 0, None), (initials, None, None)]
+    assert node.wait(1) == [(game, Written(), None), (initials, None, None)]
     assert sample.sql("SELECT score, initials FROM games") == [(100, "ABC")]
     assert len(caplog.records) == 1
 
@@ -126,7 +127,7 @@ def test_a_failing_store_that_nobody_waits_for_is_tried_once_a_second(node, samp
 
 def test_a_write_that_is_given_up_never_happens(node, sample):
     with sample.locked():
-        node.submit(JobKind.WRITE, games.begin_daily, ANN, 1, snapshot(daily=True))
+        node.submit(JobKind.WRITE, dailies.begin, ANN, 1, snapshot(daily=True))
         ((_, _, error),) = node.wait(3.1)
         assert isinstance(error, StoreBusy)
     assert node.wait(5) == [] and node.result(JobKind.WRITE, scores) == []
@@ -152,7 +153,7 @@ def test_checkpoints_share_a_transaction_and_only_the_newest_is_written(node, sa
         assert node.wait(GATHER_SECONDS / 4) == []
     assert len(node.wait(GATHER_SECONDS / 3)) == 2 and sample.do(scores) == [3, 3]
     assert node.statements.count("COMMIT") == 1
-    assert len({sql for sql in node.statements if sql.startswith("UPDATE games")}) == 2
+    assert len({sql for sql in node.statements if sql.startswith("UPDATE games SET score")}) == 2
     assert node.published == 0
 
 
@@ -189,7 +190,7 @@ def test_a_game_saved_again_and_again_hears_of_a_failure_and_of_its_end(node, sa
         assert [job for job, _, _ in replies] == [last]
         last = node.write(snapshot(score=4), background=True)
         assert [job for job, _, _ in node.wait(GATHER_SECONDS)] == [last]
-    assert node.wait(1) == [(last, 0, None)]
+    assert node.wait(1) == [(last, Written(), None)]
     assert sample.do(scores) == [4] and len(caplog.records) == 1
 
 
@@ -212,7 +213,7 @@ def test_a_crash_in_a_reply_or_after_a_write_stops_nothing(node):
     node.after_writes = lambda: 1 / 0
     node.worker.submit(Job(JobKind.READ, scores), lambda *_: 1 / 0)
     job = node.write(FINISHED)
-    assert node.wait() == [(job, 0, None)]
+    assert node.wait() == [(job, Written(), None)]
 
 
 def test_closing_stores_what_is_waiting(node, sample):
@@ -244,9 +245,9 @@ def test_everything_that_is_kept_outlasts_a_locked_store_in_its_order(node, samp
         node.submit(JobKind.KEEP, saves.set_save, ann, "rampcube", start)
         node.write(FINISHED)
         node.submit(JobKind.KEEP, games.set_initials, "t", "ABC")
-        node.submit(JobKind.WRITE, games.begin_daily, ANN, 1, snapshot("unseen", daily=True))
+        node.submit(JobKind.WRITE, dailies.begin, ANN, 1, snapshot("unseen", daily=True))
         node.close()
     assert spool.collect(sample.store) and not spool.collect(sample.store)
     assert sample.do(players.look_up, ANN)[2:] == (Options(marks=True), 123)
-    assert sample.do(saves.get_save, ANN, "rampcube") == start
+    assert sample.do(saves.get_save, ANN, "rampcube").start == start
     assert sample.sql("SELECT score, initials FROM games") == [(100, "ABC")]
