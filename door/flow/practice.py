@@ -38,7 +38,7 @@ async def _open(call: Call, spec: GameSpec, others: dict[str, GameSpec]) -> tupl
                 f"Start at {spec.stage_name} [{stage}] of {highest}. [Left] and [Right] change it."
             )
         if offers:
-            lines.append(f"Or press {listed(offers, 'or')}.")
+            lines.append(f"To practise another game, press {listed(offers, 'or')}.")
         choice = await show_opening(call, spec, lines, [*others, *_STEPS])
         if choice not in _STEPS:
             return choice, stage

@@ -12,7 +12,8 @@ from pathlib import Path
 from ansi_art.canvas import HEIGHT, WIDTH, cells
 from ansi_art.export import to_ans
 from games.rampcube.rules import Phase
-from tests.door.calls import DAY, DOWN, RIGHT, Board, Emulator, keys_for, timed_moves
+from games.record import STOPS_ALLOWED
+from tests.door.calls import COUNT_MS, DAY, DOWN, RIGHT, Board, Emulator, keys_for, timed_moves
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 ROOT = Path(__file__).parents[2]
@@ -111,6 +112,25 @@ def rampcube_screens(caller):
     caller.type("\r")
 
 
+def fairness_screens(board):
+    caller = board.at_menu("Sampler")
+    yield "practice", caller.type("pr" + RIGHT)
+    save = '{"level": 12, "total": 20000, "rounds": 3}'
+    board.sql("INSERT INTO saves SELECT id, 'rampcube', ?, '' FROM players", save)
+    yield "save-offer", caller.type("qr\r")
+    yield "save-erase", caller.type("e")
+    caller.type("nd").wait(9000)
+    for _ in range(STOPS_ALLOWED - 1):
+        caller.type("pp").wait(COUNT_MS)
+    yield "pause-fifth", caller.type("p")
+    yield "pause-count", caller.type("p")
+    yield "pause-sixth", caller.wait(COUNT_MS).type("p")
+    yield "relaxed", caller.type("p").wait(COUNT_MS)
+    yield "relaxed-game-over", caller.type("qyal").type("qy\r")
+    yield "daily-game-over", caller.type("\rtd\r").play_dice()
+    yield "guest-game-over", board.playing("dice", None).play_dice()
+
+
 def screens(board):
     caller = board.call("Sampler", seconds=3 * 3600)
     yield "title", caller
@@ -120,10 +140,10 @@ def screens(board):
     for page in range(5):
         yield f"help-{page + 1}", caller.type("\r" if page else "?")
     yield "scores", caller.type("\rh")
-    yield "scores-daily", caller.type(RIGHT * 2 + DOWN)
+    yield "scores-daily", caller.type(RIGHT * 4 + DOWN)
     yield "no-peeking", caller.type("w")
-    yield "replay-dice", caller.type("\r" + RIGHT * 2 + "w").wait(5300)
-    yield "replay-rampcube", caller.type("\r" + DOWN * 7 + "w").wait(60_000)
+    yield "replay-dice", caller.type("\r\rhw").wait(5300)
+    yield "replay-rampcube", caller.type("\r" + RIGHT + "w").wait(60_000)
     yield "daily", caller.type("\r\rt")
     yield "record", caller.type("\ry")
     yield "options", caller.type("\rom")
@@ -133,6 +153,7 @@ def screens(board):
     yield "idle", caller.type("n").wait(300_000)
     yield "resume", (caller := board.at_menu("Sampler"))
     yield "goodbye", caller.type("n\rq")
+    yield from fairness_screens(board)
     yield "sign-in", board.call(None).type("\rSampl")
     yield (
         "ascii",

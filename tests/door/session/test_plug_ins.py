@@ -90,7 +90,7 @@ def test_it_is_saved_and_loaded(three):
 
 def test_it_is_practised_with_hints_and_played_daily_without(three):
     caller = three.at_menu()
-    assert "Or press R for Rampcube or M for Summit." in caller.type("p").text
+    assert "press R for Rampcube or M for Summit." in caller.type("p").text
     assert "Best: climb." in caller.type("m\rh").text
     assert "SUMMIT  Daily" in caller.type("qy\rtm\rh").text and "Best:" not in caller.text
     assert "Summit: you have" in caller.type("rrr\r\r").text
