@@ -27,6 +27,12 @@ class Deal:
         self.squares: dict[Place, int] = {}  # This gives each one's colour, by its bottom left.
         self.opening_gap = gap_ms * 1000
         self.gap_kept = 1000
+        self.quickening = 0
+
+    def next_gap(self, gap: int, index: int) -> int:
+        """The gap that follows this tile, given the gap before it."""
+        millionths_kept = max(0, 1000 * self.gap_kept - self.quickening * index)
+        return gap * millionths_kept // 1_000_000
 
     def draw(self, what: str, index: int, bound: int) -> int:
         return draw(self._seed, f"{self._name} {what}", index, bound)
@@ -47,9 +53,8 @@ class Deal:
 
 def level_deal(seed: str, level: int, ruleset: Ruleset = NEWEST) -> Deal:
     deal = Deal(seed, f"level {level}", ruleset.opening_gap_ms)
-    deal.gap_kept = ruleset.gap_kept_each_tile
-    for _ in range(level - 1):
-        deal.opening_gap = deal.opening_gap * ruleset.gap_kept_each_level // 1000
+    deal.gap_kept, deal.quickening = ruleset.gap_kept_each_tile, ruleset.quickening
+    deal.opening_gap = _gap_at(level, deal.opening_gap, ruleset.gap_kept_each_level)
     if level >= FIRST_BLACK_LEVEL:
         deal.black_percent = min(50, 10 + 4 * (level - FIRST_BLACK_LEVEL))
     if level % 2 == 0:
@@ -64,7 +69,16 @@ def level_deal(seed: str, level: int, ruleset: Ruleset = NEWEST) -> Deal:
     return deal
 
 
-def bonus_deal(seed: str, number: int, ruleset: Ruleset = NEWEST) -> Deal:
+def bonus_deal(seed: str, number: int, level: int, ruleset: Ruleset = NEWEST) -> Deal:
+    """A game's bonus rounds are numbered from 1. This one follows the given level."""
     deal = Deal(seed, f"bonus {number}", ruleset.bonus_gap_ms)
-    deal.colours = sorted(COLOURS, key=lambda colour: deal.draw("pair", colour, 1 << 32))[:2]
+    deal.opening_gap = _gap_at(level, deal.opening_gap, ruleset.bonus_gap_kept_each_level)
+    shuffled = sorted(COLOURS, key=lambda colour: deal.draw("pair", colour, 1 << 32))
+    deal.colours = shuffled[: ruleset.bonus_colours]
     return deal
+
+
+def _gap_at(level: int, gap: int, kept_each_level: int) -> int:
+    for _ in range(level - 1):
+        gap = gap * kept_each_level // 1000
+    return gap

@@ -76,7 +76,7 @@ def draw_tally(frame: Canvas, game: RampcubeGame, step: int) -> Canvas:
 def _outcome(game: RampcubeGame) -> tuple[str, int, int]:
     met = game.points >= game.target
     if game.daily:
-        return "That was the last level." if game.over else "On to the next level.", WHITE, BLUE
+        return "That ends today's challenge." if game.over else "On to the next level.", WHITE, BLUE
     if game.rounds_owed:
         return "A bonus round is yours!" if met else "A bonus round rescues you!", WHITE, GREEN
     return ("Target met!", WHITE, GREEN) if met else ("Missed. One last chance...", WHITE, RED)
@@ -84,12 +84,14 @@ def _outcome(game: RampcubeGame) -> tuple[str, int, int]:
 
 def draw_bonus(game: RampcubeGame, draw_options: DrawOptions) -> Canvas:
     canvas = draw_options.gallery.page("bonus")
-    for side, colour in zip((-26, 26), game.field.deal.colours, strict=True):
+    colours = game.field.deal.colours
+    for y, colour in enumerate(colours, 15):
         brick = sprites.brick(colour, draw_options.marks)
-        canvas.stamp(MIDDLE + side - 3, 16, [brick + cells(" ") + brick] * 2)
+        for side in (-26, 26):
+            canvas.centre(y, brick + cells(" ") + brick, MIDDLE + side)
     if game.phase is Phase.BONUS_READY:
         figure, label = BONUS_CUBE_POINTS, "points for every Cube"
-        detail = "[Two] colours, an empty grid and [sixty] seconds."
+        detail = f"Only [{len(colours)}] colours, an empty grid and [60] seconds."
     else:
         figure, label = game.points, "points won"
         detail = f"{counted(game.cubes, 'Cube', stress=True)} brought your total to [{game.score}]."

@@ -17,7 +17,6 @@ from games.rampcube import sprites
 from games.rampcube.grid import COLOURS
 from games.rampcube.rules import (
     BONUS_CUBE_POINTS,
-    BONUS_ROUND_EVERY,
     CUBE_BONUSES,
     RampcubeGame,
 )
@@ -27,21 +26,23 @@ ICE = (WHITE, LIGHT_CYAN, LIGHT_BLUE)
 _LEFT, _RIGHT, _INSIDE = LEFT_PANELS + 2, RIGHT_PANELS + 2, 12
 
 
-def draw_level(game: RampcubeGame, mode: str, marks: bool) -> Canvas:
+def draw_level(game: RampcubeGame, mode: str, tag: str, marks: bool) -> Canvas:
     """Draw the scenery, and everything else that stays the same for a whole level."""
     canvas = scenery().copy()
     for place, letter in enumerate("RAMPCUBE"):
         canvas.text(MIDDLE - 7 + 2 * place, 0, letter, sprites.bright(1 + place % 4), BLUE)
     canvas.text(4, 0, mode, YELLOW, BLUE)
+    canvas.text(4 + (len(mode) + 2 if mode else 0), 0, tag, WHITE, BLUE)
     goal = "Bonus round" if game.in_bonus_round else f"Target {game.target}"
     canvas.text(_RIGHT - 1, 0, goal, YELLOW, BLUE)
     centre_sprite(canvas, 3, big_number(game.level, ICE), _LEFT + 5)
-    label = f"Level {game.level}" + (f" of {game.ruleset.daily_levels}" if game.daily else "")
+    label, daily_levels = f"Level {game.level}", game.ruleset.daily_levels
+    if game.daily and len(daily_levels) > 1:
+        label += f" of {daily_levels[-1]}"
     canvas.centre(6, cells(label, WHITE), _LEFT + 6)
     if not game.daily:
-        next_round = (game.rounds_earned + game.rounds_owed + 1) * BONUS_ROUND_EVERY
         canvas.text(_LEFT, 11, "Bonus round", DARK_GREY)
-        canvas.text(_LEFT, 12, f"at {next_round}", DARK_GREY)
+        canvas.text(_LEFT, 12, f"at {game.bonus_round_at}", DARK_GREY)
     for colour in COLOURS:
         canvas.put(_RIGHT, 10 + 2 * colour, sprites.brick(colour, marks))
         canvas.text(_RIGHT + 4, 10 + 2 * colour, sprites.NAMES[colour], GREY)

@@ -5,9 +5,9 @@ from collections import deque
 from games.rampcube.deal import Deal, Tile
 from games.rampcube.grid import COLOURS, COLUMNS, Grid, Landing
 
-LEFT, RIGHT, DROP, GLIDE = "<", ">", "d", "g"
+LEFT, RIGHT, DROP, HURRY, GLIDE = "<", ">", "d", "h", "g"
 GLIDES = {f"{GLIDE}{column}": column for column in range(COLUMNS)}
-PLAY_MOVES = frozenset({LEFT, RIGHT, DROP, *GLIDES})
+PLAY_MOVES = frozenset({LEFT, RIGHT, DROP, HURRY, *GLIDES})
 
 HOLD_MS = 2000
 CATCHER_STEP_MS = 34  # This is the shortest whole step within 30 columns a second.
@@ -66,18 +66,33 @@ class Playfield:
         if move == DROP:
             # While the catcher is on its way, it may catch a tile or reach a column with room.
             return not self._waiting_moves and not (self.held and self.grid.has_room(self.column))
+        if move in GLIDES and self._waiting_moves:
+            return self._waiting_moves[-1] == move
+        if len(self._waiting_moves) == MAX_WAITING_MOVES:
+            return True
+        if move == HURRY:
+            return not self._will_wait_under_lowest_tile()
         destination = self.column
         for waiting in self._waiting_moves:
             destination = _column_after(waiting, destination)
-        if move in GLIDES and self._waiting_moves:
-            return self._waiting_moves[-1] == move
-        queue_is_full = len(self._waiting_moves) == MAX_WAITING_MOVES
-        return queue_is_full or _column_after(move, destination) == destination
+        return _column_after(move, destination) == destination
+
+    def _will_wait_under_lowest_tile(self) -> bool:
+        """Whether the moves that are waiting leave the catcher empty under the lowest tile."""
+        column, holding = self.column, self.held is not None
+        lanes = [tile.lane for _, tile in self.ramp]
+        for move in self._waiting_moves:
+            column = _column_after(move, column)
+            if move == DROP and self.grid.has_room(column):
+                holding = False
+            elif move == HURRY and not holding and lanes[:1] == [column]:
+                holding, lanes = True, lanes[1:]
+        return not holding and lanes[:1] == [column]
 
     def play(self, move: str) -> None:
         """Moves wait their turn, so a burst of keys does what the same keys would do slowly."""
         if move in GLIDES:
-            while self._waiting_moves and self._waiting_moves[-1] != DROP:
+            while self._waiting_moves and self._waiting_moves[-1] not in (DROP, HURRY):
                 self._waiting_moves.pop()  # A glide overrides any steering that is still waiting.
         if len(self._waiting_moves) < MAX_WAITING_MOVES:
             self._waiting_moves.append(move)
@@ -90,6 +105,9 @@ class Playfield:
                 if self.held and self.grid.has_room(self.column):
                     self.early_drops += 1
                     self._release(self.held)
+            elif move == HURRY:
+                while not self.held and self.ramp[0][1].lane == self.column:
+                    self._move_ramp()
             else:
                 goal = _column_after(move, self.column)
                 if goal != self.column:
@@ -119,7 +137,7 @@ class Playfield:
         if beats_since_tile == 0:
             self.ramp.append((self.beat, self.deal.tile(index, self.grid.open_columns())))
             if index:
-                self.gap = self.gap * self.deal.gap_kept // 1000
+                self.gap = self.deal.next_gap(self.gap, index)
 
     def _schedule_beat(self) -> None:
         # Share the gap's milliseconds among its beats so that none is lost to rounding.

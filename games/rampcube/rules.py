@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 from games.chance import draw
 from games.protocol import NEXT, QUIT, Game, IllegalMove, Start
 from games.rampcube.deal import bonus_deal, level_deal
-from games.rampcube.playfield import PLAY_MOVES, Playfield
+from games.rampcube.playfield import HURRY, PLAY_MOVES, Playfield
 from games.rampcube.rulesets import NEWEST, NEWEST_VERSION, RULESETS, Ruleset
 
 CUBE_POINTS = 50
@@ -57,7 +57,7 @@ class RampcubeGame(Game):
     def __init__(self, seed: str, start: Start, ruleset: Ruleset = NEWEST) -> None:
         self._seed, self.ruleset = seed, ruleset
         self.daily = bool(start.get("daily"))
-        self.level = start.get("level", 1)
+        self.level = start.get("level", ruleset.daily_levels[0] if self.daily else 1)
         if not 1 <= self.level <= _HIGHEST_START:
             raise IllegalMove(f"a game cannot start on level {self.level}")
         self.banked = start.get("total", 0)  # This is the total before the level in play.
@@ -65,6 +65,8 @@ class RampcubeGame(Game):
         if not 0 <= self.rounds_earned * BONUS_ROUND_EVERY <= self.banked <= _HIGHEST_START_TOTAL:
             raise IllegalMove("no game reaches that total with that many bonus rounds")
         self.rounds_owed = 0
+        self.play_moves = PLAY_MOVES if ruleset.can_hurry else PLAY_MOVES - {HURRY}
+        self._cubes_banked = 0
         self.verdict: Verdict | None = None
         self._set_out_level()
         if self.level == 1:
@@ -75,6 +77,10 @@ class RampcubeGame(Game):
         if version not in RULESETS:
             return super().under_older_rules(version, seed, start)
         return cls(seed, start, RULESETS[version])
+
+    @classmethod
+    def practice_start(cls, stage: int) -> Start | None:
+        return {"level": stage} if 1 <= stage <= _HIGHEST_START else None
 
     @property
     def over(self) -> bool:
@@ -99,6 +105,11 @@ class RampcubeGame(Game):
     @property
     def cubes(self) -> int:
         return sum(self.field.cubes)
+
+    @property
+    def cubes_in_game(self) -> int:
+        """The Cubes of every level and bonus round since the game began or was loaded."""
+        return self._cubes_banked + (self.cubes if self.running else 0)
 
     @property
     def points(self) -> int:
@@ -131,10 +142,10 @@ class RampcubeGame(Game):
             self._check_for_end()
 
     def would_ignore(self, move: str) -> bool:
-        return self.running and move in PLAY_MOVES and self.field.would_ignore(move)
+        return self.running and move in self.play_moves and self.field.would_ignore(move)
 
     def play(self, move: str) -> None:
-        if self.running and move in PLAY_MOVES:
+        if self.running and move in self.play_moves:
             self.field.play(move)
             if self.field.full:
                 self._check_for_end()
@@ -157,6 +168,7 @@ class RampcubeGame(Game):
 
     def _bank(self) -> None:
         self.banked += self.points + self.bonus_waiting
+        self._cubes_banked += self.cubes
 
     def _check_for_end(self) -> None:
         if self.in_bonus_round:
@@ -165,9 +177,10 @@ class RampcubeGame(Game):
                 self._enter(Phase.BONUS_OVER)
         elif self.field.full:
             self._bank()
-            if not self.daily:
-                self.rounds_owed = max(0, self.banked // BONUS_ROUND_EVERY - self.rounds_earned)
-            daily_is_over = self.daily and self.level >= self.ruleset.daily_levels
+            if not self.daily and self.banked >= self.bonus_round_at:
+                multiples = 1 + (self.banked - self.bonus_round_at) // BONUS_ROUND_EVERY
+                self.rounds_owed = multiples if self.ruleset.round_for_every_multiple else 1
+            daily_is_over = self.daily and self.level >= self.ruleset.daily_levels[-1]
             self._enter(Phase.OVER if daily_is_over else Phase.TALLY)
 
     def _go_on(self) -> None:
@@ -190,12 +203,20 @@ class RampcubeGame(Game):
     def _set_out_level(self) -> None:
         self.field = Playfield(level_deal(self._seed, self.level, self.ruleset), self.now)
         self.in_bonus_round = False
+        multiples_used = (
+            self.rounds_earned
+            if self.ruleset.round_for_every_multiple
+            else self.banked // BONUS_ROUND_EVERY
+        )
+        # This level earns a bonus round if it ends with at least this total.
+        self.bonus_round_at = (multiples_used + 1) * BONUS_ROUND_EVERY
         self._enter(Phase.READY)
 
     def _set_out_bonus_round(self) -> None:
         self.rounds_owed -= 1
         self.rounds_earned += 1
-        self.field = Playfield(bonus_deal(self._seed, self.rounds_earned, self.ruleset), self.now)
+        deal = bonus_deal(self._seed, self.rounds_earned, self.level, self.ruleset)
+        self.field = Playfield(deal, self.now)
         self.in_bonus_round = True
         self.bonus_ends = self.now + BONUS_ROUND_MS
         self._enter(Phase.BONUS_READY)

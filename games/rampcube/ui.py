@@ -4,9 +4,10 @@ from ansi_art.canvas import Canvas, cells
 from ansi_art.widgets import ribbon
 from games.protocol import NEXT, Cue, DrawOptions, GameUI, Mode
 from games.rampcube import interludes, panels, sprites
-from games.rampcube.playfield import DROP, GLIDES, LEFT, RIGHT
+from games.rampcube.playfield import DROP, GLIDES, HURRY, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase, RampcubeGame
 from games.rampcube.view import PlayView
+from games.words import counted
 
 _MOVES_BY_KEY = {
     "left": LEFT,
@@ -14,6 +15,8 @@ _MOVES_BY_KEY = {
     "right": RIGHT,
     "l": RIGHT,
     " ": DROP,
+    "down": HURRY,
+    "k": HURRY,
     **dict(zip("1234567890", GLIDES, strict=True)),
 }
 _PICK_KEYS = dict(zip("12345", PICKS, strict=True))
@@ -39,7 +42,8 @@ class RampcubeUI(GameUI):
 
     def interpret(self, key: str) -> str | None:
         if self.game.running:
-            return _MOVES_BY_KEY.get(key)
+            move = _MOVES_BY_KEY.get(key)
+            return move if move in self.game.play_moves else None
         if self.game.phase is not Phase.LAST_CHANCE:
             # Space does not go on, or a player who is still dropping tiles would miss the screen.
             return NEXT if key == "enter" else None
@@ -75,6 +79,7 @@ class RampcubeUI(GameUI):
         return _TALLY_STEP_MS if counting else None
 
     def draw(self, now: int) -> Canvas:
+        self._view.tag = self.tag
         canvas = self._view.draw() if self.game.running else self._draw_interlude(now)
         if self.remark:
             canvas.centre(10, ribbon(self.remark))
@@ -95,14 +100,18 @@ class RampcubeUI(GameUI):
     def draw_hidden(self, now: int) -> Canvas:
         if not self.game.running:
             return self.draw(now)
+        self._view.tag = self.tag
         canvas = self._view.frame().copy()
         panels.draw_points(canvas, self.game, self.game.score)
         return canvas
 
     def tally(self) -> list[tuple[str, int]]:
         game = self.game
-        lines = [("Last level played", game.level), ("Cubes made there", game.cubes)]
+        lines = [("Last level played", game.level), ("Cubes made", game.cubes_in_game)]
         return lines if game.daily else [*lines, ("Bonus rounds", game.rounds_earned)]
+
+    def highlight(self) -> str:
+        return counted(self.game.cubes_in_game, "Cube")
 
     @staticmethod
     def colour_key(draw_options: DrawOptions) -> list[bytes]:

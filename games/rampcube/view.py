@@ -15,7 +15,10 @@ from games.rampcube.playfield import HOLD_MS, Playfield
 from games.rampcube.rules import RampcubeGame
 from games.rampcube.scenery import CATCHER_ROW, HELD_ROW, LANES, MIDDLE, RAMP_TOP, column_x, row_y
 
-KEYS = "[Arrows] or [1-0] move  [Space] drop  [P] pause  [C] scores  [S] sound  [?] help  [Q] quit"
+_KEYS = "[Arrows] or [1-0] move  [Space] drop  [P] pause  [C] scores  [S] sound  [?] help  [Q] quit"
+_KEYS_WITH_HURRY = (
+    "[Arrows] or [1-0] move  [Down] hurry  [Space] drop  [P] pause  [C] scores  [?] help  [Q] quit"
+)
 FALL_MS, FALL_FRAMES = 60, 2
 FLASH_MS = 120
 FUSE_STEPS = 5
@@ -41,6 +44,7 @@ def _fuse(steps_left: int, colour: int) -> bytes:
 class PlayView:
     def __init__(self, game: RampcubeGame, draw_options: DrawOptions, mode: str) -> None:
         self._game, self._draw_options, self._mode = game, draw_options, mode
+        self.tag = ""
         self._frame_for: object = None
         self._still_for: tuple[object, int] = (None, 0)
         self._ramp_for: object = None
@@ -52,21 +56,22 @@ class PlayView:
     def frame(self) -> Canvas:
         """The scenery and the panels, without the points."""
         game, marks = self._game, self._draw_options.marks
-        if self._frame_for != (key := (game.field, game.cubes, marks)):
+        if self._frame_for != (key := (game.field, game.cubes, marks, self.tag)):
             self._frame_for = key
-            self._frame = panels.draw_level(game, self._mode, marks)
+            self._frame = panels.draw_level(game, self._mode, self.tag, marks)
             panels.draw_cubes(self._frame, game)
-            key_line(self._frame, KEYS)
+            key_line(self._frame, _KEYS_WITH_HURRY if game.ruleset.can_hurry else _KEYS)
         return self._frame
 
     def still(self) -> Canvas:
         """The frame, the points and the grid, once the last tile has settled."""
         game, field, marks = self._game, self._game.field, self._draw_options.marks
         board, landings = self._still_for
-        if board == (field, marks) and landings == field.landings:
+        same_board = board == (field, marks, self.tag)
+        if same_board and landings == field.landings:
             return self._still
-        self._still_for = (field, marks), field.landings
-        just_one = board == (field, marks) and landings + 1 == field.landings
+        self._still_for = (field, marks, self.tag), field.landings
+        just_one = same_board and landings + 1 == field.landings
         landing = field.last_landing if just_one else None
         self._stages = []
         if landing:
@@ -85,7 +90,7 @@ class PlayView:
 
     def draw(self) -> Canvas:
         game, field, marks = self._game, self._game.field, self._draw_options.marks
-        if self._ramp_for != (field, field.beat, field.landings, self._stage(), marks):
+        if self._ramp_for != (field, field.beat, field.landings, self._stage(), marks, self.tag):
             self._draw_ramp()
         canvas = self._ramp.copy()
         if held := field.held:
@@ -134,7 +139,7 @@ class PlayView:
             self._mark(canvas, tile.lane, sprites.BLACK if tile.black else tile.colour)
         self._ramp, self._ramp_for = (
             canvas,
-            (field, field.beat, field.landings, stage, draw_options.marks),
+            (field, field.beat, field.landings, stage, draw_options.marks, self.tag),
         )
 
     def _mark(self, canvas: Canvas, column: int, colour: int) -> None:

@@ -28,7 +28,7 @@ from tests.door.virtual_loop import VirtualLoop, never_wait_for_locks
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 DAY = 86_400
 COUNT_MS = COUNT_FROM * COUNT_STEP_MS  # A paused game plays on after this long.
-_KEYS = {"<": LEFT, ">": RIGHT, "d": " ", "n": "\r", "q": "qy", "r": " ", "e": "e"}
+_KEYS = {"<": LEFT, ">": RIGHT, "d": " ", "h": DOWN, "n": "\r", "q": "qy", "r": " ", "e": "e"}
 
 
 def keys_for(move):

@@ -6,6 +6,7 @@ from games.rampcube.deal import Deal, Tile
 from games.rampcube.grid import BLUE, COLUMNS, ROWS, Grid
 from games.rampcube.playfield import Playfield
 from games.rampcube.rules import RampcubeGame
+from games.rampcube.rulesets import NEWEST_VERSION, RULESETS
 
 LETTERS = "BRGPY#"  # the five colours, then grey
 
@@ -66,8 +67,8 @@ def holding(deal=None):
     return field
 
 
-def started(level=1, seed="seed", **start):
-    game = RampcubeGame(seed, {"level": level, **start})
+def started(level=1, seed="seed", version=NEWEST_VERSION, **start):
+    game = RampcubeGame(seed, {"level": level, **start}, RULESETS[version])
     if not game.running:
         game.play("n")
     return game

@@ -22,9 +22,9 @@ def test_full_columns_change_only_the_lanes_that_would_have_led_to_them():
         assert (crowded.colour, crowded.black) == (free.colour, free.black)
 
 
-def test_level_1_opens_with_2_2_seconds_between_tiles_and_each_level_opens_faster():
+def test_level_1_opens_with_1_85_seconds_between_tiles_and_each_level_opens_faster():
     gaps = [level_deal("seed", level).opening_gap for level in range(1, 60)]
-    assert gaps[0] == 2_200_000
+    assert gaps[0] == 1_850_000
     assert gaps == sorted(set(gaps), reverse=True)
 
 
@@ -63,10 +63,15 @@ def test_bonus_squares_lie_inside_the_grid_apart_and_clear_of_greys():
         assert set(deal.squares.values()) <= set(COLOURS)
 
 
-def test_a_bonus_round_has_two_colours_and_nothing_else_in_the_way():
-    deal = bonus_deal("seed", 1)
-    assert len({tile.colour for tile in tiles(deal)}) == 2
+def test_a_bonus_round_has_three_colours_and_nothing_else_in_the_way():
+    deal = bonus_deal("seed", 1, 12)
+    assert len({tile.colour for tile in tiles(deal)}) == 3
     assert not (deal.greys or deal.squares or any(tile.black for tile in tiles(deal)))
+
+
+def test_bonus_rounds_are_faster_on_higher_levels():
+    gaps = [bonus_deal("seed", 1, level).opening_gap for level in range(1, 30)]
+    assert gaps == sorted(set(gaps), reverse=True)
 
 
 def test_the_share_of_black_tiles_stops_rising_at_half():

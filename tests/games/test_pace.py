@@ -8,15 +8,23 @@ from tests.measure.players import PLAYERS, LevelResult, play_field, play_rampcub
 
 
 def test_a_few_seeds_meet_the_pace_targets():
-    results = {name: pace.simulate(name, 3) for name in ("idle", "novice", "casual")}
-    results["expert"] = pace.simulate("expert", 1)
-    perfect = play_rampcube(PLAYERS["perfect"], "pace 0", levels=1).game
-    results["perfect"] = [[LevelResult(1, perfect.now, perfect.cubes, True)]]
+    seeds = {"idle": 3, "novice": 10, "casual": 5, "expert": 3}
+    results = {
+        name: pace.simulate(pace.HURRYING[name], pace.seeds_for(count))
+        for name, count in seeds.items()
+    }
     assert [target.wording for target in pace.targets(results) if not target.met] == []
 
 
+def test_a_level_ends_even_for_the_perfect_player():
+    game = play_rampcube(pace.HURRYING["perfect"], "pace 0", levels=1).game
+    assert game.field.full and game.now < pace.LONGEST_LEVEL_MINUTES * pace.MINUTE_MS
+
+
 def test_the_command_fails_when_a_target_is_missed(monkeypatch, capsys):
-    monkeypatch.setattr(pace, "simulate", lambda *_: [[LevelResult(1, 240_000, 12, True)]] * 2)
+    games = [[LevelResult(1, 240_000, 12, True)]] * 2
+    monkeypatch.setattr(pace, "simulate", lambda *_: pace.Results(games, *[[3, 3]] * 4))
+    monkeypatch.setattr(pace, "_round_trip_figures", lambda *_: {})
     assert pace.main([]) == 1
     assert "MISSED: idle never meets" in capsys.readouterr().out
 

@@ -3,6 +3,7 @@ import pytest
 from games.rampcube.deal import bonus_deal, level_deal
 from games.rampcube.grid import BLUE, RED
 from games.rampcube.playfield import Playfield
+from games.rampcube.rulesets import RULESETS
 from tests.games.positions import OneLane, fill, grid_of, holding, picture, run_until
 
 
@@ -93,12 +94,20 @@ def test_new_tiles_use_only_lanes_with_room():
 def test_each_tile_comes_sooner_than_the_last():
     times = entry_times(level_deal("seed", 1), 50)
     gaps = [times[index + 1] - times[index] for index in range(49)]
-    assert gaps[0] == 2200
+    assert gaps[0] == 1850
     assert gaps == sorted(set(gaps), reverse=True)
 
 
-def test_a_bonus_round_has_a_tile_each_second():
-    assert entry_times(bonus_deal("seed", 1), 20) == list(range(0, 20_000, 1000))
+def test_no_tile_of_level_1_keeps_a_player_waiting_longer_than_under_version_1():
+    old, new = (level_deal("seed", 1, RULESETS[version]) for version in (1, 2))
+    old_gap, new_gap = old.opening_gap, new.opening_gap
+    for index in range(1, 300):
+        assert new_gap <= old_gap
+        old_gap, new_gap = old.next_gap(old_gap, index), new.next_gap(new_gap, index)
+
+
+def test_a_bonus_round_keeps_one_pace_throughout():
+    assert entry_times(bonus_deal("seed", 1, 1), 20) == list(range(0, 36_000, 1800))
 
 
 @pytest.mark.parametrize("moves", [["g9"], [">"] * 5], ids=["glide", "burst"])
@@ -166,3 +175,42 @@ def test_a_drop_counts_while_the_catcher_is_on_its_way_from_a_full_column():
     assert field.would_ignore("d")
     field.play("g6")
     assert field.column == 5 and not field.would_ignore("d")
+
+
+def test_a_hurry_brings_at_once_exactly_what_waiting_would_have():
+    hurried, waited = (Playfield(level_deal("seed", 6), 0) for _ in range(2))
+    for _ in range(30):
+        for field in (hurried, waited):
+            field.column = field.ramp[0][1].lane
+        hurried.play("h")
+        run_until(waited, lambda: waited.held)
+        assert (hurried.held, hurried.ramp, hurried.gap) == (waited.held, waited.ramp, waited.gap)
+        assert (hurried.now, hurried.ramp_due) == (0, 2000)
+        for field in (hurried, waited):
+            field.play("d")
+
+
+def test_a_hurry_does_nothing_in_another_lane_or_while_a_tile_is_held():
+    for field in (Playfield(OneLane(3), 0), holding()):
+        before = field.beat, field.held, field.ramp_due
+        assert field.would_ignore("h")
+        field.play("h")
+        assert (field.beat, field.held, field.ramp_due) == before
+
+
+def test_a_hurry_waits_behind_a_glide_and_a_later_glide_does_not_discard_it():
+    field = Playfield(OneLane(0), 0)
+    field.advance(1000)
+    for move in ["g0", "h", "g7", "d", "g0", "h", "g9", "d"]:
+        assert not field.would_ignore(move)
+        field.play(move)
+    field.advance(1950)
+    assert picture(field.grid) == (".......B.B",)
+
+
+@pytest.mark.parametrize("moves", [["g1"], ["g0", "h"], ["g0", ">"], ["g0", "h", "g9", "d"]])
+def test_a_hurry_is_ignored_unless_the_waiting_moves_end_empty_under_the_lowest_tile(moves):
+    field = Playfield(OneLane(0), 0)
+    for move in moves:
+        field.play(move)
+    assert field.would_ignore("h")

@@ -3,7 +3,7 @@
 import pytest
 
 from games.catalogue import RAMPCUBE
-from games.protocol import IllegalMove
+from games.protocol import DAILY_START, IllegalMove
 from games.rampcube.deal import Deal, Tile
 from games.rampcube.grid import BLUE
 from games.rampcube.rules import PICKS, Phase, RampcubeGame, cube_bonus, target_for
@@ -100,8 +100,8 @@ def test_a_cube_in_a_bonus_round_adds_100_and_no_bonus_points():
     assert game.score == 3000 + 1200
 
 
-def test_each_multiple_of_3000_earns_one_round_once():
-    game = after_level(50, level=2, total=2950)
+def test_under_version_1_each_multiple_of_3000_earns_one_round_once():
+    game = after_level(50, level=2, total=2950, version=1)
     for _ in range(2):
         assert game.phase is Phase.BONUS_READY
         wait_out_bonus_round(game)
@@ -112,8 +112,8 @@ def test_each_multiple_of_3000_earns_one_round_once():
     assert (game.phase, game.level, game.score) == (Phase.READY, 4, 7350)
 
 
-def test_a_multiple_reached_inside_a_bonus_round_is_honoured_after_the_next_level():
-    game = after_level(1, level=2, total=2950)
+def test_under_version_1_a_multiple_reached_inside_a_bonus_round_is_honoured_a_level_later():
+    game = after_level(1, level=2, total=2950, version=1)
     wait_out_bonus_round(game, cubes=30)
     game.play("n")
     assert game.phase is Phase.READY
@@ -121,6 +121,63 @@ def test_a_multiple_reached_inside_a_bonus_round_is_honoured_after_the_next_leve
     finish_level(game)
     game.play("n")
     assert game.phase is Phase.BONUS_READY
+
+
+def test_a_level_that_passes_two_multiples_earns_one_round():
+    game = after_level(50, level=2, total=2950)
+    wait_out_bonus_round(game)
+    game.play("n")
+    assert (game.phase, game.score, game.bonus_round_at) == (Phase.READY, 6550, 9000)
+
+
+def test_a_multiple_passed_inside_a_bonus_round_earns_nothing():
+    game = after_level(1, level=2, total=2950)
+    wait_out_bonus_round(game, cubes=30)
+    for _ in range(2):
+        game.play("n")
+    finish_level(game)
+    game.play("n")
+    assert (game.phase, game.score) == (Phase.LAST_CHANCE, 6000)
+
+
+def test_a_version_1_save_loads_and_earns_its_next_round_at_the_next_multiple():
+    game = RampcubeGame("fresh", {"level": 5, "total": 6855, "rounds": 1})
+    assert (game.level, game.score, game.bonus_round_at) == (5, 6855, 9000)
+
+
+def test_a_hurry_scores_nothing_and_uses_none_of_a_bonus_rounds_clock():
+    game = after_level(1, level=2, total=2950)
+    game.play("n")
+    game.field.column = game.field.ramp[0][1].lane
+    game.play("h")
+    assert game.field.held and (game.score, game.bonus_ends - game.now) == (3000, 60_000)
+
+
+def test_a_hurry_that_does_nothing_is_not_recorded_and_under_version_1_is_illegal():
+    old, new = (Recorder(RAMPCUBE, "seed", {}, version) for version in (1, 2))
+    assert new.game.field.ramp[0][1].lane != new.game.field.column
+    new.play("h")
+    assert new.record().moves == ""
+    with pytest.raises(IllegalMove):
+        old.play("h")
+
+
+def test_practice_starts_at_any_level_with_nothing_scored():
+    for level in (1, 2, 14):
+        game = RampcubeGame("seed", RampcubeGame.practice_start(level))
+        assert (game.stage, game.reach, game.score) == (level, level, 0)
+    assert RampcubeGame.practice_start(0) is RampcubeGame.practice_start(1000) is None
+
+
+def test_cubes_are_counted_over_levels_and_bonus_rounds():
+    game = after_level(12, level=2, total=2950)
+    wait_out_bonus_round(game, cubes=5)
+    for _ in range(2):
+        game.play("n")
+    game.field.cubes[BLUE] = 4
+    assert game.cubes_in_game == 21
+    game.play("q")
+    assert game.cubes_in_game == 21
 
 
 def test_exactly_one_of_the_five_last_chance_tiles_goes_on_and_the_rest_end_the_game():
@@ -188,8 +245,17 @@ def test_a_loaded_game_keeps_its_level_and_total_and_earns_no_bonus_round_twice(
 
 
 @pytest.mark.parametrize("cubes", [0, 60])
-def test_the_daily_is_three_levels_with_no_saving_bonus_round_or_last_chance(cubes):
-    game = started(daily=1)
+def test_the_daily_is_level_6_alone_with_no_saving_bonus_round_or_last_chance(cubes):
+    game = RampcubeGame("seed", DAILY_START)
+    assert (game.phase, game.level, game.save_point()) == (Phase.READY, 6, None)
+    game.play("n")
+    finish_level(game, cubes)
+    assert (game.over, game.score) == (True, 50 * cubes + cube_bonus(cubes))
+
+
+@pytest.mark.parametrize("cubes", [0, 60])
+def test_under_version_1_the_daily_is_three_levels(cubes):
+    game = started(daily=1, version=1)
     for level in (2, 3):
         finish_level(game, cubes)
         game.play("n")
@@ -203,7 +269,7 @@ def test_each_level_has_the_same_tiles_whatever_the_player_does(monkeypatch):
     deal_tile = Deal.tile
 
     def tiles_seen(player):
-        recorder, seen = Recorder(RAMPCUBE, "daily", {"daily": 1}), {}
+        recorder, seen = Recorder(RAMPCUBE, "daily", {"daily": 1}, rules=1), {}
 
         def watch(deal, index, open_lanes):
             tile = deal_tile(deal, index, open_lanes)

@@ -24,9 +24,11 @@ RESULTS = {
     "rampcube-1": (11196, 7, 418790),
     "rampcube-1-daily": (4233, 3, 865047),
     "rampcube-1-glides": (5106, 7, 455634),
+    "rampcube-2": (10625, 8, 344276),
+    "rampcube-2-daily": (1555, 6, 169139),
 }
 # The first character of every move that each version has.
-KINDS_OF_MOVE = {("dice", 1): "rtenq", ("rampcube", 1): "<>gdnpq"}
+KINDS_OF_MOVE = {("dice", 1): "rtenq", ("rampcube", 1): "<>gdnpq", ("rampcube", 2): "<>gdhnpq"}
 
 
 @pytest.mark.parametrize("name", sorted(RECORDS))
@@ -52,8 +54,9 @@ def test_the_dice_game_keeps_its_scorecard():
     assert Playback(RECORDS["dice-1"]).finish().game.scorecard == [280, 1450, 380, 330, 230]
 
 
-def test_the_rampcube_game_meets_every_feature():
-    playback = Playback(RECORDS["rampcube-1"])
+@pytest.mark.parametrize("name", ["rampcube-1", "rampcube-2"])
+def test_the_rampcube_game_meets_every_feature(name):
+    playback = Playback(RECORDS[name])
     game, phases, features = playback.recorder.game, set(), set()
     while not playback.done:
         playback.step()

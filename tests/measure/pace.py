@@ -6,23 +6,29 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 from games.catalogue import RAMPCUBE
+from games.protocol import DAILY_START, NEXT
+from games.rampcube.rules import BONUS_ROUND_EVERY, Phase
 from games.record import Recorder
-from tests.measure.players import PLAYERS, LevelResult, play_levels
+from tests.measure.players import PLAYERS, LevelResult, play_field, play_levels, play_rampcube
 
 Games = list[list[LevelResult]]
 
 MINUTE_MS = 60_000
-LONGEST_LEVEL_MINUTES = 10
-HEADINGS = (
-    "Simulated player",
-    "Reaction, keys a second, misplaced",
-    "Meets level 1's target",
-    "Reaches level 2",
-    "Cubes in level 1",
-    "Game ends at level",
-    "Minutes a level",
-    "Longest level, minutes",
-)
+LONGEST_LEVEL_MINUTES = 5
+LAST_LEVELS = {"novice": (2, 4), "casual": (6, 8), "expert": (12, 16)}
+BONUS_ROUND_LEVEL = 5
+ROUND_TRIPS_MS = (100, 250)
+HURRYING = {name: skill._replace(hurries=True) for name, skill in PLAYERS.items()}
+
+
+class Results(NamedTuple):
+    """What one player did, with an item in each list for each seed."""
+
+    games: Games
+    patient_minutes: list[float]  # This is level 1 without hurrying.
+    daily_minutes: list[float]
+    bonus_cubes: list[int]
+    careless_bonus_cubes: list[int]  # Here the player ignores half of the tiles.
 
 
 class Target(NamedTuple):
@@ -30,9 +36,30 @@ class Target(NamedTuple):
     met: bool
 
 
-def simulate(name, seeds) -> Games:
-    matches = (Recorder(RAMPCUBE, f"pace {number}", {}) for number in range(seeds))
-    return [list(play_levels(recorder, PLAYERS[name])) for recorder in matches]
+def seeds_for(count):
+    return [f"pace {number}" for number in range(count)]
+
+
+def simulate(skill, seeds) -> Results:
+    patient, careless = skill._replace(hurries=False), skill._replace(ignored_percent=50)
+    return Results(
+        [list(play_levels(Recorder(RAMPCUBE, seed, {}), skill)) for seed in seeds],
+        [play_rampcube(patient, seed, levels=1).game.now / MINUTE_MS for seed in seeds],
+        [play_rampcube(skill, seed, DAILY_START).game.now / MINUTE_MS for seed in seeds],
+        [bonus_round_cubes(skill, seed) for seed in seeds],
+        [bonus_round_cubes(careless, seed) for seed in seeds],
+    )
+
+
+def bonus_round_cubes(skill, seed):
+    """Every player gets the same round, which the casual player earns for them."""
+    start = {"level": BONUS_ROUND_LEVEL, "total": BONUS_ROUND_EVERY - 1}
+    recorder = Recorder(RAMPCUBE, seed, start)
+    next(play_levels(recorder, HURRYING["casual"]))
+    while recorder.game.phase is not Phase.BONUS:
+        recorder.play(NEXT)
+    play_field(recorder, skill)
+    return recorder.game.cubes
 
 
 def first_level_passes(games):
@@ -43,53 +70,97 @@ def last_levels(games):
     return [levels[-1].level for levels in games]
 
 
-def minutes(games):
-    return [level.milliseconds / MINUTE_MS for levels in games for level in levels]
+def first_level_minutes(games):
+    return [levels[0].milliseconds / MINUTE_MS for levels in games]
 
 
-def targets(results: dict[str, Games]) -> list[Target]:
+def longest_level_minutes(games):
+    return max(level.milliseconds for levels in games for level in levels) / MINUTE_MS
+
+
+def targets(results: dict[str, Results]) -> list[Target]:
+    idle, novice, casual, expert = (results[n] for n in ("idle", "novice", "casual", "expert"))
+    longest = max(longest_level_minutes(result.games) for result in results.values())
     return [
-        Target("idle never meets level 1's target", first_level_passes(results["idle"]) == 0),
+        Target("idle never meets level 1's target", first_level_passes(idle.games) == 0),
         Target(
             "novice meets level 1's target at least 7 times in 10",
-            first_level_passes(results["novice"]) >= 0.7,
-        ),
-        Target(
-            "casual's median game ends at level 5 to 8",
-            5 <= median(last_levels(results["casual"])) <= 8,
-        ),
-        Target("expert's median game passes level 10", median(last_levels(results["expert"])) > 10),
-        Target(
-            f"perfect's levels all end within {LONGEST_LEVEL_MINUTES} minutes",
-            max(minutes(results["perfect"])) <= LONGEST_LEVEL_MINUTES,
+            first_level_passes(novice.games) >= 0.7,
         ),
         *(
             Target(
-                f"{name}'s median level lasts 3 to 6 minutes",
-                3 <= median(minutes(results[name])) <= 6,
+                f"{name}'s median game ends at level {low} to {high}",
+                low <= median(last_levels(results[name].games)) <= high,
             )
-            for name in ("novice", "casual", "expert")
+            for name, (low, high) in LAST_LEVELS.items()
+        ),
+        Target(
+            "casual's median level 1 takes under 3 minutes",
+            median(first_level_minutes(casual.games)) < 3,
+        ),
+        Target(
+            "casual's median daily takes 2.5 to 3.5 minutes",
+            2.5 <= median(casual.daily_minutes) <= 3.5,
+        ),
+        Target(
+            "in a bonus round, expert makes at least twice novice's Cubes",
+            median(expert.bonus_cubes) >= 2 * median(novice.bonus_cubes),
+        ),
+        Target(
+            "in a bonus round, ignoring half the tiles costs casual and expert a quarter or more",
+            all(
+                median(result.careless_bonus_cubes) <= 0.75 * median(result.bonus_cubes)
+                for result in (casual, expert)
+            ),
+        ),
+        Target(
+            f"every level ends within {LONGEST_LEVEL_MINUTES} minutes",
+            longest <= LONGEST_LEVEL_MINUTES,
         ),
     ]
 
 
-def table(results: dict[str, Games]) -> str:
-    rows = [HEADINGS, ["---"] * len(HEADINGS), *(_row(*result) for result in results.items())]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+def _game_figures(name, result):
+    skill, games = PLAYERS[name], result.games
+    habits = f"{skill.reaction_ms / 1000:g} s, {skill.keys_a_second}, {skill.misplaced_percent}%"
+    return {
+        "Reaction, keys a second, misplaced": habits if skill.keys_a_second else "never moves",
+        "Meets level 1's target": f"{first_level_passes(games):.0%}",
+        "Cubes in level 1": _spread([levels[0].cubes for levels in games], ".0f"),
+        "Game ends at level": _spread(last_levels(games), ".0f"),
+        "Cubes in a bonus round": _spread(result.bonus_cubes, ".0f"),
+        "The same, ignoring half the tiles": _spread(result.careless_bonus_cubes, ".0f"),
+    }
 
 
-def _row(name, games):
-    reaction, keys, misplaced = PLAYERS[name]
-    return (
-        name,
-        f"{reaction / 1000:g} s, {keys}, {misplaced}%" if keys else "never moves",
-        f"{first_level_passes(games):.0%}",
-        f"{sum(level > 1 for level in last_levels(games)) / len(games):.0%}",
-        _spread([levels[0].cubes for levels in games], ".0f"),
-        _spread(last_levels(games), ".0f"),
-        _spread(minutes(games), ".1f"),
-        f"{max(minutes(games)):.1f}",
-    )
+def _time_figures(result):
+    return {
+        "Minutes in level 1": _spread(first_level_minutes(result.games), ".1f"),
+        "The same, without hurrying": _spread(result.patient_minutes, ".1f"),
+        "Minutes in the daily": _spread(result.daily_minutes, ".1f"),
+        "Longest level, minutes": f"{longest_level_minutes(result.games):.1f}",
+    }
+
+
+def _round_trip_figures(skill, seeds):
+    """A tile is seen half a round trip late, and the key that answers it takes the other half."""
+    figures, direct_points = {}, None
+    for delay in (0, *ROUND_TRIPS_MS):
+        delayed = skill._replace(reaction_ms=skill.reaction_ms + delay)
+        points = median(play_rampcube(delayed, seed, DAILY_START).game.score for seed in seeds)
+        level = median(play_rampcube(delayed, seed).game.reach for seed in seeds)
+        direct_points = direct_points or points
+        change = f" ({points / direct_points - 1:+.0%})" if delay else ""
+        figures[f"{delay} ms"] = f"level {level:g}, daily {points:.0f}{change}"
+    return figures
+
+
+def _print_table(figures_by_player):
+    headings = ["Simulated player", *next(iter(figures_by_player.values()))]
+    rows = [[name, *figures.values()] for name, figures in figures_by_player.items()]
+    for row in (headings, ["---"] * len(headings), *rows):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
 
 
 def _spread(values, style):
@@ -103,9 +174,14 @@ def main(arguments=None) -> int:
     seeds = parser.parse_args(arguments).seeds
     if seeds < 2:
         parser.error("percentiles need at least 2 seeds")
-    results = {name: simulate(name, seeds) for name in PLAYERS}
-    print(table(results))
-    print(f"\n{seeds} games a row. Median, with the 10th-90th percentile in brackets.\n")
+    results = {name: simulate(skill, seeds_for(seeds)) for name, skill in HURRYING.items()}
+    print(f"{seeds} games a row. Median, with the 10th-90th percentile in brackets.\n")
+    _print_table({name: _game_figures(name, result) for name, result in results.items()})
+    _print_table({name: _time_figures(result) for name, result in results.items()})
+    print("With a round trip's delay: the level where the game ends, and the daily's score.\n")
+    _print_table(
+        {name: _round_trip_figures(HURRYING[name], seeds_for(seeds)) for name in LAST_LEVELS}
+    )
     verdicts = targets(results)
     for target in verdicts:
         print(f"- {'met' if target.met else 'MISSED'}: {target.wording}")

@@ -15,7 +15,7 @@ from games.dice import rules as dice
 from games.dice.solver import ranked_sets
 from games.protocol import NEXT, QUIT
 from games.rampcube.grid import COLUMNS, GREY, ROWS
-from games.rampcube.playfield import DROP, LEFT, RIGHT
+from games.rampcube.playfield import DROP, HURRY, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase
 from games.record import Recorder
 
@@ -24,6 +24,8 @@ class Skill(NamedTuple):
     reaction_ms: int  # from each catch or landing to the first key
     keys_a_second: int  # 0 for a player who never touches the catcher
     misplaced_percent: int  # caught tiles that are steered to a random column
+    hurries: bool = False
+    ignored_percent: int = 0  # tiles that it makes no move to catch
 
 
 PLAYERS: dict[str, Skill] = {
@@ -91,8 +93,13 @@ def _plan(recorder, skill):
     """The keys that take the catcher to the next tile, or put the held one where it belongs."""
     field = recorder.game.field
     if field.held is None:
+        if draw(recorder.seed, "player ignores", field.landings, 100) < skill.ignored_percent:
+            return deque()
         _, lowest = field.ramp[0]
-        return deque(_arrows(field.column, lowest.lane))
+        keys = deque(_arrows(field.column, lowest.lane))
+        if skill.hurries:
+            keys.append(HURRY)
+        return keys
     columns = field.grid.open_columns()
     if draw(recorder.seed, "player slips", field.now, 100) < skill.misplaced_percent:
         goal = columns[draw(recorder.seed, "player's slip", field.now, len(columns))]

@@ -51,13 +51,11 @@ def test_a_game_belongs_to_the_day_on_which_it_began(board):
     assert "Round 1" in daily(board, "Tester").text
 
 
-def test_rampcube_is_three_levels_with_no_saving(board):
+def test_rampcube_is_level_6_alone_with_no_saving(board):
     caller = daily(board, "Tester", "rampcube")
-    for level in (1, 2):
-        assert f"Level {level} of 3" in caller.text
-        assert "Sound is" in end_level(caller, cubes=0).type("\rs").text
-        caller.type("\r")
-    assert "That was the last level." in end_level(caller, cubes=0).text
+    assert "Get ready for level 6" in caller.text
+    assert "Sound is" in caller.type("s").text
+    assert "That ends today's challenge." in end_level(caller.type("\r"), cubes=0).text
     assert "Game over" in caller.type("\r").text
 
 

@@ -38,7 +38,7 @@ def test_a_score_is_committed_before_it_is_shown(board):
 
 
 def test_rampcube_returns_paused_exactly_where_it_was(board):
-    first = board.playing("rampcube").wait(9000).type("2").wait(5321).type("")
+    first = board.playing("rampcube").wait(9000).type("2").wait(5721).type("")
     picture = first.lines[:22]
     first.hang_up()
     second = board.at_menu().type("\r")
