@@ -2,6 +2,7 @@
 
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import (
+    BLACK,
     BLUE,
     CYAN,
     DARK_GREY,
@@ -23,7 +24,7 @@ from games.rampcube.rules import (
     RampcubeGame,
     cube_bonus,
 )
-from games.rampcube.scenery import MIDDLE
+from games.rampcube.scenery import CATCHER_ROW, MIDDLE
 from games.words import counted
 
 TALLY_STEPS = 20
@@ -46,28 +47,41 @@ def draw_ready(still: Canvas, game: RampcubeGame, can_save: bool) -> Canvas:
     return canvas
 
 
+def draw_final_grid(still: Canvas, game: RampcubeGame) -> Canvas:
+    """The grid as play left it, with the bonus points still waiting."""
+    canvas = still.copy()
+    panels.draw_points(canvas, game, game.score - game.bonus_waiting)
+    if game.in_bonus_round:
+        panels.draw_countdown(canvas, game)
+    canvas.centre(CATCHER_ROW, ribbon("The grid is full" if game.field.full else "Time is up"))
+    key_line(canvas, _GO_ON)
+    return canvas
+
+
 def draw_tally(frame: Canvas, game: RampcubeGame, step: int) -> Canvas:
     """The bonuses move into the total as `step` goes from 0 to TALLY_STEPS."""
+    early, cubes = game.field.early_drops, counted(game.cubes, "Cube")
+    lines = (
+        ("Carried forward", game.score - game.points - game.bonus_waiting, WHITE),
+        (cubes, game.points - early, WHITE),
+        ("Early drops", early, WHITE),
+        (f"Bonus for {cubes}", cube_bonus(game.cubes) * step // TALLY_STEPS, YELLOW),
+        ("Bonus squares", SQUARE_BONUS * game.squares_paid * step // TALLY_STEPS, YELLOW),
+    )
+    total = sum(figure for _, figure, _ in lines)
     canvas = frame.copy()
-    total = game.score - game.bonus_waiting * (TALLY_STEPS - step) // TALLY_STEPS
     panels.draw_points(canvas, game, total)
     panels.draw_waiting(canvas, game.score - total)
     panel(canvas, 17, 1, 45, 21, edge=CYAN)
     canvas.centre(3, ribbon(f"The grid is full: end of level {game.level}", width=41))
-    early, cubes = game.field.early_drops, counted(game.cubes, "Cube")
-    lines = (
-        (cubes, game.points - early),
-        ("Early drops", early),
-        (f"Points against a target of {game.target}", game.points),
-        (f"Bonus for {cubes}", cube_bonus(game.cubes) * step // TALLY_STEPS),
-        ("Bonus squares", SQUARE_BONUS * game.squares_paid * step // TALLY_STEPS),
-    )
-    for y, (label, figure) in zip((5, 6, 8, 10, 11), lines, strict=True):
+    for y, (label, figure, colour) in enumerate(lines, 5):
         canvas.text(21, y, f"{label} ".ljust(37, "·"), DARK_GREY)
-        canvas.text(21, y, label, WHITE if y == 8 else GREY)
-        canvas.right(57, y, cells(f" {figure}", YELLOW if y > 8 else WHITE))
-    canvas.centre(13, cells("T O T A L", CYAN))
-    centre_sprite(canvas, 14, big_number(total, (WHITE, YELLOW, YELLOW)))
+        canvas.text(21, y, label, GREY)
+        canvas.right(57, y, cells(f" {figure}", colour))
+    canvas.centre(11, cells("T O T A L", CYAN))
+    centre_sprite(canvas, 12, big_number(total, (WHITE, YELLOW, YELLOW)))
+    canvas.centre(16, prose(f"Cubes and drops made [{game.points}]."))
+    canvas.centre(17, prose(f"The target was [{game.target}]."))
     canvas.centre(19, ribbon(*_outcome(game), width=41))
     key_line(canvas, _GO_ON)
     return canvas
@@ -78,8 +92,8 @@ def _outcome(game: RampcubeGame) -> tuple[str, int, int]:
     if game.daily:
         return "That ends today's challenge." if game.over else "On to the next level.", WHITE, BLUE
     if game.rounds_owed:
-        return "A bonus round is yours!" if met else "A bonus round rescues you!", WHITE, GREEN
-    return ("Target met!", WHITE, GREEN) if met else ("Missed. One last chance...", WHITE, RED)
+        return "A bonus round is yours!" if met else "A bonus round rescues you!", BLACK, GREEN
+    return ("Target met!", BLACK, GREEN) if met else ("Missed. One last chance...", WHITE, RED)
 
 
 def draw_bonus(game: RampcubeGame, draw_options: DrawOptions) -> Canvas:
@@ -111,17 +125,19 @@ def draw_last_chance(game: RampcubeGame, draw_options: DrawOptions, cursor: int)
         body = cells(" " * 9, WHITE, hue & 7)
         face = [cells("▀" * 9, hue, hue & 7), body, body, cells("▀" * 9, hue & 7)]
         canvas.stamp(middle - 4, 12, face)
-        canvas.centre(13, cells(str(tile + 1), WHITE, hue & 7), middle)
+        canvas.centre(13, sprites.lettered(str(tile + 1), tile), middle)
         if tile == (verdict.player if verdict else cursor):
             canvas.centre(16, cells("╚═ You ═╝", WHITE), middle)
         if verdict and tile == verdict.computer:
-            canvas.centre(11, cells("╔═ Me! ═╗", LIGHT_CYAN), middle)
+            canvas.centre(10, cells("Computer", LIGHT_CYAN), middle)
+            canvas.centre(11, cells("╔═══════╗", LIGHT_CYAN), middle)
     if verdict is None:
         canvas.centre(20, ribbon("Pick the same tile as the computer, and you play on."))
         key_line(canvas, "[1-5] pick a tile, or [Arrows] and [Enter]  [Q] quit")
     else:
-        won = verdict.player == verdict.computer
-        text = "A match! You play on." if won else "No match this time."
-        canvas.centre(20, ribbon(text, WHITE, GREEN if won else RED))
+        if verdict.player == verdict.computer:
+            canvas.centre(20, ribbon("A match! You play on.", BLACK, GREEN))
+        else:
+            canvas.centre(20, ribbon("No match this time.", WHITE, RED))
         key_line(canvas, "[Enter] go on")
     return canvas

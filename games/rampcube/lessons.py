@@ -1,8 +1,8 @@
 """How to play Rampcube, shown with the game's own pieces."""
 
 from ansi_art.canvas import Canvas, cells
+from ansi_art.colours import BLACK, CYAN
 from ansi_art.colours import BLUE as WALL
-from ansi_art.colours import CYAN, LIGHT_CYAN
 from games.protocol import DrawOptions, Lesson
 from games.rampcube import sprites
 from games.rampcube.grid import BLUE, GREEN, GREY, PURPLE, RED, YELLOW
@@ -23,7 +23,7 @@ def _grid(canvas: Canvas, draw_options: DrawOptions, picture: str) -> None:
         for column, letter in enumerate(row):
             if letter in _TILES:
                 canvas.put(_x(column), y, sprites.brick(_TILES[letter], draw_options.marks))
-    canvas.text(1, _TOP + 13, "".join(f"   {n}" for n in range(1, 8)) + "   ", LIGHT_CYAN, WALL)
+    canvas.text(1, _TOP + 13, "".join(f"   {n}" for n in range(1, 8)) + "   ", BLACK, CYAN)
 
 
 def _catching(canvas: Canvas, draw_options: DrawOptions) -> None:
@@ -52,6 +52,11 @@ def _specials(canvas: Canvas, draw_options: DrawOptions) -> None:
     canvas.text(_x(3) + 1, _TOP + 10, "bonus square", CYAN)
 
 
+def _daily(canvas: Canvas, draw_options: DrawOptions) -> None:
+    _grid(canvas, draw_options, ". ....? . ..y . . . . .....r .*...* ...g ..bgy ..byyp")
+    canvas.put(_x(2) - 1, _TOP + 5, sprites.catcher(None, draw_options.marks))
+
+
 LESSONS = (
     Lesson(
         "Catch and drop",
@@ -59,6 +64,7 @@ LESSONS = (
             "Tiles slide down the ramp. Meet them with",
             "the catcher: [Arrows] or [J] and [L] step, and",
             "the keys [1] to [0] send it to that column.",
+            "Once under a tile, [Down] or [K] hurries it.",
             "",
             "When you catch one the ramp stops, and you",
             "have [two seconds] to steer. [Space] drops it",
@@ -100,9 +106,24 @@ LESSONS = (
             "",
             "Fill a [bonus square] with a Cube of its own",
             "colour for [150] bonus points.",
-            "",
-            "At the start of a level, [S] saves the game.",
         ),
         _specials,
+    ),
+    Lesson(
+        "The daily, saves and pauses",
+        (
+            "The [daily challenge] is level 6 alone, with",
+            "the same tiles for everyone. You get one",
+            "attempt a day.",
+            "",
+            "In other games, [S] saves at the start of",
+            "level 2 or later.",
+            "",
+            "A game is [relaxed] if you load it from a",
+            "save, or pause more than [five] times in one",
+            "level. Help and scores count as pauses.",
+            "Relaxed games have a table of their own.",
+        ),
+        _daily,
     ),
 )

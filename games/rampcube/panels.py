@@ -9,6 +9,7 @@ from ansi_art.colours import (
     LIGHT_BLUE,
     LIGHT_CYAN,
     LIGHT_GREEN,
+    LIGHT_RED,
     WHITE,
     YELLOW,
 )
@@ -40,9 +41,9 @@ def draw_level(game: RampcubeGame, mode: str, tag: str, marks: bool) -> Canvas:
     if game.daily and len(daily_levels) > 1:
         label += f" of {daily_levels[-1]}"
     canvas.centre(6, cells(label, WHITE), _LEFT + 6)
-    if not game.daily:
-        canvas.text(_LEFT, 11, "Bonus round", DARK_GREY)
-        canvas.text(_LEFT, 12, f"at {game.bonus_round_at}", DARK_GREY)
+    if not (game.daily or game.in_bonus_round):
+        canvas.text(_LEFT, 11, "Bonus round", CYAN)
+        canvas.text(_LEFT, 12, f"at {game.bonus_round_at}", CYAN)
     for colour in COLOURS:
         canvas.put(_RIGHT, 10 + 2 * colour, sprites.brick(colour, marks))
         canvas.text(_RIGHT + 4, 10 + 2 * colour, sprites.NAMES[colour], GREY)
@@ -72,18 +73,24 @@ def draw_waiting(canvas: Canvas, bonus: int) -> None:
 
 
 def draw_points(canvas: Canvas, game: RampcubeGame, score: int) -> None:
-    canvas.text(_LEFT, 9, f"Score {score}", WHITE)
+    canvas.text(_LEFT, 9, f"Score {score}".ljust(_INSIDE), WHITE)
     if game.in_bonus_round:
         return
     points, target = game.points, game.target
     met = points >= target
     canvas.text(_RIGHT, 3, f"{points:>4} of {target}", WHITE)
     canvas.put(_RIGHT, 4, meter(points, target, _INSIDE, LIGHT_GREEN if met else YELLOW))
-    canvas.text(
-        _RIGHT, 6, "Target met!" if met else "Keep going", LIGHT_GREEN if met else DARK_GREY
-    )
+    if met:
+        canvas.text(_RIGHT, 6, "Target met!", LIGHT_GREEN)
+    elif game.field.full:
+        canvas.text(_RIGHT, 6, "Missed".ljust(_INSIDE), LIGHT_RED)
+    else:
+        canvas.text(_RIGHT, 6, "Keep going", DARK_GREY)
+    if game.has_earned_bonus_round:
+        canvas.text(_LEFT, 12, "earned!".ljust(_INSIDE), LIGHT_GREEN)
 
 
-def draw_countdown(canvas: Canvas, seconds: int) -> None:
+def draw_countdown(canvas: Canvas, game: RampcubeGame) -> None:
+    seconds = -((game.now - game.bonus_ends) // 1000)
     centre_sprite(canvas, 3, big_number(seconds, (WHITE, WHITE, WHITE)), _RIGHT + 5)
     canvas.centre(6, cells("seconds left", CYAN), _RIGHT + 6)

@@ -112,10 +112,13 @@ class RampcubeGame(Game):
         return self._cubes_banked + (self.cubes if self.running else 0)
 
     @property
+    def cube_points(self) -> int:
+        return BONUS_CUBE_POINTS if self.in_bonus_round else CUBE_POINTS
+
+    @property
     def points(self) -> int:
         """The points made in this level or bonus round. They alone count toward the target."""
-        each = BONUS_CUBE_POINTS if self.in_bonus_round else CUBE_POINTS
-        return each * self.cubes + self.field.early_drops
+        return self.cube_points * self.cubes + self.field.early_drops
 
     @property
     def squares_paid(self) -> int:
@@ -126,6 +129,14 @@ class RampcubeGame(Game):
         if self.in_bonus_round:
             return 0
         return SQUARE_BONUS * self.squares_paid + cube_bonus(self.cubes)
+
+    @property
+    def has_earned_bonus_round(self) -> bool:
+        """Whether a bonus round will follow this level. Bonus points that are waiting count."""
+        if self.daily or self.in_bonus_round:
+            return False
+        unbanked = self.points + self.bonus_waiting if self.running else 0
+        return self.banked + unbanked >= self.bonus_round_at
 
     def save_point(self) -> Start | None:
         if self.phase is not Phase.READY or self.daily:
@@ -176,8 +187,9 @@ class RampcubeGame(Game):
                 self._bank()
                 self._enter(Phase.BONUS_OVER)
         elif self.field.full:
+            earned = self.has_earned_bonus_round
             self._bank()
-            if not self.daily and self.banked >= self.bonus_round_at:
+            if earned:
                 multiples = 1 + (self.banked - self.bonus_round_at) // BONUS_ROUND_EVERY
                 self.rounds_owed = multiples if self.ruleset.round_for_every_multiple else 1
             daily_is_over = self.daily and self.level >= self.ruleset.daily_levels[-1]

@@ -4,13 +4,14 @@ from functools import cache
 from itertools import pairwise
 
 from ansi_art.canvas import WIDTH, Canvas, cells
-from ansi_art.colours import BLUE, CYAN, DARK_GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE
+from ansi_art.colours import BLACK, BLUE, CYAN, DARK_GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE
 from ansi_art.widgets import panel, ribbon
 from games.rampcube.grid import COLUMNS, ROWS
 
 RAMP_TOP, RAMP_ROWS = 1, 8
 CATCHER_ROW, HELD_ROW, FLOOR_ROW = 9, 10, 20
-MIDDLE = 39
+MIDDLE, FLOOR_WIDTH = 39, 45
+DIGITS = "1234567890"  # These are the keys for the columns, from the left.
 LEFT_PANELS, RIGHT_PANELS, PANEL_WIDTH = 0, 63, 16
 
 _STARS = ((17, 1), (20, 2), (17, 4), (61, 1), (58, 2), (61, 3))
@@ -39,8 +40,11 @@ def _draw_ramp(canvas: Canvas) -> None:
         canvas.text(x, y, "·", WHITE if x % 3 == 0 else DARK_GREY)
     for row, lanes in enumerate(LANES):
         y = RAMP_TOP + row
-        for x, width in lanes:
-            canvas.text(x, y, ("░" if row < 4 else "▒") * width, DARK_GREY)
+        for digit, (x, width) in zip(DIGITS, lanes, strict=True):
+            if row == RAMP_ROWS - 1:
+                canvas.centre(y, cells(digit, LIGHT_CYAN), x + 1)
+            else:
+                canvas.text(x, y, ("░" if row < 4 else "▒") * width, DARK_GREY)
         rail = cells("▓" if row % 2 else "█", LIGHT_BLUE if row < 4 else CYAN, BLUE)
         slope = cells("▄" if row + 1 < RAMP_ROWS else "", BLUE)
         canvas.right(lanes[0][0] - 2, y, slope + cells("█", BLUE) + rail)
@@ -56,8 +60,9 @@ def _draw_grid(canvas: Canvas) -> None:
     for row in range(ROWS):
         for column in range(1, COLUMNS):
             canvas.text(column_x(column) - 1, row_y(row), "·", BLUE)
-    digits = "".join(f"  {(column + 1) % 10} " for column in range(COLUMNS))
-    canvas.text(left, FLOOR_ROW + 1, f"  {digits}   ", LIGHT_CYAN, BLUE)
+    digits = "".join(f"  {digit} " for digit in DIGITS)
+    # The floor has a colour that no tile has, so that the bottom row stands out from it.
+    canvas.text(left, FLOOR_ROW + 1, f"  {digits}   ", BLACK, CYAN)
 
 
 @cache

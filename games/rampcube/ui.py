@@ -6,6 +6,7 @@ from games.protocol import NEXT, Cue, DrawOptions, GameUI, Mode
 from games.rampcube import interludes, panels, sprites
 from games.rampcube.playfield import DROP, GLIDES, HURRY, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase, RampcubeGame
+from games.rampcube.scenery import DIGITS
 from games.rampcube.view import PlayView
 from games.words import counted
 
@@ -17,9 +18,10 @@ _MOVES_BY_KEY = {
     " ": DROP,
     "down": HURRY,
     "k": HURRY,
-    **dict(zip("1234567890", GLIDES, strict=True)),
+    **dict(zip(DIGITS, GLIDES, strict=True)),
 }
 _PICK_KEYS = dict(zip("12345", PICKS, strict=True))
+_FINAL_GRID_MS = 1500
 _TALLY_STEP_MS = 70
 _PHASE_CUES = {
     Phase.TALLY: Cue.SCORE,
@@ -35,7 +37,7 @@ class RampcubeUI(GameUI):
     ) -> None:
         super().__init__(draw_options, mode, can_save)
         self.game = game
-        self._view = PlayView(game, draw_options, mode)
+        self._view = PlayView(game, draw_options, mode, self.tag)
         self._cursor = len(PICKS) // 2
         self._phase, self._phase_began = game.phase, 0
         self._landing = game.field.last_landing
@@ -62,24 +64,42 @@ class RampcubeUI(GameUI):
             if game.phase in _PHASE_CUES:
                 self.cues.append(_PHASE_CUES[game.phase])
 
+    def _final_grid_ms_left(self, now: int) -> int:
+        """How much longer the grid stays in view now that play has ended. It can be negative."""
+        # A replay goes on by itself, and must leave time for the tally.
+        shown_for = _FINAL_GRID_MS // 3 if self.mode is Mode.REPLAY else _FINAL_GRID_MS
+        return self._phase_began + shown_for - now
+
+    def _shows_final_grid(self, now: int) -> bool:
+        play_has_ended = self._tallying or self.game.phase is Phase.BONUS_OVER
+        return play_has_ended and self._final_grid_ms_left(now) > 0
+
     def _tally_step(self, now: int) -> int:
         if self.draw_options.slow_line or not self.game.bonus_waiting:
             return interludes.TALLY_STEPS
-        return min(interludes.TALLY_STEPS, (now - self._phase_began) // _TALLY_STEP_MS)
+        return min(interludes.TALLY_STEPS, -self._final_grid_ms_left(now) // _TALLY_STEP_MS)
 
     @property
     def _tallying(self) -> bool:
         game = self.game
-        return game.phase is Phase.TALLY or (game.over and game.field.full and not game.verdict)
+        ended_by_full_grid = game.field.full and not (game.verdict or game.in_bonus_round)
+        return game.phase is Phase.TALLY or (game.over and ended_by_full_grid)
 
     def next_frame(self, now: int) -> int | None:
         if self.game.running:
             return self._view.next_frame()
+        if self._shows_final_grid(now):
+            return self._final_grid_ms_left(now)
         counting = self._tallying and self._tally_step(now) < interludes.TALLY_STEPS
         return _TALLY_STEP_MS if counting else None
 
+    def _follow_tag(self) -> None:
+        """The view keeps its layers from one frame to the next, so a new tag needs a new view."""
+        if self._view.tag != self.tag:
+            self._view = PlayView(self.game, self.draw_options, self.mode, self.tag)
+
     def draw(self, now: int) -> Canvas:
-        self._view.tag = self.tag
+        self._follow_tag()
         canvas = self._view.draw() if self.game.running else self._draw_interlude(now)
         if self.remark:
             canvas.centre(10, ribbon(self.remark))
@@ -89,6 +109,8 @@ class RampcubeUI(GameUI):
         game = self.game
         if game.phase is Phase.READY:
             return interludes.draw_ready(self._view.still(), game, self.can_save and not game.daily)
+        if self._shows_final_grid(now):
+            return interludes.draw_final_grid(self._view.still(), game)
         if game.phase in (Phase.BONUS_READY, Phase.BONUS_OVER):
             return interludes.draw_bonus(game, self.draw_options)
         if game.phase is Phase.LAST_CHANCE or game.verdict:
@@ -100,7 +122,7 @@ class RampcubeUI(GameUI):
     def draw_hidden(self, now: int) -> Canvas:
         if not self.game.running:
             return self.draw(now)
-        self._view.tag = self.tag
+        self._follow_tag()
         canvas = self._view.frame().copy()
         panels.draw_points(canvas, self.game, self.game.score)
         return canvas

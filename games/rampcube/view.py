@@ -11,9 +11,10 @@ from ansi_art.widgets import key_line
 from games.protocol import DrawOptions
 from games.rampcube import panels, sprites
 from games.rampcube.grid import COLUMNS, ROWS, Landing
+from games.rampcube.moments import Moments
 from games.rampcube.playfield import HOLD_MS, Playfield
 from games.rampcube.rules import RampcubeGame
-from games.rampcube.scenery import CATCHER_ROW, HELD_ROW, LANES, MIDDLE, RAMP_TOP, column_x, row_y
+from games.rampcube.scenery import CATCHER_ROW, HELD_ROW, LANES, RAMP_TOP, column_x, row_y
 
 _KEYS = "[Arrows] or [1-0] move  [Space] drop  [P] pause  [C] scores  [S] sound  [?] help  [Q] quit"
 _KEYS_WITH_HURRY = (
@@ -21,10 +22,10 @@ _KEYS_WITH_HURRY = (
 )
 FALL_MS, FALL_FRAMES = 60, 2
 FLASH_MS = 120
-FUSE_STEPS = 5
+FUSE_STEPS = 5  # The fuse rides on the catcher, and has a cell for each step.
 _FUSE_MS = HOLD_MS // FUSE_STEPS
 _LANDED, _SETTLED = FALL_FRAMES, FALL_FRAMES + len(sprites.FLASH)
-# At a shorter gap than this, a dozen beats a second, half steps are only a blur.
+# At a shorter gap than this, a dozen beats a second, half steps and falls are only a blur.
 _BLUR_GAP = 600_000
 _CATCHER_X = [column_x(column) - 1 for column in range(COLUMNS)]
 
@@ -37,14 +38,15 @@ def _ramp_pieces(lane: int, beats: int, colour: int, marks: bool) -> list[tuple[
     return [(x, y, sprites.sliding(colour, width, marks, half)) for y, half in halves]
 
 
+@cache
 def _fuse(steps_left: int, colour: int) -> bytes:
-    return cells("■" * 2 * steps_left, sprites.bright(colour))
+    return cells("■" * steps_left, sprites.bright(colour))
 
 
 class PlayView:
-    def __init__(self, game: RampcubeGame, draw_options: DrawOptions, mode: str) -> None:
+    def __init__(self, game: RampcubeGame, draw_options: DrawOptions, mode: str, tag: str) -> None:
         self._game, self._draw_options, self._mode = game, draw_options, mode
-        self.tag = ""
+        self.tag = tag
         self._frame_for: object = None
         self._still_for: tuple[object, int] = (None, 0)
         self._ramp_for: object = None
@@ -52,11 +54,12 @@ class PlayView:
         self._before_landing = self._still
         # These are the game times at which each stage of a landing ends.
         self._stages: list[int] = []
+        self._moments = Moments(game)
 
     def frame(self) -> Canvas:
         """The scenery and the panels, without the points."""
         game, marks = self._game, self._draw_options.marks
-        if self._frame_for != (key := (game.field, game.cubes, marks, self.tag)):
+        if self._frame_for != (key := (game.field, game.cubes, marks)):
             self._frame_for = key
             self._frame = panels.draw_level(game, self._mode, self.tag, marks)
             panels.draw_cubes(self._frame, game)
@@ -67,17 +70,18 @@ class PlayView:
         """The frame, the points and the grid, once the last tile has settled."""
         game, field, marks = self._game, self._game.field, self._draw_options.marks
         board, landings = self._still_for
-        same_board = board == (field, marks, self.tag)
+        same_board = board == (field, marks)
         if same_board and landings == field.landings:
             return self._still
-        self._still_for = (field, marks, self.tag), field.landings
+        self._still_for = (field, marks), field.landings
         just_one = same_board and landings + 1 == field.landings
         landing = field.last_landing if just_one else None
         self._stages = []
+        self._moments.notice(landing)
         if landing:
             self._before_landing = self._still
             panels.draw_points(self._before_landing, game, game.score)
-            self._stages = _stage_ends(field.landed_at, landing, self._draw_options)
+            self._stages = _stage_ends(field, landing, self._draw_options)
         if landing and not landing.cubes:
             self._still = self._before_landing.copy()
             brick = sprites.brick(landing.colour, marks)
@@ -90,18 +94,20 @@ class PlayView:
 
     def draw(self) -> Canvas:
         game, field, marks = self._game, self._game.field, self._draw_options.marks
-        if self._ramp_for != (field, field.beat, field.landings, self._stage(), marks, self.tag):
+        if self._ramp_for != (field, field.beat, field.landings, self._stage(), marks):
             self._draw_ramp()
         canvas = self._ramp.copy()
+        if field.now < self._moments.until:
+            self._moments.draw(canvas, has_landed=self._stage() >= _LANDED)
         if held := field.held:
             canvas.put(_CATCHER_X[field.column], HELD_ROW, sprites.catcher(held.colour, marks))
             steps_left = -((field.now - field.ramp_due) // _FUSE_MS)
-            canvas.put(MIDDLE - FUSE_STEPS + 1, CATCHER_ROW, _fuse(steps_left, held.colour))
+            canvas.put(_CATCHER_X[field.column], CATCHER_ROW, _fuse(steps_left, held.colour))
             self._mark(canvas, field.column, held.colour)
         else:
             canvas.put(_CATCHER_X[field.column], CATCHER_ROW, sprites.catcher(None, marks))
         if game.in_bonus_round:
-            panels.draw_countdown(canvas, -((game.now - game.bonus_ends) // 1000))
+            panels.draw_countdown(canvas, game)
         return canvas
 
     def _stage(self) -> int:
@@ -137,10 +143,8 @@ class PlayView:
         ):
             tile = field.ramp[0][1]
             self._mark(canvas, tile.lane, sprites.BLACK if tile.black else tile.colour)
-        self._ramp, self._ramp_for = (
-            canvas,
-            (field, field.beat, field.landings, stage, draw_options.marks, self.tag),
-        )
+        self._ramp = canvas
+        self._ramp_for = field, field.beat, field.landings, stage, draw_options.marks
 
     def _mark(self, canvas: Canvas, column: int, colour: int) -> None:
         column, row = self._game.field.grid.resting_place(column)
@@ -159,12 +163,12 @@ class PlayView:
         return wait
 
 
-def _stage_ends(landed_at: int, landing: Landing, draw_options: DrawOptions) -> list[int]:
+def _stage_ends(field: Playfield, landing: Landing, draw_options: DrawOptions) -> list[int]:
     if draw_options.slow_line:
         return []
-    fall = [0 if draw_options.overloaded else FALL_MS] * FALL_FRAMES
+    fall = [0 if draw_options.overloaded or field.gap < _BLUR_GAP else FALL_MS] * FALL_FRAMES
     flash = [FLASH_MS] * len(sprites.FLASH) if landing.cubes else []
-    return list(accumulate(fall + flash, initial=landed_at))[1:]
+    return list(accumulate(fall + flash, initial=field.landed_at))[1:]
 
 
 def _draw_grid(canvas: Canvas, field: Playfield, marks: bool) -> None:

@@ -7,6 +7,7 @@ from collections import deque
 from typing import NamedTuple
 
 from door.store.saves import set_save
+from games.rampcube.grid import COLUMNS
 from tests.door.calls import Board, Caller, keys_for, timed_moves
 from tests.door.processes import Terminal
 from tests.measure.players import PLAYERS, Skill, play_dice, play_rampcube
@@ -41,11 +42,11 @@ def _filmed(caller):
     return film
 
 
-def _curses_bytes(folder, frames):
+def _curses_bytes(folder, frames, terms=("ansi", "pcansi", "linux")):
     """The cheapest of three terminal types, and of two ways to colour spaces."""
     (folder / "frames").write_bytes(pickle.dumps(frames))
     costs = {}
-    for term in ("ansi", "pcansi", "linux"):
+    for term in terms:
         for spaces in ("keep", "grey"):
             command = [
                 sys.executable,
@@ -76,10 +77,35 @@ def against_curses(report, folder):
             caller.wait(wait)
             for key in [keys_for(move)] if recorder.spec.real_time else keys_for(move):
                 caller.type(key).wait(0 if recorder.spec.real_time else 600)
-        ours = sum(len(frame.sent) for frame in film)
-        theirs, term = _curses_bytes(folder, [frame.shown for frame in film])
-        notes = f"{ours:,} bytes against {theirs:,} (TERM={term}), {len(film):,} frames"
-        report.row(f"Bytes for {title}, as a share of ncurses", ours / theirs, 0.6, "", notes)
+        _compare(report, folder, title, film, 0.6)
+    film = _steering_only(folder / "ramp")
+    _compare(report, folder, "the ramp's motion alone", film, 0.55, after_opening=True)
+
+
+def _compare(report, folder, title, film, at_most, after_opening=False):
+    ours = sum(len(frame.sent) for frame in film)
+    theirs, term = _curses_bytes(folder, [frame.shown for frame in film])
+    if after_opening:
+        # Painting the whole first screen costs ncurses as much as all the motion that follows.
+        ours -= len(film[0].sent)
+        theirs -= _curses_bytes(folder, [film[0].shown], [term])[0]
+    notes = f"{ours:,} bytes against {theirs:,} (TERM={term}), {len(film):,} frames"
+    report.row(f"Bytes for {title}, as a share of ncurses", ours / theirs, at_most, "", notes)
+
+
+def _steering_only(folder):
+    """25 seconds of level 1, with an arrow every 250 ms that keeps clear of the lowest tile."""
+    caller = Board(folder).call(seed="bench", game="rampcube")
+    film = _filmed(caller)
+    field = caller.type("\r\x0c").game.field
+    film[:] = film[-1:]
+    step = 1
+    for _ in range(100):
+        if field.column + step in (-1, COLUMNS, field.ramp[0][1].lane):
+            step = -step
+        caller.type(keys_for(">" if step > 0 else "<")).wait(250)
+        assert not field.held, "a tile was caught"
+    return film
 
 
 def level_one(report, folder):

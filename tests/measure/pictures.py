@@ -79,6 +79,10 @@ def rampcube_screens(caller):
     caller.seeds = ["pictures"]
     game = caller.type("\r").game
     field = lambda: game.field  # noqa: E731
+
+    def just_landed():
+        return game.running and field().last_landing and game.now - field().landed_at >= 400
+
     moments = {
         "rampcube-start": lambda: game.now > 3000,
         "rampcube-flash": lambda: (
@@ -86,13 +90,17 @@ def rampcube_screens(caller):
             and field().last_landing.cubes
             and 120 <= game.now - field().landed_at < 240
         ),
-        "rampcube-tally": lambda: game.phase is Phase.TALLY,
+        "rampcube-points": lambda: just_landed() and len(field().last_landing.cubes) == 1,
+        "rampcube-double": lambda: just_landed() and len(field().last_landing.cubes) == 2,
+        "rampcube-target": lambda: just_landed() and game.points >= game.target,
+        "rampcube-full": lambda: game.phase is Phase.TALLY,
+        "rampcube-tally": lambda: game.phase is Phase.TALLY and game.level == 3,
         "rampcube-ready": lambda: game.phase is Phase.READY and game.level == 6,
         "rampcube-bonus": lambda: game.phase is Phase.BONUS_READY,
         "rampcube-bonus-play": lambda: game.phase is Phase.BONUS and field().landings > 20,
         "rampcube-bonus-over": lambda: game.phase is Phase.BONUS_OVER,
         "rampcube": lambda: (
-            game.level == 3 and field().held and field().landings > 95 and game.now % 7 == 0
+            game.level == 3 and field().held and field().landings > 55 and game.now % 7 == 0
         ),
         "rampcube-later": lambda: (
             game.level == 6 and field().landings > 12 and any(t.black for _, t in field().ramp)
@@ -104,7 +112,7 @@ def rampcube_screens(caller):
             caller.wait(part)
             for name in [name for name, is_now in moments.items() if is_now()]:
                 del moments[name]
-                yield name, caller.wait(0 if game.running else 2000)
+                yield name, caller.wait(0 if game.running or name == "rampcube-full" else 3000)
         caller.type(keys_for(move))
     yield "rampcube-verdict", caller
     yield "rampcube-initials", caller.type("\r")
@@ -137,7 +145,7 @@ def screens(board):
     yield "menu", caller.type("\r")
     yield from dice_screens(caller)
     yield from rampcube_screens(caller)
-    for page in range(5):
+    for page in range(6):
         yield f"help-{page + 1}", caller.type("\r" if page else "?")
     yield "scores", caller.type("\rh")
     yield "scores-daily", caller.type(RIGHT * 4 + DOWN)

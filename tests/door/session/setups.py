@@ -23,11 +23,15 @@ def configure(board, **settings):
     board.data.settings = board.data.settings._replace(**settings)
 
 
-def end_level(caller, cubes):
-    """Fill the grid with this many Cubes made. The game's record no longer explains its score."""
-    finish_level(caller.game, cubes)
+def end_level(caller, cubes, early_drops=0, wait=1500):
+    """Fill the grid with this many Cubes made, and wait for the tally to appear.
+
+    The game's record no longer explains its score.
+    """
+    caller.game.field.landings += 5  # so that the grid is drawn afresh
+    finish_level(caller.game, cubes, early_drops)
     caller.session.screen._after_change()
-    return caller.type("")
+    return caller.type("").wait(wait)
 
 
 def score_a_point(caller):
