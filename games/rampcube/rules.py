@@ -7,6 +7,7 @@ LAST_CHANCE --p0..p4--> REPRIEVED --n--> READY, or OVER
 """
 
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple, Self
 
 from games.chance import draw
@@ -30,6 +31,7 @@ def target_for(level: int) -> int:
     return 500 + 50 * level
 
 
+@cache
 def cube_bonus(cubes: int) -> int:
     return max((bonus for step, bonus in CUBE_BONUSES.items() if cubes >= step), default=0)
 

@@ -3,6 +3,7 @@
 frame (until the next Cube) -> still (the next landing) -> ramp (the next beat) -> catcher
 """
 
+from bisect import bisect_right
 from functools import cache
 from itertools import accumulate
 
@@ -114,7 +115,7 @@ class PlayView:
         """How far the last landing has been shown."""
         now = self._game.field.now
         if self._stages and now < self._stages[-1]:
-            return sum(now >= end for end in self._stages)
+            return bisect_right(self._stages, now)
         return _SETTLED
 
     def _draw_ramp(self) -> None:
@@ -159,7 +160,7 @@ class PlayView:
         if game.in_bonus_round:
             wait = min(wait, (game.bonus_ends - now - 1) % 1000 + 1)
         if self._stages and now < self._stages[-1]:
-            wait = min(wait, next(end for end in self._stages if end > now) - now)
+            wait = min(wait, self._stages[bisect_right(self._stages, now)] - now)
         return wait
 
 
