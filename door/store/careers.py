@@ -11,7 +11,7 @@ from door.store.tables import MARK, SCORE_COLUMNS, Score
 from games.spec import GameSpec
 
 # On a large board, news of who has passed a player looks at no more than twice this many rivals.
-_RIVALS_CONSIDERED = 200
+_RIVALS_CONSIDERED = 50
 
 
 class Place(NamedTuple):

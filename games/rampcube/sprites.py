@@ -35,7 +35,8 @@ def brick(colour: int, marks: bool) -> bytes:
     if marks:
         return lettered(_MARKS[colour] * 3, colour)
     # Dark blue is lost against black, so a blue tile with a dark half would look half as tall.
-    return cells("▓▓▓" if colour == BLUE else "▀▀▀", bright(colour), _HUES[colour])
+    # Its notch keeps a stack of them from running together.
+    return cells("▓▀▓" if colour == BLUE else "▀▀▀", bright(colour), _HUES[colour])
 
 
 @cache

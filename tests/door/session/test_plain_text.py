@@ -69,8 +69,8 @@ def test_dice_and_its_questions(board, client):
 def test_initials_wait_for_their_own_line(board, line, initials):
     client = LineClient(score_a_point(board.playing("rampcube")))
     client.caller.call.terminal.display.resize(60, 24)
-    client.converse(("p", "Paused"), ("q", "Quit this game?"), ("yes", "Your initials"))
-    client.converse((line, "Press Enter."))
+    client.converse(("p", "Paused"), ("q", "(y/N)"), ("yes", "Your initials"))
+    client.converse((line, "Enter: go on."))
     assert board.scores()[0].typed_initials == initials
 
 

@@ -187,7 +187,7 @@ def test_the_tally_counts_the_bonus_in_and_space_does_not_skip_it(caller):
 def test_the_final_grid_stays_in_view_before_the_tally(caller):
     end_level(caller, cubes=20, wait=1400)
     assert "The grid is full" in caller.lines[9] and "Score 1000" in caller.text
-    assert all(len(re.findall("▀▀▀|▓▓▓", row)) == 10 for row in playfield(caller)[10:])
+    assert all(len(re.findall("▀▀▀|▓▀▓", row)) == 10 for row in playfield(caller)[10:])
     assert "Carried forward" in caller.wait(100).text
 
 
