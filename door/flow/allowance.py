@@ -2,7 +2,7 @@
 
 from door.screens.page import message_page
 from door.session.call import Call
-from door.store import games
+from door.store import careers, games
 from door.store.games import PlayStatus
 from door.store.players import PlayerRef
 from games.spec import GameSpec
@@ -34,3 +34,15 @@ async def take_a_play(call: Call, player: PlayerRef, spec: GameSpec) -> bool:
         return True
     await message_page(call, "That is a great many games for one hour.", "Please come back later.")
     return False
+
+
+async def may_keep_a_guests_game(call: Call, player: PlayerRef, spec: GameSpec) -> bool:
+    """Under a daily limit, a regular must not try game after game as a guest and keep the best."""
+    if call.settings.plays_per_day:
+        reading = call.jobs.read(careers.read_career, player, spec, call.clock.today)
+        career = await call.or_else(reading, None)
+        if career is None or career.played:
+            limit = "This board limits each day's games,"
+            await message_page(call, limit, "so only your first game can be kept in this way.")
+            return False
+    return await take_a_play(call, player, spec)

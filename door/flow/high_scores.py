@@ -28,7 +28,7 @@ async def watch(call: Call, score: Score) -> None:
             call,
             "No peeking!",
             "",
-            "This deal is still in play. Play it to its end, and you may watch.",
+            "This deal is still in play. Only those who played it to its end may watch.",
         )
     elif not reading.error:
         try:

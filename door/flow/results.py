@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from door.flow.allowance import take_a_play
+from door.flow.allowance import may_keep_a_guests_game
 from door.flow.arrival import arrive
 from door.flow.high_scores import watch
 from door.flow.sign_in import sign_in
@@ -75,7 +75,7 @@ async def _keep_guests_score(call: Call, result: Result) -> Result:
     await arrive(call, chose_display=call.terminal.options.plain)
     if call.player is None:
         return result
-    if not await take_a_play(call, call.player, result.recorder.spec):
+    if not await may_keep_a_guests_game(call, call.player, result.recorder.spec):
         return result._replace(why_unranked="That game could not be ranked.")
     storing = call.jobs.keep(games.write, call.player, call.number, result.snapshot)
     await call.or_else(storing, None)

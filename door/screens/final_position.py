@@ -1,6 +1,7 @@
 """The position in which a game ended, shown once its score is stored."""
 
 from ansi_art.canvas import Canvas
+from ansi_art.widgets import key_line
 from door.session.call import Call
 from door.session.screen import Screen
 from games.protocol import GameUI
@@ -20,7 +21,9 @@ class FinalPosition(Screen[None]):
         return self._ui.next_frame(self.call.clock.now)
 
     def draw(self) -> Canvas:
-        return self._ui.draw(self.call.clock.now)
+        canvas = self._ui.draw(self.call.clock.now)
+        key_line(canvas, "[Enter] go on")  # The game's own keys no longer do anything.
+        return canvas
 
     def describe(self) -> list[str]:
         return self._ui.describe() or ["Press Enter."]

@@ -194,7 +194,7 @@ class Play(Screen[Request]):
         now, recorder, mode = self.call.clock.now, self._recorder, self._ui.mode
         if self._quitting:
             canvas = self._ui.draw_hidden(now)
-            play_cards.draw_quit_question(canvas, can_leave=bool(self._checkpoint))
+            play_cards.draw_quit_question(canvas, mode, can_leave=bool(self._checkpoint))
         elif self._paused:
             canvas = self._ui.draw_hidden(now)
             play_cards.draw_paused(canvas, recorder, mode)
@@ -208,8 +208,9 @@ class Play(Screen[Request]):
 
     def describe(self) -> list[str]:
         if self._quitting:
-            later = " L leaves it for later." if self._checkpoint else ""
-            return [f"Quit this game? Your points so far count.{later} (y/N)"]
+            later = ["L leaves it for later."] if self._checkpoint else []
+            cost = play_cards.cost_of_quitting(self._ui.mode)
+            return [" ".join(["Quit this game?", *cost, *later, "(y/N)"])]
         if self._paused:
             return [*play_cards.warning(self._recorder, self._ui.mode), "Paused. P plays on."]
         return self._ui.describe() or ["This game needs ANSI. Press Q to quit it."]

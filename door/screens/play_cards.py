@@ -54,8 +54,14 @@ def draw_count(canvas: Canvas, count: int, recorder: Recorder, mode: Mode) -> No
     dialog(canvas, _COUNT_ROW, lines)
 
 
-def draw_quit_question(canvas: Canvas, *, can_leave: bool) -> None:
-    lines = ["Quit this game? ([y]/[N])", "Your points so far count."]
+def cost_of_quitting(mode: Mode) -> list[str]:
+    if mode is Mode.DAILY:
+        return ["Your points so far count,", "but you get no streak or replays."]
+    return [] if mode is Mode.PRACTICE else ["Your points so far count."]
+
+
+def draw_quit_question(canvas: Canvas, mode: Mode, *, can_leave: bool) -> None:
+    lines = ["Quit this game? ([y]/[N])", *cost_of_quitting(mode)]
     if can_leave:
         lines += "", "[L] leaves it for later."
     dialog(canvas, _CARD_ROW, lines, RED)

@@ -46,4 +46,5 @@ class Scores(Screen[Score | None]):
 
     def describe(self) -> list[str]:
         lines = self._pages[self._page].describe()
-        return ["High scores.", *lines, "N for the next tables, Enter when done."]
+        heading = f"High scores. Page {self._page + 1} of {len(self._pages)}."
+        return [heading, *lines, "N for the next tables, Enter when done."]

@@ -40,6 +40,9 @@ class PlainPrinter:
         *lines, prompt = map(safe_text, description or [""])
         if screen is not self._screen:
             news = ["", *filter(None, lines)]
+        elif lines[:1] != self._lines[:1]:
+            # A new first line is a new page, which may repeat some lines of the last one.
+            news = [*filter(None, lines)]
         else:
             news = [line for line in lines if line and line not in self._lines]
         question, _ = split_prompt([prompt])

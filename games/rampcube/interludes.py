@@ -54,7 +54,7 @@ def draw_final_grid(still: Canvas, game: RampcubeGame) -> Canvas:
     if game.in_bonus_round:
         panels.draw_countdown(canvas, game)
     canvas.centre(CATCHER_ROW, ribbon("The grid is full" if game.field.full else "Time is up"))
-    key_line(canvas, _GO_ON)
+    key_line(canvas, "")  # The tally comes by itself, and Enter would skip it.
     return canvas
 
 

@@ -19,7 +19,8 @@ from tests.measure.players import play_dice
 from tests.measure.system import status
 
 INSTALLED = [Path(sys.executable).with_name("rampdoor")]
-CATCHER = re.compile(rb"\xdb\xdc\xdc\xdc|\xdc\xdc\xdc\xdb")  # no other sprite has these together
+# A step repaints at least four of the catcher's cells. No other sprite has these together.
+CATCHER = re.compile("▓▒▒▒|▒▒▒▓|████".encode("cp437"))
 # At the real cost, the server would renew each cheap hash as its caller signed in.
 _CHEAP_SERVER = """
 from door import passwords
@@ -73,8 +74,8 @@ def _round_trip(client, key, answer):
         pass
     began = time.perf_counter()
     client.socket.send(key)
-    while not answer.search(client.socket.recv(4096)):
-        pass
+    while not answer.search(received := client.socket.recv(4096)):
+        assert received, "the call ended with no answer to the key"
     return time.perf_counter() - began
 
 

@@ -92,7 +92,9 @@ def test_todays_games_are_hidden_until_your_own_is_finished(board):
 def test_a_daily_that_is_quit_keeps_its_score_but_opens_no_replays_and_earns_no_streak(board):
     daily(board, "First").play_dice()
     quitter = daily(board, "Quitter").type(" ")
-    quitter.type(quitter.emulator.dice_move(set(range(1, 10)))).type("qy").hang_up()
+    quitter.type(quitter.emulator.dice_move(set(range(1, 10))))
+    assert "no streak or replays" in quitter.type("q").text
+    quitter.type("y").hang_up()
     assert [score.player for score in board.scores() if score.score] == ["First", "Quitter"]
     caller = board.at_menu("Quitter")
     assert "Dice Rollers done, Rampcube open. Streak: 0 days." in caller.text

@@ -48,6 +48,13 @@ def test_a_guest_keeps_the_score_by_signing_up(board):
     assert [(score.player, score.score) for score in board.scores()] == [("New", 90)]
 
 
+def test_under_a_daily_limit_a_regular_cannot_pick_the_best_of_a_guests_games(board):
+    configure(board, plays_per_day=5)
+    ninety_points(board, None).type("kNew\rsecret\rsecret\r")
+    caller = ninety_points(board, None).type("kNew\rsecret\r")
+    assert "only your first game" in caller.text and len(board.scores()) == 1
+
+
 def test_a_guest_who_thinks_better_of_it_is_back_at_the_score(board):
     caller = ninety_points(board, None).type("k\r")
     assert "Score 90" in caller.text and board.scores() == []

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.door.calls import Emulator
-from tests.door.session.setups import score_a_point, seed_rolling
+from tests.door.session.setups import post_score, score_a_point, seed_rolling
 
 
 class LineClient:
@@ -45,6 +45,12 @@ def test_a_key_that_stays_on_its_screen_does_not_close_it(client):
     client.converse(("", "Your choice?"), ("x", "Your choice?"), ("o", "Press a letter"))
     assert "Sound is on" in client.send("s")
     client.converse(("", "Your choice?"))
+
+
+def test_each_page_of_scores_is_printed_whole(board, client):
+    post_score(board, "Rival", "dice", 500)
+    for page in client.send("h"), client.send("n"):
+        assert "1. Rival" in page and "Nobody yet" in page
 
 
 def test_dice_and_its_questions(board, client):
