@@ -36,6 +36,23 @@ class UnknownRules(Exception):
     """This release does not have the version of the rules that was asked for."""
 
 
+class Milestone(NamedTuple):
+    """A point in a deal at which two players' scores can fairly be compared."""
+
+    place: tuple[int, ...]  # This only ever rises in the course of a game.
+    score: int
+    words: str  # An example is "after round 2".
+
+
+class Comparison(NamedTuple):
+    """How a player stands against a ghost."""
+
+    name: str  # This is the name of the ghost's player.
+    score: int
+    lead: int  # It is negative if the player is behind.
+    words: str
+
+
 class Game(ABC):
     """A pure state machine: the same seed, start and timed moves always give the same game."""
 
@@ -84,6 +101,11 @@ class Game(ABC):
     def reach(self) -> int:
         """The figure that stands beside the score in the tables, such as the level reached."""
 
+    @property
+    def milestone(self) -> Milestone | None:
+        """The latest one, or None to stay at the last. With none, a ghost shows only at the end."""
+        return None
+
     def save_point(self) -> Start | None:
         """The start from which a new game would carry on from here, if it may be saved now."""
         return None
@@ -114,7 +136,12 @@ class Mode(StrEnum):
     ORDINARY = ""
     DAILY = "Daily"
     PRACTICE = "Practice"
+    RACE = "Race"
     REPLAY = "Replay"
+
+    @property
+    def is_ranked(self) -> bool:
+        return self in (Mode.ORDINARY, Mode.DAILY)
 
 
 class Lesson(NamedTuple):
@@ -155,6 +182,8 @@ class GameUI(ABC):
         self.remark = ""
         # Show these few words beside the mode. The door sets them, as for a relaxed game.
         self.tag = ""
+        # Show this under its name, and never as "Score". The door sets it in a daily or a race.
+        self.ghost: Comparison | None = None
 
     @property
     def allows_hints(self) -> bool:

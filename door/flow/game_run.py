@@ -1,9 +1,10 @@
 """One game from its first move to its last, kept in the store as it goes."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
-from door.flow.high_scores import browse_scores
-from door.flow.results import NOT_STORED_YET, Result, show_results
+from door.flow.daily_ghost import daily_ghost
+from door.flow.high_scores import browse_scores, watch
 from door.flow.saving import save_game
 from door.screens.final_position import FinalPosition
 from door.screens.lessons import Lessons
@@ -16,15 +17,24 @@ from door.store.database import StoreError
 from door.store.games import Snapshot, Written
 from door.store.job import Job
 from door.store.refusals import Reason, WriteRefused
-from games.protocol import QUIT, Mode
+from games.ghost import Ghost
+from games.protocol import QUIT, GameUI, Mode
 from games.record import Recorder, Stop
 
 TAKEN_OVER = (
     "This game now belongs to your newer call.",
     "Play it there, or call again to take it back.",
 )
+NOT_STORED_YET = "This score is not stored yet. Rampdoor keeps trying."
 _TURN_TIMEOUT_SECONDS = 1.5
 _NOT_STORED = "The scores cannot be written just now. Play on: Rampdoor keeps trying."
+
+
+class Result(NamedTuple):
+    recorder: Recorder
+    ui: GameUI
+    snapshot: Snapshot
+    why_unranked: str
 
 
 def first_snapshot(call: Call, recorder: Recorder, *, daily: bool) -> Snapshot:
@@ -33,23 +43,26 @@ def first_snapshot(call: Call, recorder: Recorder, *, daily: bool) -> Snapshot:
 
 
 class GameRun:
-    """Both ways of running it return whether the player wants to play again."""
+    """Both ways of running it return its result, or None if it did not end on this call."""
 
     def __init__(
-        self, call: Call, recorder: Recorder, snapshot: Snapshot, *, practice: bool = False
+        self, call: Call, recorder: Recorder, snapshot: Snapshot, *, unranked: Mode | None = None
     ) -> None:
         self._call, self._recorder, self._snapshot = call, recorder, snapshot
-        self._player = None if practice else call.player  # With no player, nothing is stored.
-        mode = Mode.PRACTICE if practice else Mode.DAILY if snapshot.daily else Mode.ORDINARY
+        self._player = None if unranked else call.player  # With no player, nothing is stored.
+        mode = unranked or (Mode.DAILY if snapshot.daily else Mode.ORDINARY)
         can_save = bool(self._player) and recorder.spec.saves
         self._ui = recorder.spec.make_ui(recorder.game, call.terminal.draw_options, mode, can_save)
         self._screen: Play | None = None
         self._characters_stored = 0  # The store has confirmed this many characters of moves.
         self._refusal: WriteRefused | None = None
 
-    async def play(self, *, resumed: bool = False) -> bool:
+    async def play(self, *, resumed: bool = False, ghost: Ghost | None = None) -> Result | None:
         call, recorder = self._call, self._recorder
-        self._screen = Play(call, recorder, self._ui, self._checkpoint if self._player else None)
+        if self._snapshot.daily:
+            ghost = await daily_ghost(call, recorder.spec, self._snapshot.day)
+        checkpoint = self._checkpoint if self._player else None
+        self._screen = Play(call, recorder, self._ui, checkpoint, ghost)
         try:
             if resumed:
                 # A game that was killed in mid-play has no stop in its record yet.
@@ -76,9 +89,9 @@ class GameRun:
             await self._explain(self._refusal)
         else:
             call.tell(f"Your game of {recorder.spec.title} will be waiting for you.")
-        return False
+        return None
 
-    async def give_up(self) -> bool:
+    async def give_up(self) -> Result | None:
         self._recorder.play(QUIT)
         return await self._finish(show_final_position=False)
 
@@ -89,9 +102,8 @@ class GameRun:
                 case Request.STORE:
                     await self._store_before_showing()
                 case Request.HELP | Request.SCORES:
-                    await (
-                        Lessons(call, [spec]) if request is Request.HELP else browse_scores(call)
-                    )
+                    is_help = request is Request.HELP
+                    await (Lessons(call, [spec]) if is_help else browse_scores(call, watch))
                     if screen.may_play_on_unasked and not self._refusal:
                         screen.play_on()
                         await self._store_before_showing()
@@ -156,26 +168,25 @@ class GameRun:
         if self._refusal and self._screen:
             self._screen.stop()
 
-    async def _finish(self, *, show_final_position: bool) -> bool:
+    async def _finish(self, *, show_final_position: bool) -> Result | None:
         """Nothing is drawn until the score is committed, or is known to be delayed."""
         call, why_unranked = self._call, ""
         call.history.add_finished(self._snapshot.game, self._recorder.game.score)
         try:
             if job := self._store():
                 await job
-            elif self._ui.mode is Mode.PRACTICE:
-                why_unranked = "Practice is not ranked."
+            elif not self._ui.mode.is_ranked:
+                why_unranked = f"{self._ui.mode} is not ranked."
             else:
                 why_unranked = "Guests are not ranked."
         except WriteRefused as refusal:
             await self._explain(refusal)
-            return False
+            return None
         except StoreError:
             why_unranked = NOT_STORED_YET
         if show_final_position:
             await FinalPosition(call, self._ui)
-        result = Result(self._recorder, self._ui, self._snapshot_now(), why_unranked)
-        return await show_results(call, result)
+        return Result(self._recorder, self._ui, self._snapshot_now(), why_unranked)
 
     async def _explain(self, refusal: WriteRefused) -> None:
         end_call_if_shut_out(refusal)

@@ -1,6 +1,9 @@
 """Reading the tables, and watching a game from one."""
 
+from collections.abc import Awaitable, Callable
+
 from door.screens.page import message_page
+from door.screens.picker import ChosenToRace
 from door.screens.replay import Replay
 from door.screens.scores import Scores
 from door.session.call import Call
@@ -10,17 +13,25 @@ from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
 
 
-async def browse_scores(call: Call) -> None:
+async def browse_scores(call: Call, on_choice: Callable[[Call, Score], Awaitable[None]]) -> None:
     reading = call.jobs.read(
         tables.tables, tables.periods(call.clock.today), call.settings.bulletin_length
     )
     if found := await call.or_else(reading, None):
         screen = Scores(call, found)
         while score := await screen:
-            await watch(call, score)
+            await on_choice(call, score)
 
 
 async def watch(call: Call, score: Score) -> None:
+    if isinstance(score, ChosenToRace):
+        call.tell("A race cannot begin in the middle of a game.")
+    elif record := await open_record(call, score):
+        await Replay(call, Playback(record), score.name)
+
+
+async def open_record(call: Call, score: Score) -> Record | None:
+    """Return the game's record, or tell the caller why they cannot have it."""
     reading = call.jobs.read(dailies.record_to_watch, call.player, score.id, call.clock.today)
     text = await call.or_else(reading, "")
     if text is None:
@@ -32,16 +43,12 @@ async def watch(call: Call, score: Score) -> None:
         )
     elif not reading.error:
         try:
-            await Replay(call, Playback(Record.from_text(text)), score.name)
+            record = Record.from_text(text)
+            Playback(record)  # This raises if the game cannot be begun.
+            return record
         except UnknownRules:
-            await message_page(
-                call,
-                "That game was played under rules that this release does not have.",
-                "Its score stands, but it is not replayable.",
-            )
+            fault = "That game was played under rules that this release does not have."
         except DamagedRecord:
-            await message_page(
-                call,
-                "The record of that game is damaged.",
-                "Its score stands, but it is not replayable.",
-            )
+            fault = "The record of that game is damaged."
+        await message_page(call, fault, "Its score stands, but it is not replayable.")
+    return None

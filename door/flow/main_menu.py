@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from door.flow.arrival import arrive
-from door.flow.high_scores import browse_scores, watch
+from door.flow.high_scores import browse_scores
 from door.flow.new_game import play, play_daily, play_new_games
 from door.flow.practice import practise
+from door.flow.racing import tell_of_races, watch_or_race
 from door.flow.resuming import offer_unfinished
 from door.flow.sign_in import sign_in
 from door.screens.daily import Daily, read_daily_news
@@ -29,6 +30,7 @@ async def after_title(call: Call, *, chose_display: bool) -> None:
     if call.player is None:
         await sign_in(call)
     news = await arrive(call, chose_display=chose_display)
+    await tell_of_races(call)
     if news and (info.game or info.daily):
         call.tell(news)  # There will be no menu to show it.
     allowed = info.seconds_allowed(call.settings)
@@ -57,7 +59,7 @@ async def _menu(call: Call, news: str) -> None:
         elif choice == "t":
             await _daily_screen(call)
         elif choice == "h":
-            await browse_scores(call)
+            await browse_scores(call, watch_or_race)
         elif choice == "y":
             await _own_record(call)
         elif choice == "?":
@@ -83,7 +85,9 @@ async def _daily_screen(call: Call) -> None:
         news = await call.or_else(reading, None)
         if not news or not (choice := await Daily(call, news)):
             return
-        await (watch(call, choice) if isinstance(choice, Score) else _play_daily(call, choice))
+        await (
+            watch_or_race(call, choice) if isinstance(choice, Score) else _play_daily(call, choice)
+        )
 
 
 async def _play_daily(call: Call, spec: GameSpec) -> None:

@@ -3,6 +3,7 @@
 from door.flow.allowance import has_plays_left, read_play_status, take_a_play
 from door.flow.game_run import GameRun, first_snapshot
 from door.flow.opening import ensure_playable, show_opening
+from door.flow.results import show_results
 from door.flow.resuming import offer_unfinished
 from door.flow.saving import offer_save
 from door.screens.page import ENTER, message_page
@@ -37,7 +38,8 @@ async def play_new_games(call: Call, spec: GameSpec) -> None:
     """Play one game after another, for as long as the player asks to play again."""
     while (start := await _choose_start(call, spec)) is not None:
         recorder = Recorder(spec, call.new_seed(), start)
-        if not await GameRun(call, recorder, first_snapshot(call, recorder, daily=False)).play():
+        run = GameRun(call, recorder, first_snapshot(call, recorder, daily=False))
+        if not await show_results(call, await run.play()):
             return
 
 
@@ -71,7 +73,7 @@ async def play_daily(call: Call, player: PlayerRef, spec: GameSpec) -> None:
     if begun is None:
         await message_page(call, *_UNREACHABLE)
     elif begun:
-        await GameRun(call, recorder, snapshot).play()
+        await show_results(call, await GameRun(call, recorder, snapshot).play())
     else:
         spent = f"You have had today's attempt at {spec.title}."
         await message_page(call, spent, "There is a new deal at midnight.")

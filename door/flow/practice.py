@@ -2,10 +2,12 @@
 
 from door.flow.game_run import GameRun, first_snapshot
 from door.flow.opening import show_opening
+from door.flow.results import show_results
 from door.screens.page import ENTER
 from door.session.call import Call
 from door.store import careers
 from games.catalogue import GAMES
+from games.protocol import Mode
 from games.record import Recorder
 from games.spec import GameSpec
 from games.words import listed
@@ -57,4 +59,5 @@ async def _play(call: Call, spec: GameSpec, stage: int) -> None:
     while again:
         recorder = Recorder(spec, call.new_seed(), start or {})
         snapshot = first_snapshot(call, recorder, daily=False)
-        again = await GameRun(call, recorder, snapshot, practice=True).play()
+        run = GameRun(call, recorder, snapshot, unranked=Mode.PRACTICE)
+        again = await show_results(call, await run.play())

@@ -1,37 +1,27 @@
 """After a game: where it leaves the player, initials, the coach, and keeping a guest's score."""
 
-from typing import NamedTuple
-
 from door.flow.allowance import may_keep_a_guests_game
 from door.flow.arrival import arrive
-from door.flow.high_scores import watch
+from door.flow.game_run import NOT_STORED_YET, Result
+from door.flow.racing import watch_or_race
 from door.flow.sign_in import sign_in
 from door.screens.game_over import Choice, GameOver, Scoreboard, read_scoreboard
 from door.screens.initials import Initials
 from door.screens.review import Review
 from door.session.call import Call
 from door.store import games, tables
-from door.store.games import Snapshot
 from door.store.tables import Period, Score, ScoreTable
-from games.protocol import GameUI, Mode
-from games.record import Recorder
-
-NOT_STORED_YET = "This score is not stored yet. Rampdoor keeps trying."
+from games.protocol import Mode
 
 
-class Result(NamedTuple):
-    recorder: Recorder
-    ui: GameUI
-    snapshot: Snapshot
-    why_unranked: str
-
-
-async def show_results(call: Call, result: Result) -> bool:
+async def show_results(call: Call, result: Result | None) -> bool:
     """Return whether the player wants to play again."""
+    if result is None:
+        return False
     screen, review = await _game_over(call, result), None
     while (choice := await screen) not in (Choice.DONE, Choice.AGAIN):
         if isinstance(choice, Score):
-            await watch(call, choice)
+            await watch_or_race(call, choice)
         elif choice is Choice.REVIEW:
             review = review or Review(call, result.recorder)
             await review

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from door.flow.game_run import TAKEN_OVER, GameRun
 from door.flow.opening import can_show
+from door.flow.results import show_results
 from door.log import log
 from door.screens.page import Page, message_page
 from door.session.call import Call
@@ -88,7 +89,8 @@ async def _offer(call: Call, player: PlayerRef, spec: GameSpec, snapshot: Snapsh
     if choice == "q":
         return False
     run = GameRun(call, recorder, snapshot)
-    return await (run.give_up() if choice == "n" else run.play(resumed=True))
+    result = await (run.give_up() if choice == "n" else run.play(resumed=True))
+    return await show_results(call, result)
 
 
 async def _rebuild(call: Call, record: str) -> Recorder:

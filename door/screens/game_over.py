@@ -8,7 +8,7 @@ from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import big_number, centre_sprite, key_line, panel
 from door.screens.page import LEAVE_KEYS, keys_as_plain_text
-from door.screens.picker import ScorePicker
+from door.screens.picker import PICK_KEYS, ScorePicker
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store import careers, tables
@@ -65,7 +65,7 @@ class GameOver(Screen[Choice | Score]):
         self._picker = ScorePicker([scoreboard.top], own_row=own_row, highlights_pick=False)
         self._choices: dict[str, tuple[Choice, str]] = {}
         if call.player is None and ui.mode is not Mode.PRACTICE and game.score > 0:
-            self._choices["K"] = Choice.KEEP, "keep it"
+            self._choices["K"] = Choice.KEEP, "keep"
             self._verdict += " Press K to sign up or sign in, and keep this score."
         if not game.daily:
             self._choices["A"] = Choice.AGAIN, "play again"
@@ -91,20 +91,12 @@ class GameOver(Screen[Choice | Score]):
         return f"{line} ({', '.join(filter(None, details))})" if any(details) else line
 
     def draw(self) -> Canvas:
-        canvas, score = self.call.gallery.page("gameover"), self._game.score
-        panel(canvas, 3, 6, 40, 7, f"Game over: {self._spec.title}")
-        centre_sprite(canvas, 8, big_number(score, (WHITE, YELLOW, YELLOW)), 23)
-        canvas.centre(11, cells(f"Score {score}", WHITE), 23)
-        panel(canvas, 44, 6, 32, 7)
-        tally = self._ui.tally()[:5]
-        for y, (label, figure) in enumerate(tally, 7 + (5 - len(tally)) // 2):
-            canvas.text(47, y, label, GREY)
-            canvas.right(72, y, cells(str(figure), WHITE))
+        canvas = draw_final_score(self.call, self._spec, self._ui, self._game.score)
         canvas.centre(13, cells(self._verdict, LIGHT_GREEN))
         canvas.centre(14, cells(_standing(self.scoreboard.place), CYAN))
         self._picker.draw(canvas, 15, 6)
         canvas.centre(21, cells(self._line_to_share(), WHITE))
-        key_line(canvas, f"{self._keys()}[Up] [Down] pick  [W] watch  [Enter] go on")
+        key_line(canvas, f"{self._keys()}{PICK_KEYS}  [Enter] go on")
         return canvas
 
     def describe(self) -> list[str]:
@@ -116,6 +108,20 @@ class GameOver(Screen[Choice | Score]):
             self._line_to_share(),
             keys_as_plain_text(f"{self._keys()}[Enter] go on"),
         ]
+
+
+def draw_final_score(call: Call, spec: GameSpec, ui: GameUI, score: int) -> Canvas:
+    """Draw the screen down to row 12."""
+    canvas = call.gallery.page("gameover")
+    panel(canvas, 3, 6, 40, 7, f"Game over: {spec.title}")
+    centre_sprite(canvas, 8, big_number(score, (WHITE, YELLOW, YELLOW)), 23)
+    canvas.centre(11, cells(f"Score {score}", WHITE), 23)
+    panel(canvas, 44, 6, 32, 7)
+    tally = ui.tally()[:5]
+    for y, (label, figure) in enumerate(tally, 7 + (5 - len(tally)) // 2):
+        canvas.text(47, y, label, GREY)
+        canvas.right(72, y, cells(str(figure), WHITE))
+    return canvas
 
 
 def _verdict(game: Snapshot, place: Place | None) -> str:

@@ -5,10 +5,13 @@ from typing import NamedTuple
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, CYAN, GREEN, GREY, WHITE
 from ansi_art.widgets import big_number, centre_sprite, key_line, panel, ribbon
+from door.screens import rivals
 from door.screens.layout import in_pairs
 from door.screens.page import LEAVE_KEYS
+from door.screens.picker import TABLE_STEPS
 from door.session.call import Call
 from door.session.screen import Screen
+from door.store import races
 from door.store.careers import Career, own_streak, read_career
 from door.store.database import Database
 from door.store.players import PlayerRef
@@ -22,11 +25,12 @@ _PANEL_COLUMNS = {1: (21,), 2: (2, 41)}  # Each panel's left edge, by how many t
 class Careers(NamedTuple):
     by_game: list[tuple[GameSpec, Career]]
     streak: int
+    rivals: list[races.Rival]
 
 
 def read_careers(db: Database, player: PlayerRef, today: str) -> Careers:
     by_game = [(spec, read_career(db, player, spec, today)) for spec in GAMES.values()]
-    return Careers(by_game, own_streak(db, player, today))
+    return Careers(by_game, own_streak(db, player, today), races.rivals(db, player))
 
 
 def _figures(spec: GameSpec, career: Career) -> list[tuple[str, object]]:
@@ -55,20 +59,28 @@ class OwnRecord(Screen[None]):
         super().__init__(call)
         self._careers = careers
         self._streak = f"Daily streak: {counted(careers.streak, 'day')}"
-        self._pages, self._page = in_pairs(careers.by_game), 0
+        self._game_pages = in_pairs(careers.by_game)
+        self._rival_pages = rivals.in_pages(careers.rivals)
+        self._page, self._page_count = 0, len(self._game_pages) + len(self._rival_pages)
 
     def press(self, key: str) -> None:
         if key.lower() in LEAVE_KEYS:
             self.close(None)
-        self._page = (self._page + {"left": -1, "right": 1}.get(key, 0)) % len(self._pages)
+        self._page = (self._page + TABLE_STEPS.get(key, 0)) % self._page_count
 
     def draw(self) -> Canvas:
-        canvas, page = self.call.gallery.page("player"), self._pages[self._page]
+        canvas = self.call.gallery.page("player")
         canvas.centre(5, cells(self.call.name, WHITE))
-        for x, (spec, career) in zip(_PANEL_COLUMNS[len(page)], page, strict=True):
-            _draw_career(canvas, x, spec, career)
+        if self._page < len(self._game_pages):
+            page = self._game_pages[self._page]
+            for x, (spec, career) in zip(_PANEL_COLUMNS[len(page)], page, strict=True):
+                _draw_career(canvas, x, spec, career)
+        else:
+            rivals.draw_page(canvas, self._rival_pages[self._page - len(self._game_pages)])
+        canvas.centre(19, cells(rivals.summary(self._careers.rivals), CYAN))
         canvas.centre(20, ribbon(self._streak, WHITE, GREEN if self._careers.streak else BLUE, 41))
-        turning = "[Left] [Right] more games  " if len(self._pages) > 1 else ""
+        more = "rivals" if len(self._game_pages) == 1 else "more games"
+        turning = f"[Left] [Right] {more}  " if self._page_count > 1 else ""
         key_line(canvas, f"{turning}[Enter] done")
         return canvas
 
@@ -78,4 +90,5 @@ class OwnRecord(Screen[None]):
             + " ".join(f"{label}: {figure}." for label, figure in _figures(spec, career))
             for spec, career in self._careers.by_game
         ]
+        lines += rivals.as_plain_text(self._careers.rivals)
         return [f"The record of {self.call.name}.", *lines, self._streak, "Press Enter."]

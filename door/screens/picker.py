@@ -1,14 +1,18 @@
-"""Score tables from which the caller can pick a game to watch."""
+"""Score tables from which the caller can pick a game to watch or race."""
 
 from ansi_art.canvas import Canvas
 from door.score_rows import NOBODY_YET, as_plain_text, heading, note_row, score_row
 from door.store.tables import Score, ScoreTable
 from games.words import counted
 
-PICK_KEYS = "[Up] [Down] pick  [W] watch"
+PICK_KEYS = "[Up] [Down] pick  [W] watch  [G] race"
 TABLE_STEPS = {"left": -1, "right": 1, "tab": 1}
 # Plus and minus are for a client that sends whole lines, and so has no arrows.
 _ROW_STEPS = {"up": -1, "-": -1, "down": 1, "+": 1}
+
+
+class ChosenToRace(Score):
+    """A score that was chosen with G. Any other was chosen with W, to be watched."""
 
 
 class ScorePicker:
@@ -34,10 +38,12 @@ class ScorePicker:
         return self._scores[self._index] if self._scores else None
 
     def press(self, key: str) -> Score | None:
-        """The score to watch, when the caller asks for one."""
+        """The score to watch or race, when the caller asks for one."""
         if key in _ROW_STEPS:
             step = _ROW_STEPS[key] if self._shows_pick else 0
             self._index, self._shows_pick = (self._index + step) % max(1, len(self._scores)), True
+        if key in ("g", "G") and self.picked:
+            return ChosenToRace(*self.picked)
         return self.picked if key in ("w", "W") else None
 
     def _table_tops(self) -> list[int]:
@@ -61,7 +67,7 @@ class ScorePicker:
         lines = [line for table in self.tables for line in as_plain_text(table)]
         if picked := self.picked:
             points = counted(picked.score, "point")
-            lines.append(f"W watches {picked.name}, {points}. + or - picks another.")
+            lines.append(f"W watches and G races {picked.name}, {points}. + or - picks another.")
         return lines
 
     def draw(self, canvas: Canvas, y: int, height: int) -> None:

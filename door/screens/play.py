@@ -9,6 +9,7 @@ from door.screens import play_cards
 from door.screens.options import switch_sound
 from door.session.call import Call
 from door.session.screen import Screen
+from games.ghost import Ghost
 from games.protocol import QUIT, RESERVED_KEYS, GameUI
 from games.record import Recorder, Stop
 
@@ -38,11 +39,12 @@ class Play(Screen[Request]):
         recorder: Recorder,
         ui: GameUI,
         checkpoint: Callable[[], object] | None,
+        ghost: Ghost | None,
     ) -> None:
         """`checkpoint` is None for a game that is not stored."""
         super().__init__(call)
         self._recorder, self._game, self._ui = recorder, recorder.game, ui
-        self._checkpoint = checkpoint
+        self._checkpoint, self._ghost = checkpoint, ghost
         self._must_stop = self._quitting = False
         self._was_paused = False  # It was paused already when the player last turned from it.
         self._count_left = 0  # Play comes back after this many milliseconds.
@@ -57,8 +59,13 @@ class Play(Screen[Request]):
         """Get ready to be shown again. The time spent on another screen is not game time."""
         self._ticked_at = self.call.clock.now
         self._ui.tag = play_cards.tag(self._recorder, self._ui.mode)
+        self._compare_with_ghost()
         self.call.play_sounds(*self._ui.take_cues())
         return self
+
+    def _compare_with_ghost(self) -> None:
+        if self._ghost:
+            self._ui.ghost = self._ghost.compare(self._game)
 
     def stop(self) -> None:
         """This call may play the game no further. The screen closes at its next tick."""
@@ -81,6 +88,7 @@ class Play(Screen[Request]):
     def _after_change(self) -> None:
         game, ui = self._game, self._ui
         ui.update(self.call.clock.now)
+        self._compare_with_ghost()
         if not game.running:
             # The move's sound is also held back until it is stored. Otherwise an older call,
             # whose moves no longer count, could listen to how each choice would turn out.

@@ -11,7 +11,7 @@ _COUNT_ROW = 1  # The count keeps to the top, so that the player can see the pos
 
 
 def _is_ranked(recorder: Recorder, mode: Mode) -> bool:
-    return mode is not Mode.PRACTICE and not recorder.relaxed
+    return mode.is_ranked and not recorder.relaxed
 
 
 def would_be_relaxed(recorder: Recorder, mode: Mode) -> bool:
@@ -21,7 +21,7 @@ def would_be_relaxed(recorder: Recorder, mode: Mode) -> bool:
 
 
 def tag(recorder: Recorder, mode: Mode) -> str:
-    if mode is Mode.PRACTICE:
+    if not mode.is_ranked:
         return ""
     if recorder.relaxed:
         return "Relaxed"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from door.errors import RampdoorError
 from door.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
-from door.store import attempts, bests, players, records
+from door.store import attempts, bests, players, races, records
 from door.store.database import Database, Store, mark_bulletins_stale
 from door.store.listings import PLAYER_COLUMNS, PlayerListing
 from door.store.slices import select_in_slices
@@ -96,6 +96,7 @@ def merge_step(db: Database, source: PlayerListing, target: PlayerListing) -> bo
         "UPDATE players SET renamed = 1, last_call = max(last_call, ?) WHERE id = ?",
         (source.last_call, target.id),
     )
+    races.merge(db, source.id, target.id)
     attempts.merge(db, source.id, target.id)
     attempts.update_streak(db, target.id)
     return delete_player_step(db, source)

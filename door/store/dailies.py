@@ -3,12 +3,14 @@
 from enum import Enum
 from typing import NamedTuple
 
-from door.store import attempts, games, players, records
+from door.store import attempts, games, players, records, tables
 from door.store.database import Database
 from door.store.games import Snapshot
 from door.store.players import PlayerRef
+from door.store.tables import Score
 from games.catalogue import GAMES
 from games.chance import daily_seed
+from games.spec import GameSpec
 
 
 class Deal(NamedTuple):
@@ -52,6 +54,12 @@ def todays_attempts(db: Database, player: PlayerRef, today: str) -> dict[str, At
         if game in found:
             found[game] = Attempt.WAITING
     return found
+
+
+def leader(db: Database, spec: GameSpec, day: str) -> tuple[Score, str] | None:
+    """The day's best score so far, and its record."""
+    scores = tables.table(db, spec, tables.Period(day, ""), 1).scores
+    return (scores[0], records.read(db, scores[0].id)) if scores else None
 
 
 def record_to_watch(db: Database, viewer: PlayerRef | None, game_id: int, today: str) -> str | None:

@@ -149,6 +149,24 @@ MIGRATIONS = [
 
     CREATE INDEX dailies_unfinished ON games (day, game) WHERE finished IS NULL AND daily;
 
+    -- The challenger played the deal of the owner's game, the ghost. The higher score won.
+    CREATE TABLE races (
+        id INTEGER PRIMARY KEY,
+        token TEXT NOT NULL UNIQUE,
+        challenger INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        owner INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        ghost INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        game TEXT NOT NULL,
+        score INTEGER NOT NULL,
+        ghost_score INTEGER NOT NULL,
+        finished REAL NOT NULL,
+        told INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX races_by_time ON races (finished);
+    CREATE INDEX races_by_challenger ON races (challenger, owner);
+    CREATE INDEX races_by_owner ON races (owner, told);
+    CREATE INDEX races_by_ghost ON races (ghost);
+
     -- These are the spool files that have been applied, but may not have been deleted.
     CREATE TABLE collected (name TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID;
 
@@ -168,6 +186,7 @@ TABLE_KEYS = {
     "bests": "player",
     "attempts": "player",
     "deals": "day",
+    "races": "id",
     "saves": "player",
     "collected": "name",
 }

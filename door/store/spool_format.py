@@ -12,7 +12,7 @@ from typing import Any
 
 from door.names import Identity
 from door.options import Options
-from door.store import games, players, saves
+from door.store import games, players, races, saves
 from door.store.damage import LATEST_TIME
 from door.store.games import Snapshot
 from door.store.job import Job
@@ -28,6 +28,7 @@ _WRITES: dict[str, Callable[..., object]] = {
     "initials": games.set_initials,
     "options": players.set_options,
     "arrival": players.arrive,
+    "race": races.write,
 }
 _NAMES = {function: name for name, function in _WRITES.items()}
 
@@ -118,4 +119,6 @@ _DECODERS: dict[str, Callable[[Any], object]] = {
     "initials": lambda value: _of_type(str, value),
     "options": lambda values: _named_tuple(Options, values),
     "now": _time,
+    "ghost_id": lambda value: _of_type(int, value),
+    "score": lambda value: _of_type(int, value),
 }

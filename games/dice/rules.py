@@ -8,7 +8,7 @@ from enum import Enum, auto
 from itertools import combinations
 
 from games.chance import draw
-from games.protocol import NEXT, QUIT, Game, IllegalMove, Start
+from games.protocol import NEXT, QUIT, Game, IllegalMove, Milestone, Start
 
 ROUNDS = 5
 POINTS_A_PIP = 10
@@ -84,6 +84,12 @@ class DiceGame(Game):
     @property
     def reach(self) -> int:
         return self.scorecard.count(round_points(frozenset()))
+
+    @property
+    def milestone(self) -> Milestone:
+        rounds = len(self.scorecard)
+        words = f"after round {rounds}" if rounds else "at the start"
+        return Milestone((rounds,), sum(self.scorecard), words)
 
     def play(self, move: str) -> None:
         if move == ROLL and self.phase is Phase.ROLLING:

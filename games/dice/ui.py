@@ -105,6 +105,8 @@ class DiceUI(GameUI):
         else:
             view.draw_dice(canvas, () if game.phase is Phase.ROLLING else game.dice)
         view.draw_sum(canvas, game, self.selected)
+        if self.ghost:
+            view.draw_ghost(canvas, self.ghost)
         view.draw_message(canvas, *self._message())
         hint = "[H] hint  " if self.allows_hints else "[C] scores  "
         keys = "[1-9] pick  [Enter] take  [Space] roll  [E] end round  "
@@ -132,6 +134,8 @@ class DiceUI(GameUI):
     def describe(self) -> list[str]:
         game = self.game
         lines = [f"Round {game.round} of {ROUNDS}. Score {game.score}."]
+        if self.ghost and not game.in_round:
+            lines.append(" ".join(view.ghost_sentences(self.ghost)))
         if game.in_round:
             lines.append(f"Numbers left: {' '.join(map(str, sorted(game.board)))}.")
         if game.phase is Phase.CHOOSING:

@@ -7,6 +7,7 @@ from ansi_art.colours import (
     DARK_GREY,
     GREEN,
     GREY,
+    LIGHT_CYAN,
     LIGHT_GREEN,
     LIGHT_RED,
     RED,
@@ -16,7 +17,7 @@ from ansi_art.colours import (
 from ansi_art.widgets import big_number, centre_sprite, panel, ribbon
 from games.dice.rules import FULL_BOARD, ROUNDS, DiceGame, Numbers, Phase, round_points
 from games.dice.sprites import PANEL_WIDTH, Light, bulbs, die, number_panel
-from games.protocol import DrawOptions
+from games.protocol import Comparison, DrawOptions
 from games.words import counted
 
 GOLD = (WHITE, YELLOW, YELLOW)
@@ -103,6 +104,17 @@ def draw_sum(canvas: Canvas, game: DiceGame, selected: Numbers) -> None:
     centre_sprite(canvas, 13, big_number(figure, GOLD), _SUM_MIDDLE)
     for y, text, colour in ((16, label, YELLOW), (17, detail, WHITE), (18, verdict, foreground)):
         canvas.centre(y, cells(text, colour), _SUM_MIDDLE)
+
+
+def ghost_sentences(ghost: Comparison) -> tuple[str, str]:
+    gap = f"{abs(ghost.lead)} {'ahead' if ghost.lead > 0 else 'behind'}" if ghost.lead else "level"
+    return f"{ghost.name} had {ghost.score} {ghost.words}.", f"You are {gap}."
+
+
+def draw_ghost(canvas: Canvas, ghost: Comparison) -> None:
+    theirs, ours = ghost_sentences(ghost)
+    ink = LIGHT_GREEN if ghost.lead > 0 else LIGHT_RED if ghost.lead < 0 else WHITE
+    canvas.centre(_MESSAGE_ROW - 1, cells(f"{theirs} ", LIGHT_CYAN) + cells(ours, ink))
 
 
 def draw_message(canvas: Canvas, text: str, good: bool | None = None) -> None:

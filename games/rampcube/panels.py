@@ -13,7 +13,9 @@ from ansi_art.colours import (
     WHITE,
     YELLOW,
 )
+from ansi_art.glyphs import safe_text
 from ansi_art.widgets import big_number, centre_sprite, meter
+from games.protocol import Comparison
 from games.rampcube import sprites
 from games.rampcube.grid import COLOURS
 from games.rampcube.rules import (
@@ -88,6 +90,15 @@ def draw_points(canvas: Canvas, game: RampcubeGame, score: int) -> None:
         canvas.text(_RIGHT, 6, "Keep going", DARK_GREY)
     if game.has_earned_bonus_round:
         canvas.text(_LEFT, 12, "earned!".ljust(_INSIDE), LIGHT_GREEN)
+
+
+def draw_ghost(canvas: Canvas, ghost: Comparison) -> None:
+    """It covers the note about the next bonus round."""
+    ink = LIGHT_GREEN if ghost.lead > 0 else LIGHT_RED if ghost.lead < 0 else GREY
+    gap = f"You {ghost.lead:+}" if ghost.lead else "You're level"
+    lines = (safe_text(ghost.name), LIGHT_CYAN), (f"had {ghost.score}", CYAN), (gap, ink)
+    for y, (text, foreground) in enumerate(lines, 10):
+        canvas.text(_LEFT, y, text[:_INSIDE].ljust(_INSIDE), foreground)
 
 
 def draw_countdown(canvas: Canvas, game: RampcubeGame) -> None:

@@ -11,7 +11,7 @@ from functools import cache
 from typing import NamedTuple, Self
 
 from games.chance import draw
-from games.protocol import NEXT, QUIT, Game, IllegalMove, Start
+from games.protocol import NEXT, QUIT, Game, IllegalMove, Milestone, Start
 from games.rampcube.deal import bonus_deal, level_deal
 from games.rampcube.playfield import HURRY, PLAY_MOVES, Playfield
 from games.rampcube.rulesets import NEWEST, NEWEST_VERSION, RULESETS, Ruleset
@@ -139,6 +139,16 @@ class RampcubeGame(Game):
             return False
         unbanked = self.points + self.bonus_waiting if self.running else 0
         return self.banked + unbanked >= self.bonus_round_at
+
+    @property
+    def milestone(self) -> Milestone | None:
+        """Tiles are counted, because the ramp stops and hurries at each player's own pace."""
+        if self.in_bonus_round:
+            return None
+        if self.phase in (Phase.READY, Phase.PLAYING):
+            tiles = self.field.landings
+            return Milestone((self.level, 0, tiles), self.score, f"at tile {tiles}")
+        return Milestone((self.level, 1), self.score, f"after level {self.level}")
 
     def save_point(self) -> Start | None:
         if self.phase is not Phase.READY or self.daily:

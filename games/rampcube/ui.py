@@ -101,9 +101,15 @@ class RampcubeUI(GameUI):
     def draw(self, now: int) -> Canvas:
         self._follow_tag()
         canvas = self._view.draw() if self.game.running else self._draw_interlude(now)
+        if self.ghost and self._shows_panels:
+            panels.draw_ghost(canvas, self.ghost)
         if self.remark:
             canvas.centre(10, ribbon(self.remark))
         return canvas
+
+    @property
+    def _shows_panels(self) -> bool:
+        return self.game.phase in (Phase.READY, Phase.PLAYING) or self._tallying
 
     def _draw_interlude(self, now: int) -> Canvas:
         game = self.game

@@ -139,6 +139,17 @@ def fairness_screens(board):
     yield "guest-game-over", board.playing("dice", None).play_dice()
 
 
+def race_screens(board):
+    caller = board.at_menu("Simulated novice 1")
+    yield "race-offer", caller.type("h" + DOWN + "g")
+    yield "race-dice", caller.type("\r ey\r ")
+    yield "race-over", caller.type("\r").play_dice()
+    yield "race-rampcube", caller.type("\r" + RIGHT + "g\r").wait(19_000).type("j").wait(19_000)
+    caller.type("qy").hang_up()
+    yield "race-told", (caller := board.at_menu("Sampler"))
+    yield "rivals", caller.type("\r\ry" + RIGHT)
+
+
 def screens(board):
     caller = board.call("Sampler", seconds=3 * 3600)
     yield "title", caller
@@ -162,6 +173,7 @@ def screens(board):
     yield "resume", (caller := board.at_menu("Sampler"))
     yield "goodbye", caller.type("n\rq")
     yield from fairness_screens(board)
+    yield from race_screens(board)
     yield "sign-in", board.call(None).type("\rSampl")
     yield (
         "ascii",

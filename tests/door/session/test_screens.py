@@ -100,7 +100,7 @@ def test_the_high_scores(board):
 
 
 
-        Left Right or Tab next table  Up Down pick  W watch  Enter done
+    Left Right or Tab next table  Up Down pick  W watch  G race  Enter done
  Tester                            Rampdoor                   Time left 60 min"""
     shows(board.at_menu().type("h"), rows, top=5)
 
@@ -124,6 +124,6 @@ def test_game_over(board):
 
 
 
-          A play again  R review  Up Down pick  W watch  Enter go on
+      A play again  R review  Up Down pick  W watch  G race  Enter go on
  Tester                            Rampdoor                   Time left 60 min"""
     shows(board.playing("dice", seed=seed_rolling(9)).type(" 9\rqy"), rows, top=6)

@@ -1,0 +1,77 @@
+"""Racing the ghost of a finished game on its own deal, and telling its owner afterwards."""
+
+from contextlib import suppress
+
+from door.flow.game_run import GameRun, first_snapshot
+from door.flow.high_scores import open_record, watch
+from door.flow.opening import ensure_playable
+from door.screens.page import ENTER, Page, Verbatim
+from door.screens.picker import ChosenToRace
+from door.screens.race_over import RaceOver
+from door.session.call import Call
+from door.store import races
+from door.store.database import StoreError
+from door.store.races import Challenge
+from door.store.tables import Score
+from games.catalogue import GAMES
+from games.ghost import Ghost
+from games.protocol import Mode
+from games.record import Recorder
+from games.words import counted
+
+
+async def watch_or_race(call: Call, score: Score) -> None:
+    await (_race(call, score) if isinstance(score, ChosenToRace) else watch(call, score))
+
+
+async def _race(call: Call, rival: Score) -> None:
+    spec = GAMES[rival.game]
+    if not await ensure_playable(call, spec) or not (record := await open_record(call, rival)):
+        return
+    lines = [
+        Verbatim(f"Race the ghost of {rival.name}: {counted(rival.score, 'point')}."),
+        "",
+        "You play the same deal. A race is in no table.",
+    ]
+    again = await Page(call, spec.name, lines, "[Enter] race  [Q] back", "q") == ENTER
+    while again:
+        recorder = Recorder(spec, record.seed, record.start, record.rules)
+        snapshot = first_snapshot(call, recorder, daily=False)
+        run = GameRun(call, recorder, snapshot, unranked=Mode.RACE)
+        result = await run.play(ghost=Ghost(rival.name, rival.score, record))
+        assert result, "a game that is not stored cannot be left or taken over"
+        if call.player:
+            outcome = snapshot.token, rival.id, recorder.game.score, call.clock.unix_time
+            await call.or_else(call.jobs.keep(races.write, call.player, *outcome), None)
+        again = await RaceOver(call, recorder, result.ui, rival)
+
+
+async def tell_of_races(call: Call) -> None:
+    """If the store is busy, the results wait for the next call."""
+    if call.player is None:
+        return
+    challenges: list[Challenge] = []
+    with suppress(StoreError):
+        if await call.jobs.with_options(timeout=0).read(races.has_untold, call.player):
+            challenges = await call.or_else(call.jobs.write(races.take_untold, call.player), [])
+    for challenge in challenges:
+        offer = "[G] race their best  " if challenge.best else ""
+        page = Page(
+            call, "banner", _told(challenge), f"{offer}[Enter] go on", "gq" if offer else "q"
+        )
+        if await page == "g" and challenge.best:
+            await _race(call, challenge.best)
+
+
+def _told(challenge: Challenge) -> list[str]:
+    theirs, ours = challenge.score, challenge.ghost_score
+    verdict = "They [won]" if theirs > ours else "They [lost]" if theirs < ours else "They [tied]"
+    lines = [
+        Verbatim(f"{challenge.name} raced your ghost at {GAMES[challenge.game].title}."),
+        f"{verdict}, with {counted(theirs, 'point')} to your {ours}.",
+    ]
+    if challenge.earlier_races:
+        lines.append(f"That came after {counted(challenge.earlier_races, 'earlier race')}.")
+    if challenge.best:
+        lines += "", f"Their best is {counted(challenge.best.score, 'point', stress=True)}."
+    return lines

@@ -1,0 +1,114 @@
+"""Races against ghosts: their results, telling the ghost's owner, and each player's rivals."""
+
+from typing import NamedTuple
+
+from door.store import players
+from door.store.bests import ALL_TIME, RELAXED
+from door.store.database import Database, mark_bulletins_stale
+from door.store.players import PlayerRef
+from door.store.tables import MARK, SCORE_COLUMNS, Score
+from games.catalogue import GAMES
+
+RACES_KEPT = 100  # Of one player's races against another, only this many of the newest are kept.
+_RIVALS_LISTED = 200
+_RIVALS_TOLD = 3
+
+
+class Rival(NamedTuple):
+    name: str
+    won: int  # These are the races that the player has won against the rival, whoever began them.
+    lost: int
+    tied: int
+
+
+class Challenge(NamedTuple):
+    """The newest race by one player against another's ghosts in one game."""
+
+    name: str
+    game: str
+    score: int
+    ghost_score: int
+    earlier_races: int  # The owner has not heard of these either.
+    best: Score | None  # This is the challenger's best game, which the owner may race in return.
+
+
+def write(
+    db: Database, player: PlayerRef, token: str, ghost_id: int, score: int, now: float
+) -> None:
+    """A race against one's own ghost, or one that has been deleted, leaves no result."""
+    values = {
+        "token": token,
+        "challenger": players.find_or_add(db, player),
+        "ghost": ghost_id,
+        "score": score,
+        "now": now,
+    }
+    db.execute(
+        """INSERT OR IGNORE INTO races
+           (token, challenger, owner, ghost, game, score, ghost_score, finished)
+           SELECT :token, :challenger, player, id, game, :score, score, :now FROM games
+           WHERE id = :ghost AND player != :challenger""",
+        values,
+    )
+    db.execute(
+        f"""DELETE FROM races WHERE id IN (SELECT id FROM races WHERE challenger = :challenger
+            AND owner = (SELECT player FROM games WHERE id = :ghost)
+            ORDER BY id DESC LIMIT -1 OFFSET {RACES_KEPT})""",
+        values,
+    )
+    mark_bulletins_stale(db)
+
+
+def rivals(db: Database, player: PlayerRef) -> list[Rival]:
+    """Those who have been raced most come first."""
+    rows = db.execute(
+        f"""SELECT {MARK} || p.name, sum(lead > 0), sum(lead < 0), sum(lead = 0) FROM (
+                SELECT owner AS rival, score - ghost_score AS lead FROM races
+                WHERE challenger = :player UNION ALL
+                SELECT challenger, ghost_score - score FROM races WHERE owner = :player
+            ) CROSS JOIN players p ON p.id = rival WHERE NOT p.banned
+            GROUP BY rival ORDER BY count(*) DESC, rival LIMIT {_RIVALS_LISTED}""",
+        {"player": players.find(db, player)},
+    )
+    return [Rival(*row) for row in rows]
+
+
+def has_untold(db: Database, player: PlayerRef) -> bool:
+    query = "SELECT 1 FROM races WHERE owner = ? AND told = 0"
+    return bool(db.execute(query, (players.find(db, player),)).fetchone())
+
+
+def take_untold(db: Database, player: PlayerRef) -> list[Challenge]:
+    """Only the newest few are given. The rest show in the player's wins and losses."""
+    player_id = players.find(db, player)
+    # With max(), SQLite takes the other columns from the newest race of each group.
+    rows = db.execute(
+        f"""SELECT max(r.id), p.id, {MARK} || p.name, game, score, ghost_score, count(*) - 1
+            FROM races r CROSS JOIN players p ON p.id = challenger
+            WHERE owner = ? AND told = 0 AND NOT p.banned
+            GROUP BY challenger, game ORDER BY 1 DESC LIMIT {_RIVALS_TOLD}""",
+        (player_id,),
+    ).fetchall()
+    db.execute("UPDATE races SET told = 1 WHERE owner = ? AND told = 0", (player_id,))
+    return [
+        Challenge(name, game, score, ghost_score, earlier, _best(db, challenger, game))
+        for _, challenger, name, game, score, ghost_score, earlier in rows
+        if game in GAMES
+    ]
+
+
+def _best(db: Database, player_id: int, game: str) -> Score | None:
+    row = db.execute(
+        f"""SELECT 0, {SCORE_COLUMNS} FROM bests b JOIN players p ON p.id = b.player
+            JOIN games g ON g.id = b.game_id WHERE b.player = ? AND b.game = ?
+            AND b.period IN ('{ALL_TIME}', '{RELAXED}') ORDER BY g.relaxed LIMIT 1""",
+        (player_id, game),
+    ).fetchone()
+    return Score._make(row) if row else None
+
+
+def merge(db: Database, source: int, target: int) -> None:
+    ids = {"source": source, "target": target}
+    db.execute("UPDATE races SET challenger = :target WHERE challenger = :source", ids)
+    db.execute("UPDATE races SET owner = :target WHERE owner = :source", ids)
+    db.execute("DELETE FROM races WHERE challenger = :target AND owner = :target", ids)
