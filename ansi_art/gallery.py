@@ -36,6 +36,16 @@ class Gallery:
         self.contents = {**PICTURES, **(more or {})}
         self._folder = sysop_folder
         self._loaded: dict[str, list[bytes]] = {}
+        self._previous: dict[str, list[bytes]] = {}
+
+    def reloaded(self, names: list[str]) -> "Gallery":
+        """A new gallery with these pictures read again. An unusable file leaves one as it was."""
+        fresh = Gallery(self._folder, self.contents)
+        fresh._loaded = self._loaded.copy()
+        fresh._previous = {name: fresh._loaded.pop(name, []) for name in names}
+        for name in names:
+            fresh.picture(name)
+        return fresh
 
     def picture(self, name: str) -> list[bytes]:
         if name not in self._loaded:
@@ -62,6 +72,7 @@ class Gallery:
     def _read_sysops(self, name: str) -> list[bytes] | None:
         if self._folder is None:
             return None
+        kept = None
         for path in sorted(self._folder.glob("*.[aA][nN][sS]")):
             if path.stem.lower() == name:
                 try:
@@ -71,9 +82,11 @@ class Gallery:
                     with path.open("rb") as file:
                         drawing = read_drawing(file.read(MAX_BYTES + 1), self.contents[name].rows)
                 except (ArtError, OSError) as error:
-                    log.warning("Using the built-in art instead of %s: %s", path, error)
+                    kept = self._previous.get(name)
+                    which = "old" if kept else "built-in"
+                    log.warning("Using the %s art instead of %s: %s", which, path, error)
                 else:
                     if drawing.losses:
                         log.warning("Using %s, but %s", path, "; ".join(drawing.losses))
                     return drawing.rows
-        return None
+        return kept

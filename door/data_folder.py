@@ -13,6 +13,17 @@ from games.catalogue import game_pictures
 
 SETTINGS_NAME, STORE_NAME, LOG_NAME = "rampdoor.toml", "rampdoor.db", "rampdoor.log"
 
+FileStamp = tuple[int, ...] | None
+
+
+def file_stamp(path: str | Path) -> FileStamp:
+    """This changes whenever the file is written, replaced or given other permissions."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
 
 def find_data_folder(given: str | None) -> Path:
     chosen = given or os.environ.get("RAMPDOOR_DATA")
@@ -62,6 +73,8 @@ class DataFolder:
         self.path = path
         self.settings_path = path / SETTINGS_NAME
         self.settings = Settings()
+        # This is taken before the file is read, so that a server misses no change to it.
+        self.settings_stamp = file_stamp(self.settings_path)
         if os.path.lexists(self.settings_path):
             from door.settings_file import read_settings
 
@@ -70,6 +83,14 @@ class DataFolder:
         self.gallery = Gallery(path, game_pictures())
         self.log_path = path / LOG_NAME
         self.store = Store(path / STORE_NAME)
+
+    def art_file_names(self) -> list[str]:
+        """The files that stand in for built-in pictures."""
+        return [
+            name
+            for name in os.listdir(self.path)
+            if name[-4:].lower() == ".ans" and name[:-4].lower() in self.gallery.contents
+        ]
 
     def why_not_replace(self, path: Path) -> str | None:
         """Return the reason, if any, why a file at this path must not be overwritten."""

@@ -7,6 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from door.files import append
 from door.names import printable
@@ -14,18 +15,36 @@ from door.names import printable
 log = logging.getLogger("rampdoor")
 
 
+class LogEvent(NamedTuple):
+    """Something in a call that gets a line in the log, through `Call.log_event`."""
+
+    label: str
+    is_failure: bool = False  # Any stranger can cause it, so few such lines are taken.
+
+
+CALL_BEGAN = LogEvent("begin")
+SIGN_IN = LogEvent("sign-in")
+SIGN_UP = LogEvent("sign-up")
+NEW_PASSWORD = LogEvent("new password")
+WRONG_PASSWORD = LogEvent("wrong password", is_failure=True)
+LOCKED_OUT = LogEvent("locked out", is_failure=True)
+BANNED_SIGN_IN = LogEvent("banned sign-in", is_failure=True)
+UNKNOWN_HANDLE = LogEvent("unknown handle", is_failure=True)
+FORBIDDEN_HANDLE = LogEvent("forbidden handle", is_failure=True)
+
+
 class _SharedFile(logging.Handler):
     """It opens the file for each line, since the standard handlers cannot share a file."""
 
     def __init__(self, path: Path, max_bytes: int, fallback_level: int) -> None:
         super().__init__()
-        self._path, self._max_bytes, self._fallback_level = path, max_bytes, fallback_level
+        self._path, self.max_bytes, self._fallback_level = path, max_bytes, fallback_level
 
     def emit(self, record: logging.LogRecord) -> None:
         record.msg, record.args = printable(record.getMessage()), None
         # A traceback may quote a name too. Indented, its lines cannot pass for entries.
         text = "\n    ".join(map(printable, self.format(record).split("\n")))
-        entry = text.encode()[: self._max_bytes - 1].decode(errors="ignore").encode() + b"\n"
+        entry = text.encode()[: self.max_bytes - 1].decode(errors="ignore").encode() + b"\n"
         with suppress(OSError):
             if self._needs_a_new_file(len(entry)):
                 os.replace(self._path, f"{self._path}.1")
@@ -39,7 +58,7 @@ class _SharedFile(logging.Handler):
     def _needs_a_new_file(self, entry_length: int) -> bool:
         """A log that only another user may write to is put aside, just as a full one is."""
         status = self._path.stat()
-        is_full = status.st_size + entry_length > self._max_bytes
+        is_full = status.st_size + entry_length > self.max_bytes
         return stat.S_ISREG(status.st_mode) and (is_full or not os.access(self._path, os.W_OK))
 
 
@@ -56,3 +75,9 @@ def start_log(path: Path, kilobytes: int, *, stderr_is_sysops: bool = False) -> 
     logging.getLogger("telnetlib3").setLevel(logging.ERROR)
     logging.captureWarnings(True)
     threading.excepthook = lambda crash: log.error("A thread crashed", exc_info=crash.exc_value)
+
+
+def limit_log(kilobytes: int) -> None:
+    for handler in logging.root.handlers:
+        if isinstance(handler, _SharedFile):
+            handler.max_bytes = kilobytes * 1024

@@ -1,6 +1,8 @@
 """Who a player is, and what is done to a name on its way in."""
 
 import unicodedata
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ansi_art.glyphs import safe_text
@@ -47,6 +49,17 @@ def skeleton(name: str) -> str:
     """What is left of a name when case, accents, spacing and look-alike characters are ignored."""
     plain = unicodedata.normalize("NFKD", safe_text(name)).casefold().translate(_LOOK_ALIKES)
     return "".join(filter(str.isalnum, plain))
+
+
+def first_look_alike(name: str, patterns: Iterable[str]) -> str | None:
+    """The first pattern that the name could be mistaken for. In one, * stands for anything."""
+    bare = skeleton(name)
+    for pattern in patterns:
+        parts = [skeleton(part) for part in pattern.split("*")]
+        # The first test spares compiling every pattern in a long list.
+        if all(part in bare for part in parts) and fnmatchcase(bare, "*".join(parts)):
+            return pattern
+    return None
 
 
 def release_1_spellings(typed: str) -> list[str]:

@@ -7,6 +7,7 @@ from ansi_art.glyphs import ENCODINGS
 
 # This stands in place of the allowed values for a list of IP addresses or networks.
 ADDRESSES = "addresses"
+HANDLES = "handles"  # And this for a list of handles.
 
 
 class About(NamedTuple):
@@ -55,6 +56,14 @@ class Settings(NamedTuple):
     ] = 0
     guests: Annotated[bool, About("Telnet callers may play unranked without an account.")] = True
     sign_ups: Annotated[bool, About("A new telnet handle makes an account.")] = True
+    forbidden_handles: Annotated[
+        tuple[str, ...],
+        About(
+            "No new telnet account may have one of these, or a look-alike.\n"
+            'A * stands for anything, as in "*admin*".',
+            HANDLES,
+        ),
+    ] = ("Sysop",)
 
     show_players_by: Annotated[
         str, About("The name shown for a BBS caller.", ("handle", "real name"), "Players")
@@ -79,6 +88,10 @@ class Settings(NamedTuple):
     ] = 0
     allow: Annotated[
         tuple[str, ...], About("With --dropfile, who may connect besides this machine.", ADDRESSES)
+    ] = ()
+    banned_addresses: Annotated[
+        tuple[str, ...],
+        About('Refused on every port, as in ["192.0.2.7", "2001:db8::/48"].', ADDRESSES),
     ] = ()
 
     connections: Annotated[int, About("Calls at once, in all.", _from(1), "Limits")] = 1200

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from door.errors import RampdoorError
-from door.settings import ADDRESSES, About, Board, Settings
+from door.names import skeleton
+from door.settings import ADDRESSES, HANDLES, About, Board, Settings
 from dropfiles.encoding import decode_file
 
 T = TypeVar("T")
@@ -128,6 +129,8 @@ def _checked(key: str, value: object) -> object:
     default, allowed = Settings._field_defaults[key], _ABOUT[key].allowed
     if allowed == ADDRESSES:
         return checked_addresses(key, value)
+    if allowed == HANDLES:
+        return _checked_handles(key, value)
     return _checked_value(key, value, default, allowed)
 
 
@@ -176,6 +179,17 @@ def checked_addresses(key: str, value: object) -> tuple[str, ...]:
                 f"{key}: {address!r} is not an IP address or network, such as {example}"
             ) from None
     return tuple(map(str, addresses))
+
+
+def _checked_handles(key: str, value: object) -> tuple[str, ...]:
+    handles = value if isinstance(value, list) else [value]
+    for handle in handles:
+        if not isinstance(handle, str) or "," in handle or not skeleton(handle):
+            raise RampdoorError(
+                f"{key}: {handle!r} is not one handle of ordinary letters or digits; "
+                'write a list such as ["Sysop", "*admin*"]'
+            )
+    return tuple(map(str, handles))
 
 
 def _boards(tables: object) -> tuple[Board, ...]:

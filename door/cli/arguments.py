@@ -151,7 +151,13 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
     "backup": (
         "backup:backup",
         "copy the store, even while callers play",
-        [lambda p: p.add_argument("file"), _yes],
+        [
+            lambda p: p.add_argument("file"),
+            lambda p: p.add_argument(
+                "--all", action="store_true", help="write a ZIP file with the settings and art too"
+            ),
+            _yes,
+        ],
     ),
 }
 

@@ -4,8 +4,9 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+from door.cli.backup_archive import files_beside_store, write_archive
 from door.cli.console import confirm, say, showing_progress
-from door.cli.store_access import open_store, today
+from door.cli.store_access import log_change, open_store, today
 from door.errors import RampdoorError
 from door.files import Access, replacing
 from door.store.backup import back_up
@@ -16,14 +17,24 @@ def backup(arguments: Namespace) -> None:
     if not folder.store.path.exists():
         raise RampdoorError("there is nothing to back up")
     if target.is_dir() or arguments.file.endswith(("/", os.sep)):
-        target /= f"rampdoor-{today()}.db"
+        target /= f"rampdoor-{today()}.{'zip' if arguments.all else 'db'}"
     if reason := folder.why_not_replace(target):
         raise RampdoorError(f"cannot write {target}: {reason}")
+    if arguments.all and target.suffix.lower() != ".zip":
+        # Under another name it could be mistaken for a store, and be restored as one.
+        raise RampdoorError(f"--all writes a ZIP file, so call it {target.with_suffix('.zip')}")
+    others = files_beside_store(folder) if arguments.all else []
     if target.exists():
         confirm(arguments, f"Replace {target}?")
     try:
         with replacing(target, Access.OWNER) as draft, showing_progress() as progress:
-            back_up(folder.store, draft, progress)
+            if arguments.all:
+                write_archive(folder.store, others, draft, progress)
+            else:
+                back_up(folder.store, draft, progress)
     except OSError as error:
         raise RampdoorError(f"cannot write {target}: {error.strerror}") from None
+    log_change(f"backup {target}")
     say(f"Backed up to {target}")
+    if arguments.all:
+        say(f"It holds {', '.join(path.name for path in (folder.store.path, *others))}")

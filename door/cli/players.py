@@ -7,7 +7,7 @@ from datetime import date
 
 from ansi_art.glyphs import safe_text
 from door.cli.console import confirm, say, show_json_array, show_table
-from door.cli.store_access import change, change_in_steps, open_store
+from door.cli.store_access import change, change_in_steps, log_change, open_store
 from door.errors import RampdoorError
 from door.names import TELNET, clean_name
 from door.passwords import hash_password
@@ -58,6 +58,7 @@ def rename(arguments: Namespace) -> None:
             f"a telnet account signs in by name, so it needs up to {longest} ordinary letters"
         )
     change(folder, lambda db: admin.rename(db, player, name))
+    log_change(f"rename {_described(player)} to {name}")
     note = " That is now their handle at sign-in." if signs_in else ""
     say(f"Renamed {player.name} to {name}.{note}")
 
@@ -71,6 +72,8 @@ def merge(arguments: Namespace) -> None:
     confirm(
         arguments, f"Merge {_described(source)} into {_described(target)}? This cannot be undone."
     )
+    # This is logged first, because even a merge that is interrupted has moved some games.
+    log_change(f"merge {_described(source)} into {_described(target)}")
     change_in_steps(folder, lambda db: admin.merge_step(db, source, target))
     say(f"Merged {source.name} into {target.name}.")
 
@@ -80,6 +83,7 @@ def ban(arguments: Namespace) -> None:
     player = admin.choose_player(folder.store, arguments.player)
     confirm(arguments, f"Shut {player.name} out, and hide their scores?")
     change(folder, lambda db: admin.set_banned(db, player, True))
+    log_change(f"ban {_described(player)}")
     say(f"Banned {player.name}. `rampdoor unban` undoes it.")
 
 
@@ -87,6 +91,7 @@ def unban(arguments: Namespace) -> None:
     folder = open_store(arguments)
     player = admin.choose_player(folder.store, arguments.player)
     change(folder, lambda db: admin.set_banned(db, player, False))
+    log_change(f"unban {_described(player)}")
     say(f"{player.name} may play again.")
 
 
@@ -94,6 +99,7 @@ def delete(arguments: Namespace) -> None:
     folder = open_store(arguments)
     player = admin.choose_player(folder.store, arguments.player)
     confirm(arguments, f"Delete {_described(player)} and all their scores? This cannot be undone.")
+    log_change(f"delete-player {_described(player)}")
     change_in_steps(folder, lambda db: admin.delete_player_step(db, player))
     say(f"Deleted {player.name}.")
 
@@ -105,4 +111,5 @@ def reset_password(arguments: Namespace) -> None:
     password = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(10))
     hashed = hash_password(password)
     change(folder, lambda db: admin.set_password(db, player, hashed))
+    log_change(f"reset-password {_described(player)}")
     say(f"{player.name}'s password is now {password}")

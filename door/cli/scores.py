@@ -5,7 +5,7 @@ from contextlib import closing
 
 from door.bulletins.layout import Bulletin, has_marks, read_bulletin
 from door.cli.console import confirm, say, show_json_array, show_table
-from door.cli.store_access import change, open_store, today
+from door.cli.store_access import change, log_change, open_store, today
 from door.score_rows import LEGEND
 from door.store import admin, listings, tables
 from door.store.tables import Score
@@ -84,5 +84,6 @@ def delete(arguments: Namespace) -> None:
     points = counted(game.score, "point")
     confirm(arguments, f"Delete {game.player}'s {game.game} game of {game.day}, with {points}?")
     change(folder, lambda db: admin.delete_game(db, game))
+    log_change(f"delete-score {game.id}: {game.player}, {game.game}, {game.day}, {points}")
     note = " The attempt at that daily stays spent." if game.daily else ""
     say(f"Deleted game {game.id}.{note}")

@@ -4,13 +4,15 @@ import asyncio
 from argparse import Namespace
 from contextlib import suppress
 from datetime import date
+from functools import partial
 
 from door.bulletins.publish import publish_quietly
 from door.cli.startup import call_info_from, open_data_folder, prepare_for_calls
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.lines import server
-from door.lines.admission import parse_address
+from door.lines.addresses import parse_address
+from door.settings import Settings
 from door.settings_file import checked_addresses
 from door.store import damage
 from door.store.database import StoreBusy
@@ -18,11 +20,8 @@ from door.store.database import StoreBusy
 
 def serve(arguments: Namespace) -> None:
     folder = open_data_folder(arguments, stderr_is_sysops=True)
-    given = {key: getattr(arguments, key) for key in ("host", "port", "rlogin_port")}
-    folder.settings = settings = folder.settings._replace(
-        **{key: value for key, value in given.items() if value is not None},
-        allow=folder.settings.allow + checked_addresses("--allow", arguments.allow or []),
-    )
+    with_command_line = partial(_with_command_line, arguments)
+    folder.settings = settings = with_command_line(folder.settings)
     if arguments.nodes > 1 and "{node}" not in (arguments.dropfile or ""):
         raise RampdoorError(
             "--nodes needs a --dropfile with {node} in it, so that each node has its own"
@@ -43,8 +42,23 @@ def serve(arguments: Namespace) -> None:
     info = call_info_from("telnet", arguments, settings)
     asyncio.run(
         server.serve(
-            folder, info, arguments.dropfile, arguments.nodes, rlogin, check_store=not is_checked
+            folder,
+            info,
+            arguments.dropfile,
+            arguments.nodes,
+            rlogin,
+            check_store=not is_checked,
+            with_command_line=with_command_line,
         )
+    )
+
+
+def _with_command_line(arguments: Namespace, settings: Settings) -> Settings:
+    """The command line overrules the file, and still does when the file changes."""
+    keys = ("host", "port", "rlogin_port", "baud", "encoding")
+    return settings._replace(
+        **{key: value for key in keys if (value := getattr(arguments, key)) is not None},
+        allow=settings.allow + checked_addresses("--allow", arguments.allow or []),
     )
 
 

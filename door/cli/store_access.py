@@ -1,5 +1,6 @@
 """How the sysop's commands open the store and change it."""
 
+import getpass
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +11,7 @@ from door.cli.console import say, warn
 from door.cli.startup import open_data_folder
 from door.data_folder import DataFolder, find_data_folder
 from door.errors import RampdoorError
-from door.log import start_log
+from door.log import log, start_log
 from door.store import spool
 from door.store.database import LOCK_WAIT_SECONDS, BlankStore, Database, StoreError
 from door.store.slices import write_in_steps
@@ -49,6 +50,14 @@ def _collect_spool(folder: DataFolder) -> None:
         if spool.collect(folder.store):
             publish_quietly(folder, today())
     folder.store.wait_for_locks(LOCK_WAIT_SECONDS)
+
+
+def log_change(what: str) -> None:
+    """Every command that changes something says so with this. Never give it a password."""
+    user = "?"
+    with suppress(OSError, KeyError, ImportError):  # A container's user may have no name.
+        user = getpass.getuser()
+    log.info("sysop: user=%r did=%r", user, what)
 
 
 def change(folder: DataFolder, write: Callable[[Database], None]) -> None:

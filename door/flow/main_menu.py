@@ -5,6 +5,7 @@ from contextlib import suppress
 from door.flow.arrival import arrive
 from door.flow.high_scores import browse_scores
 from door.flow.new_game import play, play_daily, play_new_games
+from door.flow.options import show_options
 from door.flow.practice import practise
 from door.flow.racing import tell_of_races, watch_or_race
 from door.flow.resuming import offer_unfinished
@@ -13,7 +14,6 @@ from door.screens.daily import Daily, read_daily_news
 from door.screens.goodbye import Goodbye
 from door.screens.lessons import Lessons
 from door.screens.menu import DailyStatus, Menu, read_daily_status
-from door.screens.options import OptionsScreen
 from door.screens.own_record import OwnRecord, read_careers
 from door.screens.page import ENTER, Page
 from door.session.call import Call
@@ -65,7 +65,7 @@ async def _menu(call: Call, news: str) -> None:
         elif choice == "?":
             await Lessons(call, GAMES.values())
         elif choice == "o":
-            await OptionsScreen(call)
+            await show_options(call)
         news = ""
 
 

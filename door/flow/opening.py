@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from door.flow.options import show_options
 from door.screens.lessons import Lessons
-from door.screens.options import OptionsScreen
 from door.screens.page import ENTER, Page
 from door.session.call import Call
 from games.catalogue import GAMES
@@ -25,7 +25,7 @@ async def ensure_playable(call: Call, spec: GameSpec) -> bool:
     while not can_show(call, spec):
         if await Page(call, "banner", lines, "[Enter] go on  [O] options", "oq") != "o":
             return False
-        await OptionsScreen(call)
+        await show_options(call)
     return True
 
 
@@ -37,7 +37,7 @@ async def show_opening(
     keys = "[Enter] play  [?] how to play  [O] options  [Q] back"
     page = Page(call, spec.name, [*pitch, "", _credit(spec)], keys, [*"?oq", *more_keys])
     while (choice := await page) in ("?", "o"):
-        await (Lessons(call, [spec]) if choice == "?" else OptionsScreen(call))
+        await (Lessons(call, [spec]) if choice == "?" else show_options(call))
     if choice == ENTER and not await ensure_playable(call, spec):
         return "q"
     return choice

@@ -2,7 +2,15 @@
 
 from ansi_art.glyphs import safe_text
 from door import passwords
-from door.names import TELNET, Identity, identify, skeleton
+from door.flow.password_entry import (
+    TRIES_IN_A_ROW,
+    WRONG,
+    accounts_opened_by,
+    ask_password,
+    choose_password,
+)
+from door.log import BANNED_SIGN_IN, FORBIDDEN_HANDLE, SIGN_IN, SIGN_UP, UNKNOWN_HANDLE
+from door.names import TELNET, Identity, first_look_alike, identify, skeleton
 from door.screens.page import Verbatim
 from door.screens.prompt import Prompt
 from door.session.call import Call
@@ -11,7 +19,7 @@ from door.store import accounts
 from door.store.accounts import Account
 from door.store.database import StoreError
 
-_TRIES_A_CALL = 5
+_TITLE = "Sign in"
 _HANDLE_TAKEN = "That handle is too like another player's."
 
 
@@ -50,9 +58,9 @@ async def _ask_for_account(call: Call) -> Account | None:
                 return await _sign_up(call, handle)
             if await _knows_password(call, handle, account):
                 return account
-            error = "That is the wrong password."
+            error = WRONG
             wrong_passwords += 1
-            if wrong_passwords == _TRIES_A_CALL:
+            if wrong_passwords == TRIES_IN_A_ROW:
                 raise EndCall(GUESSING)
         except _TryAgain as reason:
             error = str(reason)
@@ -60,43 +68,34 @@ async def _ask_for_account(call: Call) -> Account | None:
             error = "Accounts cannot be reached just now. Please try again."
 
 
-async def _ask_password(call: Call, label: str, *lines: str, error: str = "") -> str:
-    typed = await Prompt(call, label, list(lines), passwords.MAX_LENGTH, secret=True, error=error)
-    if not typed:
-        raise _TryAgain("")
-    return typed
-
-
 async def _knows_password(call: Call, handle: Identity, account: Account) -> bool:
-    typed = await _ask_password(call, "Password", Verbatim(f"Welcome back, {handle.name}."))
-    # Behind a gateway, one caller's guesses must not lock out all the others.
-    counter = ("password", call.info.address, handle.key if call.info.gateway else "")
-    limit = call.settings.wrong_passwords_per_hour
-    if not call.hourly_limits.take(counter, limit, call.clock.unix_time):
-        raise EndCall(GUESSING)
-    is_wrong = False
-    try:
-        is_wrong = not await call.jobs.compute(
-            passwords.password_matches, typed, account.password_hash
-        )
-    finally:
-        # Only a wrong password counts. A caller who hung up before the answer has learned nothing.
-        if not is_wrong:
-            call.hourly_limits.give_back(counter)
-    if not is_wrong and passwords.is_outdated(account.password_hash):
+    greeting = Verbatim(f"Welcome back, {handle.name}.")
+    if not (typed := await ask_password(call, _TITLE, "Password", greeting)):
+        raise _TryAgain("")
+    if not await accounts_opened_by(call, typed, handle, [account]):
+        return False
+    if passwords.is_outdated(account.password_hash):
         new_hash = await call.jobs.compute(passwords.hash_password, typed)
-        call.jobs.write(accounts.renew_hash, account, new_hash)
-    return not is_wrong
+        call.jobs.write(accounts.replace_hash, [account], new_hash)
+    call.log_event(BANNED_SIGN_IN if account.player.banned else SIGN_IN, account.player.ref.name)
+    return True
 
 
 async def _sign_up(call: Call, handle: Identity) -> Account:
+    # What was typed is not logged until it is an account, since it may be a misplaced password.
     if not call.settings.sign_ups:
+        call.log_event(UNKNOWN_HANDLE, "")
         raise _TryAgain("No such account, and this board takes no new ones.")
     if skeleton(handle.name) in ("", "guest") or safe_text(handle.name) != handle.name:
         raise _TryAgain("Please choose a handle of ordinary letters or digits.")
+    if forbidden := first_look_alike(handle.name, call.settings.forbidden_handles):
+        call.log_event(FORBIDDEN_HANDLE, forbidden)
+        raise _TryAgain("That handle is not allowed here. Please choose another.")
     if await call.jobs.read(accounts.is_taken, handle):
         raise _TryAgain(_HANDLE_TAKEN)
-    password = await _choose_password(call, handle)
+    greeting = Verbatim(f"Welcome, {handle.name}. You are new here.")
+    if not (password := await choose_password(call, _TITLE, greeting)):
+        raise _TryAgain("")
     counter, limit = ("account", call.info.address), call.settings.new_accounts_per_hour
     if not call.info.gateway and not call.hourly_limits.take(counter, limit, call.clock.unix_time):
         raise _TryAgain("Too many new accounts from your address. Try later.")
@@ -114,21 +113,5 @@ async def _sign_up(call: Call, handle: Identity) -> Account:
     if account is None:  # Another caller took the handle while this one chose a password.
         call.hourly_limits.give_back(counter)
         raise _TryAgain(_HANDLE_TAKEN)
+    call.log_event(SIGN_UP, handle.name)
     return account
-
-
-async def _choose_password(call: Call, handle: Identity) -> str:
-    lines = (
-        Verbatim(f"Welcome, {handle.name}. You are new here."),
-        "Choose a password, or press [Enter] to go back.",
-        "Telnet is not private: use one that you use nowhere else.",
-    )
-    error = ""
-    while True:
-        password = await _ask_password(call, "New password", *lines, error=error)
-        if len(password) < passwords.MIN_LENGTH:
-            error = f"Please use at least {passwords.MIN_LENGTH} characters."
-        elif password == await _ask_password(call, "Password again", "Type it once more."):
-            return password
-        else:
-            error = "Those two did not match."

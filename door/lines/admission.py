@@ -1,9 +1,8 @@
 """Who may connect to the server, and how many at once."""
 
 from collections import Counter
-from collections.abc import Iterable
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
+from door.lines.addresses import Address, AddressSet, address_group
 from door.settings import Settings
 
 # Each connection takes a file descriptor. This many are kept back for the store, the log, the
@@ -11,40 +10,34 @@ from door.settings import Settings
 RESERVED_DESCRIPTORS = 96
 _MAX_LINGERING = 32
 
-Address = IPv4Address | IPv6Address
 
+class AdmissionRules:
+    """The settings in the form that admission needs. A long list of bans takes a while to read."""
 
-def parse_address(text: str) -> Address:
-    address = ip_address(text.partition("%")[0])
-    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
-
-
-def is_among(address: Address, networks: Iterable[str]) -> bool:
-    return any(address in ip_network(network, strict=False) for network in networks)
-
-
-def address_group(address: Address) -> str:
-    """The limits count an IPv6 address by its /64, since one subscriber has all of it."""
-    wide = isinstance(address, IPv6Address) and not address.is_loopback
-    return str(ip_network((address, 64), strict=False) if wide else address)
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        boards = [address for board in settings.boards for address in board.addresses]
+        self.gateways = AddressSet([*settings.gateways, *settings.allow, *boards])
+        self.banned = AddressSet(settings.banned_addresses)
 
 
 class Admission:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        boards = [address for board in settings.boards for address in board.addresses]
-        self._gateways = [*settings.gateways, *settings.allow, *boards]
+        self.rules = AdmissionRules(settings)  # The counts carry on when these are replaced.
         self._open: Counter[str] = Counter()
         self._total = self._lingering = 0
 
     def is_gateway(self, address: Address) -> bool:
-        return is_among(address, self._gateways)
+        return address in self.rules.gateways
 
     def admit(self, address: Address) -> str | None:
         """Count the connection in, or say why not."""
-        if self._total >= self._settings.connections:
+        settings = self.rules.settings
+        if address in self.rules.banned:
+            return "The sysop has banned calls from your address."
+        if self._total >= settings.connections:
             return "All lines are busy. Please call again soon."
-        crowded = self._open[address_group(address)] >= self._settings.connections_per_address
+        crowded = self._open[address_group(address)] >= settings.connections_per_address
         if crowded and not self.is_gateway(address):
             return "Too many calls from your address. Please close one and call again."
         self._open[address_group(address)] += 1

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 
 from door.flow.whole_call import whole_call
 from door.lines.runtime import Runtime
 from door.lines.timers import Timer
-from door.log import log
+from door.log import CALL_BEGAN, log
 from door.session.call import Call
 from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, HUNG_UP, STALLED, Ending
@@ -42,6 +43,8 @@ class Driver:
         self.call = Call(
             info, folder.settings, folder.gallery, runtime.hourly_limits, runtime.unix_time()
         )
+        self.call.log_event = partial(runtime.call_log.event, info)
+        self._beginning_is_logged = False
         self.session = Session(self.call, make_flow(self.call))
         self._began = self._loop.time()
         self._timer: Timer | None = None
@@ -104,8 +107,15 @@ class Driver:
             self.call.terminal.draw_options.overloaded = self._runtime.timers.overloaded
             if frame := self.session.frame():
                 self._line.send(frame)
+                self._log_beginning()
         elif self.call.clock.elapsed >= self._give_up_at:
             self.session.end(STALLED)
+
+    def _log_beginning(self) -> None:
+        """This waits for the first frame, so that the log does not slow a door's launch."""
+        if not self._beginning_is_logged:
+            self._beginning_is_logged = True
+            self.call.log_event(CALL_BEGAN, self.call.name)
 
     def _submit_jobs(self) -> None:
         for job in self.call.jobs.take_new():
@@ -158,4 +168,5 @@ class Driver:
             log.exception("The farewell to %r crashed", self.call.name)
             self._line.send(self.call.terminal.display.leave())
         self._line.finish(ending)
+        self._log_beginning()
         self._runtime.call_log.ended(self.call, ending)

@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 
-from door.lines.admission import Admission, address_group, parse_address
+from door.lines.addresses import address_group, parse_address
+from door.lines.admission import Admission
 from door.lines.driver import Driver
 from door.lines.runtime import Runtime
 from door.log import log
@@ -37,6 +38,9 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         self.runtime, self.settings = runtime, runtime.folder.settings
         self.driver: Driver | None = None
         self.on_close: list[Callable[[], object]] = []
+        # The server replaces this, to make the line wait while changed settings are read.
+        self.when_up_to_date: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
+        self._early_input: bytes | None = b""  # This is None once that wait is over.
         self._admission = admission
         self._buffer = bytearray(_READ_BYTES)
         self._abort_timer: asyncio.TimerHandle | None = None  # This is set once the call is over.
@@ -58,18 +62,28 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         if not peer:
             transport.abort()  # The caller reset the connection before it was accepted.
             return
-        self.address = address = parse_address(peer[0])
+        self.address = parse_address(peer[0])
         transport.set_write_buffer_limits(high=0)
         with suppress(OSError):
             sock = transport.get_extra_info("socket")
             sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        self.when_up_to_date(self._admit)
+
+    def _admit(self) -> None:
+        early_input, self._early_input = self._early_input, None
+        if self.transport.is_closing():
+            return
+        self.settings = self.runtime.folder.settings
         try:
-            if reason := self._admission.admit(address):
+            if reason := self._admission.admit(self.address):
                 raise CallRefused(reason)
             self._admitted = True
             self.open()
         except Exception as error:
             self._give_up(error)
+        if early_input and not self.transport.is_closing():
+            self.transport.resume_reading()
+            self.receive(early_input)
 
     def start(self, info: CallInfo) -> Driver:
         gateway = self._admission.is_gateway(self.address)
@@ -106,7 +120,10 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         self.receive(bytes(self._buffer[:nbytes]))
 
     def receive(self, data: bytes) -> None:
-        if self._is_flood(len(data)):
+        if self._early_input is not None:
+            self._early_input += data
+            self.transport.pause_reading()
+        elif self._is_flood(len(data)):
             self.transport.pause_reading()
             self.end(FLOODED)
         elif self._abort_timer:

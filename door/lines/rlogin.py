@@ -4,9 +4,11 @@ import hashlib
 import hmac
 import re
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 
-from door.lines.admission import Admission, address_group, is_among
+from door.lines.addresses import address_group, is_among
+from door.lines.admission import Admission
 from door.lines.listener import CallRefused, ListenerLine
 from door.lines.runtime import Runtime
 from door.names import BBS, Identity, identify
@@ -29,14 +31,14 @@ class RloginLine(ListenerLine):
         self,
         runtime: Runtime,
         admission: Admission,
-        info: CallInfo,
+        current_info: Callable[[], CallInfo],
         came_untagged: set[tuple[str, str]],
     ) -> None:
         """`came_untagged` is shared by a port's lines. It holds the board and the name of each
         caller who has come with no tag from a board that has no `sends_tag`."""
         super().__init__(runtime, admission)
         self._came_untagged = came_untagged
-        self._info = info
+        self._current_info = current_info
         self._greeting = self._held_back = b""
 
     def open(self) -> None:
@@ -82,12 +84,13 @@ class RloginLine(ListenerLine):
         self._ask_for_window_size()
         terminal_type = decode_line(terminal).lower().partition("/")[0]
         game, daily = _game_for(terminal_type.removeprefix("xtrn="))
-        info = self._info._replace(
+        info = self._current_info()
+        info = info._replace(
             line="rlogin",
             identity=identity,
             likely_encoding="cp437",
-            game=game or self._info.game,
-            daily=daily or self._info.daily,
+            game=game or info.game,
+            daily=daily or info.daily,
         )
         driver = self.start(info)
         if not (game or daily or "=" in terminal_type):

@@ -11,13 +11,15 @@ from importlib import import_module
 
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
-from door.lines.admission import RESERVED_DESCRIPTORS, Admission, is_among
+from door.lines.addresses import is_among
+from door.lines.admission import RESERVED_DESCRIPTORS, Admission, AdmissionRules
 from door.lines.listener import CallRefused, ListenerLine
+from door.lines.reloading import Reloader
 from door.lines.rlogin import RloginLine
 from door.lines.runtime import Runtime
 from door.lines.signals import on_signals, under_nohup
 from door.lines.telnet import TelnetLine
-from door.log import log
+from door.log import limit_log, log
 from door.session.call_info import CallInfo
 from door.session.endings import STOPPED
 from door.settings import Settings
@@ -30,17 +32,20 @@ _SAVING_SECONDS = 3.0
 _LAST_WORDS_SECONDS = 0.2
 _ACCEPTS_A_TURN, _BACKLOG = 4, 1024
 
+# This gives the settings that the server runs with, from those in the file.
+Adjust = Callable[[Settings], Settings]
+
 
 class Node:
     """One node's port behind a BBS. Whoever connects becomes the caller in its drop file."""
 
-    def __init__(self, number: int, path: str, info: CallInfo, settings: Settings) -> None:
+    def __init__(self, number: int, path: str, current_info: Callable[[], CallInfo]) -> None:
         self._path = path.replace("{node}", str(number))
-        self._info, self._settings = info._replace(node=number), settings
+        self._number, self._current_info = number, current_info
         self._busy = False
 
     def greet(self, line: ListenerLine) -> CallInfo:
-        if not (line.address.is_loopback or is_among(line.address, self._settings.allow)):
+        if not (line.address.is_loopback or is_among(line.address, line.settings.allow)):
             raise CallRefused("This door takes calls only from its own BBS.")
         if self._busy:
             raise CallRefused("This node is busy. Please try again soon.")
@@ -51,25 +56,37 @@ class Node:
             raise CallRefused(words, str(error)) from None
         self._busy = True
         line.on_close.append(self._free)
-        return self._info.from_drop_file(caller, self._settings)
+        return (
+            self._current_info()._replace(node=self._number).from_drop_file(caller, line.settings)
+        )
 
     def _free(self) -> None:
         self._busy = False
 
 
 class Server:
-    def __init__(self, folder: DataFolder, info: CallInfo) -> None:
+    def __init__(
+        self, folder: DataFolder, info: CallInfo, adjust: Adjust = lambda same: same
+    ) -> None:
         self.runtime = Runtime(folder)
         self.ports: list[int] = []
-        self._settings, self._info = folder.settings, info
+        self._folder, self._info = folder, info
         self._admission = Admission(folder.settings)
+        self._reloader = Reloader(folder, adjust, self._use_settings)
         self._listeners: list[asyncio.Server] = []
+
+    async def _use_settings(self, settings: Settings) -> None:
+        """Calls in progress have their own copy of the old settings, and keep it."""
+        self._admission.rules = await asyncio.to_thread(AdmissionRules, settings)
+        self._folder.settings = settings
+        self._info = self._info._replace(baud=settings.baud, encoding=settings.encoding)
+        limit_log(settings.log_kilobytes)
 
     async def listen(
         self, drop_file: str | None = None, nodes: int = 1, *, rlogin: bool = False
     ) -> list[str]:
         """Start listening, and return a line about each port."""
-        settings, telnet = self._settings, partial(TelnetLine, self.runtime, self._admission)
+        settings, telnet = self._folder.settings, partial(TelnetLine, self.runtime, self._admission)
         if drop_file is None:
             news = [
                 await self._listen("telnet", settings.port, partial(telnet, lambda _: self._info))
@@ -77,19 +94,24 @@ class Server:
         else:
             news = []
             for number in range(1, nodes + 1):
-                node = Node(number, drop_file, self._info, settings)
+                node = Node(number, drop_file, lambda: self._info)
                 port = settings.port and settings.port + number - 1
                 news.append(await self._listen(f"node {number}", port, partial(telnet, node.greet)))
         if rlogin:
-            factory = partial(RloginLine, self.runtime, self._admission, self._info, set())
+            factory = partial(RloginLine, self.runtime, self._admission, lambda: self._info, set())
             news.append(await self._listen("rlogin", settings.rlogin_port, factory))
         return news
 
     async def _listen(self, what: str, port: int, factory: Callable[[], ListenerLine]) -> str:
-        host = self._settings.host
+        def make_line() -> ListenerLine:
+            line = factory()
+            line.when_up_to_date = self._reloader.when_up_to_date
+            return line
+
+        host = self._folder.settings.host
         try:
             listener = await self.runtime.loop.create_server(
-                factory, host, port, backlog=_ACCEPTS_A_TURN
+                make_line, host, port, backlog=_ACCEPTS_A_TURN
             )
         except (OSError, OverflowError, UnicodeError) as error:
             number = getattr(error, "errno", None) or 0
@@ -107,6 +129,7 @@ class Server:
     async def close(self) -> None:
         for listener in self._listeners:
             listener.close()
+        self._reloader.close()
         await self.runtime.close(STOPPED, _SAVING_SECONDS)
 
 
@@ -118,6 +141,7 @@ async def serve(
     rlogin: bool,
     *,
     check_store: bool,
+    with_command_line: Adjust,
 ) -> None:
     """It raises StoreUnusable if `check_store` finds damage, after ending every call."""
     stop = asyncio.Event()
@@ -126,8 +150,8 @@ async def serve(
         on_signals("SIGHUP", stop.set)
     _load_everything(folder)
     _tune_garbage_collector()
-    _fit_connections_to_descriptors(folder)
-    server = Server(folder, info)
+    folder.settings = _fit_to_descriptors(folder.settings)
+    server = Server(folder, info, lambda read: _fit_to_descriptors(with_command_line(read)))
     try:
         for line in await server.listen(drop_file, nodes, rlogin=rlogin):
             log.info("%s", line)
@@ -154,7 +178,7 @@ def _load_everything(folder: DataFolder) -> None:
         folder.gallery.picture(name)
 
 
-def _fit_connections_to_descriptors(folder: DataFolder) -> None:
+def _fit_to_descriptors(settings: Settings) -> Settings:
     """Take all the open files that the system allows, and admit no more calls than they hold."""
     if sys.platform != "win32":
         import resource
@@ -165,11 +189,12 @@ def _fit_connections_to_descriptors(folder: DataFolder) -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
         allowed, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
         room = max(1, allowed - RESERVED_DESCRIPTORS)
-        if allowed != resource.RLIM_INFINITY and room < folder.settings.connections:
-            folder.settings = folder.settings._replace(connections=room)
+        if allowed != resource.RLIM_INFINITY and room < settings.connections:
+            settings = settings._replace(connections=room)
             warning = f"only {room} calls fit in this system's limit of {allowed} open files"
             log.warning("%s", warning)
             print(f"rampdoor: {warning}; raise it with ulimit -n or LimitNOFILE", file=sys.stderr)
+    return settings
 
 
 def _tune_garbage_collector() -> None:

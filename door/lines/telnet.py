@@ -22,9 +22,9 @@ class TelnetLine(ListenerLine):
         """`greet` says who is calling, or raises CallRefused."""
         super().__init__(runtime, admission)
         self._greet = greet
-        self._parser = TelnetParser(self.settings.sequence_length)
 
     def open(self) -> None:
+        self._parser = TelnetParser(self.settings.sequence_length)
         driver = self.start(self._greet(self))
         self._options = TelnetOptions(self.transport)
         self.on_close.append(self._options.close)

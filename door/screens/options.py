@@ -21,7 +21,13 @@ def switch_sound(call: Call) -> str:
     return f"Sound is {_on_or_off(call.terminal.options.sound)}."
 
 
-class OptionsScreen(Screen[None]):
+class OptionsScreen(Screen[bool]):
+    """Closes with True if the player wants to change their password."""
+
+    @property
+    def _has_password(self) -> bool:
+        return self.call.player is not None and self.call.info.identity is None
+
     def press(self, key: str) -> None:
         call, options = self.call, self.call.terminal.options
         match key.lower():
@@ -36,8 +42,10 @@ class OptionsScreen(Screen[None]):
                 call.save_options(options._replace(encoding=following))
             case "p" if call.info.ansi:
                 call.save_options(options._replace(plain=not options.plain))
+            case "c" if self._has_password:
+                self.close(True)
             case leave if leave in LEAVE_KEYS:
-                self.close(None)
+                self.close(False)
 
     def _rows(self) -> list[tuple[str, str, str, str]]:
         """Each option's key, label, value and explanation."""
@@ -67,9 +75,12 @@ class OptionsScreen(Screen[None]):
         for place, sample in enumerate(next(filter(None, keys), [])):
             canvas.put(11 + 12 * place, 19, sample)
         kept = "Kept for your next call" if self.call.player else "For this call only"
-        key_line(canvas, f"{kept}  [Enter] done")
+        password = "[C] change password  " if self._has_password else ""
+        key_line(canvas, f"{kept}  {password}[Enter] done")
         return canvas
 
     def describe(self) -> list[str]:
         rows = [f"{key}: {label} is {value}. {about}." for key, label, value, about in self._rows()]
+        if self._has_password:
+            rows.append("C: Change your password.")
         return ["Options.", *rows, "Press a letter to change it, or Enter when done."]

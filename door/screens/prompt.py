@@ -35,10 +35,11 @@ class Prompt(Screen[str]):
         *,
         secret: bool = False,
         error: str = "",
+        title: str = "Sign in",
     ) -> None:
         super().__init__(call)
         self._label, self._lines, self._limit = label, lines, limit
-        self._secret, self._error = secret, error
+        self._secret, self._error, self._title = secret, error, title
         self._text = ""
 
     @property
@@ -56,7 +57,7 @@ class Prompt(Screen[str]):
 
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("banner")
-        panel(canvas, 7, 8, 65, 13, "Sign in")
+        panel(canvas, 7, 8, 65, 13, self._title)
         for y, line in enumerate(self._lines, 10):
             canvas.centre(y, styled(line))
         canvas.right(26, 15, cells(f"{self._label}:", LIGHT_CYAN))

@@ -1,9 +1,11 @@
 """One caller's stay, from connecting to hanging up: what all of its screens share."""
 
 import os
+from collections.abc import Callable
 from typing import Final, TypeVar
 
 from ansi_art.gallery import Gallery
+from door.log import LogEvent
 from door.options import Options
 from door.session.call_info import CallInfo
 from door.session.clock import CallClock
@@ -73,6 +75,8 @@ class Call:
         self._player: PlayerRef | None = info.identity
         self._name = info.identity.name if info.identity else ""
         self._status_message = ""
+        # The driver replaces this. Its second argument is the name of the player concerned.
+        self.log_event: Callable[[LogEvent, str], None] = lambda event, name: None
 
     @property
     def player(self) -> PlayerRef | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from door.names import BBS, LOCAL, TELNET, Identity, identify, release_1_spellings, skeleton
 from door.store import players
 from door.store.database import Database
-from door.store.players import Player
+from door.store.players import Player, PlayerRef
 
 
 class Account(NamedTuple):
@@ -43,9 +43,21 @@ def sign_up(db: Database, handle: Identity, password_hash: str) -> Account | Non
     return Account(players.read(db, players.add(db, handle, password_hash)), password_hash)
 
 
-def renew_hash(db: Database, account: Account, new_hash: str) -> None:
-    """Nothing changes if the sysop has reset the password since the account was read."""
-    db.execute(
+def of_player(db: Database, player: PlayerRef) -> list[Account]:
+    """A player has more than one account if the sysop has merged some."""
+    if (player_id := players.find(db, player)) is None:
+        return []
+    rows = db.execute(
+        "SELECT DISTINCT password FROM identities WHERE player = ? AND kind = ?",
+        (player_id, TELNET),
+    ).fetchall()
+    return [Account(players.read(db, player_id), password_hash) for (password_hash,) in rows]
+
+
+def replace_hash(db: Database, accounts: list[Account], new_hash: str) -> bool:
+    """Return False, with nothing changed, if the password has changed since they were read."""
+    changed = db.executemany(
         "UPDATE identities SET password = ? WHERE player = ? AND password = ?",
-        (new_hash, account.player.ref.id, account.password_hash),
+        [(new_hash, account.player.ref.id, account.password_hash) for account in accounts],
     )
+    return changed.rowcount > 0

@@ -201,3 +201,9 @@ def test_the_data_folder_is_the_one_given_or_else_the_environments(tmp_path, mon
     monkeypatch.setenv("RAMPDOOR_DATA", "inherited")
     assert find_data_folder("given") == tmp_path / "given"
     assert find_data_folder(None) == tmp_path / "inherited"
+
+
+@pytest.mark.parametrize("value", ['"Sysop, Admin"', '["*"]', "[7]", '[""]', "true"])
+def test_a_forbidden_handle_that_could_not_work_is_refused(read, value):
+    with pytest.raises(RampdoorError, match=r"forbidden_handles: .* is not one handle"):
+        read(f"forbidden_handles = {value}")

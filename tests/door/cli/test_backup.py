@@ -2,11 +2,12 @@ import signal
 import sqlite3
 import tomllib
 from contextlib import closing
+from zipfile import ZipFile
 
 import pytest
 
 from door.store import backup, database
-from tests.door.store.sample import TODAY
+from tests.door.store.sample import ANN, TODAY
 
 
 def test_config_prints_toml(rampdoor):
@@ -73,3 +74,35 @@ def test_a_damaged_store_never_replaces_a_good_backup(rampdoor, sample, tmp_path
         file.write(b"\xa5" * 4096)
     assert "is damaged" in rampdoor("backup", "copy.db", "-y").refusal
     assert (tmp_path / "copy.db").read_bytes() == good
+
+
+def test_all_adds_the_settings_zone_and_art_and_can_be_restored(rampdoor, sample, tmp_path):
+    sample.finish(ANN, 100)
+    files = {"rampdoor.toml": b"guests = false", "Title.ANS": b"Mine", "time-zone.txt": b"UTC"}
+    for name, content in {**files, "other.ans": b"Not ours"}.items():
+        (sample.folder / name).write_bytes(content)
+    (sample.folder / "menu.ans").mkdir()
+    assert "leaving out" in rampdoor("backup", ".", "--all").err
+    (made,) = set(tmp_path.iterdir()) - {sample.folder}
+    assert made.name == f"rampdoor-{TODAY}.zip" and made.stat().st_mode & 0o777 == 0o600
+    with ZipFile(made) as archive:
+        assert set(archive.namelist()) == {"rampdoor.db", *files}
+        assert {name: archive.read(name) for name in files} == files
+        mode = archive.getinfo("rampdoor.db").external_attr >> 16
+        assert mode == sample.store.path.stat().st_mode
+        archive.extractall(tmp_path / "restored")
+    assert "Ann" in rampdoor("scores", "--data", "restored").out
+
+
+def test_an_archive_cannot_be_named_like_a_store(rampdoor, sample):
+    assert "call it copy.zip" in rampdoor("backup", "copy.db", "--all").refusal
+
+
+def test_a_stopped_archive_leaves_the_older_one_and_no_draft(
+    rampdoor, sample, tmp_path, monkeypatch
+):
+    (older := tmp_path / "copy.zip").write_bytes(b"older")
+    monkeypatch.setattr(backup, "_catch_up", lambda *_: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(SystemExit):
+        rampdoor("backup", older, "--all", "-y")
+    assert set(tmp_path.iterdir()) == {sample.folder, older} and older.read_bytes() == b"older"

@@ -125,3 +125,28 @@ def test_a_change_stands_though_the_bulletins_fail(rampdoor, sample):
     (sample.folder / "bulletins").touch()
     assert "The change is made, but the bulletin" in rampdoor("ban", "Bob", "-y").out
     assert ("Bob", 200) not in sample.table()
+
+
+@pytest.mark.parametrize(
+    ("command", "logged"),
+    [
+        ("ban Bob -y", "ban Bob (#2, bbs, 1 game)"),
+        ("unban Bob", "unban Bob (#2, bbs, 1 game)"),
+        ("rename Bob Rob", "rename Bob (#2, bbs, 1 game) to Rob"),
+        ("merge Bob Ann -y", "merge Bob (#2, bbs, 1 game) into Ann (#1, bbs, 1 game)"),
+        ("delete-player Bob -y", "delete-player Bob (#2, bbs, 1 game)"),
+        ("reset-password Dee -y", "reset-password Dee (#3, telnet, 1 game)"),
+        ("delete-score 2 -y", f"delete-score 2: Bob, dice, {TODAY}, 200 points"),
+        ("backup copy.db", "backup copy.db"),
+    ],
+)
+def test_every_change_is_logged_with_who_made_it(rampdoor, sample, monkeypatch, command, logged):
+    monkeypatch.setenv("LOGNAME", "pat")
+    (
+        rampdoor("players"),
+        rampdoor("ban", "Ann", typed=b"n\n"),
+        rampdoor("reset-password", "Ann", "-y"),
+    )
+    assert rampdoor(*command.split()).status == 0
+    (line,) = (sample.folder / "rampdoor.log").read_text().splitlines()
+    assert line[20:] == f"sysop: user='pat' did='{logged}'"

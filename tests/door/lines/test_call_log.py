@@ -3,6 +3,7 @@ import logging
 import pytest
 
 from door.lines.call_log import CallLog
+from door.log import CALL_BEGAN, SIGN_UP, WRONG_PASSWORD
 from door.session.call import Call
 from door.session.call_info import CallInfo
 from door.session.endings import HUNG_UP
@@ -41,3 +42,18 @@ def test_a_long_flood_from_many_addresses_takes_a_few_hundred_lines_an_hour(loop
     call_log.summarise()
     floods = [int(line.split()[1]) for line in caplog.messages if line.startswith("flood")]
     assert len(caplog.messages) - len(floods) == 300 and len(floods) == 10 and sum(floods) == 3200
+
+
+def test_a_flood_of_one_event_hides_no_other_and_each_call_is_counted_once(loop, caplog):
+    call_log, empty = CallLog(loop), call_from("192.0.2.1")
+    for number in range(1000):
+        call_log.event(empty.info, CALL_BEGAN, "")
+        call_log.event(empty.info, WRONG_PASSWORD, f"Player {number}")
+        call_log.ended(empty, HUNG_UP)
+    call_log.event(empty.info, SIGN_UP, "Ann's")
+    loop.run(until=5)
+    assert caplog.messages[90:] == [
+        """sign-up: player="Ann's" node=- line=telnet:192.0.2.1""",
+        "flood: 970 more connections, with 970 from 192.0.2.1",
+        "flood: 970 more of 'wrong password'",
+    ]

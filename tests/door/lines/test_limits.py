@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from door.lines import driver, listener
-from door.lines.admission import address_group, parse_address
+from door.lines.addresses import address_group, parse_address
 from door.lines.server import Node
 from door.screens.menu import Menu
 from door.session.jobs import Jobs

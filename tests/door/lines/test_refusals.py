@@ -24,7 +24,7 @@ def refusal(host, capfd, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     monkeypatch.setattr(server, "_tune_garbage_collector", lambda: None)
-    monkeypatch.setattr(server, "_fit_connections_to_descriptors", lambda folder: None)
+    monkeypatch.setattr(server, "_fit_to_descriptors", lambda settings: settings)
     monkeypatch.setattr(server, "_load_everything", lambda data: None)
     monkeypatch.delenv("BBSDEV_DRP", raising=False)
     host.callback(logging.captureWarnings, False)

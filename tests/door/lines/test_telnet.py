@@ -148,7 +148,7 @@ def test_commands_from_a_caller_who_has_gone_do_not_fill_the_log(serve):
     server = serve()
     server.call().expect("to begin").send((DO + b"\x63") * 1000).reset()
     server.logs("ended='hung up'")
-    assert server.log.count("\n") == 1
+    assert server.log.count("\n") == 2  # The call began, and it ended.
 
 
 @pytest.mark.parametrize(
