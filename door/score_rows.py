@@ -19,11 +19,11 @@ from games.words import counted
 
 NOBODY_YET = "Nobody yet. The top place is there for the taking."
 LEGEND = f"{TELNET_MARK} marks a telnet account, not a member of this board."
-_MEDALS = {1: YELLOW, 2: WHITE, 3: WHITE}
+MEDALS = {1: YELLOW, 2: WHITE, 3: WHITE}
 
 
 def heading(table: ScoreTable) -> bytes:
-    period = f" - {table.period.title}"
+    period = f" - {safe_text(table.period.title)[:31]}"
     title = table.spec.title[: 46 - len(period)] + period
     points = "Points" if len(title) < 44 else "Pts"
     columns = f"{points} {table.spec.reach_name:>8}  {'Date':>10}"
@@ -33,7 +33,7 @@ def heading(table: ScoreTable) -> bytes:
 def score_row(score: Score, *, picked: bool = False, highlighted: bool = False) -> bytes:
     background, foreground = (
         MAGENTA if highlighted else BLACK,
-        _MEDALS.get(score.rank, WHITE if highlighted else GREY),
+        MEDALS.get(score.rank, WHITE if highlighted else GREY),
     )
     name = safe_text(score.name)[:31]
     parts = (

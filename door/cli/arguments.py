@@ -36,6 +36,22 @@ def _io(text: str) -> str:
     return text
 
 
+def _month(text: str) -> str:
+    if not re.fullmatch("[0-9]{4}-(0[1-9]|1[0-2])", text):
+        raise ArgumentTypeError(f"{text!r} is not a month; write it as YYYY-MM, such as 2026-03")
+    return text
+
+
+def _scores(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="every finished game")
+    parser.add_argument("--month", type=_month, metavar="YYYY-MM", help="only this month")
+
+
+def _season(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", help="the season to open (default: list the seasons)")
+    parser.add_argument("--end", action="store_true", help="close the season and open no other")
+
+
 def _display(parser: ArgumentParser) -> None:
     parser.add_argument("--encoding", choices=("auto", *ENCODINGS), help="force a character set")
 
@@ -110,11 +126,9 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
         [lambda p: p.add_argument("host", choices=HOSTS)],
     ),
     "config": ("config:config", "print a commented rampdoor.toml", []),
-    "scores": (
-        "scores:scores",
-        "show the high scores",
-        [_json, lambda p: p.add_argument("--all", action="store_true", help="every finished game")],
-    ),
+    "scores": ("scores:scores", "show the high scores", [_json, _scores]),
+    "season": ("season:season", "close the running season and open another", [_season, _yes]),
+    "stats": ("stats:stats", "show calls, players, games and minutes by day", [_json]),
     "bulletins": ("bulletins:bulletins", "rewrite the bulletins", []),
     "replay": (
         "replay:replay",

@@ -2,49 +2,83 @@
 
 from argparse import Namespace
 from contextlib import closing
+from typing import NamedTuple
 
-from door.bulletins.layout import Bulletin, has_marks, read_bulletin
+from door.champions.months import month_name
+from door.champions.standing import Standing, read_standing
+from door.champions.standing_rows import standing_title
 from door.cli.console import confirm, say, show_json_array, show_table
 from door.cli.store_access import change, log_change, open_store, today
+from door.names import TELNET_MARK
 from door.score_rows import LEGEND
 from door.store import admin, listings, tables
-from door.store.tables import Score
+from door.store.database import Database
+from door.store.tables import Period, Score, ScoreTable
 from games.catalogue import GAMES
 from games.words import counted
 
 
 def scores(arguments: Namespace) -> None:
-    folder = open_store(arguments)
-    store = folder.store
+    folder, month = open_store(arguments), arguments.month
+    store, length = folder.store, folder.settings.bulletin_length
     if not (arguments.all or arguments.json):
         with store.transaction(write=False) as db:
-            bulletin = read_bulletin(db, today(), folder.settings.bulletin_length)
-        _show_tables(bulletin)
+            report = _read_month(db, month, length) if month else _read_current(db, length)
+        _show(report)
         return
-    found = (
-        listings.all_scores(store)
-        if arguments.all
-        else listings.scores_in(store, tables.periods(today()))
-    )
+    if arguments.all:
+        found = listings.all_scores(store, month)
+    else:
+        with store.transaction(write=False) as db:
+            periods = [Period(month, month)] if month else tables.current_periods(db, today())
+        found = listings.scores_in(store, periods)
     with closing(found):
         if arguments.json:
             show_json_array(map(_as_json, found))
         else:
-            headings = ("ID", "Game", "Player", "Score", "Date")
-            show_table("Every finished game", headings, found, _game_row)
+            title = f"Every finished game of {month}" if month else "Every finished game"
+            show_table(title, ("ID", "Game", "Player", "Score", "Date"), found, _game_row)
 
 
-def _show_tables(bulletin: Bulletin) -> None:
-    for table in bulletin.tables:
+class _Report(NamedTuple):
+    tables: list[ScoreTable]
+    standing: Standing
+    streaks: list[tuple[str, int]]
+
+
+def _read_month(db: Database, month: str, length: int) -> _Report:
+    found = tables.tables(db, [Period(month, f"{month_name(month)} ({month})")], length)
+    return _Report(found, read_standing(db, month, length), [])
+
+
+def _read_current(db: Database, length: int) -> _Report:
+    periods = tables.periods(day := today())
+    yesterday = periods.yesterday._replace(title=f"Yesterday's winner, {periods.yesterday.key}")
+    found = [
+        *tables.season_tables(db, length),
+        *tables.tables(db, [periods.all_time, periods.month, periods.today], length),
+        *tables.winners(db, yesterday),
+        *(table for table in tables.tables(db, [periods.relaxed], length) if table.scores),
+    ]
+    return _Report(found, read_standing(db, day[:7], length), tables.streaks(db, day, length))
+
+
+def _show(report: _Report) -> None:
+    for table in report.tables:
         title = f"{table.spec.title} - {table.period.title}"
         if table.scores:
             headings = ("Rank", "Player", "", "Score", table.spec.reach_name, "Date", "ID")
             show_table(title, headings, table.scores, _place_row)
         else:
             say(f"{title}: nobody")
-    if bulletin.streaks:
-        show_table(f"Daily streaks, {bulletin.today}", ("Player", "Days"), bulletin.streaks, tuple)
-    if has_marks(bulletin):
+    if entries := report.standing.entries:
+        columns = ("Rank", "Player", "Points", "Dailies", "Wins")
+        show_table(standing_title(report.standing), columns, entries, tuple)
+    if report.streaks:
+        show_table(f"Daily streaks, {today()}", ("Player", "Days"), report.streaks, tuple)
+    names = [entry.name for entry in entries] + [name for name, _ in report.streaks]
+    marks = [score.mark for table in report.tables for score in table.scores]
+    if any(marks) or any(name.startswith(TELNET_MARK) for name in names):
         say(LEGEND)
 
 

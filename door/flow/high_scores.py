@@ -14,9 +14,7 @@ from games.record import DamagedRecord, Playback, Record
 
 
 async def browse_scores(call: Call, on_choice: Callable[[Call, Score], Awaitable[None]]) -> None:
-    reading = call.jobs.read(
-        tables.tables, tables.periods(call.clock.today), call.settings.bulletin_length
-    )
+    reading = call.jobs.read(tables.current_tables, call.clock.today, call.settings.bulletin_length)
     if found := await call.or_else(reading, None):
         screen = Scores(call, found)
         while score := await screen:

@@ -10,7 +10,7 @@ from door.flow.practice import practise
 from door.flow.racing import tell_of_races, watch_or_race
 from door.flow.resuming import offer_unfinished
 from door.flow.sign_in import sign_in
-from door.screens.daily import Daily, read_daily_news
+from door.screens.daily import Daily, ShowStanding, read_daily_news
 from door.screens.goodbye import Goodbye
 from door.screens.lessons import Lessons
 from door.screens.menu import DailyStatus, Menu, read_daily_status
@@ -60,6 +60,10 @@ async def _menu(call: Call, news: str) -> None:
             await _daily_screen(call)
         elif choice == "h":
             await browse_scores(call, watch_or_race)
+        elif choice == "f":
+            from door.flow.champions import hall_of_fame
+
+            await hall_of_fame(call)
         elif choice == "y":
             await _own_record(call)
         elif choice == "?":
@@ -85,9 +89,14 @@ async def _daily_screen(call: Call) -> None:
         news = await call.or_else(reading, None)
         if not news or not (choice := await Daily(call, news)):
             return
-        await (
-            watch_or_race(call, choice) if isinstance(choice, Score) else _play_daily(call, choice)
-        )
+        if isinstance(choice, ShowStanding):
+            from door.flow.champions import show_standing
+
+            await show_standing(call)
+        elif isinstance(choice, Score):
+            await watch_or_race(call, choice)
+        else:
+            await _play_daily(call, choice)
 
 
 async def _play_daily(call: Call, spec: GameSpec) -> None:

@@ -14,10 +14,17 @@ async def whole_call(call: Call) -> Ending:
         call.terminal.use(options._replace(plain=not options.plain))
         chose_display = True
 
-    # This is imported late, so that a door shows its title before it loads everything else.
+    # These are imported late, so that a door shows its title before it loads everything else.
     from door.flow.main_menu import after_title
+    from door.stats.recording import record_call
 
-    await after_title(call, chose_display=chose_display)
+    try:
+        await after_title(call, chose_display=chose_display)
+    finally:
+        # With --game there is no title, so a connection counts once it has signed in.
+        if call.name or not call.info.game:
+            jobs = call.jobs.with_options(background=True)
+            jobs.write(record_call, call.clock.began, max(1, round(call.clock.elapsed / 1000)))
     return LEFT
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
-from ansi_art.widgets import key_line, keycap
+from ansi_art.widgets import key_line, keycap, prose
 from door.screens.layout import two_abreast
 from door.screens.page import LEAVE_KEYS
 from door.screens.picker import PICK_KEYS, TABLE_STEPS, ScorePicker
@@ -50,8 +50,12 @@ def _winners_of(table: ScoreTable) -> str:
     return f"{listed_within(names, 37)}, {table.scores[0].score}"
 
 
-class Daily(Screen[GameSpec | Score | None]):
-    """Closes with a game to play, a score to watch, or None."""
+class ShowStanding:
+    """The caller wants to see this month's standing."""
+
+
+class Daily(Screen[GameSpec | Score | ShowStanding | None]):
+    """Closes with a game to play, a score to watch, a request for the standing, or None."""
 
     def __init__(self, call: Call, news: DailyNews) -> None:
         super().__init__(call)
@@ -61,6 +65,8 @@ class Daily(Screen[GameSpec | Score | None]):
         chosen = [spec for spec in GAMES.values() if spec.key == key.upper()]
         if chosen or key.lower() in LEAVE_KEYS:
             self.close(chosen[0] if chosen else None)
+        elif key in ("s", "S"):
+            self.close(ShowStanding())
         elif key in TABLE_STEPS:
             if not self._picker.jump(TABLE_STEPS[key]):
                 self._picker.enter_from(TABLE_STEPS[key])
@@ -80,7 +86,8 @@ class Daily(Screen[GameSpec | Score | None]):
 
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("daily")
-        canvas.centre(5, cells("The same deal for everyone, until midnight", CYAN))
+        about = "The same deal for everyone, until midnight. [S] shows the month's standing."
+        canvas.centre(5, prose(about, CYAN, YELLOW))
         specs = list(GAMES.values())
         # More than two games need a second row of offers, and more rows for the winners.
         offers_top, winners_top, streaks_row = (7, 18, 20) if len(specs) <= 2 else (6, 17, 21)
@@ -102,5 +109,5 @@ class Daily(Screen[GameSpec | Score | None]):
         today = self._picker.describe()
         winners = f"Winners on {self._news.yesterday[0].period.key}. " + ". ".join(self._winners())
         offers = [f"{spec.key}: {spec.title}, {self._attempt(spec)}" for spec in GAMES.values()]
-        lines = [*today, winners, f"Streaks: {self._streaks()}", *offers]
+        lines = [*today, winners, f"Streaks: {self._streaks()}", *offers, "S: The month's standing"]
         return [f"Daily challenge, {self._news.day}.", *lines, "Your choice, or Enter when done?"]

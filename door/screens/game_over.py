@@ -12,6 +12,7 @@ from door.screens.picker import PICK_KEYS, ScorePicker
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store import careers, tables
+from door.store.bests import ALL_TIME
 from door.store.careers import Place
 from door.store.database import Database
 from door.store.games import Snapshot
@@ -38,6 +39,8 @@ def read_scoreboard(
     db: Database, player: PlayerRef | None, spec: GameSpec, period: Period
 ) -> Scoreboard:
     """A player who is not in the top five takes its last row, so that they always see their own."""
+    if period.key == ALL_TIME:
+        period = tables.running_season(db) or period
     top = tables.table(db, spec, period, TOP_PLACES)
     place = careers.own_place(db, player, spec, period.key) if player else None
     if place and all(score.id != place.best.id for score in top.scores):

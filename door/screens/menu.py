@@ -21,7 +21,7 @@ def _other_choices() -> dict[str, str]:
     choices = {"T": "Today's challenge", "H": "High scores", "?": "How to play"}
     if practice := [spec.name for spec in GAMES.values() if spec.practice]:
         choices["P"] = f"Practice {practice[0]}" if len(practice) == 1 else "Practice"
-    return choices | {"Y": "Your record", "O": "Options"}
+    return choices | {"F": "Hall of fame", "Y": "Your record", "O": "Options"}
 
 
 class DailyStatus(NamedTuple):
@@ -65,7 +65,7 @@ class Menu(Screen[str]):
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("menu")
         # A second row of games takes up the blank rows.
-        games_top, other_rows = (14, (17, 18)) if len(self._games) <= 2 else (13, (18, 19))
+        games_top, other_rows = (14, (17, 18, 19)) if len(self._games) <= 2 else (13, (17, 18, 19))
         for spec, row, middle in two_abreast(self._games, 20):
             y, colour = games_top + 2 * row, spec.colour
             canvas.centre(y, ribbon("", background=colour, width=37), middle)

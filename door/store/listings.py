@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from door.store.bests import ALL_TIME
 from door.store.database import Store
 from door.store.slices import select_in_slices
 from door.store.tables import SCORE_COLUMNS, Period, Score
@@ -79,12 +80,14 @@ def all_players(store: Store) -> Listing[PlayerListing]:
     return listing
 
 
-def all_scores(store: Store) -> Listing[Score]:
-    """Every finished game, best first."""
+def all_scores(store: Store, month: str | None = None) -> Listing[Score]:
+    """Every finished game, or every one of this month, best first."""
     query = f"""SELECT {SCORE_COLUMNS} FROM games t CROSS JOIN games g ON g.id = t.id
                 CROSS JOIN players p ON p.id = g.player
-                WHERE {{slice}} AND g.finished IS NOT NULL"""
-    return _ranked(store, select_in_slices(store, "games", query), "1")
+                WHERE {{slice}} AND g.finished IS NOT NULL AND (:month IS NULL
+                OR substr(CASE WHEN g.daily THEN g.day ELSE g.date END, 1, 7) = :month)"""
+    scores = select_in_slices(store, "games", query, month=month)
+    return _ranked(store, scores, f"+t.period != '{ALL_TIME}'" if month else "1")
 
 
 def scores_in(store: Store, periods: Iterable[Period]) -> Listing[Score]:
@@ -99,7 +102,7 @@ def scores_in(store: Store, periods: Iterable[Period]) -> Listing[Score]:
 
 
 def _ranked(store: Store, scores: Iterable[Any], wanted_periods: str) -> Listing[Score]:
-    """A game that stands in both the all-time table and a month's has its all-time rank."""
+    """A game that stands in several tables has its all-time rank, or failing that its month's."""
     listing = Listing(
         """SELECT coalesce(rank, 0), scores.* FROM scores LEFT JOIN ranks ON game_id = id
            ORDER BY score DESC, id""",
@@ -117,6 +120,6 @@ def _ranked(store: Store, scores: Iterable[Any], wanted_periods: str) -> Listing
         """CREATE TABLE ranks (game_id INTEGER PRIMARY KEY, rank);
            INSERT OR IGNORE INTO ranks
            SELECT game_id, rank() OVER (PARTITION BY period, game ORDER BY score DESC) FROM places
-           ORDER BY game_id, period != 'all'"""
+           ORDER BY game_id, period != 'all', period"""
     )
     return listing

@@ -170,7 +170,32 @@ MIGRATIONS = [
     -- These are the spool files that have been applied, but may not have been deleted.
     CREATE TABLE collected (name TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID;
 
-    CREATE TABLE changes (serial INTEGER PRIMARY KEY, table_name TEXT NOT NULL, key)
+    CREATE TABLE changes (serial INTEGER PRIMARY KEY, table_name TEXT NOT NULL, key);
+
+    -- Each season is also a period in `bests`. Only the newest can be running.
+    CREATE TABLE seasons (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        opened REAL NOT NULL,
+        closed REAL
+    );
+
+    -- Derived from bests: in how many of a month's dailies each player holds a place.
+    CREATE TABLE daily_counts (
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        month TEXT NOT NULL,
+        dailies INTEGER NOT NULL,
+        PRIMARY KEY (player, month)
+    ) WITHOUT ROWID;
+    INSERT INTO daily_counts SELECT player, substr(period, 1, 7), count(*) FROM bests
+        WHERE period GLOB '????-??-??' GROUP BY 1, 2;
+    CREATE INDEX daily_counts_ranked ON daily_counts (month, dailies DESC);
+
+    CREATE TABLE calls_by_day (
+        day TEXT PRIMARY KEY,
+        calls INTEGER NOT NULL,
+        seconds INTEGER NOT NULL
+    ) WITHOUT ROWID
     """,
 ]
 
@@ -189,4 +214,7 @@ TABLE_KEYS = {
     "races": "id",
     "saves": "player",
     "collected": "name",
+    "seasons": "id",
+    "daily_counts": "player",
+    "calls_by_day": "day",
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from door.names import BBS, TELNET, TELNET_MARK, default_initials
+from door.store import seasons
 from door.store.attempts import day_before
 from door.store.bests import ALL_TIME, RELAXED
 from door.store.database import Database
@@ -11,7 +12,7 @@ from games.catalogue import GAMES
 from games.spec import GameSpec
 
 TOP_PLACES = 5  # In a game that has initials, these places stand with theirs.
-_MAX_WINNERS = 100
+MAX_WINNERS = 100
 
 # On a board that has both kinds of player, a telnet account is marked wherever it is named.
 MARK = f"""CASE WHEN p.kind = '{TELNET}' AND EXISTS (SELECT 1 FROM players WHERE kind = '{BBS}')
@@ -81,6 +82,23 @@ def periods(today: str) -> Periods:
     )
 
 
+def of_season(season: seasons.Season) -> Period:
+    # A heading has no room for both the label and a long name.
+    title = f"Season: {season.name}" if len(season.name) <= 23 else season.name
+    return Period(season.period_key, title, closed=season.closed is not None)
+
+
+def running_season(db: Database) -> Period | None:
+    season = seasons.running(db)
+    return of_season(season) if season else None
+
+
+def current_periods(db: Database, today: str) -> list[Period]:
+    """While a season runs, it comes first."""
+    season = running_season(db)
+    return [season, *periods(today)] if season else [*periods(today)]
+
+
 def table(db: Database, spec: GameSpec, period: Period, length: int, lowest: int = 0) -> ScoreTable:
     """Each player's best. Of equal scores, the earlier is listed first."""
     rows = db.execute(
@@ -106,10 +124,20 @@ def tables(db: Database, wanted: Iterable[Period], length: int) -> list[ScoreTab
     ]
 
 
+def current_tables(db: Database, today: str, length: int) -> list[ScoreTable]:
+    return tables(db, current_periods(db, today), length)
+
+
+def season_tables(db: Database, length: int) -> list[ScoreTable]:
+    """The running season's table for each game. With no season running, there are none."""
+    season = running_season(db)
+    return tables(db, [season], length) if season else []
+
+
 def winners(db: Database, period: Period) -> list[ScoreTable]:
     """For each game, everybody who shares the first place."""
     return [
-        table(db, top.spec, period, _MAX_WINNERS, top.scores[0].score) if top.scores else top
+        table(db, top.spec, period, MAX_WINNERS, top.scores[0].score) if top.scores else top
         for top in tables(db, [period], 1)
     ]
 

@@ -23,6 +23,7 @@ LOCK_WAIT_SECONDS = 0.25  # This is for one attempt. A job's timeout spans many 
 # each attempt is brief. Otherwise a few dozen nodes that were retrying would shut everybody out.
 _BRIEF_LOCK_WAIT_SECONDS = 0.01
 GATHER_SECONDS = 0.5  # A background job waits this long for others to share its transaction.
+_EXPENDABLE_EXIT_SECONDS = 0.1  # At exit, an expendable job waits no longer for a locked store.
 _RETRY_SECONDS, _SLOW_RETRY_SECONDS = 0.02, 1.0
 
 
@@ -30,6 +31,8 @@ class _QueuedJob:
     def __init__(self, job: Job[Any], reply: Reply, deadline: float) -> None:
         self.job, self.reply, self.deadline = job, reply, deadline
         self.failure_reported = False
+        # Nobody waits for such a job, and it may be lost, so it must not hold anybody up.
+        self.is_expendable = job.kind is JobKind.WRITE and job.options.background
 
 
 _Batch = dict[Hashable, _QueuedJob]
@@ -64,6 +67,9 @@ class StoreWorker:
     async def close(self, seconds: float) -> None:
         """Finish the jobs that can be finished in time, and spool the KEEP jobs that cannot."""
         self._emptied = asyncio.Event()
+        for queued in self._queue.values():
+            if queued.is_expendable:
+                queued.deadline = self._loop.time() + _EXPENDABLE_EXIT_SECONDS
         if self._queue:
             self._start_batch_within(0)
             with suppress(TimeoutError):
@@ -90,7 +96,8 @@ class StoreWorker:
         self._next_batch_at = inf
         if self._queue:
             self.busy = True
-            lock_wait = _BRIEF_LOCK_WAIT_SECONDS if self._failing else LOCK_WAIT_SECONDS
+            is_brief = self._failing or all(q.is_expendable for q in self._queue.values())
+            lock_wait = _BRIEF_LOCK_WAIT_SECONDS if is_brief else LOCK_WAIT_SECONDS
             self._batches.put((dict(self._queue), lock_wait))
 
     def _work(self) -> None:

@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from contextlib import closing, contextmanager
-from datetime import date
+from datetime import date, timedelta
 
 from door.data_folder import DataFolder
 from door.names import BBS, TELNET, identify
@@ -20,10 +20,17 @@ from tests.measure.bench_live import INSTALLED
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 GAMES, PLAYER_COUNT, YEARS = 1_000_000, 100_000, 3
-STREAMING = ("players", "players --json", "scores --all", "scores --all --json", "scores --json")
+STREAMING = (
+    *("players", "players --json", "scores --all", "scores --all --json", "scores --json"),
+    *("scores --json --month {month}", "stats", "stats --json"),
+)
 COMMANDS = (
     *STREAMING,
     "scores",
+    "scores --month {month}",
+    "season Spring",
+    "season Summer -y",
+    "season --end -y",
     "bulletins",
     "check",
     "backup {copy}",
@@ -151,11 +158,13 @@ def million_games(report, folder):
     os.sync()  # Otherwise the first commits would wait for the whole store to reach the disk.
     _arrivals(report, folder)
     _serve(report, folder)
+    month = (date.today() - timedelta(days=31)).isoformat()[:7]
     with tempfile.TemporaryDirectory() as scratch:
         for command in COMMANDS:
             began = time.perf_counter()
             with _another_node(folder) as waits:
-                peak = _run(folder, command.format(copy=f"{scratch}/copy", best=best).split())
+                words = command.format(copy=f"{scratch}/copy", best=best, month=month).split()
+                peak = _run(folder, words)
             name, notes = (
                 command.partition(" {")[0],
                 f"it ran for {time.perf_counter() - began:.1f} s",

@@ -164,6 +164,8 @@ def screens(board):
     yield "replay-dice", caller.type("\r\rhw").wait(5300)
     yield "replay-rampcube", caller.type("\r" + RIGHT + "w").wait(60_000)
     yield "daily", caller.type("\r\rt")
+    yield "standing", caller.type("s")
+    yield "hall-of-fame", caller.type("\r\rf")
     yield "record", caller.type("\ry")
     yield "options", caller.type("\rom")
     yield "rampcube-marks", caller.type("\rr\r").wait(19_000).type("j").wait(19_000)

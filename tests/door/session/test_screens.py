@@ -13,8 +13,8 @@ def test_the_menu(board):
     Roll two dice and shut the box          Catch the tiles and build Cubes
 
        ▐T▌ Today's challenge    ▐H▌ High scores          ▐?▌ How to play
-       ▐P▌ Practice             ▐Y▌ Your record          ▐O▌ Options
-
+       ▐P▌ Practice             ▐F▌ Hall of fame         ▐Y▌ Your record
+       ▐O▌ Options
        Today's daily: Dice Rollers open, Rampcube open. Streak: 0 days.
 
                 Press a key to choose  S sound is off  Q leave
