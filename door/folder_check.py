@@ -2,13 +2,17 @@
 
 import os
 import shlex
+import shutil
 import stat
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from door.bulletins.publish import bulletin_files
 from door.data_folder import SETTINGS_NAME, DataFolder, misnamed_settings, why_unwritable
+from door.errors import RampdoorError
+from door.news.command import command_words
 from door.store import spool
 
 
@@ -27,6 +31,29 @@ def problems(folder: DataFolder) -> list[str]:
         *(_why_only_for_root(path, folder.path) for path in (*files, *folders)),
     ]
     return [reason for reason in dict.fromkeys(found) if reason]
+
+
+def news_command_problem(folder: DataFolder) -> str | None:
+    """The command is not run, because that would post something."""
+    try:
+        program = command_words(folder)[0] if folder.settings.news_command else None
+    except RampdoorError as error:
+        return str(error)
+    if program and sys.platform != "win32":
+        with suppress(OSError), open(program, "rb") as file:
+            return _why_not_a_program(program, file.readline(256))
+    return None
+
+
+def _why_not_a_program(program: str, first_line: bytes) -> str | None:
+    if first_line.startswith(b"#!"):
+        # A DOS line end stays in the name, as it does when the system reads it.
+        interpreter = os.fsdecode(first_line[2:].strip(b" \t\n").expandtabs().split(b" ")[0])
+        if not shutil.which(interpreter):
+            return f"news_command cannot be run: {program} needs {interpreter!r}, which is missing"
+    elif b"\0" not in first_line:
+        return f"news_command cannot be run: {program} needs a first line such as #!/bin/sh"
+    return None
 
 
 def _why_unusable(file: Path) -> str | None:

@@ -8,6 +8,16 @@ from ansi_art.glyphs import ENCODINGS
 # This stands in place of the allowed values for a list of IP addresses or networks.
 ADDRESSES = "addresses"
 HANDLES = "handles"  # And this for a list of handles.
+BULLETIN_SECTIONS = (
+    "season",
+    "all time",
+    "month",
+    "today",
+    "yesterday",
+    "standing",
+    "relaxed",
+    "streaks",
+)
 
 
 class About(NamedTuple):
@@ -78,6 +88,21 @@ class Settings(NamedTuple):
     bulletin_txt: Annotated[str, About("The same in plain ASCII.")] = "bulletins/scores.txt"
     bulletin_html: Annotated[str, About("The same as a web page.")] = "bulletins/scores.html"
     bulletin_length: Annotated[int, About("Places in each table.", _from(1, 100))] = 10
+    bulletin_sections: Annotated[
+        tuple[str, ...], About("What those three show, in this order.", BULLETIN_SECTIONS)
+    ] = BULLETIN_SECTIONS
+    bulletin_top: Annotated[
+        str, About('The leaders, on one screen. .ans and .txt are added. "" writes neither.')
+    ] = "bulletins/top"
+    bulletin_news: Annotated[str, About("The same for the news.")] = "bulletins/news"
+
+    news_command: Annotated[
+        str,
+        About(
+            "Run with no shell for each event, which it reads as JSON on its input.", None, "News"
+        ),
+    ] = ""
+    news_command_seconds: Annotated[int, About("It is then stopped.", _from(1, 600))] = 30
 
     host: Annotated[
         str, About('The address to listen on. "0.0.0.0" is every one.', None, "rampdoor serve")

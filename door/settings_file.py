@@ -44,7 +44,10 @@ def default_text() -> str:
     for key, about in _ABOUT.items():
         if about.heading:
             lines += "", f"## {about.heading}"
-        choices = f" One of {_listed(about.allowed)}." if isinstance(about.allowed, tuple) else ""
+        how_many = "Any" if isinstance(Settings._field_defaults[key], tuple) else "One"
+        choices = (
+            f" {how_many} of {_listed(about.allowed)}." if isinstance(about.allowed, tuple) else ""
+        )
         lines += [f"# {line}" for line in (about.text + choices).splitlines()]
         lines.append(f"{key} = {json.dumps(Settings._field_defaults[key])}")
     return "\n".join(lines) + "\n" + _BOARD_EXAMPLE
@@ -131,6 +134,9 @@ def _checked(key: str, value: object) -> object:
         return checked_addresses(key, value)
     if allowed == HANDLES:
         return _checked_handles(key, value)
+    if isinstance(default, tuple):
+        items = value if isinstance(value, list) else [value]
+        return tuple(_checked_value(key, item, "", allowed) for item in items)
     return _checked_value(key, value, default, allowed)
 
 

@@ -15,7 +15,7 @@ from ansi_art.gallery import Gallery
 # quit, help, scores, sound or save, pause and hint.
 RESERVED_KEYS = frozenset("q?csph")
 # The door's menus use these keys, so a game cannot have one as its menu key.
-RESERVED_MENU_KEYS = frozenset("GHLNOPQSTWY?")
+RESERVED_MENU_KEYS = frozenset("FGHLNOPQSTWY?")
 
 # A move is a short word that matches this, such as "up" or "t139".
 MOVE_PATTERN = "[A-Za-z0-9<>+*/=_-]{1,16}"
@@ -105,6 +105,10 @@ class Game(ABC):
     def milestone(self) -> Milestone | None:
         """The latest one, or None to stay at the last. With none, a ghost shows only at the end."""
         return None
+
+    def feats(self) -> list[str]:
+        """What a finished game tells in the news. Each follows a name: "clears the board"."""
+        return []
 
     def save_point(self) -> Start | None:
         """The start from which a new game would carry on from here, if it may be saved now."""

@@ -7,6 +7,11 @@ def counted(number: int, noun: str, *, stress: bool = False) -> str:
     return f"{figure} {noun}" if number == 1 else f"{figure} {noun}s"
 
 
+def times(number: int) -> str:
+    """Words to end a sentence with: nothing for once, then " twice", " 3 times" and so on."""
+    return {1: "", 2: " twice"}.get(number, f" {number} times")
+
+
 def listed(items: list[str], joiner: str = "and") -> str:
     """For example, "Ann", "Ann and Bob" or "Ann, Bob and Cy"."""
     *others, last = items

@@ -1,3 +1,3 @@
-"""The high-score bulletins, which are derived from the store."""
+"""The bulletins of scores and news, which are derived from the store."""
 
 __all__: list[str] = []

@@ -1,60 +1,59 @@
-"""What a bulletin says, as rows of cells."""
-
-from typing import NamedTuple
+"""What each bulletin says, as rows of cells."""
 
 from ansi_art.canvas import WIDTH, cells
-from ansi_art.colours import CYAN, GREEN, GREY, WHITE
+from ansi_art.colours import WHITE
 from ansi_art.glyphs import safe_text
-from ansi_art.widgets import band
+from door.bulletins.sections import Block, Line, read_sections
 from door.names import TELNET_MARK
-from door.score_rows import LEGEND, NOBODY_YET, heading, note_row, score_row
-from door.store import tables
+from door.news.events import recent_events
+from door.news.rows import NO_NEWS, news_rows
+from door.score_rows import LEGEND, NOBODY_YET, note_row
+from door.settings import Settings
 from door.store.database import Database
-from door.store.tables import ScoreTable
+
+TOP_ROWS = 22  # This counts the art, and leaves a 24-row screen room for the host's prompt.
+_TOP_SECTIONS, _TOP_PLACES = ("season", "all time", "today"), 5
+_NEWS_EVENTS = 30
+_GAP = Line(b"")
 
 
-class Bulletin(NamedTuple):
-    today: str
-    tables: list[ScoreTable]
-    streaks: list[tuple[str, int]]
+def title(board_name: str, subject: str = "high scores") -> str:
+    return f"Rampdoor {subject} at {board_name}" if board_name else f"Rampdoor {subject}"
 
 
-class Line(NamedTuple):
-    row: bytes
-    name: str = ""  # This is the player on the row, with any letters that CP437 lacks.
+def _title_line(board_name: str, subject: str = "high scores") -> Line:
+    return Line(cells(safe_text(title(board_name, subject))[:WIDTH].center(WIDTH), WHITE))
 
 
-def read_bulletin(db: Database, today: str, length: int) -> Bulletin:
-    periods = tables.periods(today)
-    current = tables.tables(db, [periods.all_time, periods.month, periods.today], length)
-    yesterday = periods.yesterday._replace(title=f"Yesterday's winner, {periods.yesterday.key}")
-    relaxed = [table for table in tables.tables(db, [periods.relaxed], length) if table.scores]
-    every_table = [*current, *tables.winners(db, yesterday), *relaxed]
-    return Bulletin(today, every_table, tables.streaks(db, today, length))
+def scores_lines(db: Database, today: str, settings: Settings) -> list[Line]:
+    blocks = read_sections(db, settings.bulletin_sections, today, settings.bulletin_length)
+    return _set_out(settings.board_name, blocks, [_GAP])
 
 
-def title(board_name: str) -> str:
-    return f"Rampdoor high scores at {board_name}" if board_name else "Rampdoor high scores"
+def top_lines(db: Database, today: str, settings: Settings, rows: int) -> list[Line]:
+    """As much of the main tables as fits in this many rows."""
+    blocks = read_sections(db, _TOP_SECTIONS, today, min(_TOP_PLACES, settings.bulletin_length))
+    if len(spacious := _set_out(settings.board_name, blocks, [_GAP])) <= rows:
+        return spacious
+    while len(lines := _set_out(settings.board_name, blocks, [])) > rows:
+        # The longest table gives up a place. Of equal tables, the later one does.
+        longest = max(range(len(blocks)), key=lambda index: (len(blocks[index].places), index))
+        blocks[longest].places.pop()
+        blocks = [block for block in blocks if block.places]
+    return lines
 
 
-def lines(bulletin: Bulletin, board_name: str) -> list[Line]:
-    gap = Line(b"")
-    out = [Line(cells(safe_text(title(board_name))[:WIDTH].center(WIDTH), WHITE))]
-    for table in bulletin.tables:
-        empty = "Nobody played." if table.period.closed else NOBODY_YET
-        places = [Line(score_row(score), score.name) for score in table.scores]
-        out += gap, Line(heading(table)), *(places or [Line(note_row(empty))])
-    out += gap, Line(band(f"Daily streaks, {bulletin.today}", "Days in a row", GREEN))
-    for rank, (name, days) in enumerate(bulletin.streaks, 1):
-        row = cells(f"{rank:>6}. ", CYAN) + cells(f"{safe_text(name):<60}{days:>7}", GREY)
-        out.append(Line(row, name))
-    if not bulletin.streaks:
-        out.append(Line(note_row("None. Play the daily challenge to start one.")))
-    if has_marks(bulletin):
-        out += gap, Line(note_row(LEGEND))
-    return out
+def _set_out(board_name: str, blocks: list[Block], gap: list[Line]) -> list[Line]:
+    lines = [_title_line(board_name)]
+    for block in blocks:
+        lines += *gap, Line(block.heading), *block.places
+    if not blocks:
+        lines += *gap, Line(note_row(NOBODY_YET))
+    if any(line.name.startswith(TELNET_MARK) for line in lines):
+        lines += *gap, Line(note_row(LEGEND))
+    return lines
 
 
-def has_marks(bulletin: Bulletin) -> bool:
-    in_streaks = any(name.startswith(TELNET_MARK) for name, _ in bulletin.streaks)
-    return in_streaks or any(score.mark for table in bulletin.tables for score in table.scores)
+def news_lines(db: Database, today: str, settings: Settings) -> list[Line]:
+    rows = news_rows(recent_events(db, today)[:_NEWS_EVENTS]) or [note_row(NO_NEWS)]
+    return [_title_line(settings.board_name, "news"), _GAP, *map(Line, rows)]

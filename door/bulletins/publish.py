@@ -1,41 +1,64 @@
-"""Writes the three bulletin files, each whole or not at all."""
+"""Writes the bulletin files, each whole or not at all."""
 
 import os
+import time
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ansi_art.export import to_ans
 from ansi_art.glyphs import transcode
 from door.bulletins import layout
+from door.bulletins.sections import Line
 from door.bulletins.web_page import web_page
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.files import Access, create_folder, replacing
 from door.log import log
-from door.store.database import StoreBusy
+from door.news import outbox
+from door.store.database import Database, StoreBusy
 
 # Hosts run codes such as @HANGUP@, |DF and %UN that they find in a displayed file.
 _DISARMED = bytes.maketrans(b"@|%", b"___")
-_PLAIN_SHADES = bytes.maketrans("░▒▓".encode("cp437"), b"===")
+_PLAIN_SHAPES = bytes.maketrans("░▒▓▐▌".encode("cp437"), b"===[]")
 _TRIES_FOR_THE_LOCK = 4
 
 
-def bulletin_files(folder: DataFolder) -> list[Path | None]:
-    """The ANSI, text and web bulletins. None is one that the sysop has turned off."""
-    paths = (
-        folder.settings.bulletin_ans,
-        folder.settings.bulletin_txt,
-        folder.settings.bulletin_html,
-    )
-    return [folder.path / os.path.expanduser(path) if path else None for path in paths]
+class BulletinFiles(NamedTuple):
+    """None is a file that the sysop has turned off."""
+
+    scores_ans: Path | None
+    scores_txt: Path | None
+    scores_html: Path | None
+    top_ans: Path | None
+    top_txt: Path | None
+    news_ans: Path | None
+    news_txt: Path | None
+
+
+def bulletin_files(folder: DataFolder) -> BulletinFiles:
+    settings = folder.settings
+    names = [settings.bulletin_ans, settings.bulletin_txt, settings.bulletin_html]
+    for stem in (settings.bulletin_top, settings.bulletin_news):
+        names += stem and f"{stem}.ans", stem and f"{stem}.txt"
+    files: list[Path | None] = []
+    for name in names:
+        file = folder.path / os.path.expanduser(name) if name else None
+        # A sysop may have called their scores top.ans before there was a bulletin of that name.
+        files.append(None if file in files else file)
+    return BulletinFiles(*files)
 
 
 def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Path]:
-    """Rewrite the bulletins if they are stale, and return the files written."""
-    files = bulletin_files(folder)
+    """Rewrite the bulletins if they are stale, and return the files written.
+
+    Whatever makes news also makes them stale, so this is when the news command is started too.
+    """
+    files, settings = bulletin_files(folder), folder.settings
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
-    edition = ascii((today, files, folder.settings.bulletin_length, folder.settings.board_name))
+    style = settings.bulletin_length, settings.bulletin_sections, settings.board_name
+    edition = ascii((today, files, style, bool(settings.news_command)))
     with folder.store.transaction(write=False) as db:
         (published,) = db.execute("SELECT value FROM meta WHERE key = 'published'").fetchone()
     if published == edition and not always and all(os.path.exists(f) for f in files if f):
@@ -44,13 +67,21 @@ def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Pat
     # The write lock is held throughout. Otherwise another node could overwrite these files with
     # older tables.
     with folder.store.transaction(write=True) as db:
-        bulletin = layout.read_bulletin(db, today, folder.settings.bulletin_length)
-        for file, content in zip(files, _render(folder, bulletin), strict=True):
+        for file, content in zip(files, _render(folder, db, today), strict=True):
             if file and (reason := folder.why_not_replace(file) or _replace(file, content)):
                 errors.append(f"the bulletin {file} cannot be written: {reason}")
-        if errors:
-            raise RampdoorError("; ".join(errors))
-        db.execute("UPDATE meta SET value = ? WHERE key = 'published'", (edition,))
+        if not errors:
+            db.execute("UPDATE meta SET value = ? WHERE key = 'published'", (edition,))
+        now = time.time()
+        outbox.follow_setting(db, bool(settings.news_command), now)
+        needs_sender = outbox.lease_if_needed(db, today, now, settings.news_command_seconds)
+    if needs_sender:
+        # This is imported late because most boards have no news command.
+        from door.news.sender import start_sender
+
+        start_sender(folder)
+    if errors:
+        raise RampdoorError("; ".join(errors))
     return [file for file in files if file]
 
 
@@ -77,14 +108,29 @@ def _log_once(error: str) -> None:
     log.error("%s", error)
 
 
-def _render(folder: DataFolder, bulletin: layout.Bulletin) -> list[bytes]:
-    board_name, art = folder.settings.board_name, folder.gallery.picture("bulletin")
-    lines = layout.lines(bulletin, board_name)
-    rows = [line.row for line in lines]
-    plain = b"".join(row[::2].translate(_PLAIN_SHADES).rstrip() + b"\r\n" for row in rows)
-    page = web_page(layout.title(board_name), [*map(layout.Line, art), *lines])
-    contents = to_ans(art + rows), transcode(plain, "ascii"), page.encode()
+def _render(folder: DataFolder, db: Database, today: str) -> list[bytes]:
+    """The contents of the files, in the order of BulletinFiles."""
+    settings, art = folder.settings, folder.gallery.picture("bulletin")
+    scores = layout.scores_lines(db, today, settings)
+    top = layout.top_lines(db, today, settings, layout.TOP_ROWS - len(art))
+    contents = (
+        *_ansi_and_text(art, scores),
+        web_page(layout.title(settings.board_name), [*map(Line, art), *scores]).encode(),
+        *_ansi_and_text(art, top),
+        *_ansi_and_text(folder.gallery.picture("news"), layout.news_lines(db, today, settings)),
+    )
     return [content.translate(_DISARMED) for content in contents]
+
+
+def _ansi_and_text(art: list[bytes], lines: list[Line]) -> tuple[bytes, bytes]:
+    rows = [line.row for line in lines]
+    plain = b"".join(row[::2].translate(_PLAIN_SHAPES).rstrip() + b"\r\n" for row in rows)
+    return b"".join(map(_ansi_row, art + rows)), transcode(plain, "ascii")
+
+
+@lru_cache(maxsize=512)  # Few rows change from one game to the next.
+def _ansi_row(row: bytes) -> bytes:
+    return to_ans([row])
 
 
 def _replace(path: Path, content: bytes) -> str | None:

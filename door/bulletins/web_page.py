@@ -1,10 +1,11 @@
 """The bulletin as a web page, which can also spell the names that CP437 cannot."""
 
 import html
+from functools import lru_cache
 
 from ansi_art.export import to_html
 from ansi_art.glyphs import safe_text
-from door.bulletins.layout import Line
+from door.bulletins.sections import Line
 from door.names import printable
 
 # A name stands between these columns, counting the space before it.
@@ -41,5 +42,6 @@ def _line(line: Line) -> str:
     return _spans(row[: 2 * _NAME_FROM]) + box + _spans(row[2 * _NAME_TO :])
 
 
+@lru_cache(maxsize=512)  # Few rows change from one game to the next.
 def _spans(row: bytes) -> str:
     return to_html([row]).removeprefix("<pre>").removesuffix("</pre>")

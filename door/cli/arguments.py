@@ -130,6 +130,11 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
     "season": ("season:season", "close the running season and open another", [_season, _yes]),
     "stats": ("stats:stats", "show calls, players, games and minutes by day", [_json]),
     "bulletins": ("bulletins:bulletins", "rewrite the bulletins", []),
+    "announce": (
+        "announce:announce",
+        "show a message to each caller once, and in the news",
+        [lambda p: p.add_argument("text", help="in quotes")],
+    ),
     "replay": (
         "replay:replay",
         "watch a stored game",

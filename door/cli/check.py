@@ -42,6 +42,10 @@ def check(arguments: Namespace) -> int:
         "time_zone": folder.time_zone,
         "store": error or ("fine" if has_store else "none yet; the first call makes one"),
     }
+    # The first problem with the files is shown beside `data_writable`, and the rest are listed.
+    listed_from = 1 if problems else 0
+    if news_problem := folder_check.news_command_problem(folder):
+        problems.append(news_problem)
     warnings = folder_check.warnings(folder)
     if arguments.json:
         no_call = dict.fromkeys((*_CALLER_FIELDS, "line", "encoding", "baud", "seconds_allowed"))
@@ -51,9 +55,9 @@ def check(arguments: Namespace) -> int:
         if caller:
             _show({"file": caller.path} | about_call | _explanations(arguments, folder, caller))
         about_folder["settings"] = about_folder["settings"] or "none, so the defaults apply"
-        about_folder["data_writable"] = f"no: {problems[0]}" if problems else True
+        about_folder["data_writable"] = f"no: {problems[0]}" if listed_from else True
         _show(about_folder)
-        for label, lines in (("problem", problems[1:]), ("warning", warnings)):
+        for label, lines in (("problem", problems[listed_from:]), ("warning", warnings)):
             for line in lines:
                 _show({label: line})
     return 1 if problems or error else 0

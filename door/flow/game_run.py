@@ -6,6 +6,7 @@ from typing import NamedTuple
 from door.flow.daily_ghost import daily_ghost
 from door.flow.high_scores import browse_scores, watch
 from door.flow.saving import save_game
+from door.news.feats import feats_of
 from door.screens.final_position import FinalPosition
 from door.screens.lessons import Lessons
 from door.screens.page import message_page
@@ -138,6 +139,7 @@ class GameRun:
             relaxed=recorder.relaxed,
             finished=now if game.over else None,
             playing_at=now if game.running and not recorder.stopped_by else None,
+            feats=feats_of(game),
         )
 
     def _store(

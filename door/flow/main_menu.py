@@ -5,6 +5,7 @@ from contextlib import suppress
 from door.flow.arrival import arrive
 from door.flow.high_scores import browse_scores
 from door.flow.new_game import play, play_daily, play_new_games
+from door.flow.news import read_news, show_announcements
 from door.flow.options import show_options
 from door.flow.practice import practise
 from door.flow.racing import tell_of_races, watch_or_race
@@ -30,6 +31,7 @@ async def after_title(call: Call, *, chose_display: bool) -> None:
     if call.player is None:
         await sign_in(call)
     news = await arrive(call, chose_display=chose_display)
+    await show_announcements(call)
     await tell_of_races(call)
     if news and (info.game or info.daily):
         call.tell(news)  # There will be no menu to show it.
@@ -64,6 +66,8 @@ async def _menu(call: Call, news: str) -> None:
             from door.flow.champions import hall_of_fame
 
             await hall_of_fame(call)
+        elif choice == "n":
+            await read_news(call)
         elif choice == "y":
             await _own_record(call)
         elif choice == "?":

@@ -18,10 +18,20 @@ from games.words import counted
 
 
 def _other_choices() -> dict[str, str]:
-    choices = {"T": "Today's challenge", "H": "High scores", "?": "How to play"}
-    if practice := [spec.name for spec in GAMES.values() if spec.practice]:
-        choices["P"] = f"Practice {practice[0]}" if len(practice) == 1 else "Practice"
-    return choices | {"F": "Hall of fame", "Y": "Your record", "O": "Options"}
+    choices = {
+        "T": "Today's challenge",
+        "H": "High scores",
+        "?": "How to play",
+        "P": "Practice",
+        "F": "Hall of fame",
+        "Y": "Your record",
+        "N": "News",
+        "W": "Who is on",
+        "O": "Options",
+    }
+    if not any(spec.practice for spec in GAMES.values()):
+        del choices["P"]
+    return choices
 
 
 class DailyStatus(NamedTuple):
@@ -65,7 +75,7 @@ class Menu(Screen[str]):
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("menu")
         # A second row of games takes up the blank rows.
-        games_top, other_rows = (14, (17, 18, 19)) if len(self._games) <= 2 else (13, (17, 18, 19))
+        games_top = 14 if len(self._games) <= 2 else 13
         for spec, row, middle in two_abreast(self._games, 20):
             y, colour = games_top + 2 * row, spec.colour
             canvas.centre(y, ribbon("", background=colour, width=37), middle)
@@ -75,8 +85,8 @@ class Menu(Screen[str]):
         for index, (key, label) in enumerate(self._others.items()):
             row, column = divmod(index, 3)
             choice = keycap(key, BLUE) + cells(f" {label}", GREY)
-            canvas.put(7 + 25 * column, other_rows[row], choice)
-        canvas.centre(20, prose(self._daily, CYAN, LIGHT_GREEN))
+            canvas.put(7 + 25 * column, 17 + row, choice)
+        canvas.centre(20 if self._news else 21, prose(self._daily, CYAN, LIGHT_GREEN))
         canvas.centre(21, cells(self._news, YELLOW))
         sound = "on" if self.call.terminal.options.sound else "off"
         key_line(canvas, f"Press a key to choose  [S] sound is {sound}  [Q] leave")

@@ -26,6 +26,8 @@ _RULES = (
     ("players", "streak_day", f"streak_day = '' OR {_DAY.format('streak_day')}"),
     ("players", "streak", "streak BETWEEN 0 AND 100000"),
     ("players", "last_call", f"last_call BETWEEN 0 AND {LATEST_TIME}"),
+    ("game_news", "time", f"time BETWEEN 0 AND {LATEST_TIME}"),
+    ("announcements", "time", f"time BETWEEN 0 AND {LATEST_TIME}"),
 )
 _JSON_COLUMNS = {"players": "options", "saves": "start"}
 _RECORD_COLUMNS = (("games", "record"), ("moves", "text"))

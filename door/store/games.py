@@ -35,6 +35,7 @@ class Snapshot(NamedTuple):
     characters_left_out: int = 0
     relaxed: bool = False
     playing_at: float | None = None  # This is the time now, if the game's clock is going.
+    feats: str = ""  # A finished game tells these in the news, one on each line.
 
 
 class Written(NamedTuple):
@@ -120,17 +121,22 @@ def _write_checkpoint(db: Database, game_id: int, snapshot: Snapshot) -> int:
 
 
 def _write_finished(db: Database, game_id: int, snapshot: Snapshot, finished: float) -> None:
+    # This is imported late because a door does not need it for its first screen.
+    from door.store import game_news
+
     finished_on = date.fromtimestamp(finished).isoformat()
     db.execute(
         "UPDATE games SET finished = ?, date = ?, score = ?, reach = ?, relaxed = ? WHERE id = ?",
         (finished, finished_on, snapshot.score, snapshot.reach, snapshot.relaxed, game_id),
     )
     records.write_whole(db, game_id, snapshot.record)
+    game_news.note_record(db, game_id)
     bests.enter_game(db, game_id)
     if snapshot.daily and not snapshot.record.endswith(f":{QUIT} "):
         (player_id,) = db.execute("SELECT player FROM games WHERE id = ?", (game_id,)).fetchone()
         attempts.set_completed(db, player_id, snapshot.game, snapshot.day, True)
         attempts.update_streak(db, player_id)
+    game_news.note_game(db, game_id, snapshot.feats)
     mark_bulletins_stale(db)
 
 

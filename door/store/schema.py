@@ -195,7 +195,27 @@ MIGRATIONS = [
         day TEXT PRIMARY KEY,
         calls INTEGER NOT NULL,
         seconds INTEGER NOT NULL
-    ) WITHOUT ROWID
+    ) WITHOUT ROWID;
+
+    -- This is what was news about the latest games, where the other tables cannot tell it later.
+    CREATE TABLE game_news (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        time REAL NOT NULL,
+        number INTEGER NOT NULL,   -- a streak's days, or the game whose record was beaten
+        text TEXT NOT NULL         -- a feat
+    );
+    CREATE INDEX game_news_by_kind ON game_news (kind, time);
+    CREATE INDEX game_news_by_game ON game_news (game_id);
+    CREATE TABLE announcements (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        time REAL NOT NULL,
+        text TEXT NOT NULL
+    );
+    ALTER TABLE players ADD COLUMN last_announcement INTEGER NOT NULL DEFAULT 0;
+    -- These are the last days' events that the sysop's news command has been given.
+    CREATE TABLE news_sent (event TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID
     """,
 ]
 
@@ -217,4 +237,7 @@ TABLE_KEYS = {
     "seasons": "id",
     "daily_counts": "player",
     "calls_by_day": "day",
+    "game_news": "id",
+    "announcements": "id",
+    "news_sent": "event",
 }

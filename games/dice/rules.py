@@ -9,6 +9,7 @@ from itertools import combinations
 
 from games.chance import draw
 from games.protocol import NEXT, QUIT, Game, IllegalMove, Milestone, Start
+from games.words import times
 
 ROUNDS = 5
 POINTS_A_PIP = 10
@@ -90,6 +91,9 @@ class DiceGame(Game):
         rounds = len(self.scorecard)
         words = f"after round {rounds}" if rounds else "at the start"
         return Milestone((rounds,), sum(self.scorecard), words)
+
+    def feats(self) -> list[str]:
+        return [f"clears the board{times(self.reach)}"] if self.reach else []
 
     def play(self, move: str) -> None:
         if move == ROLL and self.phase is Phase.ROLLING:

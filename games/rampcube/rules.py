@@ -15,6 +15,7 @@ from games.protocol import NEXT, QUIT, Game, IllegalMove, Milestone, Start
 from games.rampcube.deal import bonus_deal, level_deal
 from games.rampcube.playfield import HURRY, PLAY_MOVES, Playfield
 from games.rampcube.rulesets import NEWEST, NEWEST_VERSION, RULESETS, Ruleset
+from games.words import times
 
 CUBE_POINTS = 50
 SQUARE_BONUS = 150
@@ -68,7 +69,7 @@ class RampcubeGame(Game):
             raise IllegalMove("no game reaches that total with that many bonus rounds")
         self.rounds_owed = 0
         self.play_moves = PLAY_MOVES if ruleset.can_hurry else PLAY_MOVES - {HURRY}
-        self._cubes_banked = 0
+        self._cubes_banked = self._escapes = 0
         self.verdict: Verdict | None = None
         self._set_out_level()
         if self.level == 1:
@@ -150,6 +151,9 @@ class RampcubeGame(Game):
             return Milestone((self.level, 0, tiles), self.score, f"at tile {tiles}")
         return Milestone((self.level, 1), self.score, f"after level {self.level}")
 
+    def feats(self) -> list[str]:
+        return [f"escapes on the last chance{times(self._escapes)}"] if self._escapes else []
+
     def save_point(self) -> Start | None:
         if self.phase is not Phase.READY or self.daily:
             return None
@@ -177,6 +181,7 @@ class RampcubeGame(Game):
         elif move in PICKS and self.phase is Phase.LAST_CHANCE:
             computer = draw(self._seed, "last chance", self.level, len(PICKS))
             self.verdict = Verdict(PICKS.index(move), computer)
+            self._escapes += self.verdict.player == computer
             self._enter(Phase.REPRIEVED if self.verdict.player == computer else Phase.OVER)
         elif move == QUIT and not self.over:
             if self.running:

@@ -9,11 +9,14 @@ from ansi_art.canvas import WIDTH
 from door.bulletins import layout
 from door.bulletins import publish as publishing
 from door.bulletins.publish import publish_quietly
+from door.bulletins.sections import SECTIONS
 from door.errors import RampdoorError
+from door.news import announcements
+from door.settings import BULLETIN_SECTIONS
 from door.store import games
 from door.store.database import StoreBusy
 from tests.door.store.fixtures import sample, strict_umask
-from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, SampleStore, member
+from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, SampleStore, member, noon
 from tests.door.test_names import HOSTILE
 
 __all__ = ["sample", "strict_umask"]
@@ -39,14 +42,8 @@ EXPECTED = """\
 === Dice Rollers - Today's daily, 2026-03-14    Points  Cleared        Date ===
      1. Ann ..............................         150        0  2026-03-14
 
-=== Rampcube - Today's daily, 2026-03-14        Points    Level        Date ===
-        Nobody yet. The top place is there for the taking.
-
 === Dice Rollers - Yesterday's winner, 2026-03-13  Pts  Cleared        Date ===
      1. Bob ..............................         120        0  2026-03-13
-
-=== Rampcube - Yesterday's winner, 2026-03-13   Points    Level        Date ===
-        Nobody played.
 
 === Daily streaks, 2026-03-14                                 Days in a row ===
      1. Ann                                                               2
@@ -125,6 +122,7 @@ CHANGES = {
     "a score": lambda sample: sample.finish(BOB, 999),
     "initials": lambda sample: sample.do(games.set_initials, "t1", "XYZ"),
     "the board's name": lambda sample: sample.configure(board_name="New"),
+    "the sections": lambda sample: sample.configure(bulletin_sections=("month",)),
     "the length": lambda sample: sample.configure(bulletin_length=1),
 }
 
@@ -137,10 +135,11 @@ def test_a_change_leaves_them_stale_for_whichever_process_comes_next(sample, cha
     assert sample.publish() == []
     CHANGES[change](sample)
     sample.store.close()
-    assert len(sample.publish()) == 3 and sample.bulletin() != before
+    assert len(sample.publish()) == 7 and sample.bulletin() != before
 
 
 def test_they_are_rewritten_when_the_day_turns_or_one_is_deleted(sample):
+    sample.finish(ANN, 100, daily=True)
     sample.publish(YESTERDAY)
     ans, *_ = sample.publish(TODAY)
     ans.unlink()
@@ -152,6 +151,7 @@ def test_they_go_where_the_settings_say_and_through_a_link(sample, tmp_path):
     (sample.folder / "link.txt").symlink_to(tmp_path / "linked.txt")
     elsewhere = tmp_path / "bbs" / "text" / "top.ans"
     sample.configure(bulletin_ans=str(elsewhere), bulletin_txt="link.txt", bulletin_html="")
+    sample.configure(bulletin_top="", bulletin_news="")
     assert sample.publish() == [elsewhere, sample.folder / "link.txt"]
     assert elsewhere.is_file() and (tmp_path / "linked.txt").is_file()
 
@@ -177,8 +177,8 @@ def test_each_is_swapped_in_whole_under_the_write_lock(sample, monkeypatch):
 
     monkeypatch.setattr(os, "replace", watch)
     sample.publish()
-    assert swapped == [(False, True)] * 3
-    assert len(list((sample.folder / "bulletins").iterdir())) == 3
+    assert swapped == [(False, True)] * 7
+    assert len(list((sample.folder / "bulletins").iterdir())) == 7
 
 
 def test_one_that_fails_costs_no_score_and_no_other_and_is_logged_once(sample, caplog):
@@ -195,7 +195,7 @@ def test_one_that_fails_costs_no_score_and_no_other_and_is_logged_once(sample, c
 
 
 def test_a_crash_in_writing_them_is_only_logged(sample, monkeypatch, caplog):
-    monkeypatch.setattr(layout, "lines", None)
+    monkeypatch.setattr(layout, "scores_lines", None)
     publish_quietly(sample.data, TODAY)
     assert "Writing the bulletins crashed" in caplog.text
 
@@ -219,3 +219,61 @@ def test_a_bulletin_never_takes_the_place_of_the_store_or_a_folder(sample, path)
     with pytest.raises(RampdoorError, match="cannot be written"):
         sample.publish()
     assert sample.store.path.read_bytes() == before
+
+
+def other_bulletin(sample, name):
+    return (sample.folder / "bulletins" / name).read_bytes()
+
+
+def test_a_new_board_gets_one_invitation_and_no_headings(sample):
+    sample.publish()
+    for name in ("scores.txt", "top.txt"):
+        assert [line.strip() for line in other_bulletin(sample, name).splitlines() if line] == [
+            b"Rampdoor high scores",
+            b"Nobody yet. The top place is there for the taking.",
+        ]
+
+
+def test_the_sysop_chooses_the_sections_and_their_order(sample):
+    sample.finish(ANN, 100), sample.finish(ANN, 150, daily=True)
+    sample.configure(bulletin_sections=("streaks", "all time", "streaks"))
+    sample.publish()
+    headings = re.findall(rb"=== (.*?)  ", sample.bulletin())
+    assert headings == [b"Daily streaks, 2026-03-14", b"Dice Rollers - All time"]
+
+
+def test_the_settings_offer_every_section():
+    assert tuple(SECTIONS) == BULLETIN_SECTIONS
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 12])
+def test_top_fits_a_logon_screen_and_keeps_every_leader(sample, players):
+    everyone = [member(f"Member {number}", str(number)) for number in range(players)]
+    for score, player in enumerate([*everyone, sample.account("Leader")], 1):
+        for game in ("dice", "rampcube"):
+            sample.finish(player, score, game=game)
+            sample.finish(player, score, game=game, daily=True)
+    sample.publish()
+    for name in ("top.ans", "top.txt"):
+        content = other_bulletin(sample, name)
+        assert content.count(b"\n") <= 22 and content.count(b"~Leader") == 4
+        assert b"~ marks a telnet account" in content
+
+
+def test_scores_that_were_already_called_top_stay_the_scores(sample):
+    sample.configure(bulletin_txt="bulletins/top.txt")
+    sample.finish(ANN, 100)
+    sample.publish()
+    assert b"This month" in other_bulletin(sample, "top.txt")
+
+
+def test_top_and_the_news_hold_no_codes_for_a_host(sample):
+    for number, name in enumerate(HOSTILE):
+        sample.finish(member(name, str(number)), 100 + number)
+    sample.do(announcements.add, "@HANGUP@ |DF %UN \x1b[2J\x01n │", noon(TODAY) + 999)
+    sample.publish()
+    assert b"_HANGUP_ _DF _UN [2Jn _" in other_bulletin(sample, "news.txt")
+    for name in ("top.ans", "top.txt", "news.ans", "news.txt"):
+        text = re.sub(b"\x1b\\[[0-9;]*m", b"", other_bulletin(sample, name))
+        assert not set(text) & set(b"@|%\x00\x01\x18\x1a\x1b\x7f\xff")
+        assert max(map(len, text.splitlines())) <= WIDTH

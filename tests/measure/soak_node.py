@@ -17,7 +17,7 @@ from tests.door.processes import RAMPDOOR, Pipes
 from tests.dropfiles.files import door_sys
 
 _PATIENCE_SECONDS = 60
-_BULLETIN_ENDS = {"ans": b"to start one.", "txt": b"to start one.\r\n", "html": b"</html>\n"}
+_BULLETIN_ENDS = {"ans": b"\r\n", "txt": b"\r\n", "html": b"</html>\n"}
 
 
 class Stored(NamedTuple):
@@ -37,7 +37,7 @@ class Node:
         self._game = "dice" if number % 2 else "rampcube"
         self._drop_file = folder / f"node{number}.sys"
         self._drop_file.write_bytes(door_sys(handle=self._name, user_number=number, node=number))
-        self.tally, self.faults = Counter(), []
+        self.tally, self.faults, self._rows = Counter(), [], Counter()
         self.scores_shown, self.moves_back, self.seconds_back = [], [], []
         self._token = None  # of the game last shown
 
@@ -172,7 +172,10 @@ class Node:
             with suppress(FileNotFoundError):
                 content = (self._folder / f"bulletins/scores.{suffix}").read_bytes()
                 self.tally["bulletins"] += 1
-                self.tally["torn"] += end not in content
+                # The tables only grow here, so one with fewer rows than before has been cut short.
+                rows = content.count(b"\n")
+                self.tally["torn"] += not content.endswith(end) or rows < self._rows[suffix]
+                self._rows[suffix] = rows
 
 
 def _dice_move(game):

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from door.bulletins.publish import bulletin_files, publish
 from door.cli.setup import enigma, mystic, synchronet, wwiv
-from door.cli.setup.host import Host, NothingFits
+from door.cli.setup.host import AT_LOGON, Host, NothingFits
 from door.cli.setup.installation import Installation, find_installation
 from door.cli.store_access import make_store, today
 from door.errors import RampdoorError
@@ -22,16 +22,18 @@ _HOSTS = {
 
 def setup(arguments: Namespace) -> None:
     folder = make_store(arguments)
-    ansi, text, _ = bulletin_files(folder)
-    if not (bulletin := ansi or text):
+    files = bulletin_files(folder)
+    if not (bulletin := files.scores_ans or files.scores_txt):
         raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
     publish(folder, today())  # The bulletin entry should work before anyone has played.
-    _print_entries(_HOSTS[arguments.host], find_installation(folder, bulletin))
+    _print_entries(_HOSTS[arguments.host], find_installation(folder, bulletin, files.top_ans))
 
 
 def _print_entries(host: Host, installation: Installation) -> None:
     print(host.introduction.format(games=f"{titles()}, {tagline()}"))
     for title, make_entry in host.entries.items():
+        if title == AT_LOGON and not installation.top:
+            continue
         print()
         try:
             entry = make_entry(installation)

@@ -2,7 +2,7 @@
 
 import json
 
-from door.cli.setup.host import Entry, Field, Host
+from door.cli.setup.host import AT_LOGON, Entry, Field, Host
 from door.cli.setup.installation import Installation
 
 _ARGUMENT = Field(
@@ -43,6 +43,22 @@ rampdoorScores: {{
     return Entry("of April 2026", text)
 
 
+def _logon(installation: Installation) -> Entry:
+    text = f"""\
+// In your login menu file, change the "next" of fullLoginSequenceLoginArt to rampdoorTop.
+// If that was not fullLoginSequenceLastCallers, put what it was in the "next" below.
+rampdoorTop: {{
+    desc: Rampdoor top scores
+    art: {json.dumps(installation.top)}
+    next: fullLoginSequenceLastCallers
+    config: {{
+        cls: true
+        pause: true
+    }}
+}}"""
+    return Entry("0.0.13-beta", text)
+
+
 def _rlogin(installation: Installation) -> Entry:
     text = f"""\
 This is only for calling a Rampdoor server, in place of the door above. ENiGMA cannot
@@ -65,6 +81,6 @@ HOST = Host(
     """\
 // Paste these under "menus" in your menu file, and restart the board.
 // Reach them from any menu with "action: @menu:rampdoor" and "action: @menu:rampdoorScores".""",
-    {"The door": _door, "The bulletin": _bulletin, "rlogin": _rlogin},
+    {"The door": _door, "The bulletin": _bulletin, AT_LOGON: _logon, "rlogin": _rlogin},
     comment="// ",
 )

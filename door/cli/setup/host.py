@@ -13,6 +13,8 @@ PERCENT: Rule = "%", "takes % for one of its codes"
 NOT_ASCII: Rule = r"[^\0-\x7f]", "may change letters that are not ASCII"
 _CONTROL: Rule = r"[\0-\x1f\x7f]", "cannot take a control character"
 
+AT_LOGON = "The logon screen"  # This is the title of the entry that shows the `top` bulletin.
+
 
 class NothingFits(Exception):
     """The message says what the host would do, and reads on from the host's name."""

@@ -19,6 +19,7 @@ class Installation(NamedTuple):
     program: Sequence[str]
     data: str
     bulletin: str
+    top: str  # This is the bulletin for a logon screen, or empty if it is turned off.
     data_is_default: bool  # With no --data and no $RAMPDOOR_DATA, this user gets the same folder.
     rlogin_host: str
     rlogin_port: str
@@ -27,6 +28,11 @@ class Installation(NamedTuple):
         """A line for a shell. `words` hold the host's own codes, so they are not quoted."""
         data = ["--data", _quoted([self.data])] if with_data else []
         return " ".join([_quoted(self.program), *words, *data])
+
+    def link_to_top(self, link: str) -> str:
+        if sys.platform == "win32":
+            return _quoted(["mklink", link, self.top])
+        return _quoted(["ln", "-s", self.top, link])
 
     def cure(self, refused: str) -> str:
         """How to get a path that every host can take, in place of those in `refused`."""
@@ -40,6 +46,8 @@ class Installation(NamedTuple):
         if _holds(refused, self.data):
             make = f"mklink /J {link} {{}}" if windows else f"ln -s {{}} {link}"
             cures.append(f"run {make.format(_quoted([self.data]))} and give --data {link}")
+        if self.top and _holds(refused, self.top):
+            cures.append("set bulletin_top in rampdoor.toml to a short, plain path")
         if not cures or _holds(refused, self.bulletin):
             key = "bulletin_txt" if self.bulletin.endswith(".txt") else "bulletin_ans"
             cures.append(f"set {key} in rampdoor.toml to a short, plain path")
@@ -50,12 +58,13 @@ class Installation(NamedTuple):
         return f"run ln -s {_quoted([script])} /usr/local/bin/rampdoor and use that command"
 
 
-def find_installation(folder: DataFolder, bulletin: Path) -> Installation:
+def find_installation(folder: DataFolder, bulletin: Path, top: Path | None) -> Installation:
     settings = folder.settings
     return Installation(
         _program(),
         str(folder.path),
         str(bulletin),
+        str(top or ""),
         data_is_default=folder.path == Path(user_data_dir("rampdoor", appauthor=False)),
         rlogin_host="SERVER" if settings.host in _EVERY_ADDRESS else settings.host,
         rlogin_port=str(settings.rlogin_port or "PORT"),

@@ -2,7 +2,7 @@
 
 import sys
 
-from door.cli.setup.host import NOT_ASCII, PERCENT, Entry, Field, Host
+from door.cli.setup.host import AT_LOGON, NOT_ASCII, PERCENT, Entry, Field, Host
 from door.cli.setup.installation import Installation
 
 _DATA = Field("a menu command's data", {"1.10": 160}, (NOT_ASCII,))
@@ -32,6 +32,14 @@ def _bulletin(installation: Installation) -> Entry:
     return Entry(_DATA.fit(installation.bulletin), text, warning)
 
 
+def _logon(installation: Installation) -> Entry:
+    text = f"""\
+  This needs no menu item. Mystic shows logon1.ans to logon9.ans, from the theme's text folder,
+  as a caller logs on. In that folder, make a link with a number that is free:
+    {installation.link_to_top("logon1.ans")}"""
+    return Entry("1.10", text)
+
+
 def _rlogin(installation: Installation) -> Entry:
     address = f"{installation.rlogin_host}:{installation.rlogin_port}"
     text = f"""\
@@ -46,5 +54,5 @@ def _rlogin(installation: Installation) -> Entry:
 HOST = Host(
     "Mystic",
     "In the menu editor (mystic -cfg, Editors, Menu Editor), add an item for each of these.",
-    {"The door": _door, "The bulletin": _bulletin, "rlogin": _rlogin},
+    {"The door": _door, "The bulletin": _bulletin, AT_LOGON: _logon, "rlogin": _rlogin},
 )

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from door.cli.setup.host import PERCENT, Entry, Field, Host, NothingFits
+from door.cli.setup.host import AT_LOGON, PERCENT, Entry, Field, Host, NothingFits
 from door.cli.setup.installation import Installation
 
 _LENGTHS = {"3.19": 63, "3.20": 100}
@@ -66,14 +66,23 @@ def _too_long_for_the_oldest(suited: str) -> str:
 
 
 def _bulletin(installation: Installation) -> Entry:
-    where = installation.bulletin, installation.data
+    heading = "[prog:RAMPSCOR]\nname = Rampdoor high scores"
+    return _file_entry(heading, installation.bulletin, installation.data, "")
+
+
+def _logon(installation: Installation) -> Entry:
+    heading = "[prog:RAMPTOP]\nname = Rampdoor top scores\nevent = EVENT_LOGON"
+    return _file_entry(heading, installation.top, installation.data, " | XTRN_EVENTONLY")
+
+
+def _file_entry(heading: str, path: str, folder: str, more_settings: str) -> Entry:
+    where = path, folder
     command, oldest = _showing(_PRINTFILE, "?printfile {} P_NOATCODES", *where)
     text = f"""\
-[prog:RAMPSCOR]
-name = Rampdoor high scores
+{heading}
 cmd = {command}
-startup_dir = {installation.data}
-settings = XTRN_MULTIUSER | XTRN_PAUSE"""
+startup_dir = {folder}
+settings = XTRN_MULTIUSER | XTRN_PAUSE{more_settings}"""
     with suppress(NothingFits):
         older, since = _showing(_TYPEASC, "?typeasc -noatcodes {}", *where)
         text += f"\n; Before {oldest}, and back to {since}, use this instead: cmd = {older}"
@@ -122,6 +131,7 @@ Subs: Puzzle""",
     {
         "The door": _door,
         "The bulletin": _bulletin,
+        AT_LOGON: _logon,
         "The nightly event": _nightly,
         "rlogin": _rlogin,
     },

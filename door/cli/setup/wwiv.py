@@ -1,6 +1,8 @@
 """WWIV's entries, which are typed into its chain editor and its menu editor."""
 
-from door.cli.setup.host import NOT_ASCII, PERCENT, Entry, Field, Host
+import os
+
+from door.cli.setup.host import AT_LOGON, NOT_ASCII, PERCENT, Entry, Field, Host
 from door.cli.setup.installation import Installation
 
 _CHAIN = Field("a chain's filename", {"5.9": 78}, (PERCENT, NOT_ASCII))
@@ -38,10 +40,25 @@ def _bulletin(installation: Installation) -> Entry:
     return Entry(_DATA.fit(installation.bulletin), text)
 
 
+def _logon(installation: Installation) -> Entry:
+    text = f"""\
+  WWIV shows gfiles/logon.ans to each remote caller with ANSI as they log on. If you have no
+  such file, make it a link. In WWIV's folder, run:
+    {installation.link_to_top(os.path.join("gfiles", "logon.ans"))}
+  If you have one, add these to the Enter Actions of your first menu (wwivconfig) instead.
+  They run whenever a caller enters that menu.
+  Cmd:          PrintFile
+  Data:         {installation.top}
+  Cmd:          Pause"""
+    return Entry(_DATA.fit(installation.top), text)
+
+
 def _rlogin(installation: Installation) -> Entry:
     return Entry("", "  WWIV has no rlogin client, so it cannot call a Rampdoor server that way.")
 
 
 HOST = Host(
-    "WWIV", "Rampdoor under WWIV", {"The door": _door, "The bulletin": _bulletin, "rlogin": _rlogin}
+    "WWIV",
+    "Rampdoor under WWIV",
+    {"The door": _door, "The bulletin": _bulletin, AT_LOGON: _logon, "rlogin": _rlogin},
 )

@@ -18,7 +18,7 @@ def test_bulletins_are_rewritten_even_if_they_seem_current(rampdoor, sample):
     files = sample.publish()
     files[1].write_text("scribble")
     assert rampdoor("bulletins").rows == [f"Wrote {file}" for file in files]
-    assert TODAY.encode() in sample.bulletin()
+    assert b"Rampdoor high scores" in sample.bulletin()
 
 
 def test_being_told_to_stop_leaves_no_draft_behind(rampdoor, sample, tmp_path, monkeypatch):

@@ -216,3 +216,19 @@ def test_the_text_bulletin_stands_in_for_an_ansi_one_that_is_off(entries, rampdo
     assert "scores.txt" in entries("mystic").out
     (data / "rampdoor.toml").write_text("bulletin_ans = ''\nbulletin_txt = ''")
     assert "turns off both" in rampdoor("setup", "wwiv", "--data", data).refusal
+
+
+@pytest.mark.parametrize(
+    ("host", "words"),
+    [
+        ("synchronet", "event = EVENT_LOGON cmd = ?printfile {} P_NOATCODES"),
+        ("enigma", 'art: "{}" next: fullLoginSequenceLastCallers'),
+        ("mystic", "ln -s {} logon1.ans"),
+        ("wwiv", "ln -s {} gfiles/logon.ans"),
+    ],
+)
+def test_each_host_gets_a_logon_entry_unless_top_is_off(entries, root, host, words):
+    top = root / "bulletins" / "top.ans"
+    assert words.format(top) in " ".join(entries(host, data=root).out.split()) and top.is_file()
+    (root / "rampdoor.toml").write_text("bulletin_top = ''")
+    assert "logon" not in entries(host, data=root).out.lower()

@@ -14,9 +14,9 @@ def test_the_menu(board):
 
        ▐T▌ Today's challenge    ▐H▌ High scores          ▐?▌ How to play
        ▐P▌ Practice             ▐F▌ Hall of fame         ▐Y▌ Your record
-       ▐O▌ Options
-       Today's daily: Dice Rollers open, Rampcube open. Streak: 0 days.
+       ▐N▌ News                 ▐W▌ Who is on            ▐O▌ Options
 
+       Today's daily: Dice Rollers open, Rampcube open. Streak: 0 days.
                 Press a key to choose  S sound is off  Q leave
  Tester                            Rampdoor                   Time left 60 min"""
     shows(board.at_menu(seconds=3600), rows, top=14)

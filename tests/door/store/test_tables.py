@@ -4,7 +4,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from door.bulletins.layout import read_bulletin
+from door.bulletins.sections import SECTIONS, read_sections
+from door.news.events import recent_events
 from door.store import accounts, attempts, bests, careers, games, players, tables
 from games.catalogue import DICE
 from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, member, noon, snapshot
@@ -49,7 +50,7 @@ def test_a_day_has_as_many_winners_as_share_the_first_place(sample):
         sample.finish(player, score, YESTERDAY, daily=True)
     sample.publish()
     winners = sample.bulletin().decode().split("Yesterday's winner")[1]
-    assert "1. Ann" in winners and "1. Bob" in winners and "Cy" not in winners.split("Rampcube")[0]
+    assert "1. Ann" in winners and "1. Bob" in winners and "Cy" not in winners.split("streaks")[0]
 
 
 def test_no_points_take_no_place(sample):
@@ -163,7 +164,15 @@ def _finish(db):
         games.write(db, ANN, 1, snapshot(f"last {daily}", 5, daily=daily, finished=noon(TODAY)))
 
 
-@pytest.mark.parametrize("work", [_launch, _finish, lambda db: read_bulletin(db, TODAY, 10)])
+@pytest.mark.parametrize(
+    "work",
+    [
+        _launch,
+        _finish,
+        lambda db: read_sections(db, SECTIONS, TODAY, 10),
+        lambda db: recent_events(db, TODAY),
+    ],
+)
 def test_the_work_does_not_grow_with_the_store(sample, work):
     def steps_after_adding(db, numbers):
         for n in numbers:
