@@ -101,19 +101,22 @@ class StoreWorker:
             self._batches.put((dict(self._queue), lock_wait))
 
     def _work(self) -> None:
-        """This is the only method that runs on the store's thread."""
+        """This and `_run_batch` are the only methods that run on the store's thread."""
         while work := self._batches.get():
-            batch, lock_wait = work
-            self._store.wait_for_locks(lock_wait)
-            result = run_batch(self._store, [queued.job for queued in batch.values()])
-            try:
-                if result.tables_changed:
-                    self._after_writes()
-            except Exception:
-                log.exception("The work after a write crashed")
-            with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
-                self._loop.call_soon_threadsafe(self._finish_batch, batch, result.outcomes)
+            self._run_batch(*work)
+            del work  # Otherwise the last batch would keep its calls in memory until the next.
         self._store.close()
+
+    def _run_batch(self, batch: _Batch, lock_wait: float) -> None:
+        self._store.wait_for_locks(lock_wait)
+        result = run_batch(self._store, [queued.job for queued in batch.values()])
+        try:
+            if result.tables_changed:
+                self._after_writes()
+        except Exception:
+            log.exception("The work after a write crashed")
+        with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
+            self._loop.call_soon_threadsafe(self._finish_batch, batch, result.outcomes)
 
     def _finish_batch(self, batch: _Batch, outcomes: dict[Job[Any], Outcome]) -> None:
         self.busy, retrying = False, []

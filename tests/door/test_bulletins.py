@@ -45,6 +45,10 @@ EXPECTED = """\
 === Dice Rollers - Yesterday's winner, 2026-03-13  Pts  Cleared        Date ===
      1. Bob ..............................         120        0  2026-03-13
 
+=== Daily standing - March 2026                 Points  Dailies        Wins ===
+     1. Ann ..................................      17        2           1
+     2. Bob ..................................      10        1           1
+
 === Daily streaks, 2026-03-14                                 Days in a row ===
      1. Ann                                                               2
      2. Bob                                                               1

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 from ansi_art.canvas import HEIGHT, WIDTH, cells
@@ -146,6 +147,7 @@ def race_screens(board):
     yield "race-over", caller.type("\r").play_dice()
     yield "race-rampcube", caller.type("\r" + RIGHT + "g\r").wait(19_000).type("j").wait(19_000)
     caller.type("qy").hang_up()
+    yield "news", board.at_menu("Reader").type("n")
     yield "race-told", (caller := board.at_menu("Sampler"))
     yield "rivals", caller.type("\r\ry" + RIGHT)
 
@@ -185,6 +187,11 @@ def screens(board):
     )
 
 
+def next_month(board):
+    board.time += 31 * DAY
+    yield "hall-of-fame-filled", board.at_menu("Reader").type("f")
+
+
 def render(ans, png):
     source = png.with_suffix(".ans")
     source.write_bytes(ans)
@@ -201,7 +208,7 @@ def main():
     with tempfile.TemporaryDirectory() as data:
         board = Board(Path(data))
         fill_the_tables(board)
-        for name, caller in screens(board):
+        for name, caller in chain(screens(board), next_month(board)):
             render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
         render(board.bulletin("ans"), folder / "bulletin.png")
     for name in IN_THE_MANUAL:

@@ -22,7 +22,7 @@ __all__ = ["logging_put_back"]
 
 SEED = "firm 11"  # No slip comes in the first three steps of any climb.
 WHOLE_GAME = (UP * 3 + "r") * 3
-FOURTH = SUMMIT._replace(name="fourth", title="The Fourth Climb", key="F", designer="D" * 30)
+FOURTH = SUMMIT._replace(name="fourth", title="The Fourth Climb", key="U", designer="D" * 30)
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ def test_a_day_has_as_many_winners_as_share_the_first_place(sample):
         sample.finish(player, score, YESTERDAY, daily=True)
     sample.publish()
     winners = sample.bulletin().decode().split("Yesterday's winner")[1]
-    assert "1. Ann" in winners and "1. Bob" in winners and "Cy" not in winners.split("streaks")[0]
+    assert "1. Ann" in winners and "1. Bob" in winners and "Cy" not in winners.split("standing")[0]
 
 
 def test_no_points_take_no_place(sample):
