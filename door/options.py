@@ -13,6 +13,7 @@ class Options(NamedTuple):
     marks: bool = False
     plain: bool = False
     encoding: str = "auto"
+    watchers: bool = True  # Other callers may watch this player's games live.
 
 
 def read_options(stored: Mapping[str, Any]) -> Options:

@@ -148,6 +148,8 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
     ),
     "verify": ("verify:verify", "check that every score follows from its moves", []),
     "players": ("players:players", "list the players", [_json]),
+    "who": ("who:who", "list the callers who are on now", [_json]),
+    "kick": ("who:kick", "end a player's calls, and keep their game", [_player, _yes]),
     "rename": (
         "players:rename",
         "rename a player",

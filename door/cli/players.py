@@ -8,9 +8,11 @@ from datetime import date
 from ansi_art.glyphs import safe_text
 from door.cli.console import confirm, say, show_json_array, show_table
 from door.cli.store_access import change, change_in_steps, log_change, open_store
+from door.cli.who import end_calls
 from door.errors import RampdoorError
 from door.names import TELNET, clean_name
 from door.passwords import hash_password
+from door.session.endings import BANNED, DELETED
 from door.store import admin, listings
 from door.store.listings import PlayerListing
 from door.store.players import HELD
@@ -84,6 +86,7 @@ def ban(arguments: Namespace) -> None:
     confirm(arguments, f"Shut {player.name} out, and hide their scores?")
     change(folder, lambda db: admin.set_banned(db, player, True))
     log_change(f"ban {_described(player)}")
+    end_calls(folder, player.id, BANNED)
     say(f"Banned {player.name}. `rampdoor unban` undoes it.")
 
 
@@ -100,6 +103,7 @@ def delete(arguments: Namespace) -> None:
     player = admin.choose_player(folder.store, arguments.player)
     confirm(arguments, f"Delete {_described(player)} and all their scores? This cannot be undone.")
     log_change(f"delete-player {_described(player)}")
+    end_calls(folder, player.id, DELETED)
     change_in_steps(folder, lambda db: admin.delete_player_step(db, player))
     say(f"Deleted {player.name}.")
 

@@ -64,6 +64,7 @@ class GameRun:
             ghost = await daily_ghost(call, recorder.spec, self._snapshot.day)
         checkpoint = self._checkpoint if self._player else None
         self._screen = Play(call, recorder, self._ui, checkpoint, ghost)
+        call.activity.begin_game(recorder, self._ui.mode, self._snapshot.day)
         try:
             if resumed:
                 # A game that was killed in mid-play has no stop in its record yet.
@@ -82,6 +83,7 @@ class GameRun:
             raise
         finally:
             self._screen = None
+            call.activity.leave_game()
         if request in (Request.OVER, Request.QUIT):
             return await self._finish(show_final_position=request is Request.OVER)
         self._suspend(Stop.PLAYER)
@@ -186,6 +188,7 @@ class GameRun:
             return None
         except StoreError:
             why_unranked = NOT_STORED_YET
+        call.activity.show_result(self._recorder)
         if show_final_position:
             await FinalPosition(call, self._ui)
         return Result(self._recorder, self._ui, self._snapshot_now(), why_unranked)

@@ -68,6 +68,10 @@ async def _menu(call: Call, news: str) -> None:
             await hall_of_fame(call)
         elif choice == "n":
             await read_news(call)
+        elif choice == "w":
+            from door.flow.who_is_on import who_is_on
+
+            await who_is_on(call)
         elif choice == "y":
             await _own_record(call)
         elif choice == "?":

@@ -45,6 +45,8 @@ class Driver:
         )
         self.call.log_event = partial(runtime.call_log.event, info)
         self._beginning_is_logged = False
+        self.call.activity.audience = lambda: runtime.heartbeat.audience
+        self.call.activity.wake = self.receive
         self.session = Session(self.call, make_flow(self.call))
         self._began = self._loop.time()
         self._timer: Timer | None = None
@@ -52,6 +54,9 @@ class Driver:
         self._give_up_at: int | None = None  # This is set while the line is backed up.
         self._wake_is_queued = self._closed = False
         runtime.call_enders.add(self.end)
+        self._listed_as: str | None = None
+        if make_flow is whole_call:  # The sysop's own replay is not a call to be listed.
+            runtime.listed_calls[self] = None
 
     def receive(self, data: bytes = b"") -> None:
         """Every key and every frame goes through here. A crash ends this call and no other."""
@@ -63,6 +68,9 @@ class Driver:
                 self._send_frame()
                 self._submit_jobs()
                 self._set_timer()
+                if self.call.name != self._listed_as:
+                    self._listed_as = self.call.name
+                    self._runtime.beat_soon()
         except Exception:
             self._crash()
         if ending := self.session.ending:
@@ -159,6 +167,8 @@ class Driver:
     def _close(self, ending: Ending) -> None:
         self._closed = True
         self._runtime.call_enders.discard(self.end)
+        self._runtime.listed_calls.pop(self, None)
+        self.call.activity.wake = lambda: None  # A cycle would keep the call in memory.
         if self._timer:
             self._runtime.timers.cancel(self._timer)
         self._submit_jobs()

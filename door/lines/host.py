@@ -20,7 +20,7 @@ from door.lines.signals import on_signals
 from door.lines.telnet_parser import TelnetParser
 from door.session.call import Call
 from door.session.call_info import CallInfo
-from door.session.endings import HUNG_UP, STOPPED, Ending
+from door.session.endings import BY_SYSOP, HUNG_UP, STOPPED, Ending
 from door.session.session import Flow
 
 # A door must exit within a second of a hang-up or a signal, so the next three add up to less.
@@ -29,6 +29,7 @@ _RELAY_SECONDS = 0.05  # Some hosts stop relaying output the moment that the doo
 
 # After any other ending, the last bytes get this long to go, and the caller this long to read them.
 _DELIVERY_SECONDS, _READING_SECONDS = 10.0, 1.0
+_KICKED_READING_SECONDS = 0.6  # The node must be free within two seconds of the order.
 
 
 class HostLine:
@@ -134,7 +135,8 @@ async def run_host_call(
                 return_when="FIRST_COMPLETED",
             )
             if ending.linger:
-                await asyncio.wait([signalled], timeout=_READING_SECONDS)
+                seconds = _KICKED_READING_SECONDS if ending in BY_SYSOP else _READING_SECONDS
+                await asyncio.wait([signalled], timeout=seconds)
         await asyncio.wait([line.delivered], timeout=_LAST_BYTES_SECONDS)
         await asyncio.sleep(_RELAY_SECONDS)
     return ending

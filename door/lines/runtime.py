@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections.abc import Callable
 from datetime import date
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from door.data_folder import DataFolder
 from door.lines.call_log import CallLog
@@ -13,6 +14,13 @@ from door.session.endings import Ending
 from door.session.hourly_limits import HourlyLimits
 from door.store.job import Job, JobKind, Reply
 from door.store.worker import StoreWorker
+
+if TYPE_CHECKING:
+    from door.lines.heartbeat import Heartbeat, LiveCall
+
+# A resting process wakes less than once a second, and still obeys a kick well within two.
+_BEAT_SECONDS = 1.1
+_EARLY_BEAT_SECONDS = 0.25  # Somebody who has just come in is listed after this long.
 
 
 class Runtime:
@@ -28,6 +36,27 @@ class Runtime:
         # Only one password is checked at a time, so a crowd signing in cannot slow the players.
         self._computing = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
+        self.listed_calls: dict[LiveCall, None] = {}
+        self._beat_timer: asyncio.TimerHandle | None = None
+
+    @cached_property
+    def heartbeat(self) -> "Heartbeat":
+        # This is imported late because a door does not need it for its first screen.
+        from door.lines.heartbeat import Heartbeat
+
+        return Heartbeat(self.folder.path, self.unix_time, self.listed_calls)
+
+    def beat_soon(self) -> None:
+        when = self.loop.time() + _EARLY_BEAT_SECONDS
+        if self._beat_timer is None or when < self._beat_timer.when():
+            if self._beat_timer:
+                self._beat_timer.cancel()
+            self._beat_timer = self.loop.call_at(when, self._beat)
+
+    def _beat(self) -> None:
+        is_needed = self.listed_calls
+        self._beat_timer = self.loop.call_later(_BEAT_SECONDS, self._beat) if is_needed else None
+        self.heartbeat.beat()
 
     def _publish_bulletins(self) -> None:
         # This is imported late because a door does not need it for its first screen.
@@ -58,5 +87,9 @@ class Runtime:
         """End every call, and give the store this long to take their games."""
         for end in list(self.call_enders):
             end(ending)
+        if self._beat_timer:
+            self._beat_timer.cancel()
+        if "heartbeat" in vars(self):
+            self.heartbeat.close()
         self.call_log.summarise()
         await self.store_worker.close(seconds)

@@ -44,6 +44,8 @@ class OptionsScreen(Screen[bool]):
                 call.save_options(options._replace(plain=not options.plain))
             case "c" if self._has_password:
                 self.close(True)
+            case "w":
+                call.save_options(options._replace(watchers=not options.watchers))
             case leave if leave in LEAVE_KEYS:
                 self.close(False)
 
@@ -54,18 +56,20 @@ class OptionsScreen(Screen[bool]):
         plain, encoding = _on_or_off(terminal.display.plain), terminal.display.encoding.upper()
         if terminal.options.encoding == "auto":
             encoding += " (auto)"
+        watchers = _on_or_off(terminal.options.watchers)
         return [
             ("S", "Sound", sound, "Music on SyncTERM, and a bell elsewhere"),
             ("M", "Colour marks", marks, "A glyph for each colour; always on in ASCII"),
             ("E", "Character set", encoding, "Change it if the pictures look scrambled"),
             ("P", "Plain text", plain, "Lines and no pictures, for screen readers"),
+            ("W", "Watchers", watchers, "Other callers may watch you play, live"),
         ]
 
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("options")
-        panel(canvas, 7, 6, 65, 15)
+        panel(canvas, 7, 5, 65, 17)
         for index, (key, label, value, about) in enumerate(self._rows()):
-            y = 7 + 3 * index
+            y = 6 + 3 * index
             canvas.put(11, y, keycap(key, BLUE) + cells(f" {label}", WHITE))
             canvas.right(67, y, cells(value, LIGHT_CYAN if value == "off" else LIGHT_GREEN))
             canvas.text(15, y + 1, about, CYAN)
@@ -73,7 +77,7 @@ class OptionsScreen(Screen[bool]):
             spec.ui_class.colour_key(self.call.terminal.draw_options) for spec in GAMES.values()
         )
         for place, sample in enumerate(next(filter(None, keys), [])):
-            canvas.put(11 + 12 * place, 19, sample)
+            canvas.put(11 + 12 * place, 20, sample)
         kept = "Kept for your next call" if self.call.player else "For this call only"
         password = "[C] change password  " if self._has_password else ""
         key_line(canvas, f"{kept}  {password}[Enter] done")

@@ -7,6 +7,7 @@ from typing import Final, TypeVar
 from ansi_art.gallery import Gallery
 from door.log import LogEvent
 from door.options import Options
+from door.presence.activity import Activity
 from door.session.call_info import CallInfo
 from door.session.clock import CallClock
 from door.session.endings import BANNED, DELETED, EndCall, Ending
@@ -60,6 +61,7 @@ class Call:
         self.clock: Final = CallClock(began)
         self.jobs: Final = Jobs()
         self.history: Final = GameHistory()
+        self.activity: Final = Activity()
         self.terminal: Final = Terminal(
             gallery,
             ansi=info.ansi,

@@ -28,4 +28,7 @@ FLOODED = Ending("too much input", "Too much input, too fast. Goodbye.", by_call
 STALLED = Ending("not reading", by_caller=True)
 BANNED = Ending("banned", "The sysop has closed this door to you.", linger=True)
 DELETED = Ending("deleted", "The sysop has deleted your player. Please call again.", linger=True)
+KICKED = Ending("kicked", "The sysop has ended your call.", linger=True)
 GUESSING = Ending("wrong passwords", "Too many wrong passwords. Please try again later.")
+
+BY_SYSOP = (KICKED, BANNED, DELETED)

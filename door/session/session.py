@@ -11,7 +11,7 @@ from typing import Any
 from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
 from door.session import overlays
 from door.session.call import Call
-from door.session.endings import LEFT, EndCall, Ending
+from door.session.endings import BANNED, DELETED, LEFT, EndCall, Ending
 from door.session.screen import Screen, Sleep
 from door.store.job import Job
 from door.terminal.keys import CursorReport, KeyDecoder, SyncTermReport
@@ -196,6 +196,8 @@ class Session:
         if self.screen:
             self._last_screen, self._last_lines = self.screen, self.screen.describe()
         *lines, prompt = self._last_lines
+        if watchers := self.call.activity.watchers:
+            lines.append(f"{watchers} watching.")
         return self.call.terminal.display.print(self._last_screen, [*lines, alert, prompt])
 
     def _draw(self, alert: str) -> Canvas:
@@ -204,9 +206,9 @@ class Session:
             return overlays.too_small(display.columns, display.rows)
         if self.screen:
             self._last_screen, self._last_canvas = self.screen, self.screen.draw()
-        status = overlays.status_line(
-            call.name, call.settings.board_name, call.limits.minutes_left, alert
-        )
+        watchers = call.activity.watchers
+        middle = f"{watchers} watching" if watchers else call.settings.board_name
+        status = overlays.status_line(call.name, middle, call.limits.minutes_left, alert)
         rows = self._last_canvas.rows
         if display.rows >= HEIGHT:
             rows[-1] = status
@@ -238,7 +240,7 @@ class Session:
         if not (self.ending and self.ending.told):
             return self._unsent + display.leave()
         words = [self.ending.told]
-        if call.history.left_suspended:
+        if call.history.left_suspended and self.ending not in (BANNED, DELETED):
             words.append("Your game will be waiting for you.")
         if display.plain or display.too_small:
             return self._unsent + display.print(None, words) + display.leave()

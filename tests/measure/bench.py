@@ -11,6 +11,7 @@ from tests.measure.bench_bytes import against_curses, level_one, slow_line
 from tests.measure.bench_crowd import crowd
 from tests.measure.bench_large import million_games
 from tests.measure.bench_live import at_rest, big_store, key_to_frame, launch
+from tests.measure.bench_watching import door_at_rest, watcher_lag, watchers
 from tests.measure.system import Report
 
 PARTS = (
@@ -21,6 +22,9 @@ PARTS = (
     launch,
     crowd,
     at_rest,
+    door_at_rest,
+    watchers,
+    watcher_lag,
     big_store,
     million_games,
 )

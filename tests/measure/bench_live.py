@@ -131,9 +131,9 @@ def at_rest(report, folder):
     wakes = status(server.process.pid, "voluntary_ctxt_switches") - before
     server.close()
     report.row(
-        "Wake-ups in 20 s within a minute",
-        wakes,
-        0,
+        "Wake-ups a second, for a whole server at rest",
+        wakes / 20,
+        1,
         "",
         f"{len(clients)} callers, at the menu or paused",
     )

@@ -1,0 +1,50 @@
+"""Seeing who is on, and watching one of them play."""
+
+from door.presence.listing import Listing
+from door.screens.page import message_page
+from door.screens.watching import Watching
+from door.screens.who_is_on import WhoIsOn
+from door.session.call import Call
+from door.store import attempts, players
+from door.store.database import Database
+from door.store.players import PlayerRef
+from games.protocol import Mode
+
+_NO_PEEKING = (
+    "No peeking!",
+    "",
+    "This deal is still in play. Play it to its end, and you may watch.",
+)
+_OWN_GAME = ("That is your own game, on another call.", "You cannot watch it from here.")
+
+
+async def who_is_on(call: Call) -> None:
+    screen = WhoIsOn(call)
+    while listing := await screen.refresh():
+        refusal = await call.or_else(call.jobs.read(_why_not_watch, call.player, listing), None)
+        if refusal:
+            await message_page(call, *refusal)
+        elif refusal is not None:
+            await _watch(call, listing)
+
+
+def _why_not_watch(db: Database, viewer: PlayerRef | None, listing: Listing) -> tuple[str, ...]:
+    viewer_id = players.find(db, viewer) if viewer else None
+    if viewer_id and listing.player and players.find(db, listing.player) == viewer_id:
+        return _OWN_GAME
+    # A daily that can be watched live is still in play, whichever day it belongs to.
+    is_daily = listing.mode == Mode.DAILY
+    if is_daily and not attempts.is_completed(db, viewer_id, listing.game, listing.day):
+        return _NO_PEEKING
+    return ()
+
+
+async def _watch(call: Call, listing: Listing) -> None:
+    activity, audience = call.activity, call.activity.audience()
+    feed = audience.join(listing, activity.wake)
+    activity.watching = listing.name
+    try:
+        await Watching(call, feed)
+    finally:
+        activity.watching = ""
+        audience.leave(feed, activity.wake)
