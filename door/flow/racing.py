@@ -21,10 +21,10 @@ from games.words import counted
 
 
 async def watch_or_race(call: Call, score: Score) -> None:
-    await (_race(call, score) if isinstance(score, ChosenToRace) else watch(call, score))
+    await (race(call, score) if isinstance(score, ChosenToRace) else watch(call, score))
 
 
-async def _race(call: Call, rival: Score) -> None:
+async def race(call: Call, rival: Score) -> None:
     spec = GAMES[rival.game]
     if not await ensure_playable(call, spec) or not (record := await open_record(call, rival)):
         return
@@ -60,7 +60,7 @@ async def tell_of_races(call: Call) -> None:
             call, "banner", _told(challenge), f"{offer}[Enter] go on", "gq" if offer else "q"
         )
         if await page == "g" and challenge.best:
-            await _race(call, challenge.best)
+            await race(call, challenge.best)
 
 
 def _told(challenge: Challenge) -> list[str]:

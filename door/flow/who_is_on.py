@@ -1,19 +1,21 @@
-"""Seeing who is on, and watching one of them play."""
+"""Seeing who is on, and watching or racing one of them."""
 
+from door.flow.racing import race
 from door.presence.listing import Listing
 from door.screens.page import message_page
 from door.screens.watching import Watching
-from door.screens.who_is_on import WhoIsOn
+from door.screens.who_is_on import CallerToRace, WhoIsOn
 from door.session.call import Call
-from door.store import attempts, players
+from door.store import attempts, players, races
 from door.store.database import Database
 from door.store.players import PlayerRef
+from games.catalogue import GAMES
 from games.protocol import Mode
 
 _NO_PEEKING = (
     "No peeking!",
     "",
-    "This deal is still in play. Play it to its end, and you may watch.",
+    "This deal is still in play. Only those who played it to its end may watch.",
 )
 _OWN_GAME = ("That is your own game, on another call.", "You cannot watch it from here.")
 
@@ -21,11 +23,18 @@ _OWN_GAME = ("That is your own game, on another call.", "You cannot watch it fro
 async def who_is_on(call: Call) -> None:
     screen = WhoIsOn(call)
     while listing := await screen.refresh():
-        refusal = await call.or_else(call.jobs.read(_why_not_watch, call.player, listing), None)
-        if refusal:
-            await message_page(call, *refusal)
-        elif refusal is not None:
-            await _watch(call, listing)
+        await (_race_best if isinstance(listing, CallerToRace) else _watch)(call, listing)
+
+
+async def _race_best(call: Call, listing: Listing) -> None:
+    """The ghost is their best at the game that they are playing, or else at any game."""
+    games = [listing.game] if listing.game in GAMES else list(GAMES)
+    for game in games:
+        if listing.player:
+            reading = call.jobs.read(races.best_of, listing.player, game)
+            if best := await call.or_else(reading, None):
+                return await race(call, best)
+    call.tell(f"{listing.name} has no finished game to race yet.")
 
 
 def _why_not_watch(db: Database, viewer: PlayerRef | None, listing: Listing) -> tuple[str, ...]:
@@ -40,6 +49,11 @@ def _why_not_watch(db: Database, viewer: PlayerRef | None, listing: Listing) -> 
 
 
 async def _watch(call: Call, listing: Listing) -> None:
+    refusal = await call.or_else(call.jobs.read(_why_not_watch, call.player, listing), None)
+    if refusal:
+        await message_page(call, *refusal)
+    if refusal or refusal is None:
+        return
     activity, audience = call.activity, call.activity.audience()
     feed = audience.join(listing, activity.wake)
     activity.watching = listing.name

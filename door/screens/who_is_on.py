@@ -17,8 +17,12 @@ _STEPS = {"up": -1, "-": -1, "down": 1, "+": 1, "left": -_ROWS, "right": _ROWS}
 _ALONE = "You have the door to yourself just now."
 
 
+class CallerToRace(Listing):
+    """A caller who was chosen with G. Any other was chosen with W, to be watched."""
+
+
 class WhoIsOn(Screen[Listing | None]):
-    """Closes with a caller to watch, or with None."""
+    """Closes with a caller to watch or race, or with None."""
 
     def __init__(self, call: Call) -> None:
         super().__init__(call)
@@ -60,6 +64,8 @@ class WhoIsOn(Screen[Listing | None]):
             self._index = max(0, min(self._index + _STEPS[key], len(self._callers) - 1))
         elif key == "r":
             self.refresh()
+        elif key == "g" and (picked := self._picked):
+            self.close(CallerToRace(*picked))
         elif key == "w" and (picked := self._picked):
             if picked.feed:
                 self.close(picked)
@@ -107,5 +113,5 @@ class WhoIsOn(Screen[Listing | None]):
         if len(self._callers) <= 1:
             lines.append(_ALONE)
         elif picked := self._picked:
-            lines.append(f"W watches {picked.name}. + or - picks another.")
+            lines.append(f"W watches and G races {picked.name}. + or - picks another.")
         return [*lines, "R reads the list again. Enter when done."]

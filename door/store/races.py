@@ -97,7 +97,12 @@ def take_untold(db: Database, player: PlayerRef) -> list[Challenge]:
     ]
 
 
-def _best(db: Database, player_id: int, game: str) -> Score | None:
+def best_of(db: Database, player: PlayerRef, game: str) -> Score | None:
+    """A player's best ranked game, or failing that their best relaxed one."""
+    return _best(db, players.find(db, player), game)
+
+
+def _best(db: Database, player_id: int | None, game: str) -> Score | None:
     row = db.execute(
         f"""SELECT 0, {SCORE_COLUMNS} FROM bests b JOIN players p ON p.id = b.player
             JOIN games g ON g.id = b.game_id WHERE b.player = ? AND b.game = ?

@@ -3,6 +3,7 @@
 import os
 import select
 import time
+from contextlib import closing
 from statistics import median
 
 from tests.door.processes import Terminal
@@ -22,8 +23,12 @@ def _drain(poller, seconds):
     return sum(bool(os.read(descriptor, 65536)) for descriptor, _ in poller.poll(seconds))
 
 
-def watchers(report, folder, count=500, presses=400):
-    server = server_with_accounts(folder, count + 1)
+def watchers(report, folder, count=500, presses=300):
+    with closing(server_with_accounts(folder, count + 1)) as server:
+        _watchers(report, server, count, presses)
+
+
+def _watchers(report, server, count, presses):
     pid, cores = server.process.pid, os.sched_getaffinity(0)
     os.sched_setaffinity(0, cores - os.sched_getaffinity(pid) or cores)
     crowd = [signed_in(server, number, "", b"Practice") for number in range(1, count + 1)]
@@ -44,11 +49,10 @@ def watchers(report, folder, count=500, presses=400):
         pressed_at = time.perf_counter()
         player.send(_ARROWS[press % 2])
         while not CATCHER.search(data := player.read(5)):
-            assert data, "the game stopped"
+            assert data, f"key {press} did not move the catcher:\n{player.text}"
         waits.append(time.perf_counter() - pressed_at)
     seconds = time.perf_counter() - began
     load = (cpu_seconds(pid) - cpu) / seconds
-    server.close()
     os.sched_setaffinity(0, cores)
     for client in (player, *crowd):
         client.close()

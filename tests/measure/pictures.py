@@ -15,6 +15,7 @@ from ansi_art.export import to_ans
 from games.rampcube.rules import Phase
 from games.record import STOPS_ALLOWED
 from tests.door.calls import COUNT_MS, DAY, DOWN, RIGHT, Board, Emulator, keys_for, timed_moves
+from tests.door.session.setups import pass_time
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 ROOT = Path(__file__).parents[2]
@@ -187,6 +188,19 @@ def screens(board):
     )
 
 
+def live_screens(board):
+    for caller in board.callers:
+        caller.exit()
+    player = board.playing("rampcube", "Simulated casual 2")
+    board.playing("dice", "Simulated expert 3")
+    pass_time(board, 9000)
+    yield "who-is-on", (watcher := board.at_menu("Reader").type("w"))
+    watcher.type("w")
+    pass_time(board, 3000)
+    yield "watching", watcher
+    yield "watched", player
+
+
 def next_month(board):
     board.time += 31 * DAY
     yield "hall-of-fame-filled", board.at_menu("Reader").type("f")
@@ -208,7 +222,7 @@ def main():
     with tempfile.TemporaryDirectory() as data:
         board = Board(Path(data))
         fill_the_tables(board)
-        for name, caller in chain(screens(board), next_month(board)):
+        for name, caller in chain(screens(board), live_screens(board), next_month(board)):
             render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
         render(board.bulletin("ans"), folder / "bulletin.png")
     for name in IN_THE_MANUAL:

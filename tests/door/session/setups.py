@@ -54,3 +54,13 @@ def post_score(board, name, game, score):
     )
     with board.data.store.transaction(write=True) as db:
         games.write(db, caller.player, caller.number, snapshot)
+
+
+def pass_time(board, milliseconds, *, frozen=()):
+    """Every process's clock moves on together."""
+    for _ in range(milliseconds // 50):
+        end = board.time + 0.05
+        for caller in board.callers:
+            if caller not in frozen:
+                caller.wait(max(0, round((end - caller._began) * 1000) - caller.now))
+        board.time = end

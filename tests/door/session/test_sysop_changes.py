@@ -70,5 +70,5 @@ def test_options_that_this_release_does_not_know_are_ignored_and_kept(board, sto
     board.at_menu()
     board.sql("UPDATE players SET options = json_set(?, '$.later', 7)", stored)
     caller = board.at_menu().type("oe")
-    assert caller.call.terminal.options == (False, True, False, "cp437")
+    assert caller.call.terminal.options == (False, True, False, "cp437", True)
     assert board.sql("SELECT json_extract(options, '$.later') FROM players") == [(7,)]

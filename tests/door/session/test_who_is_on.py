@@ -15,21 +15,11 @@ from door.store import spool_format
 from games.protocol import Mode
 from games.record import Record, Stop
 from tests.door.calls import COUNT_MS, DAY, Emulator, keys_for, timed_moves
-from tests.door.session.setups import score_a_point, seed_rolling
+from tests.door.session.setups import pass_time, score_a_point, seed_rolling
 from tests.door.store.fixtures import logging_put_back
 from tests.measure.players import PLAYERS, play_rampcube
 
 __all__ = ["logging_put_back"]
-
-
-def pass_time(board, milliseconds, *, frozen=()):
-    """Every process's clock moves on together."""
-    for _ in range(milliseconds // 50):
-        end = board.time + 0.05
-        for caller in board.callers:
-            if caller not in frozen:
-                caller.wait(max(0, round((end - caller._began) * 1000) - caller.now))
-        board.time = end
 
 
 def watching(board, name="Watcher", **more):
@@ -318,3 +308,16 @@ def test_the_files_are_shared_with_the_folders_group_and_nobody_else(board):
     watching(board)
     assert {path.suffix for path in files(board)} == {".calls", ".watch", ".feed"}
     assert {stat.S_IMODE(path.stat().st_mode) for path in files(board)} == {0o660}
+
+
+def test_g_races_the_best_game_of_whoever_is_picked(board):
+    player = board.playing("dice", seed=seed_rolling(9))
+    pass_time(board, 1200)
+    rival = board.at_menu("Rival").type("wg")
+    assert "Tester has no finished game to race yet." in rival.text
+    player.type(" 9\rqy")
+    assert "Race the ghost of Tester: 90 points." in rival.type("g").text
+    rival.type("\r")
+    pass_time(board, 1200)
+    assert "Playing Dice Rollers race" in player.type("\rw").text
+    assert "not open to watchers" in player.type("w").text
