@@ -12,7 +12,7 @@ from ansi_art.glyphs import transcode
 from door.bulletins import layout
 from door.bulletins.sections import Line
 from door.bulletins.web_page import web_page
-from door.data_folder import DataFolder
+from door.data_folder import DataFolder, file_stamp
 from door.errors import RampdoorError
 from door.files import Access, create_folder, replacing
 from door.log import log
@@ -73,7 +73,9 @@ def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Pat
         if not errors:
             db.execute("UPDATE meta SET value = ? WHERE key = 'published'", (edition,))
         now = time.time()
-        outbox.follow_setting(db, bool(settings.news_command), now)
+        # A node that read its settings before they were last changed must not undo the change.
+        if folder.settings_stamp == file_stamp(folder.settings_path):
+            outbox.follow_setting(db, bool(settings.news_command), now)
         needs_sender = outbox.lease_if_needed(db, today, now, settings.news_command_seconds)
     if needs_sender:
         # This is imported late because most boards have no news command.

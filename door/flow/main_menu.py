@@ -127,4 +127,5 @@ async def _require_player(call: Call, feature: str) -> PlayerRef | None:
         if choice in (ENTER, "y"):
             await sign_in(call)
             await arrive(call, chose_display=call.terminal.options.plain)
+            await tell_of_races(call)
     return call.player

@@ -52,9 +52,9 @@ async def tell_of_races(call: Call) -> None:
         return
     challenges: list[Challenge] = []
     with suppress(StoreError):
-        if await call.jobs.with_options(timeout=0).read(races.has_untold, call.player):
-            challenges = await call.or_else(call.jobs.write(races.take_untold, call.player), [])
+        challenges = await call.jobs.with_options(timeout=0).read(races.untold, call.player)
     for challenge in challenges:
+        call.jobs.write(races.mark_told, challenge)
         offer = "[G] race their best  " if challenge.best else ""
         page = Page(
             call, "banner", _told(challenge), f"{offer}[Enter] go on", "gq" if offer else "q"

@@ -14,7 +14,7 @@ from games.words import counted, listed_within
 
 DAILY, RACE, ANNOUNCEMENT = "daily", "race", "announcement"
 DAYS = 7  # Today counts as one of them.
-_MAX_RACES = 60
+_MAX_RACES, _RACES_READ = 60, 1000
 _WINNERS_WIDTH = 70
 
 
@@ -151,14 +151,20 @@ def _daily_winners(db: Database, today: str) -> Iterator[Event]:
 
 
 def _races(db: Database, since: float) -> Iterator[Event]:
+    """Of a day's races by one player against another, only the first with each outcome is told."""
     name = f"(SELECT {MARK} || p.name FROM players p WHERE p.id = {{}} AND NOT p.banned)"
+    # With min(), SQLite takes the other columns from the earliest race of each group.
     rows = db.execute(
-        f"""SELECT id, finished, {name.format("challenger")}, {name.format("owner")}, game, score,
-            ghost_score FROM races WHERE finished >= ?
-            ORDER BY finished DESC LIMIT ?""",
-        (since, _MAX_RACES),
+        f"""SELECT printf('%d-%d-%s-%s-%d', challenger, owner, game,
+                date(finished, 'unixepoch', 'localtime'),
+                (score >= ghost_score) + (score > ghost_score)) AS story,
+            min(finished), {name.format("challenger")}, {name.format("owner")}, game, score,
+            ghost_score
+            FROM (SELECT * FROM races WHERE finished >= ? ORDER BY finished DESC LIMIT ?)
+            GROUP BY story ORDER BY 2 DESC LIMIT ?""",
+        (since, _RACES_READ, _MAX_RACES),
     )
-    for race_id, time, challenger, owner, game, score, ghost_score in rows:
+    for story, time, challenger, owner, game, score, ghost_score in rows:
         if challenger is None or owner is None or game not in GAMES:
             continue
         ghost = f"the ghost of {owner}"
@@ -169,8 +175,7 @@ def _races(db: Database, since: float) -> Iterator[Event]:
         else:
             headline = f"{challenger} and {ghost} finish in a dead heat!"
         detail = f"The race at {GAMES[game].title} ended {score} to {ghost_score}."
-        # The number of a deleted race may be given out again, so the time is part of the id.
-        event_id = f"{RACE}-{race_id}-{int(time)}"
+        event_id = f"{RACE}-{story}"
         yield Event(event_id, RACE, time, headline, detail, (challenger, owner), game, score)
 
 

@@ -59,7 +59,7 @@ def _prize_row(title: str, names: list[str], points: int, *, picked: bool) -> by
         (f"{shown} ", YELLOW),
         ("·" * (_NAMES_WIDTH - len(shown)), DARK_GREY),
         (f"{points:>6}", WHITE),
-        (" points ", WHITE if picked else GREY),
+        (" point  " if points == 1 else " points ", WHITE if picked else GREY),
     )
     background = MAGENTA if picked else BLACK
     return cells(" ") + b"".join(cells(text, colour, background) for text, colour in parts)

@@ -11,7 +11,7 @@ from games.catalogue import GAMES
 
 RACES_KEPT = 100  # Of one player's races against another, only this many of the newest are kept.
 _RIVALS_LISTED = 200
-_RIVALS_TOLD = 3
+_CHALLENGES_A_CALL = 5
 
 
 class Rival(NamedTuple):
@@ -24,6 +24,7 @@ class Rival(NamedTuple):
 class Challenge(NamedTuple):
     """The newest race by one player against another's ghosts in one game."""
 
+    race_id: int
     name: str
     game: str
     score: int
@@ -73,28 +74,29 @@ def rivals(db: Database, player: PlayerRef) -> list[Rival]:
     return [Rival(*row) for row in rows]
 
 
-def has_untold(db: Database, player: PlayerRef) -> bool:
-    query = "SELECT 1 FROM races WHERE owner = ? AND told = 0"
-    return bool(db.execute(query, (players.find(db, player),)).fetchone())
-
-
-def take_untold(db: Database, player: PlayerRef) -> list[Challenge]:
-    """Only the newest few are given. The rest show in the player's wins and losses."""
-    player_id = players.find(db, player)
+def untold(db: Database, player: PlayerRef) -> list[Challenge]:
+    """Only the newest few are given. The rest wait for later calls."""
     # With max(), SQLite takes the other columns from the newest race of each group.
     rows = db.execute(
         f"""SELECT max(r.id), p.id, {MARK} || p.name, game, score, ghost_score, count(*) - 1
             FROM races r CROSS JOIN players p ON p.id = challenger
             WHERE owner = ? AND told = 0 AND NOT p.banned
-            GROUP BY challenger, game ORDER BY 1 DESC LIMIT {_RIVALS_TOLD}""",
-        (player_id,),
+            GROUP BY challenger, game ORDER BY 1 DESC LIMIT {_CHALLENGES_A_CALL}""",
+        (players.find(db, player),),
     ).fetchall()
-    db.execute("UPDATE races SET told = 1 WHERE owner = ? AND told = 0", (player_id,))
     return [
-        Challenge(name, game, score, ghost_score, earlier, _best(db, challenger, game))
-        for _, challenger, name, game, score, ghost_score, earlier in rows
+        Challenge(race_id, name, game, score, ghost_score, earlier, _best(db, challenger, game))
+        for race_id, challenger, name, game, score, ghost_score, earlier in rows
         if game in GAMES
     ]
+
+
+def mark_told(db: Database, challenge: Challenge) -> None:
+    db.execute(
+        """UPDATE races SET told = 1 WHERE id <= :id AND (challenger, owner, game) =
+           (SELECT challenger, owner, game FROM races WHERE id = :id)""",
+        {"id": challenge.race_id},
+    )
 
 
 def best_of(db: Database, player: PlayerRef, game: str) -> Score | None:

@@ -191,7 +191,7 @@ def screens(board):
 def live_screens(board):
     for caller in board.callers:
         caller.exit()
-    player = board.playing("rampcube", "Simulated casual 2")
+    player = board.playing("rampcube", "Simulated casual 2").type("d")
     board.playing("dice", "Simulated expert 3")
     pass_time(board, 9000)
     yield "who-is-on", (watcher := board.at_menu("Reader").type("w"))

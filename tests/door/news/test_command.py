@@ -69,6 +69,13 @@ def test_each_event_is_given_once_in_order_by_one_sender(sample, started):
     assert len(started) == 2
 
 
+def test_a_node_that_began_before_it_was_switched_on_does_not_switch_it_off(sample, started):
+    sample.data.settings = sample.data.settings._replace(news_command="")
+    sample.data.settings_stamp = None
+    sample.finish(ANN, 100), sample.publish()
+    assert len(started) == 1
+
+
 def test_what_happened_while_it_was_off_is_never_given(sample, started, monkeypatch):
     sample.configure(news_command=""), sample.publish()
     sample.finish(ANN, 100), sample.publish()

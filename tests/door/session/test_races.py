@@ -69,6 +69,18 @@ def test_the_owner_may_race_the_challengers_best_and_both_records_keep_count(boa
     assert "Rival 2 1 0" in words(board.at_menu().type("\ry" + RIGHT))
 
 
+def test_a_result_that_was_not_shown_waits_for_the_next_call(board, rival):
+    race(board, "", "One"), race(board, "", "Two")
+    assert "Two raced your ghost" in board.at_menu("Rival").text
+    assert "One raced your ghost" in board.at_menu("Rival").text
+
+
+def test_racing_again_and_again_is_news_once_for_each_outcome(board, rival):
+    race(board, "").type("aqy" * 5 + "a 9\r 7\rqy")
+    text = board.at_menu("Reader").type("n").text
+    assert text.count("cannot catch") == text.count("outruns") == 1
+
+
 def test_a_guests_race_and_a_race_against_yourself_leave_no_result(board, rival):
     for name in (None, "Rival"):
         assert "You lose" in race(board, "", name).text

@@ -14,7 +14,7 @@ from door.presence import broadcast
 from door.store import spool_format
 from games.protocol import Mode
 from games.record import Record, Stop
-from tests.door.calls import COUNT_MS, DAY, Emulator, keys_for, timed_moves
+from tests.door.calls import COUNT_MS, DAY, DOWN, Emulator, keys_for, timed_moves
 from tests.door.session.setups import pass_time, score_a_point, seed_rolling
 from tests.door.store.fixtures import logging_put_back
 from tests.measure.players import PLAYERS, play_rampcube
@@ -320,4 +320,4 @@ def test_g_races_the_best_game_of_whoever_is_picked(board):
     rival.type("\r")
     pass_time(board, 1200)
     assert "Playing Dice Rollers race" in player.type("\rw").text
-    assert "not open to watchers" in player.type("w").text
+    assert "not open to watchers" in player.type(DOWN + "w").text

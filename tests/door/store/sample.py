@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import count
 
 from door.bulletins.publish import publish
-from door.data_folder import DataFolder
+from door.data_folder import DataFolder, file_stamp
 from door.names import BBS, TELNET, identify
 from door.store import accounts, games, tables
 from door.store.games import Snapshot
@@ -70,7 +70,9 @@ class SampleStore:
         return [(score.name, score.score) for score in found.scores]
 
     def configure(self, **settings):
+        """As if these had just been read from the settings file."""
         self.data.settings = self.data.settings._replace(**settings)
+        self.data.settings_stamp = file_stamp(self.data.settings_path)
 
     def publish(self, today=TODAY):
         return publish(self.data, today)
