@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from door.store import spool_format
 from door.store.database import Database, StoreError
 from door.store.job import Job, JobKind, JobOptions
 
@@ -27,6 +26,8 @@ class JobStarter:
 
     def keep(self, function: StoreFunction[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Job[T]:
         """A write that must not be lost. It is retried, and spooled if the process exits first."""
+        from door.store import spool_format  # A door does not need this for its first screen.
+
         if not spool_format.can_hold(function):
             raise TypeError(f"{function!r} cannot be kept: list it in door/store/spool_format.py")
         return self._start(JobKind.KEEP, function, args, kwargs)

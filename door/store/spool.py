@@ -3,18 +3,20 @@
 import hashlib
 import os
 import time
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from door.files import Access, create_folder, read_small_file, replacing
 from door.log import log
-from door.store import spool_format
 from door.store.database import Database, QueryFailed, Store, StoreError
 from door.store.job import Job
 from door.store.refusals import WriteRefused
 
 _MAX_FILE_BYTES = 32 * 1024 * 1024
+
+_Decoder = Callable[[bytes], tuple[Callable[..., object], list[object]]]
 
 
 def folder_of(store: Store) -> Path:
@@ -23,6 +25,8 @@ def folder_of(store: Store) -> Path:
 
 def leave(store: Store, jobs: list[Job[Any]]) -> None:
     """The files' names keep the writes in order, since initials must follow their game."""
+    from door.store import spool_format  # A door does not need this for its first screen.
+
     stamp = f"{time.time_ns()}-{os.getpid()}"
     for place, job in enumerate(jobs):
         path, what = folder_of(store) / f"{stamp}-{place:06}.json", spool_format.describe(job)
@@ -67,8 +71,11 @@ def _warn_once(message: str) -> None:
 
 
 def _collect(store: Store, path: Path) -> bool:
+    # This is imported late for a door's first screen, and here so that failing is not damage.
+    from door.store.spool_format import decode
+
     try:
-        applied = _apply(store, path, read_small_file(path, _MAX_FILE_BYTES))
+        applied = _apply(store, path, read_small_file(path, _MAX_FILE_BYTES), decode)
     except (FileNotFoundError, PermissionError):
         raise
     except Exception as error:
@@ -84,13 +91,13 @@ def _collect(store: Store, path: Path) -> bool:
     return applied
 
 
-def _apply(store: Store, path: Path, content: bytes) -> bool:
+def _apply(store: Store, path: Path, content: bytes, decode: _Decoder) -> bool:
     """A file must be applied only once. A second time would overwrite newer data.
 
     So the store notes each file in the transaction that applies it, and keeps the note until the
     file has gone.
     """
-    function, arguments = spool_format.decode(content)
+    function, arguments = decode(content)
     note = path.name, hashlib.sha256(content).hexdigest()
     with store.transaction(write=True) as db:
         is_noted = db.execute("SELECT 1 FROM collected WHERE (name, digest) = (?, ?)", note)
