@@ -133,7 +133,7 @@ class Store:
         if 0 < file.st_size < _SMALLEST_PAGE_BYTES:  # SQLite might take it for an empty store.
             raise sqlite3.DatabaseError("it is too short")
         journal = f"{self.path}-journal"
-        if os.path.exists(journal) and not os.path.isfile(journal):
+        if _is_other_than_a_file(journal):
             # SQLite would wait for ever to open a named pipe.
             raise self._unusable(f"has something other than a file at {journal}", "move that away")
         db = sqlite3.connect(
@@ -189,6 +189,14 @@ class BlankStore(Store):
             self._migrate(db)
             self._db = db
         return self._db
+
+
+def _is_other_than_a_file(path: str) -> bool:
+    # This looks only once, because another node's journal comes and goes with every write.
+    try:
+        return not stat.S_ISREG(os.stat(path).st_mode)
+    except OSError:
+        return False
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -117,3 +118,20 @@ def test_two_openers_that_both_find_it_outdated_migrate_once(sample, monkeypatch
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(Store.check, [Store(path), Store(path)]))
     assert directly(path, "PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
+
+
+def test_a_journal_that_another_node_removes_meanwhile_is_no_fault(tmp_path, monkeypatch):
+    path, journal = tmp_path / "rampdoor.db", tmp_path / "rampdoor.db-journal"
+    Store(path).check()
+    journal.touch()
+    real_stat = os.stat
+
+    def stat_then_commit(target, **options):
+        status = real_stat(target, **options)
+        if target == str(journal):
+            journal.unlink()
+        return status
+
+    monkeypatch.setattr(os, "stat", stat_then_commit)
+    Store(path).check()
+    assert not journal.exists()
