@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint bench soak pace pictures
 
 run: .venv/installed
-	$(BIN)/rampdoor serve $(ARGS)
+	$(BIN)/rampdoor serve --ssh-port 2222 --web-port 8080 $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest $(ARGS)
@@ -20,7 +20,7 @@ bench soak pace pictures: .venv/installed-dev
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable '.[ssh,web]'
 	$(BIN)/python -m compileall -q ansi_art door dropfiles games
 	touch $@
 

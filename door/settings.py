@@ -8,6 +8,8 @@ from ansi_art.glyphs import ENCODINGS
 # This stands in place of the allowed values for a list of IP addresses or networks.
 ADDRESSES = "addresses"
 HANDLES = "handles"  # And this for a list of handles.
+URL = "url"  # And this for the address of a web page.
+ORIGINS = "origins"  # And this for a list of web sites.
 BULLETIN_SECTIONS = (
     "season",
     "all time",
@@ -111,6 +113,25 @@ class Settings(NamedTuple):
     rlogin_port: Annotated[
         int, About("The rlogin port, for the boards at the end. 0 is off.", _from(0, 65535))
     ] = 0
+    ssh_port: Annotated[int, About("The SSH port. 0 is off.", _from(0, 65535))] = 0
+    ssh_old_ciphers: Annotated[
+        bool, About("Also offer the weak ciphers that some old BBS terminals need.")
+    ] = False
+    web_port: Annotated[int, About("The port for browsers. 0 is off.", _from(0, 65535))] = 0
+    web_url: Annotated[
+        str,
+        About('Where the public reaches that port, as in "https://bbs.example.org/door/".', URL),
+    ] = ""
+    web_origins: Annotated[
+        tuple[str, ...],
+        About(
+            'Other sites whose pages may call that port, as in ["https://example.org"].', ORIGINS
+        ),
+    ] = ()
+    web_proxies: Annotated[
+        tuple[str, ...],
+        About("Your reverse proxies. Only these are believed about who is calling.", ADDRESSES),
+    ] = ()
     allow: Annotated[
         tuple[str, ...], About("With --dropfile, who may connect besides this machine.", ADDRESSES)
     ] = ()
@@ -123,14 +144,15 @@ class Settings(NamedTuple):
     gateways: Annotated[
         tuple[str, ...],
         About(
-            "Addresses that bring many callers. The next two limits do not apply to them,\n"
-            "and their wrong passwords are counted for each handle.",
+            "Addresses that bring many callers. They have no limits of their own on calls,\n"
+            "accounts or web requests, and their wrong passwords are counted for each handle.",
             ADDRESSES,
         ),
     ] = ("127.0.0.1", "::1")
     connections_per_address: Annotated[int, About("Calls at once from one address.", _from(1))] = 5
     new_accounts_per_hour: Annotated[int, About("From one address.", _from(1))] = 3
     wrong_passwords_per_hour: Annotated[int, About("From one address.", _from(1))] = 10
+    web_requests_per_minute: Annotated[int, About("From one address.", _from(20))] = 300
     sign_in_seconds: Annotated[int, About("From connecting to signing in.", _from(1))] = 120
     input_bytes_per_second: Annotated[
         int, About("A caller may send four seconds' worth at once.", _from(64))

@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from door.errors import RampdoorError
 from door.names import skeleton
-from door.settings import ADDRESSES, HANDLES, About, Board, Settings
+from door.settings import ADDRESSES, HANDLES, ORIGINS, URL, About, Board, Settings
+from door.urls import checked_origin, checked_url
 from dropfiles.encoding import decode_file
 
 T = TypeVar("T")
@@ -134,8 +135,12 @@ def _checked(key: str, value: object) -> object:
         return checked_addresses(key, value)
     if allowed == HANDLES:
         return _checked_handles(key, value)
+    if allowed == URL:
+        return checked_url(key, text) if (text := _checked_value(key, value, "")) else ""
     if isinstance(default, tuple):
         items = value if isinstance(value, list) else [value]
+        if allowed == ORIGINS:
+            return tuple(checked_origin(key, _checked_value(key, item, "")) for item in items)
         return tuple(_checked_value(key, item, "", allowed) for item in items)
     return _checked_value(key, value, default, allowed)
 

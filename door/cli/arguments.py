@@ -94,6 +94,8 @@ def _serve(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--rlogin-port", type=_port, help="also take rlogin from the boards in the settings"
     )
+    parser.add_argument("--ssh-port", type=_port, help="also take calls over SSH")
+    parser.add_argument("--web-port", type=_port, help="also serve the door to browsers")
     parser.add_argument("--dropfile", help="take each caller from this file; it may hold {node}")
     parser.add_argument("--nodes", type=_number(1, 255), default=1, help="each has its own port")
     parser.add_argument(
@@ -108,7 +110,7 @@ Option = Callable[[ArgumentParser], object]
 
 # For each command: the module and function that run it, what it does, and its options.
 _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
-    "serve": ("serve:serve", "run the telnet server", [_serve, _playing]),
+    "serve": ("serve:serve", "run the server, for telnet, SSH and browsers", [_serve, _playing]),
     "door": ("door:door", "take one call, launched by a BBS", [_drop_file, _playing]),
     "play": (
         "door:play",

@@ -7,6 +7,7 @@ from datetime import date
 from functools import partial
 
 from door.bulletins.publish import publish_quietly
+from door.cli.extras import require_extra
 from door.cli.startup import call_info_from, open_data_folder, prepare_for_calls
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
@@ -36,26 +37,35 @@ def serve(arguments: Namespace) -> None:
         raise RampdoorError(
             "rlogin needs at least one [[boards]] in rampdoor.toml; see rampdoor config"
         )
+    openers: list[server.Opener] = [
+        partial(server.open_telnet, drop_file=arguments.dropfile, nodes=arguments.nodes)
+    ]
+    if rlogin:
+        openers.append(server.open_rlogin)
+    if arguments.ssh_port is not None or settings.ssh_port:
+        require_extra("ssh")
+        from door.ssh.port import open_ssh
+
+        openers.append(open_ssh)
+    if arguments.web_port is not None or settings.web_port:
+        require_extra("web")
+        from door.web.port import open_web
+
+        openers.append(open_web)
     prepare_for_calls(folder)
     is_checked = _check_now_if_quick(folder)
     publish_quietly(folder, date.today().isoformat())
     info = call_info_from("telnet", arguments, settings)
     asyncio.run(
         server.serve(
-            folder,
-            info,
-            arguments.dropfile,
-            arguments.nodes,
-            rlogin,
-            check_store=not is_checked,
-            with_command_line=with_command_line,
+            folder, info, openers, check_store=not is_checked, with_command_line=with_command_line
         )
     )
 
 
 def _with_command_line(arguments: Namespace, settings: Settings) -> Settings:
     """The command line overrules the file, and still does when the file changes."""
-    keys = ("host", "port", "rlogin_port", "baud", "encoding")
+    keys = ("host", "port", "rlogin_port", "ssh_port", "web_port", "baud", "encoding")
     return settings._replace(
         **{key: value for key in keys if (value := getattr(arguments, key)) is not None},
         allow=settings.allow + checked_addresses("--allow", arguments.allow or []),

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -70,48 +70,43 @@ class Server:
     ) -> None:
         self.runtime = Runtime(folder)
         self.ports: list[int] = []
-        self._folder, self._info = folder, info
-        self._admission = Admission(folder.settings)
-        self._reloader = Reloader(folder, adjust, self._use_settings)
+        self.folder = folder
+        self.info = info  # Every new call starts from this. It follows the settings.
+        self.admission = Admission(folder.settings)
+        self.reloader = Reloader(folder, adjust, self._use_settings)
+        self.listening: list[str] = []  # There is a line here about each port.
+        self.advice: list[str] = []  # These lines tell the sysop how to call.
+        self.on_close: list[Callable[[], object]] = []
         self._listeners: list[asyncio.Server] = []
 
     async def _use_settings(self, settings: Settings) -> None:
         """Calls in progress have their own copy of the old settings, and keep it."""
-        self._admission.rules = await asyncio.to_thread(AdmissionRules, settings)
-        self._folder.settings = settings
-        self._info = self._info._replace(baud=settings.baud, encoding=settings.encoding)
+        self.admission.rules = await asyncio.to_thread(AdmissionRules, settings)
+        self.folder.settings = settings
+        self.info = self.info._replace(baud=settings.baud, encoding=settings.encoding)
         limit_log(settings.log_kilobytes)
 
+    @property
+    def host_to_call(self) -> str:
+        """The address at which somebody on this machine reaches the server."""
+        host = self.folder.settings.host
+        return {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
+
     async def listen(
-        self, drop_file: str | None = None, nodes: int = 1, *, rlogin: bool = False
-    ) -> list[str]:
-        """Start listening, and return a line about each port."""
-        settings, telnet = self._folder.settings, partial(TelnetLine, self.runtime, self._admission)
-        if drop_file is None:
-            news = [
-                await self._listen("telnet", settings.port, partial(telnet, lambda _: self._info))
-            ]
-        else:
-            news = []
-            for number in range(1, nodes + 1):
-                node = Node(number, drop_file, lambda: self._info)
-                port = settings.port and settings.port + number - 1
-                news.append(await self._listen(f"node {number}", port, partial(telnet, node.greet)))
-        if rlogin:
-            factory = partial(RloginLine, self.runtime, self._admission, lambda: self._info, set())
-            news.append(await self._listen("rlogin", settings.rlogin_port, factory))
-        return news
+        self, what: str, port: int, factory: Callable[[], asyncio.BaseProtocol]
+    ) -> int:
+        """Return the port, which the system chooses if `port` is 0."""
 
-    async def _listen(self, what: str, port: int, factory: Callable[[], ListenerLine]) -> str:
-        def make_line() -> ListenerLine:
-            line = factory()
-            line.when_up_to_date = self._reloader.when_up_to_date
-            return line
+        def make_protocol() -> asyncio.BaseProtocol:
+            protocol = factory()
+            if isinstance(protocol, ListenerLine):
+                protocol.when_up_to_date = self.reloader.when_up_to_date
+            return protocol
 
-        host = self._folder.settings.host
+        host = self.folder.settings.host
         try:
             listener = await self.runtime.loop.create_server(
-                make_line, host, port, backlog=_ACCEPTS_A_TURN
+                make_protocol, host, port, backlog=_ACCEPTS_A_TURN
             )
         except (OSError, OverflowError, UnicodeError) as error:
             number = getattr(error, "errno", None) or 0
@@ -124,21 +119,44 @@ class Server:
                 same.listen(_BACKLOG)
         self._listeners.append(listener)
         self.ports.append(listener.sockets[0].getsockname()[1])
-        return f"Listening for {what} on {host}:{self.ports[-1]}"
+        self.listening.append(f"Listening for {what} on {host}:{self.ports[-1]}")
+        return self.ports[-1]
 
     async def close(self) -> None:
         for listener in self._listeners:
             listener.close()
-        self._reloader.close()
+        self.reloader.close()
+        while self.on_close:
+            self.on_close.pop()()
         await self.runtime.close(STOPPED, _SAVING_SECONDS)
+
+
+# This makes a server listen for one kind of line.
+Opener = Callable[[Server], Awaitable[None]]
+
+
+async def open_telnet(server: Server, drop_file: str | None = None, nodes: int = 1) -> None:
+    first_port = server.folder.settings.port
+    telnet = partial(TelnetLine, server.runtime, server.admission)
+    if drop_file is None:
+        port = await server.listen("telnet", first_port, partial(telnet, lambda _: server.info))
+        server.advice.append(f"Telnet:  telnet {server.host_to_call} {port}")
+        return
+    for number in range(1, nodes + 1):
+        node = Node(number, drop_file, lambda: server.info)
+        port = first_port and first_port + number - 1
+        await server.listen(f"node {number}", port, partial(telnet, node.greet))
+
+
+async def open_rlogin(server: Server) -> None:
+    factory = partial(RloginLine, server.runtime, server.admission, lambda: server.info, set())
+    await server.listen("rlogin", server.folder.settings.rlogin_port, factory)
 
 
 async def serve(
     folder: DataFolder,
     info: CallInfo,
-    drop_file: str | None,
-    nodes: int,
-    rlogin: bool,
+    openers: Sequence[Opener],
     *,
     check_store: bool,
     with_command_line: Adjust,
@@ -153,10 +171,12 @@ async def serve(
     folder.settings = _fit_to_descriptors(folder.settings)
     server = Server(folder, info, lambda read: _fit_to_descriptors(with_command_line(read)))
     try:
-        for line in await server.listen(drop_file, nodes, rlogin=rlogin):
+        for open_port in openers:
+            await open_port(server)
+        for line in server.listening:
             log.info("%s", line)
-            print(line, flush=True)
-        print(f"Data is in {folder.path}. Ctrl-C stops the server.", flush=True)
+        data = f"Data is in {folder.path}. Ctrl-C stops the server."
+        print(*server.listening, data, *server.advice, sep="\n", flush=True)
         check = BackgroundCheck(folder.store.path, on_damage=stop.set) if check_store else None
         await stop.wait()
     finally:

@@ -1,5 +1,7 @@
 """The caller's own settings. They take effect at once, so their effect can be seen."""
 
+from enum import Enum, auto
+
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, CYAN, LIGHT_CYAN, LIGHT_GREEN, WHITE
 from ansi_art.widgets import key_line, keycap, panel
@@ -21,8 +23,15 @@ def switch_sound(call: Call) -> str:
     return f"Sound is {_on_or_off(call.terminal.options.sound)}."
 
 
-class OptionsScreen(Screen[bool]):
-    """Closes with True if the player wants to change their password."""
+class AccountChange(Enum):
+    PASSWORD = auto()
+    SSH_KEYS = auto()
+
+
+class OptionsScreen(Screen[AccountChange | None]):
+    def __init__(self, call: Call, *, has_ssh_keys: bool = False) -> None:
+        super().__init__(call)
+        self._has_ssh_keys = has_ssh_keys
 
     @property
     def _has_password(self) -> bool:
@@ -35,7 +44,7 @@ class OptionsScreen(Screen[bool]):
                 switch_sound(call)
             case "m":
                 call.save_options(options._replace(marks=not options.marks))
-            case "e":
+            case "e" if not call.info.own_page:
                 place = ENCODING_CHOICES.index(options.encoding)
                 following = ENCODING_CHOICES[(place + 1) % len(ENCODING_CHOICES)]
                 call.terminal.confirm_encoding()
@@ -43,11 +52,13 @@ class OptionsScreen(Screen[bool]):
             case "p" if call.info.ansi:
                 call.save_options(options._replace(plain=not options.plain))
             case "c" if self._has_password:
-                self.close(True)
+                self.close(AccountChange.PASSWORD)
+            case "k" if self._has_ssh_keys:
+                self.close(AccountChange.SSH_KEYS)
             case "w":
                 call.save_options(options._replace(watchers=not options.watchers))
             case leave if leave in LEAVE_KEYS:
-                self.close(False)
+                self.close(None)
 
     def _rows(self) -> list[tuple[str, str, str, str]]:
         """Each option's key, label, value and explanation."""
@@ -57,13 +68,14 @@ class OptionsScreen(Screen[bool]):
         if terminal.options.encoding == "auto":
             encoding += " (auto)"
         watchers = _on_or_off(terminal.options.watchers)
-        return [
-            ("S", "Sound", sound, "Music on SyncTERM, and a bell elsewhere"),
+        rows = [
+            ("S", "Sound", sound, "Music on SyncTERM and in a browser, a bell elsewhere"),
             ("M", "Colour marks", marks, "A glyph for each colour; always on in ASCII"),
             ("E", "Character set", encoding, "Change it if the pictures look scrambled"),
             ("P", "Plain text", plain, "Lines and no pictures, for screen readers"),
             ("W", "Watchers", watchers, "Other callers may watch you play, live"),
         ]
+        return [row for row in rows if not (row[0] == "E" and self.call.info.own_page)]
 
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("options")
@@ -80,11 +92,14 @@ class OptionsScreen(Screen[bool]):
             canvas.put(11 + 12 * place, 20, sample)
         kept = "Kept for your next call" if self.call.player else "For this call only"
         password = "[C] change password  " if self._has_password else ""
-        key_line(canvas, f"{kept}  {password}[Enter] done")
+        ssh_keys = "[K] SSH keys  " if self._has_ssh_keys else ""
+        key_line(canvas, f"{kept}  {password}{ssh_keys}[Enter] done")
         return canvas
 
     def describe(self) -> list[str]:
         rows = [f"{key}: {label} is {value}. {about}." for key, label, value, about in self._rows()]
         if self._has_password:
             rows.append("C: Change your password.")
+        if self._has_ssh_keys:
+            rows.append("K: Forget SSH keys.")
         return ["Options.", *rows, "Press a letter to change it, or Enter when done."]

@@ -68,6 +68,7 @@ class Call:
             baud=info.baud,
             forced_encoding=info.encoding,
             likely_encoding=info.likely_encoding,
+            own_page=info.own_page,
         )
         self.limits: Final = TimeLimits(
             seconds=info.seconds_allowed(settings),

@@ -20,6 +20,9 @@ class CallInfo(NamedTuple):
     likely_encoding: str | None = None  # With None, the art waits a moment for the terminal to say.
     game: str | None = None
     daily: bool = False
+    encrypted: bool = False  # Nobody on the way can read a password.
+    ssh_key: str = ""  # This is the fingerprint of the key that the caller proved, if any.
+    own_page: bool = False  # The terminal is our web page, with UTF-8, a mouse and music.
 
     def seconds_allowed(self, settings: Settings) -> int:
         """The shorter of the call's own limit and the sysop's cap. 0 means no limit."""

@@ -26,7 +26,7 @@ class Display:
         self._forced = forced
         self.columns, self.rows = WIDTH + 1, HEIGHT
         self.name = ""
-        self.syncterm = False
+        self.syncterm = self.own_page = False
         self._answered = False  # A terminal that has answered certainly has ANSI.
         self.art_from = art_from if forced == "auto" else 0
         self._guess = guess
@@ -41,15 +41,27 @@ class Display:
         self._extra = b""
         self.choose("auto", plain=False)
 
+    def be_our_page(self) -> None:
+        """Nothing needs to be asked of our own web page, and no other character set suits it."""
+        self.own_page = self._probed = self._identity_asked = self._answered = True
+        self._forced = self.answered_encoding = "utf-8"
+        self.name, self.art_from = "browser", 0
+
     def choose(self, encoding: str, *, plain: bool) -> None:
         """The caller's choice of encoding comes first, then the sysop's, then the terminal's."""
         detected = self.answered_encoding or self._guess
+        if self.own_page:
+            encoding = "auto"
         self.encoding = next(e for e in (encoding, self._forced, detected) if e != "auto")
         self._wants_plain = plain or (self.name == "dumb" and not self._answered)
         self._measure()
 
     def rules_out(self, encoding: str) -> bool:
-        return encoding in ("cp437", "utf-8") and self.answered_encoding not in ("", encoding)
+        return (
+            not self.own_page
+            and encoding in ("cp437", "utf-8")
+            and self.answered_encoding not in ("", encoding)
+        )
 
     def _measure(self) -> None:
         small = self.columns < WIDTH or self.rows < MIN_ROWS
@@ -113,7 +125,8 @@ class Display:
 
     def play_sound(self, cue: Cue, now: int) -> None:
         if len(self._extra) < 32:  # On a backed-up line, old sounds are not worth keeping.
-            self._extra += self._speaker.play(cue, now, syncterm=self.syncterm and not self.plain)
+            has_music = self.own_page or (self.syncterm and not self.plain)
+            self._extra += self._speaker.play(cue, now, has_music=has_music)
 
     def paint(self, canvas: Canvas, now: int, budget: int) -> bytes:
         out, self._extra = self._extra, b""

@@ -17,8 +17,8 @@ class Speaker:
     def __init__(self) -> None:
         self._quiet_until = 0
 
-    def play(self, cue: Cue, now: int, *, syncterm: bool) -> bytes:
-        if syncterm:
+    def play(self, cue: Cue, now: int, *, has_music: bool) -> bytes:
+        if has_music:
             # Any other terminal would print the notes. MB plays them in the background.
             return b"\x1b[|MB" + _TUNES[cue] + b"\x0e"
         if cue in (Cue.SCORE, Cue.FANFARE) and now >= self._quiet_until:

@@ -24,6 +24,7 @@ class Terminal:
         baud: int,
         forced_encoding: str,
         likely_encoding: str | None,
+        own_page: bool = False,
     ) -> None:
         self.pacer: Final = Pacer(baud)
         self.draw_options: Final = DrawOptions(gallery, slow_line=self.pacer.slow_line)
@@ -32,6 +33,8 @@ class Terminal:
             guess=likely_encoding or "cp437",
             art_from=0 if likely_encoding else ENCODING_WAIT_MS,
         )
+        if own_page:
+            self.display.be_our_page()
         self._ansi = ansi
         self._encoding_is_confirmed = False
         self.use(Options())

@@ -5,7 +5,7 @@ import threading
 import time
 
 from door.data_folder import DataFolder
-from door.lines.server import Server
+from door.lines.server import Server, open_rlogin, open_telnet
 from door.session.call_info import CallInfo
 from tests.door.processes import Client
 
@@ -30,7 +30,8 @@ class TimedLoop(asyncio.SelectorEventLoop):
 
 
 class ThreadedServer:
-    def __init__(self, folder, caplog, drop_file=None, nodes=1, **settings):
+    def __init__(self, folder, caplog, drop_file=None, nodes=1, also=(), **settings):
+        """`also` has more ports to open, such as `open_web`."""
         self.data, self._caplog, self._clients = DataFolder(folder), caplog, []
         self.data.make_folder()
         self.data.settings = self.data.settings._replace(**{"port": 0, **settings})
@@ -40,7 +41,7 @@ class ThreadedServer:
         self.loop = TimedLoop()
         self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self._thread.start()
-        self._run(self._listen(drop_file and str(drop_file), nodes))
+        self._run(self._listen(drop_file and str(drop_file), nodes, also))
 
     log = property(lambda self: self._caplog.text)
     calls = property(lambda self: len(self.server.runtime.call_enders))
@@ -48,9 +49,13 @@ class ThreadedServer:
     def _run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(10)
 
-    async def _listen(self, drop_file, nodes):
+    async def _listen(self, drop_file, nodes, also):
         self.server = Server(self.data, CallInfo("telnet", encoding="cp437"))
-        await self.server.listen(drop_file, nodes, rlogin=bool(self.data.settings.boards))
+        await open_telnet(self.server, drop_file, nodes)
+        if self.data.settings.boards:
+            await open_rlogin(self.server)
+        for open_port in also:
+            await open_port(self.server)
 
     def call(self, source="127.0.0.1", listener=0, **options):
         self._clients.append(Client(self.server.ports[listener], source, **options))
