@@ -9,6 +9,7 @@ from door.settings import Settings
 # bulletins and the connections that are being turned away.
 RESERVED_DESCRIPTORS = 96
 _MAX_LINGERING = 32
+BANNED_ADDRESS = "The sysop has banned calls from your address."
 
 
 class AdmissionRules:
@@ -19,6 +20,7 @@ class AdmissionRules:
         boards = [address for board in settings.boards for address in board.addresses]
         self.gateways = AddressSet([*settings.gateways, *settings.allow, *boards])
         self.banned = AddressSet(settings.banned_addresses)
+        self.proxies = AddressSet(settings.web_proxies)
 
 
 class Admission:
@@ -34,7 +36,7 @@ class Admission:
         """Count the connection in, or say why not."""
         settings = self.rules.settings
         if address in self.rules.banned:
-            return "The sysop has banned calls from your address."
+            return BANNED_ADDRESS
         if self._total >= settings.connections:
             return "All lines are busy. Please call again soon."
         crowded = self._open[address_group(address)] >= settings.connections_per_address

@@ -6,15 +6,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 
+from door.flow.whole_call import whole_call
 from door.lines.addresses import address_group, parse_address
 from door.lines.admission import Admission
 from door.lines.driver import Driver
+from door.lines.input_limit import InputLimit
 from door.lines.runtime import Runtime
 from door.log import log
+from door.session.call import Call
 from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, FLOODED, HUNG_UP, STALLED, Ending
+from door.session.session import Flow
 
-_BURST_SECONDS = 4
 # Only this much is read at a time, which limits the work that one caller can cause in one turn of
 # the event loop.
 _READ_BYTES = 128
@@ -44,7 +47,6 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         self._admission = admission
         self._buffer = bytearray(_READ_BYTES)
         self._abort_timer: asyncio.TimerHandle | None = None  # This is set once the call is over.
-        self._input_allowed_at = 0.0
         self._admitted = self._is_lingering = self._backed_up = False
 
     @abstractmethod
@@ -71,9 +73,10 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
 
     def _admit(self) -> None:
         early_input, self._early_input = self._early_input, None
+        self.settings = self.runtime.folder.settings
+        self._input_limit = InputLimit(self.settings.input_bytes_per_second)
         if self.transport.is_closing():
             return
-        self.settings = self.runtime.folder.settings
         try:
             if reason := self._admission.admit(self.address):
                 raise CallRefused(reason)
@@ -85,10 +88,10 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
             self.transport.resume_reading()
             self.receive(early_input)
 
-    def start(self, info: CallInfo) -> Driver:
+    def start(self, info: CallInfo, make_flow: Callable[[Call], Flow] = whole_call) -> Driver:
         gateway = self._admission.is_gateway(self.address)
         info = info._replace(address=address_group(self.address), gateway=gateway)
-        self.driver = Driver(self.runtime, self, info)
+        self.driver = Driver(self.runtime, self, info, make_flow)
         return self.driver
 
     def refuse(self, refusal: CallRefused) -> None:
@@ -123,7 +126,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         if self._early_input is not None:
             self._early_input += data
             self.transport.pause_reading()
-        elif self._is_flood(len(data)):
+        elif self._input_limit.is_exceeded(len(data), self.runtime.loop.time()):
             self.transport.pause_reading()
             self.end(FLOODED)
         elif self._abort_timer:
@@ -138,13 +141,6 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
                 self.take(data)
             except Exception as error:
                 self._give_up(error)
-
-    def _is_flood(self, byte_count: int) -> bool:
-        """Each byte uses up a share of a second, and a caller may run only a few seconds ahead."""
-        now = self.runtime.loop.time()
-        seconds = byte_count / self.settings.input_bytes_per_second
-        self._input_allowed_at = max(now, self._input_allowed_at) + seconds
-        return self._input_allowed_at > now + _BURST_SECONDS
 
     def eof_received(self) -> bool:
         """Returning True keeps our side open, so that the last bytes can still be delivered."""

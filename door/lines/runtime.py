@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from door.data_folder import DataFolder
 from door.lines.call_log import CallLog
@@ -17,6 +17,8 @@ from door.store.worker import StoreWorker
 
 if TYPE_CHECKING:
     from door.lines.heartbeat import Heartbeat, LiveCall
+
+T = TypeVar("T")
 
 # A resting process wakes less than once a second, and still obeys a kick well within two.
 _BEAT_SECONDS = 1.1
@@ -71,6 +73,18 @@ class Runtime:
         task = self.loop.create_task(self._compute(job, reply))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+    async def result_of(self, job: Job[T]) -> T:
+        """Run a job for something that is not a call, such as a web request."""
+        finished = asyncio.Event()
+
+        def reply(job: Job[Any], value: object, error: Exception | None) -> None:
+            job.finish(value, error)
+            finished.set()
+
+        self.submit(job, reply)
+        await finished.wait()
+        return job.result()
 
     async def _compute(self, job: Job[Any], reply: Reply) -> None:
         try:

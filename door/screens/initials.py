@@ -12,6 +12,8 @@ _ROW = 13
 
 
 class Initials(Screen[str]):
+    typing = "text"
+
     def __init__(self, call: Call, backdrop: GameOver, default: str) -> None:
         super().__init__(call)
         self._backdrop, self._default = backdrop, default

@@ -41,6 +41,7 @@ class Prompt(Screen[str]):
         self._label, self._lines, self._limit = label, lines, limit
         self._secret, self._error, self._title = secret, error, title
         self._text = ""
+        self.typing = "password" if secret else "text"
 
     @property
     def _echo(self) -> str:

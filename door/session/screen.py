@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from ansi_art.canvas import Canvas
 from door.session.call import Call
@@ -13,6 +13,9 @@ T = TypeVar("T")
 
 class Screen(ABC, Generic[T]):
     """`await screen` shows it until it closes, and gives its result."""
+
+    # A phone shows its keyboard for a screen that takes typing.
+    typing: Literal["", "text", "password"] = ""
 
     def __init__(self, call: Call) -> None:
         self.call = call

@@ -115,6 +115,16 @@ def table(db: Database, spec: GameSpec, period: Period, length: int, lowest: int
     return ScoreTable(spec, period, scores)
 
 
+def public_score(db: Database, game_id: int) -> Score | None:
+    """A finished game, with no rank. A banned player's games are hidden."""
+    row = db.execute(
+        f"""SELECT 0, {SCORE_COLUMNS} FROM games g CROSS JOIN players p ON p.id = g.player
+            WHERE g.id = ? AND g.finished IS NOT NULL AND NOT p.banned""",
+        (game_id,),
+    ).fetchone()
+    return score if row and (score := Score._make(row)).game in GAMES else None
+
+
 def tables(db: Database, wanted: Iterable[Period], length: int) -> list[ScoreTable]:
     return [
         table(db, spec, period, length)

@@ -82,7 +82,8 @@ class Node:
             store.wait_for_locks(_PATIENCE_SECONDS)
             with store.transaction(write=False) as db:
                 row = db.execute(
-                    """SELECT games.id, games.token, finished FROM games JOIN players p ON p.id = player
+                    """SELECT games.id, games.token, finished
+                       FROM games JOIN players p ON p.id = player
                        WHERE name = ? ORDER BY games.id DESC LIMIT 1""",
                     (self._name,),
                 ).fetchone()

@@ -1,0 +1,22 @@
+"""A call that comes from a link to one game, and only watches it."""
+
+from door.flow.high_scores import open_record
+from door.screens.page import ENTER, Page, Verbatim
+from door.screens.replay import Replay
+from door.session.call import Call
+from door.session.endings import LEFT, Ending
+from door.store.tables import Score
+from games.catalogue import GAMES
+from games.record import Playback
+from games.words import counted
+
+
+async def watch_linked_game(score: Score, call: Call) -> Ending:
+    call.sign_in_as_guest()
+    spec = GAMES[score.game]
+    lines = [Verbatim(f"{score.name} scored {counted(score.score, 'point')} on {score.date}.")]
+    while record := await open_record(call, score):
+        await Replay(call, Playback(record), score.name)
+        if await Page(call, spec.name, lines, "[Enter] watch again  [Q] leave", "q") != ENTER:
+            break
+    return LEFT
