@@ -37,5 +37,7 @@ def check_origin(request: web.BaseRequest, settings: Settings) -> None:
     own_sites = map(origin_of, (settings.web_url, f"http://{host}", f"https://{host}"))
     origin = origin_of(sent)
     if origin is None or origin not in (*own_sites, *settings.web_origins):
-        words = f"Pages of {(origin or 'that site')[:100]} may not call. See the web_origins setting."
+        words = (
+            f"Pages of {(origin or 'that site')[:100]} may not call. See the web_origins setting."
+        )
         raise Refused(HTTPStatus.FORBIDDEN, words)

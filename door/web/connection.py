@@ -51,7 +51,9 @@ class Gate:
         if admission.is_gateway(address):
             return
         limit = admission.rules.settings.web_requests_per_minute
-        is_crowded = self._open_by_address[address_group(address)] > limits.OPEN_REQUESTS_PER_ADDRESS
+        is_crowded = (
+            self._open_by_address[address_group(address)] > limits.OPEN_REQUESTS_PER_ADDRESS
+        )
         if is_crowded or not self._counts.take(address, limit, self.server.runtime.loop.time()):
             words = "Too many requests from your address. Please wait a minute."
             raise Refused(HTTPStatus.TOO_MANY_REQUESTS, words)

@@ -30,7 +30,9 @@ class GamePages:
 
     async def play(self, request: web.Request) -> web.StreamResponse:
         if not _wants_socket(request):
-            return self._static_files.page("./", self._server.folder.settings.board_name or "Rampdoor")
+            return self._static_files.page(
+                "./", self._server.folder.settings.board_name or "Rampdoor"
+            )
         line = BrowserLine(self._server, encrypted=self._is_encrypted(request))
         return await self._carry(request, line)
 
@@ -49,7 +51,9 @@ class GamePages:
             title = f"{score.name}: {counted(score.score, 'point')} at {GAMES[score.game].title}"
             return self._static_files.page("../", title)
         flow = partial(watch_linked_game, score)
-        return await self._carry(request, BrowserLine(self._server, encrypted=False, make_flow=flow))
+        return await self._carry(
+            request, BrowserLine(self._server, encrypted=False, make_flow=flow)
+        )
 
     async def telnet(self, request: web.Request) -> web.StreamResponse:
         if not _wants_socket(request):

@@ -45,7 +45,9 @@ async def open_web(server: Server) -> None:
     await runner.setup()
     assert runner.server is not None
     settings = server.folder.settings
-    port = await server.listen("browsers", settings.web_port, partial(WebConnection, gate, runner.server))
+    port = await server.listen(
+        "browsers", settings.web_port, partial(WebConnection, gate, runner.server)
+    )
     server.on_close += gate.close, scores.close
     host = server.host_to_call
     local_url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
