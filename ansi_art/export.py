@@ -1,14 +1,11 @@
 """Write rows of cells as a file to be displayed from top to bottom."""
 
-import html
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ansi_art.canvas import BLANK, SPACE
 from ansi_art.colours import GREY
 from ansi_art.escapes import RECOLOURS, RESET
-
-_RGB = "000 a00 0a0 a50 00a a0a 0aa aaa 555 f55 5f5 ff5 55f f5f 5ff fff"
 
 
 def _spans(row: bytes) -> Iterator[tuple[int, bytes]]:
@@ -36,17 +33,3 @@ def to_ans(rows: Iterable[bytes]) -> bytes:
             out += sequence, glyphs
         out += RESET, b"\r\n"
     return b"".join(out)
-
-
-def to_html(rows: Iterable[bytes]) -> str:
-    """A `pre` element."""
-    palette = _RGB.split()
-    lines = [
-        "".join(
-            f'<span style="color:#{palette[colour & 15]};background:#{palette[colour >> 4]}">'
-            f"{html.escape(glyphs.decode('cp437'))}</span>"
-            for colour, glyphs in _spans(row)
-        )
-        for row in rows
-    ]
-    return "<pre>" + "\n".join(lines) + "</pre>"

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ansi_art.export import to_ans
 from ansi_art.glyphs import transcode
 from door.bulletins import layout
-from door.bulletins.sections import Line
-from door.bulletins.web_page import web_page
+from door.bulletins.scores_page import scores_page
+from door.bulletins.sections import read_sections
 from door.data_folder import DataFolder, file_stamp
 from door.errors import RampdoorError
 from door.files import Access, create_folder, replacing
@@ -58,7 +58,7 @@ def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Pat
     files, settings = bulletin_files(folder), folder.settings
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
     style = settings.bulletin_length, settings.bulletin_sections, settings.board_name
-    edition = ascii((today, files, style, bool(settings.news_command)))
+    edition = ascii((today, files, style, settings.web_url, bool(settings.news_command)))
     with folder.store.transaction(write=False) as db:
         (published,) = db.execute("SELECT value FROM meta WHERE key = 'published'").fetchone()
     if published == edition and not always and all(os.path.exists(f) for f in files if f):
@@ -113,19 +113,18 @@ def _log_once(error: str) -> None:
 def _render(folder: DataFolder, db: Database, today: str) -> list[bytes]:
     """The contents of the files, in the order of BulletinFiles."""
     settings, art = folder.settings, folder.gallery.picture("bulletin")
-    scores = layout.scores_lines(db, today, settings)
+    found = read_sections(db, settings.bulletin_sections, today, settings.bulletin_length)
     top = layout.top_lines(db, today, settings, layout.TOP_ROWS - len(art))
     contents = (
-        *_ansi_and_text(art, scores),
-        web_page(layout.title(settings.board_name), [*map(Line, art), *scores]).encode(),
+        *_ansi_and_text(art, layout.scores_lines(found, settings)),
+        scores_page(db, today, found, folder, door_url=settings.web_url),
         *_ansi_and_text(art, top),
         *_ansi_and_text(folder.gallery.picture("news"), layout.news_lines(db, today, settings)),
     )
     return [content.translate(_DISARMED) for content in contents]
 
 
-def _ansi_and_text(art: list[bytes], lines: list[Line]) -> tuple[bytes, bytes]:
-    rows = [line.row for line in lines]
+def _ansi_and_text(art: list[bytes], rows: list[bytes]) -> tuple[bytes, bytes]:
     plain = b"".join(row[::2].translate(_PLAIN_SHAPES).rstrip() + b"\r\n" for row in rows)
     return b"".join(map(_ansi_row, art + rows)), transcode(plain, "ascii")
 

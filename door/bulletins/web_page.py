@@ -1,47 +1,116 @@
-"""The bulletin as a web page, which can also spell the names that CP437 cannot."""
+"""The frame and the pieces of a web page of tables. It has no script, and needs no other file.
+
+Each function returns HTML. A name, or anything else that somebody typed, goes in through `text`.
+"""
 
 import html
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from ansi_art.export import to_html
-from ansi_art.glyphs import safe_text
-from door.bulletins.sections import Line
+from ansi_art.svg import to_svg
+from door.bulletins.layout import title
+from door.bulletins.web_style import META_POLICY, STYLE_ELEMENTS
 from door.names import printable
 
-# A name stands between these columns, counting the space before it.
-_NAME_FROM, _NAME_TO = 7, 42
+# Hosts run codes that begin with these in a displayed file. A browser reads a reference instead.
+_HOST_CODES = "@|%"
+_MEDALS = {1: ' class="first"', 2: ' class="medal"', 3: ' class="medal"'}
 _PAGE = """<!doctype html>
 <html lang="en">
+<head>
 <meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
-<style>
-body{{background:#000;color:#aaa}}
-pre{{width:79ch;margin:1em auto;font:16px/1.15 monospace}}
-.name{{display:inline-block;width:{name_width}ch;overflow:hidden;vertical-align:bottom}}
-</style>
-<pre>{body}</pre>
+{style}
+</head>
+<body>
+<main>
+{banner}
+<h1>{heading}</h1>
+{parts}
+</main>
+</body>
 </html>
 """
 
 
-def web_page(title: str, lines: list[Line]) -> str:
-    return _PAGE.format(
-        title=html.escape(printable(title)),
-        name_width=_NAME_TO - _NAME_FROM,
-        body="\n".join(map(_line, lines)),
+class Column(NamedTuple):
+    heading: str
+    kind: Literal["name", "points", "number", "date"] = "number"  # This chooses its style.
+
+
+class Row(NamedTuple):
+    rank: int
+    cells: Sequence[object]  # Each is HTML or a number. There is one for each column.
+
+
+def web_page(board_name: str, subject: str, art: Sequence[bytes], parts: Iterable[str]) -> bytes:
+    page = _PAGE.format(
+        policy=META_POLICY,
+        title=html.escape(printable(title(board_name, subject))),
+        style=STYLE_ELEMENTS,
+        banner=_banner(tuple(art)),
+        heading=title(board_name and text(board_name), subject),
+        parts="\n".join(parts),
+    )
+    for character in _HOST_CODES:
+        page = page.replace(character, f"&#{ord(character)};")
+    return page.encode()
+
+
+@lru_cache(maxsize=4)
+def _banner(art: tuple[bytes, ...]) -> str:
+    return to_svg(art)
+
+
+def text(typed: str) -> str:
+    """It is set apart, so that a right-to-left script cannot reorder what stands beside it."""
+    return f"<bdi>{html.escape(printable(typed))}</bdi>"
+
+
+def player(name: str, initials: str = "") -> str:
+    return (
+        f'{text(name)} <span class="initials">{text(initials)}</span>' if initials else text(name)
     )
 
 
-def _line(line: Line) -> str:
-    row, stand_in = line.row, safe_text(line.name)
-    if stand_in == line.name:
-        return _spans(row)
-    # A box of fixed width keeps the columns, however wide a browser draws the name.
-    leader = _spans(row[2 * (_NAME_FROM + 1 + len(stand_in)) : 2 * _NAME_TO])
-    box = f'<span class="name"> <bdi>{html.escape(printable(line.name))}</bdi>{leader}</span>'
-    return _spans(row[: 2 * _NAME_FROM]) + box + _spans(row[2 * _NAME_TO :])
+def day(iso_date: str) -> str:
+    """On a narrow screen, the year stands above the month and the day."""
+    return f"<span>{html.escape(iso_date[:5])}</span>{html.escape(iso_date[5:])}"
 
 
-@lru_cache(maxsize=512)  # Few rows change from one game to the next.
-def _spans(row: bytes) -> str:
-    return to_html([row]).removeprefix("<pre>").removesuffix("</pre>")
+def link(url: str, words: str) -> str:
+    return f'<a href="{html.escape(url)}">{html.escape(words)}</a>'
+
+
+def button(url: str, words: str) -> str:
+    return f'<p><a class="button" href="{html.escape(url)}">{html.escape(words)}</a></p>'
+
+
+def note(words: str) -> str:
+    return f"<p>{html.escape(words)}</p>"
+
+
+def table(caption: str, colour: int, columns: Sequence[Column], rows: Iterable[Row]) -> str:
+    """The caption is HTML, on a band of this EGA background. A column of ranks comes first."""
+    headings = "".join(
+        f'<th scope="col" class="{column.kind}">{html.escape(column.heading)}</th>'
+        for column in columns
+    )
+    cells = "".join(
+        '<th scope="row" class="name">{}</th>'
+        if kind == "name"
+        else f'<td class="{kind}">{{}}</td>'
+        for _, kind in columns
+    )
+    body = "".join(
+        f"<tr{_MEDALS.get(row.rank, '')}><td>{row.rank}</td>{cells.format(*row.cells)}</tr>\n"
+        for row in rows
+    )
+    return (
+        f'<table>\n<caption class="band{colour}">{caption}</caption>\n'
+        f'<thead><tr><th scope="col" class="rank" aria-label="Rank">#</th>{headings}</tr></thead>\n'
+        f"<tbody>\n{body}</tbody>\n</table>"
+    )

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from door.champions.months import month_name
 from door.champions.standing import Standing, read_standing
 from door.champions.standing_rows import standing_title
-from door.cli.console import confirm, say, show_json_array, show_table
+from door.cli.console import confirm, say, show_table
 from door.cli.store_access import change, log_change, open_store, today
 from door.names import TELNET_MARK
+from door.score_json import json_pieces
 from door.score_rows import LEGEND
 from door.store import admin, listings, tables
 from door.store.database import Database
@@ -34,7 +35,8 @@ def scores(arguments: Namespace) -> None:
         found = listings.scores_in(store, periods)
     with closing(found):
         if arguments.json:
-            show_json_array(map(_as_json, found))
+            for piece in json_pieces(found):
+                print(piece, end="")
         else:
             title = f"Every finished game of {month}" if month else "Every finished game"
             show_table(title, ("ID", "Game", "Player", "Score", "Date"), found, _game_row)
@@ -93,22 +95,6 @@ def _game_row(score: Score) -> tuple[object, ...]:
         "relaxed" if score.relaxed else "",
     ]
     return score.id, " ".join(filter(None, words)), score.name, score.score, score.date
-
-
-def _as_json(score: Score) -> dict[str, object]:
-    return {
-        "id": score.id,
-        "game": score.game,
-        "player": score.player,
-        "player_kind": score.kind,
-        "score": int(score.score),  # A damaged value must raise, and not reach a script.
-        GAMES[score.game].reach_key: score.reach,
-        "initials": score.typed_initials or None,
-        "date": score.date,
-        "daily": bool(score.daily),
-        "rank": score.rank or None,
-        "relaxed": bool(score.relaxed),
-    }
 
 
 def delete(arguments: Namespace) -> None:

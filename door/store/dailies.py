@@ -68,11 +68,16 @@ def record_to_watch(db: Database, viewer: PlayerRef | None, game_id: int, today:
     if row is None:
         return ""
     game, daily, day = row
-    still_in_play = daily and (day >= today or _suspended_by_anyone(db, game, day))
+    still_in_play = daily and is_in_play(db, game, day, today)
     viewer_id = players.find(db, viewer) if viewer else None
     if still_in_play and not attempts.is_completed(db, viewer_id, game, day):
         return None
     return records.read(db, game_id)
+
+
+def is_in_play(db: Database, game: str, day: str, today: str) -> bool:
+    """While a day's deal is in play, only those who have completed it may watch its games."""
+    return day >= today or _suspended_by_anyone(db, game, day)
 
 
 def _suspended_by_anyone(db: Database, game: str, day: str) -> bool:

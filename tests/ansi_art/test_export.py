@@ -2,9 +2,8 @@ import re
 
 from hypothesis import given
 
-from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, YELLOW
-from ansi_art.export import to_ans, to_html
+from ansi_art.canvas import Canvas
+from ansi_art.export import to_ans
 from ansi_art.reader import read_ans
 from tests.ansi_art.strategies import choosers, examples, scribble
 
@@ -17,15 +16,3 @@ def test_an_exported_picture_reads_back_the_same_and_never_moves_the_cursor(choo
     data = to_ans(canvas.rows)
     assert read_ans(data) == canvas.rows
     assert b"\x1b" not in re.sub(rb"\x1b\[[0-9;]*m", b"", data)
-
-
-def test_html_escapes_markup_in_the_text():
-    page = to_html([cells('<script>"&"</script>')])
-    assert "&lt;script&gt;&quot;&amp;&quot;&lt;/script&gt;" in page
-    assert re.findall(r"<(/?\w+)", page) == ["pre", "span", "/span", "/pre"]
-
-
-def test_html_has_the_ega_colours_and_glyphs():
-    assert to_html([cells("█", YELLOW, BLUE), b""]) == (
-        '<pre><span style="color:#ff5;background:#00a">█</span>\n</pre>'
-    )

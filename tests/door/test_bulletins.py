@@ -1,4 +1,3 @@
-import html
 import os
 import re
 import sqlite3
@@ -21,7 +20,7 @@ from tests.door.test_names import HOSTILE
 
 __all__ = ["sample", "strict_umask"]
 
-SUFFIXES = ("ans", "txt", "html")
+SUFFIXES = ("ans", "txt")  # test_scores_page.py has the web page.
 EXPECTED = """\
                        Rampdoor high scores at Test Board
 
@@ -56,21 +55,14 @@ EXPECTED = """\
 
 
 def shown(sample, suffix):
-    """The lines that a reader sees, without the art. A name's box is as wide as its style says."""
+    """The lines that a reader sees, without the art."""
     content = sample.bulletin(suffix)
-    if suffix == "html":
-        page = content.decode()
-        width = int(re.search(r"\.name{[^}]*width:(\d+)ch", page)[1])
-        body = page.partition("<pre>")[2].rpartition("</pre>")[0]
-        box = r'<span class="name"> <bdi>[^<]*</bdi>(<span [^>]*>[^<]*</span>)*</span>'
-        text = html.unescape(re.sub("</?span[^>]*>", "", re.sub(box, "#" * width, body)))
-    else:
-        text = re.sub("\x1b\\[[0-9;]*m", "", content.decode("cp437")).replace("\r\n", "\n")
+    text = re.sub("\x1b\\[[0-9;]*m", "", content.decode("cp437")).replace("\r\n", "\n")
     lines = text.translate(str.maketrans("░▒▓·", "===.")).rstrip("\n").split("\n")
     return lines[0 if suffix == "txt" else len(sample.data.gallery.picture("bulletin")) :]
 
 
-def test_all_three_hold_every_table_under_its_date(sample):
+def test_both_hold_every_table_under_its_date(sample):
     sample.configure(board_name="Test Board")
     sample.finish(ANN, 400, "2026-02-01", reach=3), sample.finish(ANN, 200)
     sample.finish(BOB, 250, reach=1), sample.finish(BOB, 90)
@@ -99,8 +91,6 @@ def test_hostile_names_and_initials_stay_text_and_keep_the_columns(sample):
                 3 * len(HOSTILE)
             )
             assert {len(line) for line in lines[-len(HOSTILE) :]} == {75}
-        tags = set(re.findall(r"</?([^\s>]+)", sample.bulletin("html").decode()))
-        assert tags == {"!doctype", "html", "meta", "title", "style", "pre", "span", "bdi"}
         assert sample.bulletin("txt").isascii()
 
 
