@@ -14,6 +14,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/mypy --strict --platform win32
+	npx --yes @biomejs/biome@2.6.11 check --error-on-warnings
 
 bench soak pace pictures: .venv/installed-dev
 	$(BIN)/python -m tests.measure.$@ $(ARGS)

@@ -1,0 +1,94 @@
+// The terminal's cells, cursor and pen. It obeys only what ansi_art/escapes.py and painter.py send.
+
+export const COLUMNS = 79; // The door never uses a terminal's 80th column, so it is not shown.
+export const ROWS = 24;
+
+const BLACK = 0;
+const GREY = 7;
+const BRIGHT = 8;
+
+const clamp = (value, highest) => Math.max(0, Math.min(value, highest));
+
+export class Grid {
+  // A cell is replaced and never changed, so the picture can tell by identity what is new.
+  rows = [];
+  wantsClicks = false;
+  #x = 0;
+  #y = 0;
+  #foreground = GREY;
+  #background = BLACK;
+
+  constructor() {
+    this.#clear();
+  }
+
+  take({ text, control, command, parameters }) {
+    if (text) this.#print(text);
+    if (control) this.#control(control);
+    if (command) this.#obey(command, parameters);
+  }
+
+  #cell(glyph) {
+    return { glyph, foreground: this.#foreground, background: this.#background };
+  }
+
+  #clear() {
+    this.rows = Array.from({ length: ROWS }, () => Array(COLUMNS).fill(this.#cell(" ")));
+  }
+
+  #moveTo(x, y) {
+    this.#x = clamp(x, COLUMNS);
+    this.#y = clamp(y, ROWS - 1);
+  }
+
+  #print(text) {
+    for (const glyph of text) {
+      if (this.#x < COLUMNS) this.rows[this.#y][this.#x++] = this.#cell(glyph);
+    }
+  }
+
+  #control(character) {
+    if (character === "\r") this.#moveTo(0, this.#y);
+    if (character === "\n") this.#moveTo(this.#x, this.#y + 1);
+    if (character === "\b") this.#moveTo(this.#x - 1, this.#y);
+  }
+
+  #obey(command, parameters) {
+    const numbers = parameters.split(";").map(Number);
+    const count = numbers[0] || 1;
+    switch (command) {
+      case "A":
+        return this.#moveTo(this.#x, this.#y - count);
+      case "B":
+        return this.#moveTo(this.#x, this.#y + count);
+      case "C":
+        return this.#moveTo(this.#x + count, this.#y);
+      case "D":
+        return this.#moveTo(this.#x - count, this.#y);
+      case "H":
+        return this.#moveTo((numbers[1] || 1) - 1, count - 1);
+      case "J":
+        return this.#clear();
+      case "K":
+        return this.#eraseToEnd();
+      case "m":
+        return this.#setPen(numbers);
+      case "h":
+      case "l":
+        if (parameters === "?1000") this.wantsClicks = command === "h";
+    }
+  }
+
+  #eraseToEnd() {
+    this.rows[this.#y].fill(this.#cell(" "), this.#x);
+  }
+
+  #setPen(codes) {
+    for (const code of codes) {
+      if (code === 0) [this.#foreground, this.#background] = [GREY, BLACK];
+      if (code === 1) this.#foreground |= BRIGHT;
+      if (code >= 30 && code <= 37) this.#foreground = (this.#foreground & BRIGHT) | (code - 30);
+      if (code >= 40 && code <= 47) this.#background = code - 40;
+    }
+  }
+}

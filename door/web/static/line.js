@@ -1,0 +1,61 @@
+// One call's WebSocket. Binary messages are terminal bytes, and text messages are the door's state.
+
+const ANSWER_WAIT_MS = 15_000;
+const SILENCE_MS = 45_000; // The server repeats its state every 20 seconds, so two have been missed.
+
+const NO_ANSWER = "The board does not answer.";
+const DROPPED = "The line has dropped.";
+const ENDED = "The call has ended.";
+
+export class Line {
+  #socket;
+  #listener;
+  #timer;
+  #answered = false;
+  #decoder = new TextDecoder();
+
+  // The listener has `onState(state)`, `onText(text)` and `onClose(reason)`.
+  constructor(listener) {
+    this.#listener = listener;
+    const scheme = location.protocol === "https:" ? "wss:" : "ws:";
+    this.#socket = new WebSocket(`${scheme}//${location.host}${location.pathname}`);
+    this.#socket.binaryType = "arraybuffer";
+    this.#socket.onmessage = ({ data }) => this.#receive(data);
+    this.#socket.onclose = ({ wasClean }) => this.#close(wasClean);
+    this.#giveUpAfter(ANSWER_WAIT_MS);
+  }
+
+  send(text) {
+    if (text && this.#socket.readyState === WebSocket.OPEN) {
+      this.#socket.send(new TextEncoder().encode(text));
+    }
+  }
+
+  #receive(data) {
+    this.#answered = true;
+    this.#giveUpAfter(SILENCE_MS);
+    if (typeof data === "string") {
+      this.#listener.onState(JSON.parse(data));
+    } else {
+      this.#listener.onText(this.#decoder.decode(data, { stream: true }));
+    }
+  }
+
+  #giveUpAfter(milliseconds) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#close(false), milliseconds);
+  }
+
+  // On a dead network the browser's own close event can take minutes, so this does not wait for it.
+  #close(wasClean) {
+    clearTimeout(this.#timer);
+    this.#socket.onmessage = null;
+    this.#socket.onclose = null;
+    this.#socket.close();
+    if (this.#answered) {
+      this.#listener.onClose(wasClean ? ENDED : DROPPED);
+    } else {
+      this.#listener.onClose(NO_ANSWER);
+    }
+  }
+}
