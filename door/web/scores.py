@@ -39,7 +39,6 @@ _CACHE_HEADERS = {"Cache-Control": f"max-age={CACHE_SECONDS}"}
 class ScorePages:
     def __init__(self, server: Server) -> None:
         self._folder, self._runtime = server.folder, server.runtime
-        self._reloader = server.reloader
         self._page, self._json = _Cached(self._make_page), _Cached(self._make_json)
 
     async def page(self, request: web.Request) -> web.Response:
@@ -59,10 +58,6 @@ class ScorePages:
         self._json.close()
 
     async def _make_page(self) -> bytes:
-        # Without this, the sysop's new settings and art would not show until somebody called.
-        up_to_date = asyncio.Event()
-        self._reloader.when_up_to_date(up_to_date.set)
-        await up_to_date.wait()
         return await self._read(self._render)
 
     def _render(self, db: Database, today: str) -> bytes:

@@ -83,11 +83,6 @@ async def test_the_page_has_relative_links_and_a_strict_policy(sample, client):
     assert in_the_page in page.values("content") and framing == "frame-ancestors 'self'"
 
 
-async def test_the_page_follows_a_change_to_the_settings_file(sample, client):
-    sample.data.settings_path.write_text('board_name = "New Name"')
-    assert b"New Name" in await fetch(client, "/scores")
-
-
 @pytest.mark.parametrize("players", [0, 5])
 async def test_the_json_is_the_commands_to_the_byte(sample, client, players, monkeypatch, capsys):
     monkeypatch.setattr(scores, "_CHUNK_BYTES", 100)
