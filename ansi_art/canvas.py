@@ -6,6 +6,7 @@ so copying a canvas copies 24 references and an untouched row is known by its id
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from ansi_art.colours import BLACK, GREY
 from ansi_art.glyphs import safe_text
@@ -29,16 +30,32 @@ def cells(text: str, foreground: int = GREY, background: int = BLACK) -> bytes:
     return b"".join([cell(g, foreground, background) for g in safe_text(text).encode("cp437")])
 
 
+class Region(NamedTuple):
+    """A rectangle of cells in which a click means this key."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    key: str
+
+
 class Canvas:
     """Positions count from 0. Whatever falls outside is clipped."""
 
-    __slots__ = ("rows",)
+    __slots__ = ("regions", "rows")
 
-    def __init__(self, rows: Iterable[bytes] = (BLANK_ROW,) * HEIGHT) -> None:
+    def __init__(
+        self, rows: Iterable[bytes] = (BLANK_ROW,) * HEIGHT, regions: tuple[Region, ...] = ()
+    ) -> None:
         self.rows = list(rows)
+        self.regions = regions  # Where two overlap, the later one is on top.
 
     def copy(self) -> "Canvas":
-        return Canvas(self.rows)
+        return Canvas(self.rows, self.regions)
+
+    def add_region(self, x: int, y: int, width: int, height: int, key: str) -> None:
+        self.regions += (Region(x, y, width, height, key),)
 
     def put(self, x: int, y: int, packed: bytes) -> None:
         start = 2 * x

@@ -1,12 +1,14 @@
 """The pieces that give every screen the same look."""
 
 import re
+from functools import lru_cache
 
 from ansi_art import colours
-from ansi_art.canvas import BLANK, WIDTH, Canvas, cells
+from ansi_art.canvas import BLANK, WIDTH, Canvas, Region, cells
 from ansi_art.colours import BLACK, BLUE, CYAN, GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE, YELLOW
 
 KEY_ROW = 22
+_NAMED_KEYS = ("up", "down", "left", "right", "enter", "backspace", "tab", "esc")
 
 # Each digit is three pixels by five, a row of three bits to an octal figure.
 _DIGITS = (0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717)
@@ -24,9 +26,45 @@ def unstressed(text: str) -> str:
     return text.replace("[", "").replace("]", "")
 
 
+def _key_called(name: str) -> str:
+    """The key that these stressed words name, or "" if they are only stressed."""
+    key = " " if name == "Space" else name.lower()
+    return key if len(key) == 1 or key in _NAMED_KEYS else ""
+
+
+@lru_cache(maxsize=512)
+def key_regions(text: str, y: int) -> tuple[Region, ...]:
+    """Where each [key] is in a centred line of prose, with the words that follow it.
+
+    Those end at a wide gap or at punctuation. A digit is a key only in the line of keys, because
+    anywhere else it is a figure.
+    """
+    before, *parts = text.split("[")
+    x, regions = WIDTH // 2 - len(unstressed(text)) // 2 + len(before), []
+    for part in parts:
+        name, _, words = part.partition("]")
+        if (key := _key_called(name)) and (y == KEY_ROW or not key.isdigit()):
+            label = words.partition("  ")[0]
+            for mark in "" if y == KEY_ROW else ",./)":
+                label = label.partition(mark)[0]
+            regions.append(Region(x, y, len(name + label), 1, key))
+        x += len(name + words)
+    return tuple(regions)
+
+
 def key_line(canvas: Canvas, keys: str) -> None:
+    """Each [key] can be clicked, so callers' words must never be among these."""
     canvas.fill(0, KEY_ROW, WIDTH, 1)
     canvas.centre(KEY_ROW, prose(keys, CYAN, YELLOW))
+    if canvas.regions:
+        canvas.regions = tuple(region for region in canvas.regions if region.y != KEY_ROW)
+    canvas.regions += key_regions(keys, KEY_ROW)
+
+
+def button(canvas: Canvas, y: int, packed: bytes, key: str, middle: int = WIDTH // 2) -> None:
+    """Centre these cells, and let a click on them mean the key."""
+    canvas.centre(y, packed, middle)
+    canvas.add_region(middle - len(packed) // 4, y, len(packed) // 2, 1, key)
 
 
 def keycap(key: str, colour: int = CYAN) -> bytes:
@@ -64,7 +102,7 @@ def panel(
 
 
 def dialog(canvas: Canvas, y: int, lines: list[str], background: int = BLUE) -> None:
-    """A solid card over the middle of whatever is drawn."""
+    """A solid card over the middle of whatever is drawn. Each [key] on it can be clicked."""
     width = max(len(unstressed(line)) for line in lines) + 6
     x, rim = WIDTH // 2 - width // 2, background | colours.BRIGHT
     canvas.fill(x, y, width, len(lines) + 2, cells(" ", GREY, background))
@@ -72,6 +110,7 @@ def dialog(canvas: Canvas, y: int, lines: list[str], background: int = BLUE) -> 
     canvas.text(x, y + len(lines) + 1, "▄" * width, rim, background)
     for offset, line in enumerate(lines, 1):
         canvas.centre(y + offset, prose(line, WHITE, YELLOW, background))
+        canvas.regions += key_regions(line, y + offset)
 
 
 def big_number(

@@ -14,6 +14,7 @@ class Options(NamedTuple):
     plain: bool = False
     encoding: str = "auto"
     watchers: bool = True  # Other callers may watch this player's games live.
+    mouse: bool = False  # It is off at first, because it takes over the selecting of text.
 
 
 def read_options(stored: Mapping[str, Any]) -> Options:

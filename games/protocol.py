@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum, StrEnum, auto
 from typing import ClassVar, NamedTuple, Self
 
-from ansi_art.canvas import Canvas
+from ansi_art.canvas import Canvas, Region
 from ansi_art.gallery import Gallery
 
 # The door acts on these keys during play, so a game's `interpret` is never given them. They are
@@ -128,6 +128,7 @@ class DrawOptions:
         self.marks = marks  # Give each colour its own glyph as well.
         self.slow_line = slow_line  # Leave out any motion that tells the player nothing.
         self.overloaded = False  # The server is too busy, so leave out the finest motion.
+        self.mouse = False  # The caller can click or tap.
 
     # Release 1.0 had these names for the last two.
     lean = property(lambda self: self.slow_line)
@@ -208,6 +209,10 @@ class GameUI(ABC):
     @abstractmethod
     def draw(self, now: int) -> Canvas:
         """Draw the whole picture on a new canvas. The last row is left for the status line."""
+
+    def click_regions(self) -> list[Region]:
+        """Where a click means a key just now. The line of keys and dialogs need no regions."""
+        return []
 
     def back_out(self) -> bool:
         """Drop any question that the player is being asked, and return whether there was one."""

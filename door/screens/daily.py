@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
-from ansi_art.widgets import key_line, keycap, prose
+from ansi_art.widgets import button, key_line, key_regions, keycap, prose
 from door.screens.layout import two_abreast
 from door.screens.page import LEAVE_KEYS
 from door.screens.picker import PICK_KEYS, TABLE_STEPS, ScorePicker
@@ -57,6 +57,8 @@ class ShowStanding:
 class Daily(Screen[GameSpec | Score | ShowStanding | None]):
     """Closes with a game to play, a score to watch, a request for the standing, or None."""
 
+    is_list = True
+
     def __init__(self, call: Call, news: DailyNews) -> None:
         super().__init__(call)
         self._news, self._picker = news, ScorePicker(news.today)
@@ -88,6 +90,7 @@ class Daily(Screen[GameSpec | Score | ShowStanding | None]):
         canvas = self.call.gallery.page("daily")
         about = "The same deal for everyone, until midnight. [S] shows the month's standing."
         canvas.centre(5, prose(about, CYAN, YELLOW))
+        canvas.regions += key_regions(about, 5)
         specs = list(GAMES.values())
         # More than two games need a second row of offers, and more rows for the winners.
         offers_top, winners_top, streaks_row = (7, 18, 20) if len(specs) <= 2 else (6, 17, 21)
@@ -95,7 +98,7 @@ class Daily(Screen[GameSpec | Score | ShowStanding | None]):
             played = self._news.own_scores[spec.name] is not None
             offer = keycap(spec.key, spec.colour) + cells(f" {spec.title}: ", WHITE)
             offer += cells(self._attempt(spec), GREY if played else LIGHT_GREEN)
-            canvas.centre(offers_top + row, offer, middle)
+            button(canvas, offers_top + row, offer, spec.key.lower(), middle)
         self._picker.draw(canvas, 9, 8)
         canvas.text(3, winners_top, "Winners on", YELLOW)
         canvas.text(3, winners_top + 1, self._news.yesterday[0].period.key, YELLOW)

@@ -1,6 +1,6 @@
 """The position in which a game ended, shown once its score is stored."""
 
-from ansi_art.canvas import Canvas
+from ansi_art.canvas import Canvas, Region
 from ansi_art.widgets import key_line
 from door.session.call import Call
 from door.session.screen import Screen
@@ -16,6 +16,9 @@ class FinalPosition(Screen[None]):
     def press(self, key: str) -> None:
         if key in ("enter", "esc", "q", "Q"):
             self.close(None)
+
+    def click_regions(self) -> tuple[Region, ...]:
+        return *self._ui.click_regions(), *self.draw().regions
 
     def next_tick(self) -> int | None:
         return self._ui.next_frame(self.call.clock.now)

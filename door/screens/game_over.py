@@ -51,6 +51,8 @@ def read_scoreboard(
 class GameOver(Screen[Choice | Score]):
     """Closes with a choice, or with a score to watch."""
 
+    is_list = True
+
     def __init__(
         self,
         call: Call,

@@ -7,6 +7,8 @@ _SHOWN_MS = 1200
 
 
 class Goodbye(Page):
+    key_elsewhere = ENTER
+
     def __init__(self, call: Call) -> None:
         board = call.settings.board_name
         thanks = f"Thanks for playing, {call.name}." if call.player else "Thanks for playing."

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from ansi_art.canvas import Canvas, cells
+from ansi_art.canvas import WIDTH, Canvas, cells
 from ansi_art.colours import BLACK, BLUE, BROWN, CYAN, DARK_GREY, GREY, MAGENTA, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import band, key_line, panel, prose, unstressed
@@ -68,6 +68,8 @@ def _prize_row(title: str, names: list[str], points: int, *, picked: bool) -> by
 class HallOfFame(Screen[Choice | Score]):
     """Closes with a choice, or with a score to watch."""
 
+    is_list = True
+
     def __init__(self, call: Call, winners: list[Winners], page: int, pages: int) -> None:
         super().__init__(call)
         self._winners, self._page, self._pages = winners, page, pages
@@ -91,21 +93,23 @@ class HallOfFame(Screen[Choice | Score]):
             "and the leader of the daily standing enter the hall for good.",
         ]
 
-    def _rows(self, winners: Winners) -> list[bytes]:
+    def _draw_winners(self, canvas: Canvas, top: int, winners: Winners) -> None:
         period, dates = winners.contest
-        rows = [band(safe_text(period.title)[:44], dates, BROWN if dates else BLUE)]
-        for title, names, points, scores in _prizes(winners):
+        canvas.put(0, top, band(safe_text(period.title)[:44], dates, BROWN if dates else BLUE))
+        for y, (title, names, points, scores) in enumerate(_prizes(winners), top + 1):
             # The picker goes through tied winners one by one, so the one picked is named first.
             picks = [i for i, score in enumerate(scores) if score is self._picker.picked]
             first = picks[0] if picks else 0
-            rows.append(
-                _prize_row(title, names[first:] + names[:first], points, picked=bool(picks))
-            )
-        return rows
+            row = _prize_row(title, names[first:] + names[:first], points, picked=bool(picks))
+            canvas.put(0, y, row)
+            if scores:
+                canvas.add_region(0, y, WIDTH, 1, self._picker.key_for(scores[first]))
 
     def draw(self) -> Canvas:
-        canvas = self.call.gallery.page("fame")
-        canvas.stamp(0, _TOP, [row for winners in self._winners for row in self._rows(winners)])
+        canvas, top = self.call.gallery.page("fame"), _TOP
+        for winners in self._winners:
+            self._draw_winners(canvas, top, winners)
+            top += 1 + len(_prizes(winners))
         if not self._winners:
             panel(canvas, 3, 9, 73, 8)
             for y, line in enumerate(self._while_empty(), 11):

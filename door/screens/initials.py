@@ -2,7 +2,7 @@
 
 from ansi_art.canvas import WIDTH, Canvas, cells
 from ansi_art.colours import CYAN, YELLOW
-from ansi_art.widgets import KEY_ROW, key_line
+from ansi_art.widgets import KEY_ROW, button, key_line
 from door.screens.game_over import GameOver
 from door.screens.prompt import edit, field
 from door.session.call import Call
@@ -31,14 +31,14 @@ class Initials(Screen[str]):
         self._typed = edit(self._typed, key.upper() if len(key) == 1 else key, 3)
 
     def draw(self) -> Canvas:
-        canvas = self._backdrop.draw()
+        canvas = Canvas(self._backdrop.draw().rows)  # The backdrop's regions are left behind.
         canvas.fill(0, _ROW, WIDTH, 1)
         question = cells("You are in the top five! Your initials: ", YELLOW)
         canvas.centre(_ROW, question + field(self._typed, 4))
         # The line of keys is drawn by hand, because the initials could be brackets.
         key_line(canvas, "")
         keys = cells("Type up to three characters  ", CYAN) + cells("Enter", YELLOW)
-        canvas.centre(KEY_ROW, keys + cells(f" keeps {self._initials}", CYAN))
+        button(canvas, KEY_ROW, keys + cells(f" keeps {self._initials}", CYAN), "enter")
         return canvas
 
     def describe(self) -> list[str]:

@@ -82,10 +82,12 @@ class Menu(Screen[str]):
             name = cells(f"[{spec.key}] ", YELLOW, colour) + cells(spec.title, WHITE, colour)
             canvas.centre(y, name, middle)
             canvas.centre(y + 1, cells(spec.pitch, CYAN), middle)
+            canvas.add_region(middle - 18, y, 37, 2, spec.key.lower())
         for index, (key, label) in enumerate(self._others.items()):
             row, column = divmod(index, 3)
             choice = keycap(key, BLUE) + cells(f" {label}", GREY)
             canvas.put(7 + 25 * column, 17 + row, choice)
+            canvas.add_region(5 + 25 * column, 17 + row, 24, 1, key.lower())
         canvas.centre(20 if self._news else 21, prose(self._daily, CYAN, LIGHT_GREEN))
         canvas.centre(21, cells(self._news, YELLOW))
         sound = "on" if self.call.terminal.options.sound else "off"

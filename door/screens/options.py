@@ -57,6 +57,8 @@ class OptionsScreen(Screen[AccountChange | None]):
                 self.close(AccountChange.SSH_KEYS)
             case "w":
                 call.save_options(options._replace(watchers=not options.watchers))
+            case "u" if not call.info.own_page:
+                call.save_options(options._replace(mouse=not options.mouse))
             case leave if leave in LEAVE_KEYS:
                 self.close(None)
 
@@ -67,21 +69,25 @@ class OptionsScreen(Screen[AccountChange | None]):
         plain, encoding = _on_or_off(terminal.display.plain), terminal.display.encoding.upper()
         if terminal.options.encoding == "auto":
             encoding += " (auto)"
-        watchers = _on_or_off(terminal.options.watchers)
+        watchers, mouse = _on_or_off(terminal.options.watchers), _on_or_off(terminal.options.mouse)
         rows = [
             ("S", "Sound", sound, "Music on SyncTERM and in a browser, a bell elsewhere"),
             ("M", "Colour marks", marks, "A glyph for each colour; always on in ASCII"),
             ("E", "Character set", encoding, "Change it if the pictures look scrambled"),
             ("P", "Plain text", plain, "Lines and no pictures, for screen readers"),
             ("W", "Watchers", watchers, "Other callers may watch you play, live"),
+            ("U", "Use the mouse", mouse, "Click to choose and play; Shift selects text"),
         ]
-        return [row for row in rows if not (row[0] == "E" and self.call.info.own_page)]
+        # Our own web page has one character set, and its mouse is always on.
+        return [row for row in rows if not (row[0] in "EU" and self.call.info.own_page)]
 
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("options")
         panel(canvas, 7, 5, 65, 17)
-        for index, (key, label, value, about) in enumerate(self._rows()):
-            y = 6 + 3 * index
+        rows = self._rows()
+        for index, (key, label, value, about) in enumerate(rows):
+            y = 7 + 12 // len(rows) * index
+            canvas.add_region(8, y, 63, 2, key.lower())
             canvas.put(11, y, keycap(key, BLUE) + cells(f" {label}", WHITE))
             canvas.right(67, y, cells(value, LIGHT_CYAN if value == "off" else LIGHT_GREEN))
             canvas.text(15, y + 1, about, CYAN)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import WHITE
-from ansi_art.widgets import KEY_ROW, key_line, panel, prose, unstressed
+from ansi_art.widgets import KEY_ROW, key_line, key_regions, panel, prose, unstressed
 from door.session.call import Call
 from door.session.screen import Screen
 
@@ -16,8 +16,14 @@ class Verbatim(str):
     """A line with a caller's or sysop's words in it, whose brackets are only brackets."""
 
 
-def styled(line: str) -> bytes:
-    return cells(line, WHITE) if isinstance(line, Verbatim) else prose(line)
+def draw_lines(canvas: Canvas, top: int, lines: Sequence[str]) -> None:
+    """Centre each line. Any [key] in our own words can be clicked."""
+    for y, line in enumerate(lines, top):
+        if isinstance(line, Verbatim):
+            canvas.centre(y, cells(line, WHITE))
+        else:
+            canvas.centre(y, prose(line))
+            canvas.regions += key_regions(line, y)
 
 
 def as_plain_text(line: str) -> str:
@@ -51,8 +57,7 @@ class Page(Screen[str]):
             # The banner is short, so a frame keeps the words from floating in an empty screen.
             panel(canvas, 1, 10, 77, 9)
         top = (self.call.gallery.contents[self._art].rows + KEY_ROW - len(self._lines) + 1) // 2
-        for y, line in enumerate(self._lines, top):
-            canvas.centre(y, styled(line))
+        draw_lines(canvas, top, self._lines)
         key_line(canvas, self._keys)
         return canvas
 

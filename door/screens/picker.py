@@ -1,6 +1,6 @@
 """Score tables from which the caller can pick a game to watch or race."""
 
-from ansi_art.canvas import Canvas
+from ansi_art.canvas import WIDTH, Canvas
 from door.score_rows import NOBODY_YET, as_plain_text, heading, note_row, score_row
 from door.store.tables import Score, ScoreTable
 from games.words import counted
@@ -9,6 +9,15 @@ PICK_KEYS = "[Up] [Down] pick  [W] watch  [G] race"
 TABLE_STEPS = {"left": -1, "right": 1, "tab": 1}
 # Plus and minus are for a client that sends whole lines, and so has no arrows.
 _ROW_STEPS = {"up": -1, "-": -1, "down": 1, "+": 1}
+
+
+def row_key(index: int) -> str:
+    """A click on a row of a list means this key, which no keyboard has."""
+    return f"row {index}"
+
+
+def clicked_row(key: str) -> int | None:
+    return int(key.removeprefix("row ")) if key.startswith("row ") else None
 
 
 class ChosenToRace(Score):
@@ -32,6 +41,8 @@ class ScorePicker:
         self._index = ids.index(own_row.id) if own_row else 0
         # An arrow beside a stranger's row would look like the player's, so it waits for a key.
         self._shows_pick = highlights_pick or own_row is not None
+        self._clicked: int | None = None
+        self._first_shown = [0] * len(tables)
 
     @property
     def picked(self) -> Score | None:
@@ -42,9 +53,18 @@ class ScorePicker:
         if key in _ROW_STEPS:
             step = _ROW_STEPS[key] if self._shows_pick else 0
             self._index, self._shows_pick = (self._index + step) % max(1, len(self._scores)), True
+        elif (row := clicked_row(key)) is not None:
+            self._index = self._clicked = row
+            self._shows_pick = True
         if key in ("g", "G") and self.picked:
             return ChosenToRace(*self.picked)
         return self.picked if key in ("w", "W") else None
+
+    def key_for(self, score: Score) -> str:
+        """A click picks a score, and a click on the one that is picked watches it."""
+        if self._shows_pick and score is self.picked:
+            return "w"
+        return row_key(next(i for i, each in enumerate(self._scores) if each is score))
 
     def _table_tops(self) -> list[int]:
         return [self._scores.index(table.scores[0]) for table in self.tables if table.scores]
@@ -73,11 +93,19 @@ class ScorePicker:
     def draw(self, canvas: Canvas, y: int, height: int) -> None:
         """The tables share this many rows equally. Each one scrolls to show the pick."""
         picked, places = self.picked, height // len(self.tables) - 1
-        for table in self.tables:
-            row_of_pick = table.scores.index(picked) if picked and picked in table.scores else 0
-            first = max(0, row_of_pick + 1 - places)
-            rows = [self._row(score) for score in table.scores[first : first + places]]
+        # Nothing scrolls after a click, so that a second click finds the same row.
+        if self._index != self._clicked:
+            self._clicked = None
+            self._first_shown = [
+                max(0, table.scores.index(picked) + 1 - places) if picked in table.scores else 0
+                for table in self.tables
+            ]
+        for table, first in zip(self.tables, self._first_shown, strict=True):
+            shown = table.scores[first : first + places]
+            rows = [self._row(score) for score in shown]
             canvas.stamp(0, y, [heading(table), *(rows or [note_row(NOBODY_YET)])])
+            for row, score in enumerate(shown, y + 1):
+                canvas.add_region(0, row, WIDTH, 1, self.key_for(score))
             y += places + 1
 
     def _row(self, score: Score) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from math import ceil
 
-from ansi_art.canvas import Canvas
+from ansi_art.canvas import Canvas, Region
 from door.screens import play_cards
 from door.screens.options import switch_sound
 from door.session.call import Call
@@ -203,6 +203,8 @@ class Play(Screen[Request]):
         if self._quitting:
             canvas = self._ui.draw_hidden(now)
             play_cards.draw_quit_question(canvas, mode, can_leave=bool(self._checkpoint))
+            if self._ui.draw_options.mouse:
+                play_cards.draw_quit_keys(canvas)
         elif self._paused:
             canvas = self._ui.draw_hidden(now)
             play_cards.draw_paused(canvas, recorder, mode)
@@ -213,6 +215,10 @@ class Play(Screen[Request]):
                     canvas, ceil(self._count_left / COUNT_STEP_MS), recorder, mode
                 )
         return canvas
+
+    def click_regions(self) -> tuple[Region, ...]:
+        is_covered = self._quitting or self._paused
+        return *([] if is_covered else self._ui.click_regions()), *self.draw().regions
 
     def describe(self) -> list[str]:
         if self._quitting:

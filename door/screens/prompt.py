@@ -6,7 +6,7 @@ from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, LIGHT_CYAN, LIGHT_RED, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import key_line, panel
-from door.screens.page import as_plain_text, styled
+from door.screens.page import as_plain_text, draw_lines
 from door.session.call import Call
 from door.session.screen import Screen
 
@@ -59,8 +59,7 @@ class Prompt(Screen[str]):
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("banner")
         panel(canvas, 7, 8, 65, 13, self._title)
-        for y, line in enumerate(self._lines, 10):
-            canvas.centre(y, styled(line))
+        draw_lines(canvas, 10, self._lines)
         canvas.right(26, 15, cells(f"{self._label}:", LIGHT_CYAN))
         canvas.put(28, 15, field(self._echo, _FIELD_WIDTH))
         canvas.centre(18, cells(self._error, LIGHT_RED))

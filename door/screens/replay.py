@@ -107,6 +107,7 @@ class Replay(Screen[None]):
             self._ui.preview(about_to_play)
         self._ui.remark = self._error or self._caption()
         canvas = self._ui.draw(self._clock)
+        canvas.regions = ()  # The player's keys are not the watcher's.
         if self.finished:
             points = counted(self._game.score, "point", stress=True)
             key_line(canvas, f"The replay is over: {points}  [Enter] done")

@@ -11,6 +11,8 @@ from games.record import Recorder
 
 
 class Review(Screen[None]):
+    is_list = True
+
     def __init__(self, call: Call, recorder: Recorder) -> None:
         super().__init__(call)
         review_class: Any = recorder.spec.review_class

@@ -15,6 +15,8 @@ from door.store.tables import Score, ScoreTable
 class Scores(Screen[Score | None]):
     """Closes with a score to watch, or with None."""
 
+    is_list = True
+
     def __init__(self, call: Call, tables: list[ScoreTable]) -> None:
         super().__init__(call)
         by_period = groupby(tables, key=lambda table: table.period)

@@ -23,6 +23,8 @@ def _credits(specs: Sequence[GameSpec]) -> str:
 
 
 class Title(Page):
+    key_elsewhere = ENTER
+
     def __init__(self, call: Call) -> None:
         lines = [f"[Rampdoor]: {tagline()}", *map(_credits, in_pairs(list(GAMES.values())))]
         switch = "  [P] plain text, for screen readers" if call.info.ansi else ""

@@ -2,7 +2,7 @@
 
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
-from ansi_art.widgets import KEY_ROW, dialog, key_line, panel, prose
+from ansi_art.widgets import KEY_ROW, button, dialog, key_line, panel, prose
 from door.presence.feed import Feed, View
 from door.screens import play_cards
 from door.screens.page import LEAVE_KEYS
@@ -67,9 +67,10 @@ class Watching(Screen[None]):
         if feed.hidden:
             dialog(canvas, _CARD_ROW, ["[Paused]"])
         live = cells("■ ", LIGHT_GREEN) + cells(f"Watching {self._name} live", WHITE)
+        canvas.regions = ()  # The player's keys are not the watcher's.
         key_line(canvas, "")
         keys = prose("  [Enter] done", CYAN, YELLOW)
-        canvas.centre(KEY_ROW, (cells(news, YELLOW) if news else live) + keys)
+        button(canvas, KEY_ROW, (cells(news, YELLOW) if news else live) + keys, "enter")
         return canvas
 
     def describe(self) -> list[str]:

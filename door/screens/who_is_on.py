@@ -1,12 +1,12 @@
 """The list of callers, from which a game can be picked to watch."""
 
-from ansi_art.canvas import Canvas, cells
+from ansi_art.canvas import WIDTH, Canvas, cells
 from ansi_art.colours import BLACK, CYAN, GREY, LIGHT_CYAN, LIGHT_GREEN, MAGENTA, WHITE
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import band, key_line
 from door.presence.listing import Listing
 from door.screens.page import LEAVE_KEYS
-from door.screens.picker import PICK_KEYS
+from door.screens.picker import PICK_KEYS, clicked_row, row_key
 from door.session.call import Call
 from door.session.screen import Screen
 from games.words import counted
@@ -23,6 +23,8 @@ class CallerToRace(Listing):
 
 class WhoIsOn(Screen[Listing | None]):
     """Closes with a caller to watch or race, or with None."""
+
+    is_list = True
 
     def __init__(self, call: Call) -> None:
         super().__init__(call)
@@ -62,6 +64,8 @@ class WhoIsOn(Screen[Listing | None]):
             self.close(None)
         elif key in _STEPS:
             self._index = max(0, min(self._index + _STEPS[key], len(self._callers) - 1))
+        elif (row := clicked_row(key)) is not None:
+            self._index += row - self._index % _ROWS
         elif key == "r":
             self.refresh()
         elif key == "g" and (picked := self._picked):
@@ -96,6 +100,9 @@ class WhoIsOn(Screen[Listing | None]):
         canvas, count = self.call.gallery.page("who"), len(self._callers)
         canvas.put(0, _TOP - 1, band(f"{counted(count, 'caller'):<25} Doing", "Minutes"))
         canvas.stamp(1, _TOP, map(self._row, self._page()))
+        for row, listing in enumerate(self._page()):
+            key = "w" if listing is self._picked else row_key(row)
+            canvas.add_region(0, _TOP + row, WIDTH, 1, key)
         if count <= 1:
             canvas.centre(_TOP + 6, cells(_ALONE, GREY))
         if any(listing.feed for listing in self._page()):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import Any, Generic, Literal, TypeVar
 
-from ansi_art.canvas import Canvas
+from ansi_art.canvas import Canvas, Region
 from door.session.call import Call
 from games.record import Stop
 
@@ -16,6 +16,8 @@ class Screen(ABC, Generic[T]):
 
     # A phone shows its keyboard for a screen that takes typing.
     typing: Literal["", "text", "password"] = ""
+    is_list = False  # On a list, the mouse's wheel means Up and Down.
+    key_elsewhere: str | None = None  # A click that is near no region means this key.
 
     def __init__(self, call: Call) -> None:
         self.call = call
@@ -42,6 +44,10 @@ class Screen(ABC, Generic[T]):
 
         An answer that is typed and then finished with Enter is shown after the prompt's colon.
         """
+
+    def click_regions(self) -> tuple[Region, ...]:
+        """Where a click means a key just now. This is asked only when there is a click."""
+        return self.draw().regions
 
     def tick(self) -> None:
         """Catch up with the call's clock. This is called before every key and every frame."""

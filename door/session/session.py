@@ -6,18 +6,23 @@ runs" in docs/architecture.md explains.
 
 from collections import deque
 from collections.abc import Coroutine
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
+from ansi_art.widgets import KEY_ROW
 from door.session import overlays
 from door.session.call import Call
 from door.session.endings import BANNED, DELETED, LEFT, EndCall, Ending
 from door.session.screen import Screen, Sleep
 from door.store.job import Job
 from door.terminal.keys import CursorReport, KeyDecoder, SyncTermReport
+from door.terminal.mouse import MouseReport
 from door.terminal.plain import split_prompt
 from door.terminal.whole_lines import LINE_END, keys_to_skip, mark_line_ends
 from games.record import Stop
+
+if TYPE_CHECKING:
+    from door.session.clicks import Mouse
 
 MAX_TYPE_AHEAD = 4096
 _KEYS_AT_ONCE = 16  # The rest of a burst is played once other callers have had their turn.
@@ -26,6 +31,12 @@ _SILENT_WAIT_MS = 500  # After waiting this long for a job, the caller is asked 
 
 Flow = Coroutine[Any, Any, Ending]
 Awaited = Screen[Any] | Job[Any] | Sleep
+
+
+class _MouseKey(str):
+    """It waits among the typed keys. Which key it means is decided when its turn comes."""
+
+    action: tuple[int, int] | str  # This is a clicked cell, or the wheel's arrow.
 
 
 class Session:
@@ -40,6 +51,7 @@ class Session:
         self._awaited_since = 0
         self._decoder = KeyDecoder(call.settings.sequence_length)
         self._keys: deque[str] = deque()
+        self._mouse: Mouse | None = None
         self._frame_is_overdue = False
         # The last screen stays in view while the flow waits for a job.
         self._last_screen: Screen[Any] | None = None
@@ -106,6 +118,8 @@ class Session:
         self._decoder.encoding = terminal.display.answered_encoding
         keys = []
         for event in self._decoder.feed(data, call.clock.elapsed):
+            if isinstance(event, MouseReport) and terminal.display.takes_clicks:
+                event = self._read_mouse(event) or event
             if isinstance(event, str):
                 # Only keys count as activity. A terminal's replies could keep a call up for ever.
                 call.limits.note_activity(call.clock.elapsed)
@@ -119,8 +133,38 @@ class Session:
             keys = mark_line_ends(keys)
         self._keys += keys[: MAX_TYPE_AHEAD - len(self._keys)]
 
+    def _read_mouse(self, report: MouseReport) -> _MouseKey | None:
+        # This is imported late, because a door must start quickly.
+        from door.session.clicks import Mouse
+
+        self._mouse = self._mouse or Mouse()
+        if (action := self._mouse.read(report)) is None:
+            return None
+        key = _MouseKey("mouse")
+        key.action = action
+        return key
+
+    def _meaning(self, screen: Screen[Any], action: tuple[int, int] | str) -> str | None:
+        from door.session.clicks import key_at
+
+        display = self.call.terminal.display
+        if display.too_small or not display.takes_clicks:
+            return None
+        if isinstance(action, str):
+            return action if screen.is_list else None
+        regions = screen.click_regions()
+        if display.rows < HEIGHT and self._alert():
+            regions = tuple(region for region in regions if region.y != KEY_ROW)  # It is covered.
+        return key_at(regions, *action) or screen.key_elsewhere
+
     def _press(self, screen: Screen[Any], key: str) -> None:
-        if self.call.terminal.display.plain or self._mid_line:
+        if isinstance(key, _MouseKey):
+            self._mid_line = False
+            meaning = self._meaning(screen, key.action)
+            self.call.tell("")
+            if meaning:
+                self._deliver(screen, meaning)
+        elif self.call.terminal.display.plain or self._mid_line:
             self._press_in_plain_text(screen, key)
         else:
             self._deliver(screen, "enter" if key == LINE_END else key)

@@ -18,6 +18,8 @@ _ASK_ENCODING = b"\x1b[30m\xe2\x96\x80" + _ASK_POSITION
 # cells, as it does where blocks are drawn double width, only ASCII will line up.
 _ANSWERS = {**dict.fromkeys(range(3, 11), "ascii"), 2: "utf-8", 4: "cp437"}
 _ASK_SIZE = b"\x1b[255B\x1b[255C" + _ASK_POSITION
+# These ask for clicks, and for them in SGR's form. fTelnet obeys only one mode in each sequence.
+MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h\x1b[?1006h", b"\x1b[?1000l\x1b[?1006l"
 
 
 class Display:
@@ -33,6 +35,8 @@ class Display:
         self.answered_encoding = ""
         self._text_width = WIDTH
         self._wants_plain = self._plain_while_small = False
+        self.wants_mouse = False
+        self._mouse_is_on = False  # The terminal has been told to report clicks.
         self._painter = Painter()
         self._printer = PlainPrinter()
         self._speaker = Speaker()
@@ -84,7 +88,17 @@ class Display:
     def unfinished(self) -> bool:
         return self._painting and self._painter.unfinished
 
+    @property
+    def takes_clicks(self) -> bool:
+        return self.wants_mouse and not self.plain
+
+    def _switch_mouse(self, *, on: bool) -> bytes:
+        was_on, self._mouse_is_on = self._mouse_is_on, on
+        return b"" if on == was_on else MOUSE_ON if on else MOUSE_OFF
+
     def repaint(self) -> None:
+        if self._mouse_is_on and MOUSE_ON not in self._extra:
+            self._extra += MOUSE_ON  # The caller may have reset the terminal.
         self._painter.forget()
         self._printer.forget()
 
@@ -134,6 +148,8 @@ class Display:
             out += self._probe()
             self._painting, self._painter.encoding = True, self.encoding
             self._painter.forget()
+        if self.wants_mouse != self._mouse_is_on:
+            out += self._switch_mouse(on=self.wants_mouse)
         if self.art_from:
             if now < self.art_from:
                 canvas = canvas.text_only()
@@ -151,6 +167,7 @@ class Display:
     def print(self, screen: object, lines: list[str]) -> bytes:
         out, self._extra = self._extra, b""
         if self._painting:
+            out += self._switch_mouse(on=False)
             # The screen is cleared to the terminal's own background, on which the text will stand.
             out += RESET + b"\x1b[2J\x1b[H" + SHOW_CURSOR
             self._painting = False
@@ -162,9 +179,8 @@ class Display:
         """Give the terminal back with its own colours, and the cursor at the start of a row."""
         if not self._painting:
             return b"\r\n"
-        return (
-            JUMPS[(min(self.rows, HEIGHT) - 1) * ROW] + b"\x1b[0;37;40m\x1b[K" + RESET + SHOW_CURSOR
-        )
+        last_row = JUMPS[(min(self.rows, HEIGHT) - 1) * ROW] + b"\x1b[0;37;40m\x1b[K"
+        return self._switch_mouse(on=False) + last_row + RESET + SHOW_CURSOR
 
     def summary(self) -> str:
         kind = "plain" if self.plain else f"{self.encoding} {self.columns}x{self.rows}"

@@ -1,4 +1,4 @@
-"""Mouse reports, in every form. The door asks for none, but a host may have left them on."""
+"""Mouse reports. The door asks for one form, but a terminal or its host may choose any other."""
 
 import re
 from typing import NamedTuple

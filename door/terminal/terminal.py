@@ -51,6 +51,7 @@ class Terminal:
         self._options = options
         display.choose(options.encoding, plain=options.plain or not self._ansi)
         self.draw_options.marks = options.marks or display.encoding == "ascii"
+        self.draw_options.mouse = display.wants_mouse = options.mouse or display.own_page
         if options.sound:
             display.ask_identity()
 

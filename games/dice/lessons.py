@@ -46,6 +46,8 @@ LESSONS = (
             "the rest of the round. Then roll again.",
             "",
             "When nothing fits, [E] or [Enter] ends the round.",
+            "",
+            "With a mouse, click the numbers and dice.",
         ),
         _a_roll,
     ),

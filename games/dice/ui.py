@@ -1,7 +1,7 @@
 """Dice Rollers at the keyboard: the selection, the question before a round ends and the tumble."""
 
-from ansi_art.canvas import Canvas
-from ansi_art.widgets import key_line
+from ansi_art.canvas import Canvas, Region
+from ansi_art.widgets import key_line, unstressed
 from games.dice import view
 from games.dice.rules import END_ROUND, ROLL, ROUNDS, DiceGame, Numbers, Phase, take
 from games.dice.solver import expected, ranked_sets
@@ -9,6 +9,7 @@ from games.protocol import NEXT, Cue, DrawOptions, GameUI, Mode
 
 _TUMBLE_FRAME_MS, _TUMBLE_FRAMES = 90, 4
 _TWINKLE_MS, _TWINKLES = 200, 10
+_END_QUESTION = "You can still score. End the round anyway? ([y]/[N])"
 _DIGITS = {str(number): number for number in range(1, 10)}
 
 
@@ -46,6 +47,11 @@ class DiceUI(GameUI):
         elif key in _DIGITS:
             self._toggle(_DIGITS[key])
         return None
+
+    def click_regions(self) -> list[Region]:
+        if self._asking:
+            return [] if self.remark else view.message_regions(_END_QUESTION)
+        return [*(view.NUMBER_REGIONS if self.game.in_round else []), *view.ENTER_REGIONS]
 
     def back_out(self) -> bool:
         was_asking, self._asking = self._asking, False
@@ -108,6 +114,10 @@ class DiceUI(GameUI):
         if self.ghost:
             view.draw_ghost(canvas, self.ghost)
         view.draw_message(canvas, *self._message())
+        if self._asking and self.draw_options.mouse:
+            # The question's own Y and N are too close together for a finger.
+            key_line(canvas, "[Y] end the round      [N] play on with this roll")
+            return canvas
         hint = "[H] hint  " if self.allows_hints else "[C] scores  "
         keys = "[1-9] pick  [Enter] take  [Space] roll  [E] end round  "
         key_line(canvas, f"{keys}{hint}[?] help  [Q] quit")
@@ -119,7 +129,7 @@ class DiceUI(GameUI):
         if self.remark:
             return self.remark, None
         if self._asking:
-            return "You can still score. End the round anyway? (y/N)", False
+            return unstressed(_END_QUESTION), False
         if game.stuck:
             return f"No set makes {game.roll}. Press E or Enter to end the round.", False
         if game.phase is Phase.ROLLING:

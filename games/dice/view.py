@@ -1,6 +1,6 @@
 """Draws Dice Rollers as a game show: the board in lights, the dice and the scorecard."""
 
-from ansi_art.canvas import WIDTH, Canvas, cells
+from ansi_art.canvas import WIDTH, Canvas, Region, cells
 from ansi_art.colours import (
     BLUE,
     BROWN,
@@ -14,7 +14,7 @@ from ansi_art.colours import (
     WHITE,
     YELLOW,
 )
-from ansi_art.widgets import big_number, centre_sprite, panel, ribbon
+from ansi_art.widgets import big_number, centre_sprite, key_regions, panel, ribbon
 from games.dice.rules import FULL_BOARD, ROUNDS, DiceGame, Numbers, Phase, round_points
 from games.dice.sprites import PANEL_WIDTH, Light, bulbs, die, number_panel
 from games.protocol import Comparison, DrawOptions
@@ -23,6 +23,19 @@ from games.words import counted
 GOLD = (WHITE, YELLOW, YELLOW)
 _SUM_MIDDLE = 47
 _MESSAGE_ROW = 21
+
+
+def _number_x(number: int) -> int:
+    return 4 + (number - 1) * (PANEL_WIDTH + 1)
+
+
+NUMBER_REGIONS = [Region(_number_x(n), 2, PANEL_WIDTH + 1, 8, str(n)) for n in sorted(FULL_BOARD)]
+# The dice, the sum beside them and the message all mean Enter, which rolls, takes and goes on.
+ENTER_REGIONS = [Region(0, 11, 57, 9, "enter"), Region(10, _MESSAGE_ROW - 1, 59, 2, "enter")]
+
+
+def message_regions(text: str) -> list[Region]:
+    return list(key_regions(text, _MESSAGE_ROW))
 
 
 def sum_text(numbers: Numbers) -> str:
@@ -72,7 +85,7 @@ def draw_board(
         sprite = number_panel(
             number, Light.SELECTED if number in selected else light, draw_options.marks
         )
-        canvas.stamp(4 + (number - 1) * (PANEL_WIDTH + 1), 3, sprite)
+        canvas.stamp(_number_x(number), 3, sprite)
 
 
 def draw_celebration(canvas: Canvas, draw_options: DrawOptions, twinkle: int) -> None:

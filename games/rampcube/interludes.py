@@ -126,6 +126,8 @@ def draw_last_chance(game: RampcubeGame, draw_options: DrawOptions, cursor: int)
         face = [cells("▀" * 9, hue, hue & 7), body, body, cells("▀" * 9, hue & 7)]
         canvas.stamp(middle - 4, 12, face)
         canvas.centre(13, sprites.lettered(str(tile + 1), tile), middle)
+        if verdict is None:
+            canvas.add_region(middle - 5, 10, 11, 8, str(tile + 1))
         if tile == (verdict.player if verdict else cursor):
             canvas.centre(16, cells("╚═ You ═╝", WHITE), middle)
         if verdict and tile == verdict.computer:

@@ -79,6 +79,11 @@ class Playfield:
 
     def _will_wait_under_lowest_tile(self) -> bool:
         """Whether the moves that are waiting leave the catcher empty under the lowest tile."""
+        column, holding, lanes = self.after_waiting_moves()
+        return not holding and lanes[:1] == [column]
+
+    def after_waiting_moves(self) -> tuple[int, bool, list[int]]:
+        """The catcher's column, whether it will hold a tile, and the lanes of the ramp's tiles."""
         column, holding = self.column, self.held is not None
         lanes = [tile.lane for _, tile in self.ramp]
         for move in self._waiting_moves:
@@ -87,7 +92,7 @@ class Playfield:
                 holding = False
             elif move == HURRY and not holding and lanes[:1] == [column]:
                 holding, lanes = True, lanes[1:]
-        return not holding and lanes[:1] == [column]
+        return column, holding, lanes
 
     def play(self, move: str) -> None:
         """Moves wait their turn, so a burst of keys does what the same keys would do slowly."""

@@ -1,12 +1,12 @@
 """Rampcube at the keyboard: keys to moves, and which screen each phase shows."""
 
-from ansi_art.canvas import Canvas, cells
+from ansi_art.canvas import Canvas, Region, cells
 from ansi_art.widgets import ribbon
 from games.protocol import NEXT, Cue, DrawOptions, GameUI, Mode
 from games.rampcube import interludes, panels, sprites
 from games.rampcube.playfield import DROP, GLIDES, HURRY, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase, RampcubeGame
-from games.rampcube.scenery import DIGITS
+from games.rampcube.scenery import DIGITS, column_regions
 from games.rampcube.view import PlayView
 from games.words import counted
 
@@ -52,6 +52,15 @@ class RampcubeUI(GameUI):
         step = {LEFT: -1, RIGHT: 1}.get(_MOVES_BY_KEY.get(key, ""), 0)
         self._cursor = (self._cursor + step) % len(PICKS)
         return PICKS[self._cursor] if key == "enter" else _PICK_KEYS.get(key)
+
+    def click_regions(self) -> list[Region]:
+        if not self.game.running:
+            return []
+        # The catcher may still be on its way, and a quick second click must not be lost.
+        destination, holding, _ = self.game.field.after_waiting_moves()
+        keys = list(DIGITS)
+        keys[destination] = " " if holding else "down"
+        return [region for column, key in enumerate(keys) for region in column_regions(column, key)]
 
     def update(self, now: int) -> None:
         game = self.game

@@ -38,6 +38,11 @@ def keys_for(move):
     return move[1:] + "\r" if move[0] == "t" else _KEYS[move]
 
 
+def click_at(x, y, button=0):
+    """A press and its release in SGR's form. The cell counts from 0."""
+    return "".join(f"\x1b[<{button};{x + 1};{y + 1}{final}" for final in "Mm")
+
+
 def timed_moves(record):
     return [(int(wait), move) for wait, move in re.findall(r"(\d+):(\S+) ", record.moves)]
 
@@ -194,6 +199,13 @@ class Caller:
     def type(self, keys):
         data = keys.encode() if isinstance(keys, str) else keys
         return self._run(lambda: self.driver.receive(data))
+
+    def click(self, words):
+        """Click the first of these words, where they are lowest on the screen."""
+        lines = self.session.screen.draw().lines()  # This is much quicker than the emulator.
+        places = [(line.find(words), y) for y, line in enumerate(lines) if words in line]
+        assert places, f"{words!r} is not in:\n{self.text}"
+        return self.type(click_at(*places[-1]))
 
     def sent_for(self, keys):
         before = len(self.emulator.received)

@@ -1,6 +1,6 @@
 """Summit's keys and its picture."""
 
-from ansi_art.canvas import Canvas, cells
+from ansi_art.canvas import Canvas, Region, cells
 from ansi_art.colours import GREEN, WHITE, YELLOW
 from ansi_art.widgets import key_line, ribbon
 from games.protocol import DrawOptions, GameUI, Mode
@@ -16,6 +16,9 @@ class SummitUI(GameUI):
 
     def interpret(self, key: str) -> str | None:
         return {"up": UP, "u": UP, "r": REST}.get(key)
+
+    def click_regions(self) -> list[Region]:
+        return [Region(x=30, y=2, width=19, height=16, key="up")]  # This is the ladder.
 
     def draw(self, now: int) -> Canvas:
         canvas = Canvas()

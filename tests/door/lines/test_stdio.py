@@ -35,6 +35,14 @@ def test_a_whole_call_on_a_cooked_pty_shows_each_thing_once_and_keeps_no_passwor
     assert PASSWORD.encode() not in b"".join([door.raw, *kept])
 
 
+def test_a_signal_switches_the_mouse_off(host):
+    door = host.on_pty().expect("to begin").send(" ou").expect("Use the mouse")
+    door.process.send_signal(signal.SIGTERM)
+    door.wait()
+    assert door.raw.rindex(b"\x1b[?1000l\x1b[?1006l") > door.raw.rindex(b"\x1b[?1006h")
+    assert left_as_found(door)
+
+
 def test_on_pipes_any_key_is_enough_and_a_utf8_locale_still_gets_cp437(host):
     host.drop("DOOR32.SYS", door32(comm_type=2, socket_handle=-1))
     door = host.on_pipes(LANG="C.UTF-8").expect("to begin").send(" ").expect("Your record")

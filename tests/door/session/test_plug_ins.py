@@ -12,7 +12,7 @@ from door.lines import server
 from games import catalogue
 from games.catalogue import DICE, GAMES, RAMPCUBE
 from games.record import Playback, Record, Recorder
-from tests.door.calls import DAY, DOWN, RIGHT, UP, Board
+from tests.door.calls import DAY, DOWN, RIGHT, UP, Board, click_at
 from tests.door.processes import ROOT
 from tests.door.session.setups import post_score
 from tests.door.store.fixtures import logging_put_back
@@ -57,6 +57,13 @@ def test_nothing_outside_the_games_package_names_a_game():
     files = [path for package in ("door", "ansi_art") for path in (ROOT / package).rglob("*.*")]
     texts = {f: f.name + (f.read_text("utf-8") if f.suffix == ".py" else "") for f in files}
     assert [f for f, text in texts.items() if re.search("(?i)dice|cube", text)] == []
+
+
+def test_it_is_played_by_its_own_regions_and_its_line_of_keys(three):
+    caller = three.at_menu(seed=SEED).type("ou\r").click("Summit  ").click("Enter play")
+    for _ in range(3):
+        caller.type(click_at(39, 9) * 3).click("R rest")
+    assert "Score 90" in caller.click("Enter go on").click("Enter keeps").text
 
 
 def test_it_is_opened_played_ranked_and_watched(three):

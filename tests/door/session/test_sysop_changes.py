@@ -64,11 +64,11 @@ def test_a_game_that_the_store_has_lost_is_sent_again_whole(board):
 
 @pytest.mark.parametrize(
     "stored",
-    ['{"marks": true, "mouse": 1}', '{"marks": true, "encoding": "koi8-r", "sound": "loud"}'],
+    ['{"marks": true, "joystick": 1}', '{"marks": true, "encoding": "koi8-r", "sound": "loud"}'],
 )
 def test_options_that_this_release_does_not_know_are_ignored_and_kept(board, stored):
     board.at_menu()
     board.sql("UPDATE players SET options = json_set(?, '$.later', 7)", stored)
     caller = board.at_menu().type("oe")
-    assert caller.call.terminal.options == (False, True, False, "cp437", True)
+    assert caller.call.terminal.options == (False, True, False, "cp437", True, False)
     assert board.sql("SELECT json_extract(options, '$.later') FROM players") == [(7,)]
