@@ -24,6 +24,9 @@ class LogEvent(NamedTuple):
 
 CALL_BEGAN = LogEvent("begin")
 SIGN_IN = LogEvent("sign-in")
+KEY_SIGN_IN = LogEvent("key sign-in")
+KEY_REMEMBERED = LogEvent("key remembered")
+KEY_FORGOTTEN = LogEvent("key forgotten")
 SIGN_UP = LogEvent("sign-up")
 NEW_PASSWORD = LogEvent("new password")
 WRONG_PASSWORD = LogEvent("wrong password", is_failure=True)
@@ -72,7 +75,8 @@ def start_log(path: Path, kilobytes: int, *, stderr_is_sysops: bool = False) -> 
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.root.handlers[:] = [handler]
     log.setLevel(logging.INFO)
-    logging.getLogger("telnetlib3").setLevel(logging.ERROR)
+    for library in ("asyncssh", "telnetlib3"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     logging.captureWarnings(True)
     threading.excepthook = lambda crash: log.error("A thread crashed", exc_info=crash.exc_value)
 

@@ -1,4 +1,4 @@
-"""One ZIP file that holds the store, the settings, the time zone and the sysop's art."""
+"""One ZIP file that holds the store, the settings, the time zone, the art and the SSH host keys."""
 
 import os
 from pathlib import Path
@@ -11,6 +11,7 @@ from door.cli.console import warn
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.files import Access, create_file
+from door.ssh import HOST_KEY_FILES
 from door.store.backup import back_up
 from door.store.database import Store
 from door.store.slices import Progress
@@ -18,9 +19,12 @@ from door.store.slices import Progress
 
 def files_beside_store(folder: DataFolder) -> list[Path]:
     names = (folder.settings_path.name, time_zone.FILE_NAME, *sorted(folder.art_file_names()))
-    files = []
-    for path in (folder.path / name for name in names):
-        if path.is_file():
+    host_keys, files = HOST_KEY_FILES.values(), []
+    for path in (folder.path / name for name in (*names, *host_keys)):
+        if path.name in host_keys and path.is_file() and not os.access(path, os.R_OK):
+            # Several users may share the folder, but only the server's user can read its keys.
+            warn(f"leaving out {path}, which this user may not read")
+        elif path.is_file():
             files.append(path)
         elif os.path.lexists(path):
             warn(f"leaving out {path}, which is not an ordinary file")

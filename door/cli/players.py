@@ -111,9 +111,12 @@ def delete(arguments: Namespace) -> None:
 def reset_password(arguments: Namespace) -> None:
     folder = open_store(arguments)
     player = admin.choose_player(folder.store, arguments.player)
-    confirm(arguments, f"Replace {player.name}'s password?")
+    confirm(arguments, f"Replace {player.name}'s password, and forget any SSH keys?")
     password = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(10))
     hashed = hash_password(password)
-    change(folder, lambda db: admin.set_password(db, player, hashed))
+    with folder.store.transaction(write=True) as db:
+        forgotten = admin.set_password(db, player, hashed)
     log_change(f"reset-password {_described(player)}")
+    if forgotten:
+        say(f"Forgot {counted(forgotten, 'SSH key')} that signed {player.name} in.")
     say(f"{player.name}'s password is now {password}")

@@ -13,10 +13,11 @@ from door.names import TELNET, identify
 from door.screens.page import message_page
 from door.session.call import Call
 from door.session.endings import DELETED, GUESSING, EndCall
-from door.store import accounts
+from door.store import accounts, ssh_keys
 from door.store.accounts import Account
-from door.store.database import StoreError
+from door.store.database import Database, StoreError
 from door.store.players import PlayerRef
+from games.words import counted
 
 _TITLE = "Change password"
 _UNCHANGED = "Your password has not been changed."
@@ -30,15 +31,29 @@ async def change_password(call: Call, player: PlayerRef) -> None:
             call.tell(_UNCHANGED)
             return
         hashed = await call.jobs.compute(passwords.hash_password, password)
-        is_changed = await call.jobs.write(accounts.replace_hash, proven, hashed)
+        forgotten = await call.jobs.write(_replace_password, proven, hashed, call.info.ssh_key)
     except StoreError:
         await message_page(call, "Accounts cannot be reached just now.", _UNCHANGED)
         return
-    if is_changed:
-        call.log_event(NEW_PASSWORD, call.name)
-        await message_page(call, "Your password is changed.", "Use the new one on your next call.")
-    else:
+    if forgotten is None:
         await message_page(call, "Your account changed while you typed.", "Please try again.")
+        return
+    call.log_event(NEW_PASSWORD, call.name)
+    lines = ["Your password is changed.", "Use the new one on your next call."]
+    if forgotten:
+        keys = counted(forgotten, "other SSH key" if call.info.ssh_key else "SSH key")
+        lines.append(f"{keys} will no longer sign you in.")
+    await message_page(call, *lines)
+
+
+def _replace_password(
+    db: Database, proven: list[Account], new_hash: str, key_in_use: str
+) -> int | None:
+    """Return how many SSH keys were forgotten, or None if the password could not be changed."""
+    if not accounts.replace_hash(db, proven, new_hash):
+        return None
+    # Whoever else knew the old password may have added a key of their own.
+    return ssh_keys.forget_all(db, proven[0].player.ref.id, but=key_in_use)
 
 
 async def _prove_old_password(call: Call, player: PlayerRef) -> list[Account]:

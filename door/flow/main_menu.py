@@ -11,6 +11,7 @@ from door.flow.practice import practise
 from door.flow.racing import tell_of_races, watch_or_race
 from door.flow.resuming import offer_unfinished
 from door.flow.sign_in import sign_in
+from door.flow.ssh_keys import offer_to_remember_key, sign_in_by_key
 from door.screens.daily import Daily, ShowStanding, read_daily_news
 from door.screens.goodbye import Goodbye
 from door.screens.lessons import Lessons
@@ -28,9 +29,12 @@ from games.words import counted
 
 async def after_title(call: Call, *, chose_display: bool) -> None:
     info = call.info
-    if call.player is None:
+    must_sign_in = call.player is None and not await sign_in_by_key(call)
+    if must_sign_in:
         await sign_in(call)
     news = await arrive(call, chose_display=chose_display)
+    if must_sign_in:
+        await offer_to_remember_key(call)
     await show_announcements(call)
     await tell_of_races(call)
     if news and (info.game or info.daily):
@@ -127,5 +131,6 @@ async def _require_player(call: Call, feature: str) -> PlayerRef | None:
         if choice in (ENTER, "y"):
             await sign_in(call)
             await arrive(call, chose_display=call.terminal.options.plain)
+            await offer_to_remember_key(call)
             await tell_of_races(call)
     return call.player

@@ -22,11 +22,9 @@ async def ask_password(call: Call, title: str, label: str, *lines: str, error: s
 
 async def choose_password(call: Call, title: str, greeting: str) -> str:
     """An empty answer means that the caller wants to go back."""
-    lines = (
-        greeting,
-        "Choose a password, or press [Enter] to go back.",
-        "Telnet is not private: use one that you use nowhere else.",
-    )
+    lines = [greeting, "Choose a password, or press [Enter] to go back."]
+    if not call.info.encrypted:
+        lines.append("This line is not private: use one that you use nowhere else.")
     error = ""
     while password := await ask_password(call, title, "New password", *lines, error=error):
         if len(password) < passwords.MIN_LENGTH:

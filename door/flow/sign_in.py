@@ -1,4 +1,4 @@
-"""A telnet caller signs in, signs up or plays as a guest."""
+"""A caller whom no BBS has named signs in, signs up or plays as a guest."""
 
 from ansi_art.glyphs import safe_text
 from door import passwords

@@ -30,8 +30,14 @@ async def whole_call(call: Call) -> Ending:
 
 async def _recall_options(call: Call) -> None:
     """This comes before the title, so that a screen reader is never sent a picture."""
+    jobs = call.jobs.with_options(timeout=0)  # A locked store must not delay the first screen.
     if call.player:
-        # A locked store must not delay the first screen.
-        reading = call.jobs.with_options(timeout=0).read(players.look_up, call.player)
-        if player := await call.or_else(reading, None):
-            call.terminal.use(player.options)
+        reading = jobs.read(players.look_up, call.player)
+    elif call.info.ssh_key:
+        from door.store import ssh_keys  # A door never needs this.
+
+        reading = jobs.read(ssh_keys.owner, call.info.ssh_key)
+    else:
+        return
+    if player := await call.or_else(reading, None):
+        call.terminal.use(player.options)

@@ -18,9 +18,6 @@ from door.session.call_info import CallInfo
 from door.session.endings import CRASHED, FLOODED, HUNG_UP, STALLED, Ending
 from door.session.session import Flow
 
-# Only this much is read at a time, which limits the work that one caller can cause in one turn of
-# the event loop.
-_READ_BYTES = 128
 # Whatever the kernel holds is lag that skipping frames cannot take back, so it gets little.
 _SEND_BUFFER_BYTES = 4096
 _CLOSING_SECONDS, _DELIVERY_SECONDS = 1.0, 10.0
@@ -35,7 +32,11 @@ class CallRefused(Exception):
 
 
 class ListenerLine(asyncio.BufferedProtocol, ABC):
-    """A subclass speaks telnet or rlogin, and calls `start` when it knows who is calling."""
+    """A subclass speaks one protocol, and calls `start` when it knows who is calling."""
+
+    # Only this much is read at a time, which limits the work that one caller can cause in one turn
+    # of the event loop.
+    read_bytes = 128
 
     def __init__(self, runtime: Runtime, admission: Admission) -> None:
         self.runtime, self.settings = runtime, runtime.folder.settings
@@ -45,7 +46,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         self.when_up_to_date: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         self._early_input: bytes | None = b""  # This is None once that wait is over.
         self._admission = admission
-        self._buffer = bytearray(_READ_BYTES)
+        self._buffer = bytearray(self.read_bytes)
         self._abort_timer: asyncio.TimerHandle | None = None  # This is set once the call is over.
         self._admitted = self._is_lingering = self._backed_up = False
 
@@ -56,6 +57,13 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
     @abstractmethod
     def take(self, data: bytes) -> None:
         """Deal with input that is within the limits."""
+
+    def take_after_call(self, data: bytes) -> None:
+        """This input is thrown away, unless the protocol needs it in order to close."""
+
+    def wire_bytes_per_second(self) -> int:
+        """How fast the caller may send, counting what the protocol adds to their keys."""
+        return self.settings.input_bytes_per_second
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
@@ -74,7 +82,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
     def _admit(self) -> None:
         early_input, self._early_input = self._early_input, None
         self.settings = self.runtime.folder.settings
-        self._input_limit = InputLimit(self.settings.input_bytes_per_second)
+        self._input_limit = InputLimit(self.wire_bytes_per_second())
         if self.transport.is_closing():
             return
         try:
@@ -96,12 +104,15 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
 
     def refuse(self, refusal: CallRefused) -> None:
         self.runtime.call_log.refused(address_group(self.address), refusal.detail)
-        self.send(f"\r\n{refusal}\r\n".encode("ascii", "replace"))
+        self.send_refusal(str(refusal))
         self.finish(HUNG_UP)
         if not self._admitted:
             self._is_lingering = self._admission.let_linger()
             if not self._is_lingering:
                 self.transport.abort()
+
+    def send_refusal(self, words: str) -> None:
+        self.send(f"\r\n{words}\r\n".encode("ascii", "replace"))
 
     def end(self, ending: Ending) -> None:
         if self.driver:
@@ -130,7 +141,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
             self.transport.pause_reading()
             self.end(FLOODED)
         elif self._abort_timer:
-            return
+            self.take_after_call(data)
         elif (
             self._backed_up and self.transport.get_write_buffer_size() > self.settings.unsent_bytes
         ):
@@ -185,14 +196,18 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
             self.transport.write(data)
 
     def finish(self, ending: Ending) -> None:
-        # Closing with input unread would reset the connection, and could lose the last words.
-        if not self.transport.is_closing():
-            with suppress(OSError):
-                self.transport.write_eof()
+        self.send_end(ending)
         slow_reader = self._backed_up and ending not in (STALLED, FLOODED)
         seconds = _DELIVERY_SECONDS if slow_reader else _CLOSING_SECONDS
         self._abort_timer = self.runtime.loop.call_later(seconds, self.transport.abort)
         self._let_go()
+
+    def send_end(self, ending: Ending) -> None:
+        """Tell the caller's program that nothing more will come."""
+        # Closing with input unread would reset the connection, and could lose the last words.
+        if not self.transport.is_closing():
+            with suppress(OSError):
+                self.transport.write_eof()
 
     def _let_go(self) -> None:
         self.driver = None

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from door.errors import RampdoorError
 from door.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
-from door.store import attempts, bests, players, races, records
+from door.store import attempts, bests, players, races, records, ssh_keys
 from door.store.database import Database, Store, mark_bulletins_stale
 from door.store.listings import PLAYER_COLUMNS, PlayerListing
 from door.store.slices import select_in_slices
@@ -96,6 +96,7 @@ def merge_step(db: Database, source: PlayerListing, target: PlayerListing) -> bo
         "UPDATE players SET renamed = 1, last_call = max(last_call, ?) WHERE id = ?",
         (source.last_call, target.id),
     )
+    ssh_keys.merge(db, source.id, target.id)
     races.merge(db, source.id, target.id)
     attempts.merge(db, source.id, target.id)
     attempts.update_streak(db, target.id)
@@ -120,13 +121,15 @@ def delete_player_step(db: Database, player: PlayerListing) -> bool:
     return True
 
 
-def set_password(db: Database, player: PlayerListing, password_hash: str) -> None:
+def set_password(db: Database, player: PlayerListing, password_hash: str) -> int:
+    """Whoever knew the old password may have added an SSH key. Return how many are forgotten."""
     changed = db.execute(
         "UPDATE identities SET password = ? WHERE player = ? AND kind = ?",
         (password_hash, player.id, TELNET),
     )
     if not changed.rowcount:
         raise RampdoorError(f"{player.name} is not a telnet account, so has no password here")
+    return ssh_keys.forget_all(db, player.id)
 
 
 def _with_records(db: Database, rows: Iterable[tuple[Any, ...]]) -> list[StoredGame]:

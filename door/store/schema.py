@@ -93,6 +93,14 @@ MIGRATIONS = [
     CREATE INDEX players_banned ON players (banned) WHERE banned;
     CREATE INDEX identities_by_number ON identities (kind, board, number);
 
+    -- Whoever proves one of these keys over SSH is signed in as its player.
+    CREATE TABLE ssh_keys (
+        fingerprint TEXT PRIMARY KEY,
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        added REAL NOT NULL
+    ) WITHOUT ROWID;
+    CREATE INDEX ssh_keys_by_player ON ssh_keys (player);
+
     -- A call that began before a merge still holds the old id.
     CREATE TABLE merged_players (
         old_id INTEGER PRIMARY KEY,
@@ -226,6 +234,7 @@ TABLE_KEYS = {
     "players": "id",
     "merged_players": "old_id",
     "identities": "player",
+    "ssh_keys": "player",
     "games": "id",
     "moves": "game",
     "bests": "player",
