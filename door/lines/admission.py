@@ -8,6 +8,7 @@ from door.settings import Settings
 # Each connection takes a file descriptor. This many are kept back for the store, the log, the
 # bulletins and the connections that are being turned away.
 RESERVED_DESCRIPTORS = 96
+WEB_REQUESTS = 256  # A web port takes this many more, for requests that are not calls.
 _MAX_LINGERING = 32
 BANNED_ADDRESS = "The sysop has banned calls from your address."
 

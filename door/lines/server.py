@@ -12,7 +12,7 @@ from importlib import import_module
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.lines.addresses import is_among
-from door.lines.admission import RESERVED_DESCRIPTORS, Admission, AdmissionRules
+from door.lines.admission import RESERVED_DESCRIPTORS, WEB_REQUESTS, Admission, AdmissionRules
 from door.lines.listener import CallRefused, ListenerLine
 from door.lines.reloading import Reloader
 from door.lines.rlogin import RloginLine
@@ -208,7 +208,7 @@ def _fit_to_descriptors(settings: Settings) -> Settings:
             wanted = 65536 if most == resource.RLIM_INFINITY else most
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
         allowed, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-        room = max(1, allowed - RESERVED_DESCRIPTORS)
+        room = max(1, allowed - RESERVED_DESCRIPTORS - WEB_REQUESTS * bool(settings.web_port))
         if allowed != resource.RLIM_INFINITY and room < settings.connections:
             settings = settings._replace(connections=room)
             warning = f"only {room} calls fit in this system's limit of {allowed} open files"

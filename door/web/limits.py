@@ -3,11 +3,12 @@
 from collections import Counter
 
 from door.lines.addresses import Address, address_group
+from door.lines.admission import WEB_REQUESTS
 
 REQUEST_BYTES = 16_384  # This is for a request's line and headers together.
 REQUEST_SECONDS = 10
 ANSWER_SECONDS = 60
-OPEN_REQUESTS, OPEN_REQUESTS_PER_ADDRESS = 256, 20
+OPEN_REQUESTS, OPEN_REQUESTS_PER_ADDRESS = WEB_REQUESTS, 20
 MESSAGE_BYTES = 4096
 PING_SECONDS = 30  # A socket that has not answered after half as long again is dropped.
 

@@ -96,3 +96,10 @@ def test_every_command_has_help(rampdoor, capsys):
         with pytest.raises(SystemExit, match="0"):
             rampdoor(command, "--help")
         assert "--data DIR" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("extra", "library"), [("ssh", "asyncssh"), ("web", "aiohttp")])
+def test_a_port_whose_extra_is_missing_gets_one_line(rampdoor, monkeypatch, extra, library):
+    monkeypatch.setitem(sys.modules, library, None)
+    refusal = rampdoor("serve", "--port", 0, f"--{extra}-port", 0).refusal
+    assert f"rampdoor[{extra}]" in refusal and f"-m pip install '{library}>=" in refusal
