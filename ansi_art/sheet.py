@@ -48,13 +48,16 @@ class Sheet:
             return
         while len(self.rows) <= self._y:
             self.rows.append([BLANK] * max(WIDTH, self._columns))
-        row = self.rows[self._y]
-        for column, glyph in enumerate(glyphs[: len(row) - x], x):
-            row[column], loss = self._brush.paint(_PRINTABLE[glyph])
+        row, painted = self.rows[self._y], {}
+        glyphs = glyphs[: len(row) - x]
+        # A run of art repeats a few glyphs, and a door reads its title at every launch.
+        for glyph in dict.fromkeys(glyphs):
+            painted[glyph], loss = self._brush.paint(_PRINTABLE[glyph])
             if loss:
                 self.lose(loss)
             if 0 < glyph < 0x20 or glyph == 0x7F:
                 self.lose(LIKENESSES)
+        row[x : x + len(glyphs)] = map(painted.__getitem__, glyphs)
 
     def control(self, code: bytes) -> None:
         """Obey a control code, or an escape sequence that is not CSI."""

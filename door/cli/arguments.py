@@ -193,7 +193,9 @@ def parse(argv: list[str]) -> Namespace:
     )
     parser.add_argument("--version", action="version", version=f"rampdoor {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, (run, about, options) in _COMMANDS.items():
+    # Describing every command would take a tenth of a door's launch, so only help does that.
+    for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:
+        run, about, options = _COMMANDS[name]
         command = commands.add_parser(
             name,
             help=about,

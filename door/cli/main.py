@@ -1,5 +1,6 @@
 """The entry point. A command's module is imported only when it is the one being run."""
 
+import gc
 import os
 import signal
 import sys
@@ -7,13 +8,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 
-from door.cli.arguments import parse
 from door.errors import RampdoorError
-from door.names import printable
-from dropfiles import DropFileError
+
+# Loading the program makes many objects and hardly any garbage. At the usual threshold, looking
+# for some would slow a door's launch by a twentieth.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(argv: list[str] | None = None) -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from door.cli.arguments import parse
+    from dropfiles import DropFileError
+
     arguments = parse(sys.argv[1:] if argv is None else argv)
     module, _, function = arguments.run.partition(":")
     try:
@@ -64,6 +70,8 @@ def _exit_on_signals() -> Iterator[None]:
 
 
 def _refuse(reason: str) -> int:
+    from door.names import printable
+
     print(f"rampdoor: {printable(reason)}", file=sys.stderr)
     return 1
 

@@ -1,6 +1,5 @@
 """Writes that a process had to leave undone, kept in files until the store takes them."""
 
-import hashlib
 import os
 import time
 from collections.abc import Callable
@@ -98,7 +97,9 @@ def _apply(store: Store, path: Path, content: bytes, decode: _Decoder) -> bool:
     file has gone.
     """
     function, arguments = decode(content)
-    note = path.name, hashlib.sha256(content).hexdigest()
+    from hashlib import sha256  # A door does not need this for its first screen.
+
+    note = path.name, sha256(content).hexdigest()
     with store.transaction(write=True) as db:
         is_noted = db.execute("SELECT 1 FROM collected WHERE (name, digest) = (?, ?)", note)
         if is_noted.fetchone() or not path.exists():

@@ -115,9 +115,11 @@ class WebConnection(asyncio.BufferedProtocol):
     def allow_body(self, byte_count: int) -> None:
         self._bytes_left += byte_count
 
+    def request_has_come(self) -> None:
+        self._allow_seconds(limits.ANSWER_SECONDS)
+
     def begin_answer(self) -> None:
         self._is_answering = True
-        self._allow_seconds(limits.ANSWER_SECONDS)
 
     def carry_call(self, line: asyncio.BaseProtocol, input_bytes_per_second: int) -> None:
         """From now on this is a call, which is held by the limits on calls."""
@@ -169,6 +171,8 @@ class WebConnection(asyncio.BufferedProtocol):
             protocol.pause_writing()
 
     def resume_writing(self) -> None:
+        if not self._line:  # A long download may go on for as long as it keeps moving.
+            self._allow_seconds(limits.ANSWER_SECONDS)
         for protocol in filter(None, (self._http, self._line)):
             protocol.resume_writing()
 

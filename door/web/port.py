@@ -58,6 +58,7 @@ def _guard(gate: Gate) -> Middleware:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         connection = connection_of(request)
+        connection.request_has_come()
         try:
             await _settings_up_to_date(gate.server)
             _identify_caller(request, gate)

@@ -72,15 +72,7 @@ class ScorePages:
 
     async def _read(self, function: Callable[[Database, str], T]) -> T:
         today = date.fromtimestamp(self._runtime.unix_time()).isoformat()
-        job, finished = Job(JobKind.READ, function, (today,)), asyncio.Event()
-
-        def reply(job: Job[T], value: object, error: Exception | None) -> None:
-            job.finish(value, error)
-            finished.set()
-
-        self._runtime.submit(job, reply)
-        await finished.wait()
-        return job.result()
+        return await self._runtime.result_of(Job(JobKind.READ, function, (today,)))
 
 
 def _unavailable() -> web.Response:

@@ -6,7 +6,7 @@ import pytest
 from door.data_folder import DataFolder, find_data_folder
 from door.errors import RampdoorError
 from door.settings import Board, Settings
-from door.settings_file import default_text, read_settings
+from door.settings_file import default_text
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """What the web port refuses, and whom it believes."""
 
+import asyncio
 from ipaddress import ip_address
 
 import pytest
 
 from door.web import limits
+from door.web.scores import ScorePages
 from tests.door.lines.threaded_server import eventually
 
 PROXY = {"web_proxies": ("127.0.0.1",)}
@@ -91,6 +93,16 @@ def test_the_count_begins_again_each_minute():
 def test_a_request_that_never_ends_is_refused(site, monkeypatch):
     monkeypatch.setattr(limits, "REQUEST_SECONDS", 0.05)
     assert b"408" in site().connect().send("GET / HTTP/1.1\r\nHo").to_the_end().raw
+
+
+def test_an_answer_that_is_slow_to_make_is_not_blamed_on_the_request(site, monkeypatch):
+    async def slowly(self):
+        await asyncio.sleep(0.3)
+        return b"at last"
+
+    monkeypatch.setattr(limits, "REQUEST_SECONDS", 0.2)
+    monkeypatch.setattr(ScorePages, "_make_page", slowly)
+    assert site().get("/scores").text == "at last"
 
 
 def test_a_large_request_is_refused(site):
