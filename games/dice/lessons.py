@@ -45,7 +45,7 @@ LESSONS = (
             "[Enter] takes them, and they stay dark for",
             "the rest of the round. Then roll again.",
             "",
-            "When nothing fits, [E] or [Enter] ends the round.",
+            "If nothing fits, [E] or [Enter] ends the round.",
             "",
             "With a mouse, click the numbers and dice.",
         ),

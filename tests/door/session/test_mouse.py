@@ -246,6 +246,14 @@ def test_a_click_is_activity_but_does_nothing_in_a_small_window_or_in_plain_text
     assert switches(caller) == [ON, OFF]
 
 
+def test_a_line_of_keys_that_a_message_covers_takes_no_click(board):
+    caller = with_mouse(board)
+    leave = click_at(caller.lines[KEY_ROW].index("Q leave"), KEY_ROW)
+    caller.driver.resize(80, 23)
+    caller.call.tell("This covers the keys.")
+    assert [keys_given(caller, leave) for _ in range(2)] == [[], ["q"]]
+
+
 def test_without_the_option_nothing_is_sent_and_reports_are_ignored(board):
     configure(board, idle_minutes=1)
     caller = board.at_menu().wait(50_000)
