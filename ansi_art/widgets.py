@@ -37,9 +37,9 @@ def key_regions(text: str, y: int) -> tuple[Region, ...]:
     """Where each [key] is in a centred line of prose, with the words that follow it.
 
     Those end at a wide gap or at punctuation. A digit is a key only in the line of keys, because
-    anywhere else it is a figure.
+    anywhere else it is a figure. A range such as [1]-[3] is no one key.
     """
-    before, *parts = text.split("[")
+    before, *parts = text.replace("]-[", "-").split("[")
     x, regions = WIDTH // 2 - len(unstressed(text)) // 2 + len(before), []
     for part in parts:
         name, _, words = part.partition("]")

@@ -198,9 +198,9 @@ def test_rows_of_the_hall_of_fame_and_of_who_is_on_are_picked_and_watched(board)
     assert "Joining Dan" in caller.click("Dan").text
 
 
-def test_a_callers_words_and_stressed_figures_are_not_buttons(board):
+def test_a_callers_words_stressed_figures_and_ranges_of_keys_are_not_buttons(board):
     lines = [Verbatim("[Q] says [Enter]"), "You have [5] points in [Summit]."]
-    assert Page(board.call().call, "banner", lines, "").click_regions() == ()
+    assert Page(board.call().call, "banner", lines, "[1]-[3] forget").click_regions() == ()
     canvas = Canvas()
     dialog(canvas, 3, ["Ready... [3]", "[Paused]"])
     assert canvas.regions == ()
