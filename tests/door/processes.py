@@ -14,6 +14,7 @@ from pathlib import Path
 from tests.door.calls import Emulator
 
 RAMPDOOR = [sys.executable, "-m", "door"]
+ALL_PORTS = ("--ssh-port", 0, "--web-port", 0)
 ROOT = Path(__file__).parents[2]
 _TELNET_COMMAND = re.compile(rb"\xff\xfa.*?\xff\xf0|\xff[\xfb-\xfe].", re.DOTALL)
 

@@ -30,22 +30,30 @@ asyncio.run(main())
 """
 
 
-class _Player:
+class Wanderer:
     """Wanders with the arrows, and presses Space at every eighth key."""
 
-    def __init__(self, client):
-        self.socket, self.column, self.keys, self.pressed_at = client.socket, 4, 0, None
-        self.frames = 0
+    def __init__(self):
+        self.column, self.keys = 4, 0
 
-    def press(self, chance):
+    def next_key(self, chance):
         self.keys += 1
         if self.keys % 8 == 0:
-            self.socket.send(b" ")
-            return
+            return b" "
         step = 1 if self.column == 0 else -1 if self.column == 9 else chance.choice((-1, 1))
         self.column += step
-        self.pressed_at = self.pressed_at or time.perf_counter()
-        self.socket.send(b"\x1b[C" if step > 0 else b"\x1b[D")
+        return b"\x1b[C" if step > 0 else b"\x1b[D"
+
+
+class _Player(Wanderer):
+    def __init__(self, client):
+        super().__init__()
+        self.socket, self.pressed_at, self.frames = client.socket, None, 0
+
+    def press(self, chance):
+        if (key := self.next_key(chance)) != b" ":
+            self.pressed_at = self.pressed_at or time.perf_counter()
+        self.socket.send(key)
 
 
 def _play(crowd, seconds):

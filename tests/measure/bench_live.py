@@ -42,7 +42,7 @@ asyncio.run(main())
 """
 
 
-def server_with_accounts(folder, count):
+def server_with_accounts(folder, count, *arguments):
     """On a core of its own. The passwords are cheap ones, since signing in is not being timed."""
     data = DataFolder(folder)
     data.make_folder()
@@ -52,7 +52,8 @@ def server_with_accounts(folder, count):
             accounts.sign_up(db, identify(TELNET, f"Caller {number}"), cheap)
     cores = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, cores[:1])
-    server = Server(folder, "--encoding", "cp437", command=[sys.executable, "-c", _CHEAP_SERVER])
+    command = [sys.executable, "-c", _CHEAP_SERVER]
+    server = Server(folder, "--encoding", "cp437", *arguments, command=command)
     os.sched_setaffinity(0, cores)
     return server
 

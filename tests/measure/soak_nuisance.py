@@ -6,7 +6,9 @@ from contextlib import closing, suppress
 from functools import partial
 from itertools import count, cycle
 
-from tests.door.processes import Client, Server
+from tests.door.processes import ALL_PORTS, Client, Server
+from tests.door.ssh.client import SshClient
+from tests.door.web.client import PING, SocketClient, frame, get
 from tests.measure.system import cpu_seconds, percentile
 
 _BURST_BYTES = 1000  # each second, which is just within the input rate
@@ -27,21 +29,37 @@ _FLOODS = {
 
 
 def run(report, folder, seconds):
-    nuisances = {f"a flood of {name}": partial(_flood, *keys) for name, keys in _FLOODS.items()}
-    nuisances |= {"sign-ups": _sign_up, "connections": _connect}
     # Not a thread, whose hold on this interpreter would be timed as the server's delay.
-    with closing(Server(folder)) as server, ProcessPoolExecutor(1) as pool:
-        for name, nuisance in nuisances.items():
+    with closing(Server(folder, *ALL_PORTS)) as server, ProcessPoolExecutor(1) as pool:
+        for name, nuisance in _nuisances(*server.ports).items():
             with closing(Client(server.port)) as other:
                 other.expect("to begin").send("\r").expect("Handle")
                 time.sleep(0.3)  # for the art, which follows the text
                 until, cpu = time.monotonic() + seconds, cpu_seconds(server.process.pid)
-                bother = pool.submit(nuisance, server.port, until)
+                bother = pool.submit(nuisance, until)
                 waits = list(_echoes(other, until))
                 bother.result()
             share = (cpu_seconds(server.process.pid) - cpu) / seconds
             notes = f"median {percentile(waits, 0.5):.1f} ms; {share:.0%} of a core"
             report.row(f"Longest wait during {name}", max(waits), 50, " ms", notes)
+
+
+def _nuisances(telnet, ssh, web):
+    found = {
+        f"a flood of {name}": partial(_flood, Client, telnet, *_FLOODS[name]) for name in _FLOODS
+    }
+    found |= {"sign-ups": partial(_sign_up, telnet), "connections": partial(_connect, telnet)}
+    for line, kind, port in (("SSH", SshClient, ssh), ("the web", SocketClient, web)):
+        for name in ("Ctrl-L", "finished games", "Rampcube moves"):
+            found[f"a flood of {name} over {line}"] = partial(_flood, kind, port, *_FLOODS[name])
+    return found | {
+        "bare SSH connections": partial(_connect, ssh),
+        "bare web connections": partial(_connect, web, patience=0.01),  # HTTP does not speak first.
+        "SSH key exchanges": partial(_exchange_keys, ssh),
+        "SSH window sizes": partial(_resize, ssh),
+        "WebSocket pings": partial(_ping, web),
+        "requests for the scores": partial(_request, web),
+    }
 
 
 def _echoes(caller, until):
@@ -59,8 +77,8 @@ def _sign_up_keys():
     return b"\rSimulated %x\rsecret\rsecret\r" % next(_serial)
 
 
-def _flood(way_there, keys, port, until):
-    with closing(Client(port)) as caller:
+def _flood(kind, port, way_there, keys, until):
+    with closing(kind(port)) as caller:
         caller.send(_sign_up_keys() + way_there)
         while (now := time.monotonic()) < until and not caller.at_end:
             while (left := min(now + 1, until) - time.monotonic()) > 0 and not caller.at_end:
@@ -76,9 +94,39 @@ def _sign_up(port, until):
             caller.send(_sign_up_keys()).until(lambda: b"Practice" in caller.raw)
 
 
-def _connect(port, until):
+def _connect(port, until, patience=10):
     while time.monotonic() < until:
         callers = [Client(port, "127.0.0.2") for _ in range(100)]
         for caller in callers:
-            caller.read(10)
+            caller.read(patience)
             caller.reset()
+
+
+def _exchange_keys(port, until):
+    """From a gateway's address, with the slowest exchange that the server will agree to."""
+    slowest_first = ["diffie-hellman-group18-sha512", "diffie-hellman-group-exchange-sha256"]
+    while time.monotonic() < until:
+        SshClient(port, kex_algs=[*slowest_first, "curve25519-sha256"]).close()
+
+
+def _resize(port, until):
+    with closing(SshClient(port)) as caller, suppress(OSError):
+        for columns in cycle((80, 81)):
+            if time.monotonic() > until or caller.at_end:
+                return
+            caller.do(caller.channel.change_terminal_size, columns, 24)
+            caller.read(0)
+
+
+def _ping(port, until):
+    while time.monotonic() < until:
+        with closing(SocketClient(port)) as caller, suppress(OSError):
+            caller.socket.sendall(frame(b"", PING) * 10_000)
+            caller.to_the_end()
+
+
+def _request(port, until):
+    for path in cycle(("/scores", "/scores.json", "/replay/1", "/")):
+        if time.monotonic() > until:
+            return
+        get(port, path)
