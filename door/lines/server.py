@@ -1,7 +1,6 @@
 """The resident server: its listeners, and stopping them."""
 
 import asyncio
-import gc
 import os
 import sys
 from collections.abc import Awaitable, Callable, Sequence
@@ -13,6 +12,7 @@ from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.lines.addresses import is_among
 from door.lines.admission import RESERVED_DESCRIPTORS, WEB_REQUESTS, Admission, AdmissionRules
+from door.lines.garbage import Sweeper, collect_seldom
 from door.lines.listener import CallRefused, ListenerLine
 from door.lines.reloading import Reloader
 from door.lines.rlogin import RloginLine
@@ -78,6 +78,7 @@ class Server:
         self.advice: list[str] = []  # These lines tell the sysop how to call.
         self.on_close: list[Callable[[], object]] = []
         self._listeners: list[asyncio.Server] = []
+        self._sweeper = Sweeper()
 
     async def _use_settings(self, settings: Settings) -> None:
         """Calls in progress have their own copy of the old settings, and keep it."""
@@ -98,6 +99,7 @@ class Server:
         """Return the port, which the system chooses if `port` is 0."""
 
         def make_protocol() -> asyncio.BaseProtocol:
+            self._sweeper.note_connection(len(self.runtime.call_enders))
             protocol = factory()
             if isinstance(protocol, ListenerLine):
                 protocol.when_up_to_date = self.reloader.when_up_to_date
@@ -167,7 +169,7 @@ async def serve(
     if not under_nohup():
         on_signals("SIGHUP", stop.set)
     _load_everything(folder)
-    _tune_garbage_collector()
+    collect_seldom()
     folder.settings = _fit_to_descriptors(folder.settings)
     server = Server(folder, info, lambda read: _fit_to_descriptors(with_command_line(read)))
     try:
@@ -215,10 +217,3 @@ def _fit_to_descriptors(settings: Settings) -> Settings:
             log.warning("%s", warning)
             print(f"rampdoor: {warning}; raise it with ulimit -n or LimitNOFILE", file=sys.stderr)
     return settings
-
-
-def _tune_garbage_collector() -> None:
-    # A garbage collection pauses every caller. So it skips what has been loaded so far, takes new
-    # objects in small batches, and seldom looks at old ones.
-    gc.freeze()
-    gc.set_threshold(2000, 3, 100)

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from door.lines import driver, listener
+from door.lines import driver, garbage, listener
 from door.lines.addresses import address_group, parse_address
 from door.lines.server import Node
 from door.screens.menu import Menu
@@ -197,3 +197,17 @@ def test_a_crash_before_the_first_screen_does_not_keep_the_line(serve, monkeypat
     assert "something went wrong" in server.call().to_the_end().text
     assert "ZeroDivisionError" in server.log
     caplog.clear()
+
+
+def test_what_closed_connections_leave_behind_is_collected_as_others_come(serve, monkeypatch):
+    monkeypatch.setattr(garbage, "_CONNECTIONS_BETWEEN_SWEEPS", 2)
+    server = serve()
+    caller = server.call().expect("to begin")
+    (transport,) = [
+        weakref.ref(e.__self__._line.transport) for e in server.server.runtime.call_enders
+    ]
+    gc.collect()  # It is now among the old objects, which are seldom looked at.
+    caller.reset()
+    eventually(lambda: transport() is None or transport().get_protocol() is None)
+    server.call().expect("to begin")
+    assert transport() is None
