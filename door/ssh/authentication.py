@@ -3,9 +3,8 @@
 asyncssh refuses whatever is not allowed here, such as forwarding.
 """
 
-from asyncssh import SSHKey, SSHServer, SSHServerConnection
+from asyncssh import IllegalUserName, SSHKey, SSHServer, SSHServerConnection
 
-from door.session.endings import FLOODED
 from door.ssh.shell import Shell, ShellOwner
 
 # This user name is let in at once, so its client offers no key. Any other must first try a method.
@@ -33,7 +32,7 @@ class Authentication(SSHServer):
         self._key_of_attempt = ""
         self._user_names += 1
         if self._user_names > _MAX_USER_NAMES:
-            self._line.end(FLOODED)
+            raise IllegalUserName("Too many user names")
         return username != NO_KEY_USER
 
     def public_key_auth_supported(self) -> bool:

@@ -18,6 +18,7 @@ from door.lines.runtime import Runtime
 from door.session.call_info import CallInfo
 from door.session.endings import FLOODED, HUNG_UP, LEFT, SLOW_SIGN_IN, STALLED, Ending
 from door.settings import Settings
+from door.ssh.garbage import Collector
 from door.ssh.wire import Wire
 
 SOFTWARE = "Rampdoor"
@@ -39,9 +40,10 @@ class SshLine(ListenerLine):
         admission: Admission,
         current_info: Callable[[], CallInfo],
         options: asyncssh.SSHServerConnectionOptions,
+        collector: Collector,
     ) -> None:
         super().__init__(runtime, admission)
-        self._current_info, self._options = current_info, options
+        self._current_info, self._options, self._collector = current_info, options, collector
         self._connection: asyncssh.SSHServerConnection | None = None
         self._channel: asyncssh.SSHServerChannel[bytes] | None = None
         self._key_exchange_limit = InputLimit(_KEY_EXCHANGES_A_SECOND)
@@ -93,6 +95,7 @@ class SshLine(ListenerLine):
     def start_shell(self, channel: asyncssh.SSHServerChannel[bytes], proved_key: str) -> None:
         self._stop_waiting()
         self._channel = channel
+        self.on_close.append(self._collector.note_ended_call)
         try:
             info = self._current_info()._replace(line="ssh", encrypted=True, ssh_key=proved_key)
             driver = self.start(info)

@@ -6,7 +6,7 @@ from typing import Protocol
 from asyncssh import SSHServerChannel, SSHServerSession
 
 from door.lines.driver import Driver
-from door.session.endings import HUNG_UP, Ending
+from door.session.endings import HUNG_UP
 
 
 class ShellOwner(Protocol):
@@ -21,8 +21,6 @@ class ShellOwner(Protocol):
     def set_window_is_spent(self, is_spent: bool) -> None: ...
 
     def ssh_closed(self, error: Exception | None) -> None: ...
-
-    def end(self, ending: Ending) -> None: ...
 
 
 class Shell(SSHServerSession[bytes]):

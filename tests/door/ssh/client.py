@@ -29,7 +29,8 @@ def new_key():
 
 async def connect(port, source="127.0.0.1", keys=(), **options):
     """It uses no file and no agent of the user who runs the tests."""
-    options = {"username": "anyone", "client_keys": list(keys) or None, **options}
+    # Unless it has a password, asyncssh tries no method but keys.
+    options = {"username": "anyone", "password": "", "client_keys": list(keys) or None, **options}
     return await asyncssh.connect(
         "127.0.0.1",
         port,
