@@ -50,7 +50,7 @@ async def offer_to_remember_key(call: Call) -> None:
 async def _wants_key_remembered(call: Call) -> bool:
     lines = [
         Verbatim(f"Your SSH key can sign you in as {call.name}, with no password."),
-        "So can anyone else who uses it: say no on a shared computer.",
+        "Anyone with that key could do the same, so say no on a shared computer.",
         Verbatim(call.info.ssh_key),
         "",
         "Remember this key? ([y]/[N])",
@@ -63,8 +63,10 @@ async def forget_keys(call: Call, player: PlayerRef) -> None:
         while keys := await call.jobs.read(ssh_keys.of_player, player):
             if not (key := await SshKeysScreen(call, keys)):
                 return
-            await call.jobs.write(ssh_keys.forget, player, key.fingerprint)
-            call.log_event(KEY_FORGOTTEN, call.name)
-            call.tell("That key is forgotten.")
+            lines = [Verbatim(key.fingerprint), "", "Forget this key? ([y]/[N])"]
+            if await Page(call, "banner", lines, "[Y] forget it  [Enter] keep it", "ynq") == "y":
+                await call.jobs.write(ssh_keys.forget, player, key.fingerprint)
+                call.log_event(KEY_FORGOTTEN, call.name)
+                call.tell("That key is forgotten.")
     except StoreError:
         call.tell("Accounts cannot be reached just now. Please try again.")

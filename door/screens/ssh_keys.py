@@ -36,6 +36,7 @@ class SshKeysScreen(Screen[SshKey | None]):
         for y, (number, key) in enumerate(self._keys.items(), 10):
             canvas.put(3, y, keycap(number, BLUE) + cells(f" {key.fingerprint}", WHITE))
             canvas.text(59, y, str(date.fromtimestamp(key.added)), CYAN)
+            canvas.add_region(3, y, 73, 1, number)
             if self._is_in_use(key):
                 canvas.text(70, y, "in use", LIGHT_GREEN)
         numbers = "[1]" if len(self._keys) == 1 else f"[1]-[{len(self._keys)}]"

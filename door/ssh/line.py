@@ -18,7 +18,6 @@ from door.lines.runtime import Runtime
 from door.session.call_info import CallInfo
 from door.session.endings import FLOODED, HUNG_UP, LEFT, SLOW_SIGN_IN, STALLED, Ending
 from door.settings import Settings
-from door.ssh.garbage import Collector
 from door.ssh.wire import Wire
 
 SOFTWARE = "Rampdoor"
@@ -26,6 +25,7 @@ SOFTWARE = "Rampdoor"
 _CTRL_C = b"\x03"
 _INTERRUPTED = Ending("ctrl-c", "Goodbye.", by_caller=True)
 _WIRE_BYTES_A_KEY = 32  # One key travels in a packet of about this size.
+_RESIZE_BYTES = 9  # A new size repaints the screen, so it counts as much as it does on telnet.
 _KEY_EXCHANGES_A_SECOND = 2
 _MESSAGE_DISCONNECT = 1
 _LONGEST_LOGGED_ERROR = 120
@@ -40,10 +40,9 @@ class SshLine(ListenerLine):
         admission: Admission,
         current_info: Callable[[], CallInfo],
         options: asyncssh.SSHServerConnectionOptions,
-        collector: Collector,
     ) -> None:
         super().__init__(runtime, admission)
-        self._current_info, self._options, self._collector = current_info, options, collector
+        self._current_info, self._options = current_info, options
         self._connection: asyncssh.SSHServerConnection | None = None
         self._channel: asyncssh.SSHServerChannel[bytes] | None = None
         self._key_exchange_limit = InputLimit(_KEY_EXCHANGES_A_SECOND)
@@ -95,7 +94,6 @@ class SshLine(ListenerLine):
     def start_shell(self, channel: asyncssh.SSHServerChannel[bytes], proved_key: str) -> None:
         self._stop_waiting()
         self._channel = channel
-        self.on_close.append(self._collector.note_ended_call)
         try:
             info = self._current_info()._replace(line="ssh", encrypted=True, ssh_key=proved_key)
             driver = self.start(info)
@@ -109,10 +107,20 @@ class SshLine(ListenerLine):
         except Exception as error:
             self._give_up(error)
 
-    def take_keys(self, keys: bytes) -> None:
-        if self._typing_limit.is_exceeded(len(keys), self.runtime.loop.time()):
+    def _is_within_typing_limit(self, byte_count: int) -> bool:
+        """It ends the call if not."""
+        if self._typing_limit.is_exceeded(byte_count, self.runtime.loop.time()):
             self.end(FLOODED)
-        elif driver := self.driver:
+            return False
+        return True
+
+    def resize(self, columns: int, rows: int) -> None:
+        if self._is_within_typing_limit(_RESIZE_BYTES) and (driver := self.driver):
+            driver.resize(columns, rows)
+            driver.receive()
+
+    def take_keys(self, keys: bytes) -> None:
+        if self._is_within_typing_limit(len(keys)) and (driver := self.driver):
             keys, ctrl_c, _ = keys.partition(_CTRL_C)
             driver.receive(keys)
             if ctrl_c:

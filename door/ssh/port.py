@@ -8,7 +8,6 @@ import asyncssh
 
 from door.lines.server import Server
 from door.ssh.authentication import Authentication
-from door.ssh.garbage import Collector
 from door.ssh.host_keys import load_host_keys
 from door.ssh.line import SOFTWARE, SshLine
 
@@ -50,9 +49,7 @@ async def open_ssh(server: Server) -> None:
         rekey_seconds=None,  # Clients ask for new keys when they want them.
         **(_WITH_OLD if settings.ssh_old_ciphers else _MODERN),
     )
-    line = partial(
-        SshLine, server.runtime, server.admission, lambda: server.info, options, Collector()
-    )
+    line = partial(SshLine, server.runtime, server.admission, lambda: server.info, options)
     port = await server.listen("SSH", settings.ssh_port, line)
     server.advice.append(f"SSH:     ssh -p {port} {server.host_to_call}")
     for key in host_keys:

@@ -18,6 +18,8 @@ class ShellOwner(Protocol):
 
     def take_keys(self, keys: bytes) -> None: ...
 
+    def resize(self, columns: int, rows: int) -> None: ...
+
     def set_window_is_spent(self, is_spent: bool) -> None: ...
 
     def ssh_closed(self, error: Exception | None) -> None: ...
@@ -44,9 +46,7 @@ class Shell(SSHServerSession[bytes]):
         self._line.start_shell(self._channel, self._proved_key)
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if driver := self._line.driver:
-            driver.resize(width, height)
-            driver.receive()
+        self._line.resize(width, height)
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
         self._line.take_keys(data)

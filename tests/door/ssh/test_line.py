@@ -10,7 +10,6 @@ import pytest
 from asyncssh.constants import MSG_IGNORE, MSG_KEXINIT
 
 from door.session.endings import SLOW_SIGN_IN
-from door.ssh import garbage
 from tests.door.lines.threaded_server import eventually
 from tests.door.ssh.client import connect, run
 
@@ -158,6 +157,14 @@ def test_typing_has_the_same_limit_as_on_telnet(serve_ssh):
     assert "Too much input" in caller.send("x" * 300).to_the_end().text
 
 
+def test_window_changes_count_as_typing(serve_ssh):
+    server = serve_ssh(input_bytes_per_second=64)
+    caller = server.ssh().expect("to begin")
+    resize = caller.channel.change_terminal_size
+    caller.do(lambda: [resize(40, 10 + number % 2) for number in range(50)])
+    server.logs("ended='too much input'")
+
+
 def test_packets_that_carry_no_keys_are_limited_too(serve_ssh):
     caller = serve_ssh().ssh().as_guest()
     junk = struct.pack(">I", 20_000) + bytes(20_000)
@@ -238,8 +245,7 @@ def test_frames_do_not_pile_up_behind_an_unfinished_key_exchange(serve_ssh):
     eventually(lambda: paint(server, driver, 10) or "ended='not reading'" in server.log)
 
 
-def test_nothing_of_a_call_stays_in_memory(serve_ssh, monkeypatch, request):
-    monkeypatch.setattr(garbage, "_CALLS_A_COLLECTION", 2)
+def test_nothing_of_a_call_stays_in_memory(serve_ssh, request):
     gc.disable()
     request.addfinalizer(gc.enable)
     server = serve_ssh()
@@ -250,5 +256,5 @@ def test_nothing_of_a_call_stays_in_memory(serve_ssh, monkeypatch, request):
     del line
     caller.close()
     eventually(lambda: not any(part() for part in ours))
-    server.ssh().send("\x03")
-    eventually(lambda: connection() is None)
+    on_server(server, gc.collect)  # asyncssh's connection refers to itself.
+    assert connection() is None

@@ -43,11 +43,7 @@ def test_a_whole_game_with_no_key_and_no_ssh_password(serve_ssh, program, tmp_pa
     with closing(Terminal(**how, controlling=True, TERM="xterm")) as caller:
         Client.sign_up(caller, "Ann")
         score = caller.send("d\r").play_dice()
-        caller.send("\r")
-        while "Your record" not in caller.text:
-            caller.read(1)
-            caller.send("q" if "play again" in caller.text else "")
-        caller.send("q").expect("Thanks").send("\r")
+        caller.send("\r").expect("Your record").send("q").expect("Thanks").send("\r")
         assert caller.wait() == 0
         assert b"isconnect" not in caller.process.stderr.read()
     with closing(listings.all_scores(server.data.store)) as scores:

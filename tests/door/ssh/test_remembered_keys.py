@@ -85,9 +85,10 @@ def test_keys_are_listed_and_forgotten_on_any_line(board):
     remember(board, 3, handle="Bob")
     caller = board.call(None).type("\rAnn\rsecret\rok")
     assert key(1) in caller.text and key(2) in caller.text and key(3) not in caller.text
-    assert key(1) not in caller.type("1").text
+    assert key(1) in caller.type("1\r").text
+    assert key(1) not in caller.type("1y").text
     assert stored(board) == [("Ann", 2), ("Bob", 3)]
-    assert "Colour marks" in caller.type("1").text and "SSH keys" not in caller.text
+    assert "Colour marks" in caller.type("1y").text and "SSH keys" not in caller.text
     assert "Handle" in call(board).type("\r").text
 
 
