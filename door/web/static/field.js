@@ -36,8 +36,13 @@ export class Field {
   expect(typing) {
     if (typing === this.#typing) return;
     this.#typing = typing;
-    this.#clear();
+    this.clear();
     Object.assign(this.#input, KINDS[typing]);
+  }
+
+  clear() {
+    this.#sent = [];
+    this.#input.value = "";
   }
 
   focus() {
@@ -56,13 +61,8 @@ export class Field {
   }
 
   #finish(sequence) {
-    this.#clear();
+    this.clear();
     this.#send(sequence);
-  }
-
-  #clear() {
-    this.#sent = [];
-    this.#input.value = "";
   }
 
   #sendChange(isComposing) {
@@ -75,6 +75,6 @@ export class Field {
     this.#send(BACKSPACE.repeat(this.#sent.length - kept) + characters.slice(kept).join(""));
     this.#sent = characters;
     // Emptying the field in mid-composition would make the keyboard type the word again.
-    if (!this.#typing && !isComposing) this.#clear();
+    if (!this.#typing && !isComposing) this.clear();
   }
 }

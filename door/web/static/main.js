@@ -15,6 +15,7 @@ import { Transcript } from "./transcript.js";
 const RECONNECT_AFTER_MS = 700;
 
 const element = (id) => document.getElementById(id);
+const isFinger = (event) => event.pointerType === "touch";
 const page = document.body.dataset;
 const picture = new Picture(element("screen"), new Grid());
 const transcript = new Transcript(element("transcript"));
@@ -31,6 +32,7 @@ function connect() {
     state: null,
     refusal: "", // This is any text that came with no state before it.
     keyboardAskedFor: false,
+    justClicked: false,
     closedAt: 0,
   };
   page.line = "connecting";
@@ -52,6 +54,8 @@ function onState(state) {
 }
 
 function onText(text) {
+  // A click may have finished the answer, and the field must not carry it into the next question.
+  if (call.justClicked) field.clear();
   for (const token of call.parser.parse(text)) {
     if (token.tune) speaker.play(token.tune);
     else if (!call.state) call.refusal += token.text ?? " ";
@@ -90,7 +94,14 @@ function send(sequence) {
   if (!sequence || page.line !== "open") return;
   // Any key closes the title screen, and on the others P means something else.
   element("plain-text").hidden = true;
+  call.justClicked = false;
   call.line.send(sequence);
+}
+
+function click(event) {
+  if (!call.grid.wantsClicks || event.button !== 0) return;
+  send(clickAt(...picture.cellAt(event)));
+  call.justClicked = true;
 }
 
 function reconnect() {
@@ -111,13 +122,14 @@ element("stage").addEventListener("mousedown", (event) => {
   event.preventDefault();
   field.focus();
 });
-element("screen").addEventListener("pointerdown", (event) => {
-  if (call.grid.wantsClicks && event.button === 0) send(clickAt(...picture.cellAt(event)));
-});
+// A finger counts when it lifts, because until then it may be the start of a pinch to zoom in.
+element("screen").addEventListener("pointerdown", (event) => isFinger(event) || click(event));
+element("screen").addEventListener("pointerup", (event) => isFinger(event) && click(event));
 listenToKeypad(element("keypad"), send);
 element("open-field").addEventListener("click", () => askForKeyboard(true));
 element("close-field").addEventListener("click", () => askForKeyboard(false));
 element("plain-text").addEventListener("click", () => send("p"));
+element("reconnect").addEventListener("click", reconnect);
 document.querySelector("main").addEventListener("click", () => {
   // Someone who is selecting the last lines to copy them does not want a new call.
   if (getSelection().isCollapsed) reconnect();
