@@ -45,7 +45,10 @@ function onState(state) {
   if (!call.state) {
     page.line = "open";
     element("reason").textContent = "";
-    element("plain-text").hidden = state.plain;
+    // A board that serves only one game has no title screen, and begins by asking for a handle.
+    const atTitle = !state.plain && !state.typing;
+    element("plain-text").hidden = !atTitle;
+    if (atTitle && page.plain === "true") send("p"); // The call before this one was in plain text.
   }
   const changed = state.plain !== call.state?.plain || state.typing !== call.state?.typing;
   call.state = state;

@@ -69,8 +69,11 @@ export class Picture {
     const highest = Math.floor((room.height * devicePixelRatio) / ROWS);
     const width = Math.max(2, Math.min(widest, Math.floor(highest / SQUATTEST)));
     const height = Math.max(4, Math.min(highest, Math.floor(width * TALLEST)));
-    this.#canvas.style.width = `${(width * COLUMNS) / devicePixelRatio}px`;
-    this.#canvas.style.height = `${(height * ROWS) / devicePixelRatio}px`;
+    const left = Math.round((room.x + room.width / 2) * devicePixelRatio - (width * COLUMNS) / 2);
+    const top = Math.round((room.y + room.height / 2) * devicePixelRatio - (height * ROWS) / 2);
+    // A size and place in CSS pixels would be rounded, and could stretch the picture by a pixel.
+    this.#canvas.style.transform = `scale(${1 / devicePixelRatio}) translate(${left}px, ${top}px)`;
+    this.#canvas.style.setProperty("--pixel", `${devicePixelRatio}px`);
     if (width !== this.#cellWidth || height !== this.#cellHeight) {
       [this.#cellWidth, this.#cellHeight] = [width, height];
       this.#startAfresh();

@@ -1,0 +1,140 @@
+"""A caller's browser tab. Its socket's messages also go to a terminal that is not our page."""
+
+import re
+import shutil
+import time
+
+from tests.door.calls import Emulator
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+_NO_OTHER_SITES = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
+_TUNE = re.compile(rb"\x1b\[\|[^\x0e]*\x0e")
+
+PLAIN_TEXT = "Plain text, for screen readers"
+DESKTOP = {"viewport": {"width": 800, "height": 500}}
+_TOUCH = {"has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 664}, **_TOUCH}
+PHONE_ON_ITS_SIDE = {"viewport": {"width": 844, "height": 340}, **_TOUCH}
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=CHROMIUM, args=["--disable-gpu", *_NO_OTHER_SITES]
+    )
+
+
+class Tab:
+    def __init__(self, browser, device):
+        self.page = browser.new_page(**device)
+        self.page.set_default_timeout(10_000)
+        self.emulator, self.sent, self.calls = Emulator("utf-8"), [], 0
+        # These are the script's errors, and whatever the content security policy has blocked.
+        self.faults = []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", self._note_message)
+        self.page.on("websocket", self._follow)
+        self._devtools = self.page.context.new_cdp_session(self.page)
+
+    text = property(lambda self: self.emulator.text)
+    notice = property(lambda self: self.page.get_by_role("alert"))
+    field = property(lambda self: self.page.locator("input"))
+
+    def _note_message(self, message):
+        if message.type == "error" and "WebSocket connection" not in message.text:
+            self.faults.append(message.text)
+
+    def _follow(self, socket):
+        self.emulator, self.calls = Emulator("utf-8"), self.calls + 1
+        socket.on("framereceived", self._receive)
+        socket.on("framesent", lambda message: self.sent.append(message))
+
+    def _receive(self, message):
+        if isinstance(message, bytes):
+            self.emulator.received += _TUNE.sub(b"", message)
+
+    def visit(self, board, path=""):
+        self.page.goto(f"http://127.0.0.1:{board.server.ports[-1]}/{path}")
+        return self
+
+    def at_title(self, board):
+        self.visit(board).sees("Press Enter")
+        # The message reaches the test a moment before it reaches the page.
+        self.button(PLAIN_TEXT).wait_for(state="attached")
+        return self
+
+    def type_into_field(self, text, *, after):
+        self.sees(after).page.locator("input:focus").wait_for()
+        self.page.keyboard.type(text)
+        return self
+
+    def at_menu(self, board):
+        return self.at_title(board).press("Enter").sees("Handle").press("Enter").sees("High scores")
+
+    def until(self, condition, seconds=10):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            assert time.monotonic() < deadline, self.text
+            self.page.wait_for_timeout(2)
+        return result
+
+    def sees(self, words):
+        self.until(lambda: words in self.text)
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def middle_of(self, name):
+        box = self.button(name).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def tap_button(self, name):
+        self.page.touchscreen.tap(*self.middle_of(name))
+        return self
+
+    def point_at(self, column, row):
+        """The middle of a cell, counted from 0, in the page's own pixels."""
+        box = self.page.locator("canvas").bounding_box()
+        return (
+            box["x"] + (column + 0.5) * box["width"] / 79,
+            box["y"] + (row + 0.5) * box["height"] / 24,
+        )
+
+    def point_at_words(self, words):
+        self.sees(words)
+        row, line = next(each for each in enumerate(self.emulator.lines) if words in each[1])
+        return self.point_at(line.index(words) + len(words) // 2, row)
+
+    def tap_words(self, words):
+        self.page.touchscreen.tap(*self.point_at_words(words))
+        return self
+
+    def compose(self, *drafts, final=None):
+        """Type as an Android keyboard does, with no keys: each draft replaces the one before."""
+        for draft in drafts:
+            end = len(draft)
+            self._devtools.send(
+                "Input.imeSetComposition",
+                {"text": draft, "selectionStart": end, "selectionEnd": end},
+            )
+        if final is not None:
+            self.page.keyboard.insert_text(final)
+        return self
+
+    def finger(self, *points):
+        """Hold a finger on a point, or with no point lift it."""
+        touches = [{"x": x, "y": y} for x, y in points]
+        self._devtools.send(
+            "Input.dispatchTouchEvent",
+            {"type": "touchStart" if points else "touchEnd", "touchPoints": touches},
+        )
