@@ -94,7 +94,10 @@ class DataFolder:
 
     def why_not_replace(self, path: Path) -> str | None:
         """Return the reason, if any, why a file at this path must not be overwritten."""
-        ours = (self.store.path, self.log_path, self.settings_path)
+        from door.ssh import HOST_KEY_FILES  # A door does not need this for its first screen.
+
+        host_keys = [self.path / name for name in HOST_KEY_FILES.values()]
+        ours = (self.store.path, self.log_path, self.settings_path, *host_keys)
         if os.path.realpath(path) in map(os.path.realpath, ours):
             return "it is one of Rampdoor's own files"
         if os.path.exists(path) and not os.path.isfile(path):

@@ -12,6 +12,7 @@ from door.screens.picker import PICK_KEYS, TABLE_STEPS, ScorePicker
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store import games, tables
+from door.store.dailies import Attempt, todays_attempts
 from door.store.database import Database
 from door.store.players import PlayerRef
 from door.store.tables import Score, ScoreTable
@@ -26,6 +27,7 @@ class DailyNews(NamedTuple):
     yesterday: list[ScoreTable]
     streaks: list[tuple[str, int]]
     own_scores: dict[str, int | None]
+    attempts: dict[str, Attempt]
 
 
 def read_daily_news(db: Database, player: PlayerRef | None, day: str, length: int) -> DailyNews:
@@ -40,6 +42,7 @@ def read_daily_news(db: Database, player: PlayerRef | None, day: str, length: in
         tables.winners(db, periods.yesterday),
         tables.streaks(db, day, 3),
         own_scores,
+        todays_attempts(db, player, day) if player else {},
     )
 
 
@@ -77,6 +80,8 @@ class Daily(Screen[GameSpec | Score | ShowStanding | None]):
 
     def _attempt(self, spec: GameSpec) -> str:
         score = self._news.own_scores[spec.name]
+        if self._news.attempts.get(spec.name) is Attempt.WAITING:
+            return "waiting for you"
         return "one attempt" if score is None else f"you have {score}"
 
     def _winners(self) -> list[str]:

@@ -50,6 +50,7 @@ class Display:
         self.own_page = self._probed = self._identity_asked = self._answered = True
         self._forced = self.answered_encoding = "utf-8"
         self.name, self.art_from = "browser", 0
+        self._text_width = 10_000  # The page wraps plain text to its own width.
 
     def choose(self, encoding: str, *, plain: bool) -> None:
         """The caller's choice of encoding comes first, then the sysop's, then the terminal's."""

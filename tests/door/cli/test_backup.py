@@ -106,3 +106,9 @@ def test_a_stopped_archive_leaves_the_older_one_and_no_draft(
     with pytest.raises(SystemExit):
         rampdoor("backup", older, "--all", "-y")
     assert set(tmp_path.iterdir()) == {sample.folder, older} and older.read_bytes() == b"older"
+
+
+def test_a_backup_never_replaces_a_host_key(rampdoor, sample):
+    (key := sample.folder / "ssh_host_rsa_key").write_text("a key")
+    assert "Rampdoor's own files" in rampdoor("backup", key, "--yes").refusal
+    assert key.read_text() == "a key"
