@@ -17,6 +17,7 @@ from door.errors import RampdoorError
 from door.files import Access, create_folder, replacing
 from door.log import log
 from door.news import outbox
+from door.store import calendar
 from door.store.database import Database, StoreBusy
 
 # Hosts run codes such as @HANGUP@, |DF and %UN that they find in a displayed file.
@@ -50,7 +51,7 @@ def bulletin_files(folder: DataFolder) -> BulletinFiles:
     return BulletinFiles(*files)
 
 
-def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Path]:
+def publish(folder: DataFolder, moment: float, *, always: bool = False) -> list[Path]:
     """Rewrite the bulletins if they are stale, and return the files written.
 
     Whatever makes news also makes them stale, so this is when the news command is started too.
@@ -58,9 +59,10 @@ def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Pat
     files, settings = bulletin_files(folder), folder.settings
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
     style = settings.bulletin_length, settings.bulletin_sections, settings.board_name
-    edition = ascii((today, files, style, settings.web_url, bool(settings.news_command)))
     with folder.store.transaction(write=False) as db:
+        today = calendar.day_at(db, moment)
         (published,) = db.execute("SELECT value FROM meta WHERE key = 'published'").fetchone()
+    edition = ascii((today, files, style, settings.web_url, bool(settings.news_command)))
     if published == edition and not always and all(os.path.exists(f) for f in files if f):
         return []
     errors = []
@@ -87,16 +89,16 @@ def publish(folder: DataFolder, today: str, *, always: bool = False) -> list[Pat
     return [file for file in files if file]
 
 
-def publish_quietly(folder: DataFolder, today: str) -> None:
+def publish_quietly(folder: DataFolder, moment: float) -> None:
     """A bulletin that fails never costs a score. It stays stale, so the next write tries again."""
     try:
         for _ in range(_TRIES_FOR_THE_LOCK - 1):
             # This may be the last write for hours, so it is worth another try.
             with suppress(StoreBusy):
-                publish(folder, today)
+                publish(folder, moment)
                 break
         else:
-            publish(folder, today)
+            publish(folder, moment)
         _log_once.cache_clear()
     except RampdoorError as error:
         _log_once(str(error))

@@ -106,6 +106,12 @@ def _serve(parser: ArgumentParser) -> None:
     )
 
 
+def _league(parser: ArgumentParser) -> None:
+    from door.cli.league_arguments import add_actions
+
+    add_actions(parser)
+
+
 Option = Callable[[ArgumentParser], object]
 
 # For each command: the module and function that run it, what it does, and its options.
@@ -131,6 +137,7 @@ _COMMANDS: dict[str, tuple[str, str, list[Option]]] = {
     "scores": ("scores:scores", "show the high scores", [_json, _scores]),
     "season": ("season:season", "close the running season and open another", [_season, _yes]),
     "stats": ("stats:stats", "show calls, players, games and minutes by day", [_json]),
+    "league": ("league:league", "play the daily against other boards", [_league]),
     "bulletins": ("bulletins:bulletins", "rewrite the bulletins", []),
     "announce": (
         "announce:announce",

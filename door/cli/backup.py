@@ -2,11 +2,12 @@
 
 import os
 from argparse import Namespace
+from datetime import date
 from pathlib import Path
 
 from door.cli.backup_archive import files_beside_store, write_archive
 from door.cli.console import confirm, say, showing_progress
-from door.cli.store_access import log_change, open_store, today
+from door.cli.store_access import log_change, now, open_store
 from door.errors import RampdoorError
 from door.files import Access, replacing
 from door.store.backup import back_up
@@ -17,7 +18,7 @@ def backup(arguments: Namespace) -> None:
     if not folder.store.path.exists():
         raise RampdoorError("there is nothing to back up")
     if target.is_dir() or arguments.file.endswith(("/", os.sep)):
-        target /= f"rampdoor-{today()}.{'zip' if arguments.all else 'db'}"
+        target /= f"rampdoor-{date.fromtimestamp(now())}.{'zip' if arguments.all else 'db'}"
     if reason := folder.why_not_replace(target):
         raise RampdoorError(f"cannot write {target}: {reason}")
     if arguments.all and target.suffix.lower() != ".zip":

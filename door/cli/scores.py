@@ -31,7 +31,7 @@ def scores(arguments: Namespace) -> None:
         found = listings.all_scores(store, month)
     else:
         with store.transaction(write=False) as db:
-            periods = [Period(month, month)] if month else tables.current_periods(db, today())
+            periods = [Period(month, month)] if month else tables.current_periods(db, today(db))
         found = listings.scores_in(store, periods)
     with closing(found):
         if arguments.json:
@@ -46,6 +46,7 @@ class _Report(NamedTuple):
     tables: list[ScoreTable]
     standing: Standing
     streaks: list[tuple[str, int]]
+    day: str = ""
 
 
 def _read_month(db: Database, month: str, length: int) -> _Report:
@@ -54,7 +55,7 @@ def _read_month(db: Database, month: str, length: int) -> _Report:
 
 
 def _read_current(db: Database, length: int) -> _Report:
-    periods = tables.periods(day := today())
+    periods = tables.periods(day := today(db))
     yesterday = periods.yesterday._replace(title=f"Yesterday's winner, {periods.yesterday.key}")
     found = [
         *tables.season_tables(db, length),
@@ -62,7 +63,7 @@ def _read_current(db: Database, length: int) -> _Report:
         *tables.winners(db, yesterday),
         *(table for table in tables.tables(db, [periods.relaxed], length) if table.scores),
     ]
-    return _Report(found, read_standing(db, day[:7], length), tables.streaks(db, day, length))
+    return _Report(found, read_standing(db, day[:7], length), tables.streaks(db, day, length), day)
 
 
 def _show(report: _Report) -> None:
@@ -77,7 +78,7 @@ def _show(report: _Report) -> None:
         columns = ("Rank", "Player", "Points", "Dailies", "Wins")
         show_table(standing_title(report.standing), columns, entries, tuple)
     if report.streaks:
-        show_table(f"Daily streaks, {today()}", ("Player", "Days"), report.streaks, tuple)
+        show_table(f"Daily streaks, {report.day}", ("Player", "Days"), report.streaks, tuple)
     names = [entry.name for entry in entries] + [name for name, _ in report.streaks]
     marks = [score.mark for table in report.tables for score in table.scores]
     if any(marks) or any(name.startswith(TELNET_MARK) for name in names):

@@ -1,9 +1,9 @@
 """`rampdoor serve`."""
 
 import asyncio
+import time
 from argparse import Namespace
 from contextlib import suppress
-from datetime import date
 from functools import partial
 
 from door.bulletins.publish import publish_quietly
@@ -54,7 +54,7 @@ def serve(arguments: Namespace) -> None:
         openers.append(open_web)
     prepare_for_calls(folder)
     is_checked = _check_now_if_quick(folder)
-    publish_quietly(folder, date.today().isoformat())
+    publish_quietly(folder, time.time())
     info = call_info_from("telnet", arguments, settings)
     asyncio.run(
         server.serve(

@@ -4,7 +4,7 @@ import getpass
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date
+from time import time
 
 from door.bulletins.publish import publish, publish_quietly
 from door.cli.console import say, warn
@@ -12,15 +12,19 @@ from door.cli.startup import open_data_folder
 from door.data_folder import DataFolder, find_data_folder
 from door.errors import RampdoorError
 from door.log import log, start_log
-from door.store import spool
+from door.store import calendar, spool
 from door.store.database import LOCK_WAIT_SECONDS, BlankStore, Database, StoreError
 from door.store.slices import write_in_steps
 
 _SPOOL_LOCK_WAIT_SECONDS = 1
 
 
-def today() -> str:
-    return date.today().isoformat()
+def now() -> float:
+    return time()
+
+
+def today(db: Database) -> str:
+    return calendar.day_at(db, now())
 
 
 def open_store(arguments: Namespace) -> DataFolder:
@@ -48,7 +52,7 @@ def _collect_spool(folder: DataFolder) -> None:
     folder.store.wait_for_locks(_SPOOL_LOCK_WAIT_SECONDS)
     with suppress(StoreError):
         if spool.collect(folder.store):
-            publish_quietly(folder, today())
+            publish_quietly(folder, now())
     folder.store.wait_for_locks(LOCK_WAIT_SECONDS)
 
 
@@ -74,6 +78,6 @@ def change_in_steps(folder: DataFolder, step: Callable[[Database], bool]) -> Non
 
 def _publish_change(folder: DataFolder) -> None:
     try:
-        publish(folder, today())
+        publish(folder, now())
     except RampdoorError as error:
         say(f"The change is made, but {error}")

@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from door.flow.arrival import arrive
+from door.flow.daily import play_daily
 from door.flow.high_scores import browse_scores
-from door.flow.new_game import play, play_daily, play_new_games
+from door.flow.new_game import play, play_new_games
 from door.flow.news import read_news, show_announcements
 from door.flow.options import show_options
 from door.flow.practice import practise
@@ -29,6 +30,7 @@ from games.words import counted
 
 async def after_title(call: Call, *, chose_display: bool) -> None:
     info = call.info
+    await call.read_calendar()
     must_sign_in = call.player is None and not await sign_in_by_key(call)
     if must_sign_in:
         await sign_in(call)
@@ -96,6 +98,7 @@ async def _daily_status(call: Call) -> DailyStatus | None:
 
 async def _daily_screen(call: Call) -> None:
     while True:
+        await call.read_calendar()
         length = call.settings.bulletin_length
         reading = call.jobs.read(read_daily_news, call.player, call.clock.today, length)
         news = await call.or_else(reading, None)

@@ -13,6 +13,7 @@ from games.words import counted
 
 async def watch_linked_game(score: Score, call: Call) -> Ending:
     call.sign_in_as_guest()
+    await call.read_calendar()
     spec = GAMES[score.game]
     lines = [Verbatim(f"{score.name} scored {counted(score.score, 'point')} on {score.date}.")]
     while record := await open_record(call, score):

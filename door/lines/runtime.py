@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from datetime import date
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,7 +12,8 @@ from door.lines.call_log import CallLog
 from door.lines.timers import Timers
 from door.session.endings import Ending
 from door.session.hourly_limits import HourlyLimits
-from door.store.job import Job, JobKind, Reply
+from door.store.database import StoreError
+from door.store.job import Job, JobKind, JobOptions, Reply
 from door.store.worker import StoreWorker
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Runtime:
         self.timers = Timers(self.loop)
         self.call_log = CallLog(self.loop)
         self.call_enders: set[Callable[[Ending], None]] = set()  # Each of these ends one call.
-        self.store_worker = StoreWorker(folder.store, self._publish_bulletins)
+        self.store_worker = StoreWorker(folder.store, self._after_writes)
         # Only one password is checked at a time, so a crowd signing in cannot slow the players.
         self._computing = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -60,11 +61,24 @@ class Runtime:
         self._beat_timer = self.loop.call_later(_BEAT_SECONDS, self._beat) if is_needed else None
         self.heartbeat.beat()
 
-    def _publish_bulletins(self) -> None:
-        # This is imported late because a door does not need it for its first screen.
+    def _after_writes(self) -> None:
+        # These are imported late because a door does not need them for its first screen.
         from door.bulletins.publish import publish_quietly
+        from door.store.dailies import is_in_league
 
-        publish_quietly(self.folder, date.fromtimestamp(self.unix_time()).isoformat())
+        publish_quietly(self.folder, self.unix_time())
+        with suppress(StoreError):  # The next write tries again.
+            with self.folder.store.transaction(write=False) as db:
+                if not is_in_league(db):
+                    return
+            from door.league.background import start_sync_if_due
+
+            start_sync_if_due(self.folder, self.unix_time())
+
+    def publish_soon(self) -> None:
+        """Bring the bulletins up to date, after a change that was not made by a job."""
+        job = Job(JobKind.WRITE, lambda db: None, options=JobOptions(key="publish"))
+        self.submit(job, lambda *_: None)
 
     def submit(self, job: Job[Any], reply: Reply) -> None:
         if job.kind is not JobKind.COMPUTE:

@@ -3,41 +3,24 @@
 A door must exit within a second of its caller, so it cannot wait for the command itself.
 """
 
-import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable
-from datetime import date
 from pathlib import Path
 
-import door
 from door.data_folder import DataFolder
+from door.detached import start_detached
 from door.errors import RampdoorError
 from door.log import log, start_log
 from door.news import outbox
 from door.news.command import run_command
 from door.news.events import Event
+from door.store import calendar
 
 
 def start_sender(folder: DataFolder) -> None:
-    """It shares nothing with this process, least of all the caller's line."""
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     try:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "door.news.sender", folder.path],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            close_fds=True,
-            cwd=Path(door.__file__).parents[1],  # From here, Python finds this very release.
-            start_new_session=True,
-            creationflags=flags,
-        )
-        # A server would otherwise collect dead processes.
-        threading.Thread(target=process.wait, daemon=True).start()
+        start_detached("door.news.sender", folder.path)
     except (OSError, RuntimeError) as error:
         log.error("The news command could not be started: %s", error)
 
@@ -51,10 +34,10 @@ def send_waiting(folder: DataFolder, unix_time: Callable[[], float] = time.time)
 
 
 def _take_next(folder: DataFolder, now: float) -> Event | None:
-    today, settings = date.fromtimestamp(now).isoformat(), folder.settings
+    settings = folder.settings
     with folder.store.transaction(write=True) as db:
         outbox.follow_setting(db, bool(settings.news_command), now)
-        return outbox.take_next(db, today, now, settings.news_command_seconds)
+        return outbox.take_next(db, calendar.day_at(db, now), now, settings.news_command_seconds)
 
 
 def main(path: str) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Final, TypeVar
 
 from ansi_art.gallery import Gallery
@@ -15,7 +16,7 @@ from door.session.hourly_limits import HourlyLimits
 from door.session.jobs import Jobs
 from door.session.time_limits import TimeLimits
 from door.settings import Settings
-from door.store import players
+from door.store import calendar, players
 from door.store.database import StoreError
 from door.store.job import Job
 from door.store.players import PlayerId, PlayerRef
@@ -123,6 +124,11 @@ class Call:
 
     def play_sounds(self, *cues: Cue) -> None:
         self.terminal.play_sounds(cues, self.clock.now)
+
+    async def read_calendar(self) -> None:
+        """Joining a league changes when the day turns. This never waits for a locked store."""
+        with suppress(StoreError):
+            self.clock.calendar = await self.jobs.with_options(timeout=0).read(calendar.read)
 
     async def or_else(self, job: Job[T], fallback: F) -> T | F:
         """The job's result. If the store cannot be used, say so and return the fallback."""

@@ -1,7 +1,8 @@
 """A call's idea of the time. The session sets it, and nothing in a call reads a real clock."""
 
-from datetime import date
 from typing import Final
+
+from door.store.calendar import Calendar
 
 
 class CallClock:
@@ -10,6 +11,7 @@ class CallClock:
         self.elapsed = 0  # This is milliseconds since the call began.
         # Screens go by this. It is `elapsed`, less the time spent waiting for a slow line.
         self.now = 0
+        self.calendar = Calendar()  # The flow replaces this with the store's.
 
     @property
     def unix_time(self) -> float:
@@ -17,4 +19,4 @@ class CallClock:
 
     @property
     def today(self) -> str:
-        return date.fromtimestamp(self.unix_time).isoformat()
+        return self.calendar.day_at(self.unix_time)

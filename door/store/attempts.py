@@ -1,12 +1,13 @@
 """Attempts at the daily challenge, and the streaks that they make."""
 
-from datetime import date, timedelta
+import time
 
+from door.store import calendar
 from door.store.database import Database
 
 
 def day_before(day: str) -> str:
-    return (date.fromisoformat(day) - timedelta(days=1)).isoformat()
+    return calendar.days_after(day, -1)
 
 
 def begin(db: Database, player_id: int, game: str, day: str) -> None:
@@ -53,7 +54,7 @@ def update_streak(db: Database, player_id: int) -> None:
     days = db.execute(
         """SELECT DISTINCT day FROM attempts WHERE player = ? AND day <= ? AND completed
            ORDER BY day DESC""",
-        (player_id, date.today().isoformat()),
+        (player_id, calendar.day_at(db, time.time())),
     )
     streak, latest, wanted = 0, "", ""
     for (day,) in days:

@@ -1,6 +1,6 @@
 """The daily challenge: its deal, beginning an attempt, and who may watch it."""
 
-from enum import Enum
+from enum import Enum, auto
 from typing import NamedTuple
 
 from door.store import attempts, games, players, records, tables
@@ -15,7 +15,14 @@ from games.spec import GameSpec
 
 class Deal(NamedTuple):
     seed: str
-    rules: int | None  # This is None until somebody has played it.
+    rules: int | None  # None means the newest, since nobody has played it yet.
+    is_leagues: bool = False
+
+
+class Beginning(Enum):
+    BEGUN = auto()
+    SPENT = auto()  # The player has had their attempt, perhaps on another node.
+    DEAL_CHANGED = auto()  # Another deal has become the day's since this one was read.
 
 
 class Attempt(Enum):
@@ -24,21 +31,48 @@ class Attempt(Enum):
     DONE = "done"
 
 
+def is_in_league(db: Database) -> bool:
+    """Ask this before loading door.league, which a board with no league never needs."""
+    return bool(db.execute("SELECT 1 FROM league").fetchone())
+
+
+def is_hub(db: Database) -> bool:
+    return bool(db.execute("SELECT 1 FROM league WHERE url = ''").fetchone())
+
+
 def deal_for(db: Database, game: str, day: str) -> Deal:
-    secret = db.execute("SELECT value FROM meta WHERE key = 'secret'").fetchone()[0]
-    row = db.execute("SELECT rules FROM deals WHERE day = ? AND game = ?", (day, game)).fetchone()
-    return Deal(daily_seed(secret, game, day), row[0] if row else None)
+    """The deal that somebody has begun, or else the league's, or else the board's own."""
+    which = "WHERE day = ? AND game = ?"
+    begun = db.execute(f"SELECT league_seed, rules FROM deals {which}", (day, game)).fetchone()
+    dealt = db.execute(f"SELECT seed, rules FROM league_deals {which}", (day, game)).fetchone()
+    seed, rules = begun or dealt or (None, None)
+    if seed is None:
+        (secret,) = db.execute("SELECT value FROM meta WHERE key = 'secret'").fetchone()
+        seed = daily_seed(secret, game, day)
+    return Deal(seed, rules, is_leagues=(seed, rules) == dealt)
 
 
 def begin(
-    db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot, rules: int
-) -> bool:
-    """Return False if the player has had an attempt already, perhaps on another node."""
-    if attempts.is_spent(db, players.find(db, player), snapshot.game, snapshot.day):
-        return False
-    db.execute("INSERT OR IGNORE INTO deals VALUES (?, ?, ?)", (snapshot.day, snapshot.game, rules))
+    db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot, deal: Deal
+) -> Beginning:
+    """`deal` is the one that was read, with the version of the rules that the game has."""
+    game, day = snapshot.game, snapshot.day
+    if attempts.is_spent(db, players.find(db, player), game, day):
+        return Beginning.SPENT
+    current = deal_for(db, game, day)
+    if current.seed != deal.seed or current.rules not in (None, deal.rules):
+        return Beginning.DEAL_CHANGED
+    league_seed = deal.seed if current.is_leagues else None
+    db.execute(
+        "INSERT OR IGNORE INTO deals VALUES (?, ?, ?, ?)", (day, game, deal.rules, league_seed)
+    )
     games.write(db, player, call_number, snapshot)
-    return True
+    if current.is_leagues:
+        db.execute(
+            "INSERT INTO league_outbox SELECT id, NULL FROM games WHERE token = ?",
+            (snapshot.token,),
+        )
+    return Beginning.BEGUN
 
 
 def todays_attempts(db: Database, player: PlayerRef, today: str) -> dict[str, Attempt]:

@@ -8,10 +8,9 @@ A newer call must not take those moves back. So the call that is playing holds a
 which it may store its last moves even after losing the game, and the newer call waits for them.
 """
 
-from datetime import date
 from typing import NamedTuple
 
-from door.store import attempts, bests, players, records, saves
+from door.store import attempts, bests, calendar, players, records, saves
 from door.store.database import Database, mark_bulletins_stale
 from door.store.players import PlayerRef
 from door.store.refusals import Reason, WriteRefused
@@ -124,7 +123,7 @@ def _write_finished(db: Database, game_id: int, snapshot: Snapshot, finished: fl
     # This is imported late because a door does not need it for its first screen.
     from door.store import game_news
 
-    finished_on = date.fromtimestamp(finished).isoformat()
+    finished_on = calendar.day_at(db, finished)
     db.execute(
         "UPDATE games SET finished = ?, date = ?, score = ?, reach = ?, relaxed = ? WHERE id = ?",
         (finished, finished_on, snapshot.score, snapshot.reach, snapshot.relaxed, game_id),

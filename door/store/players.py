@@ -1,13 +1,13 @@
 """Players: finding and adding them, their arrivals and their options."""
 
 import json
-from datetime import date
+import time
 from typing import Any, NamedTuple
 
 from door.log import log
 from door.names import TELNET, Identity, skeleton
 from door.options import Options, read_options
-from door.store import attempts
+from door.store import attempts, calendar
 from door.store.database import Database, mark_bulletins_stale
 from door.store.refusals import Reason, WriteRefused
 
@@ -140,7 +140,7 @@ def arrive(db: Database, player: PlayerRef, call_number: int, now: float) -> Pla
         _follow_boards_spelling(db, player_id, player.name)
         _review_hold(db, player_id, player)
     before = read(db, player_id)
-    today = date.today().isoformat()
+    today = calendar.day_at(db, time.time())
     if db.execute(
         "SELECT 1 FROM players WHERE id = ? AND streak_day > ?", (player_id, today)
     ).fetchone():

@@ -125,9 +125,10 @@ MIGRATIONS = [
         day TEXT NOT NULL,
         game TEXT NOT NULL,
         rules INTEGER NOT NULL,
+        league_seed TEXT,          -- NULL for a deal of the board's own
         PRIMARY KEY (day, game)
     ) WITHOUT ROWID;
-    INSERT INTO deals SELECT DISTINCT day, game, 1 FROM attempts;
+    INSERT INTO deals SELECT DISTINCT day, game, 1, NULL FROM attempts;
 
     -- This call may have shown its caller moves that are not stored yet, until this time.
     ALTER TABLE games ADD COLUMN playing_call INTEGER;
@@ -223,7 +224,96 @@ MIGRATIONS = [
     );
     ALTER TABLE players ADD COLUMN last_announcement INTEGER NOT NULL DEFAULT 0;
     -- These are the last days' events that the sysop's news command has been given.
-    CREATE TABLE news_sent (event TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID
+    CREATE TABLE news_sent (event TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+
+    -- This has one row once the board has joined a league. See door/store/calendar.py.
+    CREATE TABLE calendar (
+        id INTEGER PRIMARY KEY,
+        league_day TEXT NOT NULL,
+        league_day_ends REAL NOT NULL,
+        held_day TEXT NOT NULL,
+        held_until REAL NOT NULL
+    );
+    -- This has one row while the board is in a league, as a member or as the hub.
+    CREATE TABLE league (
+        id INTEGER PRIMARY KEY,
+        tag TEXT NOT NULL,
+        url TEXT NOT NULL,         -- the hub's, or '' on the hub itself
+        secret TEXT NOT NULL,      -- a member signs with it, and the hub deals from it
+        serial INTEGER NOT NULL DEFAULT 0,
+        syncing_until REAL NOT NULL DEFAULT 0,
+        last_tried REAL NOT NULL DEFAULT 0,
+        last_heard REAL NOT NULL DEFAULT 0,
+        problem TEXT NOT NULL DEFAULT '',
+        changes INTEGER NOT NULL DEFAULT 0,  -- on the hub, how often the tables have changed
+        reported INTEGER NOT NULL DEFAULT -1 -- and how many of those changes the report has
+    );
+    CREATE TABLE league_report (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE league_deals (
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        seed TEXT NOT NULL,
+        rules INTEGER NOT NULL,
+        PRIMARY KEY (day, game)
+    ) WITHOUT ROWID;
+    -- A game on the league's deal is here from its beginning until the hub has counted it.
+    CREATE TABLE league_outbox (
+        game_id INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+        refusal TEXT
+    );
+    -- These are the league's games that can be watched here, or that run as a ghost.
+    CREATE TABLE league_records (
+        id INTEGER PRIMARY KEY,
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        score INTEGER NOT NULL,
+        record TEXT NOT NULL
+    );
+
+    -- Only a hub fills the rest.
+    CREATE TABLE league_boards (
+        id INTEGER PRIMARY KEY,
+        tag TEXT NOT NULL UNIQUE,
+        secret TEXT NOT NULL,      -- '' for the hub's own board
+        serial INTEGER NOT NULL DEFAULT 0,
+        last_heard REAL NOT NULL DEFAULT 0,
+        waiting INTEGER NOT NULL DEFAULT 0,
+        expelled INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE league_players (
+        id INTEGER PRIMARY KEY,
+        board INTEGER NOT NULL REFERENCES league_boards,
+        key TEXT NOT NULL,
+        name TEXT NOT NULL,
+        struck INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (board, key)
+    );
+    CREATE TABLE league_games (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        player INTEGER NOT NULL REFERENCES league_players,
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        score INTEGER NOT NULL,
+        reach INTEGER NOT NULL,
+        struck INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (player, day, game)
+    );
+    CREATE INDEX league_games_ranked ON league_games (day, game, score DESC);
+    CREATE TABLE league_game_records (
+        game_id INTEGER PRIMARY KEY REFERENCES league_games,
+        record TEXT NOT NULL
+    );
+    CREATE TABLE league_refusals (
+        id INTEGER PRIMARY KEY,
+        board INTEGER NOT NULL REFERENCES league_boards,
+        name TEXT NOT NULL,
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        UNIQUE (board, name, day, game)
+    );
+    -- Derived from league_games, for each month that no late game can change any more.
+    CREATE TABLE league_champions (month TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID
     """,
 ]
 
@@ -249,4 +339,16 @@ TABLE_KEYS = {
     "game_news": "id",
     "announcements": "id",
     "news_sent": "event",
+    "calendar": "id",
+    "league": "id",
+    "league_report": "id",
+    "league_deals": "day",
+    "league_outbox": "game_id",
+    "league_records": "id",
+    "league_boards": "id",
+    "league_players": "id",
+    "league_games": "id",
+    "league_game_records": "game_id",
+    "league_refusals": "id",
+    "league_champions": "month",
 }

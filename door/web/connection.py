@@ -89,6 +89,7 @@ class WebConnection(asyncio.BufferedProtocol):
         self._input_limit: InputLimit | None = None
         self._buffer = bytearray(_REQUEST_READ_BYTES)
         self._bytes_left = limits.REQUEST_BYTES
+        self._end_of_head: bytes | None = b""  # This is None once the headers have all come.
         self._timer: asyncio.TimerHandle | None = None
         self._is_answering = False
 
@@ -111,9 +112,6 @@ class WebConnection(asyncio.BufferedProtocol):
         self._allow_seconds(limits.REQUEST_SECONDS)
         self._http = self._make_http()
         self._http.connection_made(transport)
-
-    def allow_body(self, byte_count: int) -> None:
-        self._bytes_left += byte_count
 
     def request_has_come(self) -> None:
         self._allow_seconds(limits.ANSWER_SECONDS)
@@ -157,14 +155,26 @@ class WebConnection(asyncio.BufferedProtocol):
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        self._bytes_left -= nbytes
+        data = bytes(self._buffer[:nbytes])
         if self._input_limit and self._input_limit.is_exceeded(nbytes, self._loop.time()):
             self.transport.abort()
-        elif not self._input_limit and self._bytes_left < 0:
-            too_large = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
-            self.refuse(Refused(too_large, "The request is too large."))
+        elif not self._input_limit and (status := self._too_large(data)):
+            self.refuse(Refused(status, "The request is too large."))
         elif self._http:
-            self._http.data_received(bytes(self._buffer[:nbytes]))
+            self._http.data_received(data)
+
+    def _too_large(self, data: bytes) -> HTTPStatus | None:
+        self._bytes_left -= len(data)
+        if self._end_of_head is None:
+            return HTTPStatus.REQUEST_ENTITY_TOO_LARGE if self._bytes_left < 0 else None
+        latest = self._end_of_head + data
+        self._end_of_head = latest[-3:]
+        if self._bytes_left < 0:
+            return HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
+        if b"\r\n\r\n" in latest:
+            self._end_of_head = None
+            self._bytes_left += limits.BODY_BYTES
+        return None
 
     def pause_writing(self) -> None:
         for protocol in filter(None, (self._http, self._line)):

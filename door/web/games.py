@@ -1,6 +1,5 @@
 """The routes that lead to the driver: the game, a replay, and telnet inside a WebSocket."""
 
-from datetime import date
 from functools import partial
 
 from aiohttp import web
@@ -9,7 +8,7 @@ from door.flow.replay_link import watch_linked_game
 from door.lines.listener import ListenerLine
 from door.lines.server import Server
 from door.lines.telnet import TelnetLine
-from door.store import dailies, tables
+from door.store import calendar, dailies, tables
 from door.store.database import Database
 from door.store.job import Job, JobKind
 from door.store.tables import Score
@@ -38,8 +37,7 @@ class GamePages:
 
     async def replay(self, request: web.Request) -> web.StreamResponse:
         runtime = self._server.runtime
-        today = date.fromtimestamp(runtime.unix_time()).isoformat()
-        reading = Job(JobKind.READ, _look_up, (int(request.match_info["id"]), today))
+        reading = Job(JobKind.READ, _look_up, (int(request.match_info["id"]), runtime.unix_time()))
         score, is_open = await runtime.result_of(reading)
         if score is None:
             raise web.HTTPNotFound(text="There is no such game to watch.\n")
@@ -79,7 +77,7 @@ def _wants_socket(request: web.Request) -> bool:
     return request.headers.get("Upgrade", "").lower() == "websocket"
 
 
-def _look_up(db: Database, game_id: int, today: str) -> tuple[Score | None, bool]:
+def _look_up(db: Database, game_id: int, now: float) -> tuple[Score | None, bool]:
     """The game, and whether a guest may watch it."""
-    score = tables.public_score(db, game_id)
+    score, today = tables.public_score(db, game_id), calendar.day_at(db, now)
     return score, bool(score) and dailies.record_to_watch(db, None, game_id, today) is not None

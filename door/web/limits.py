@@ -6,6 +6,7 @@ from door.lines.addresses import Address, address_group
 from door.lines.admission import WEB_REQUESTS
 
 REQUEST_BYTES = 16_384  # This is for a request's line and headers together.
+BODY_BYTES = 512 * 1024  # Only a league's members send a body.
 REQUEST_SECONDS = 10
 ANSWER_SECONDS = 60
 OPEN_REQUESTS, OPEN_REQUESTS_PER_ADDRESS = WEB_REQUESTS, 20

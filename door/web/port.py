@@ -12,9 +12,11 @@ from door.lines.addresses import address_group
 from door.lines.server import Server
 from door.log import log
 from door.store.database import StoreError
+from door.web import limits
 from door.web.callers import forwarded_caller
 from door.web.connection import Gate, Refused, WebConnection, connection_of
 from door.web.games import GamePages
+from door.web.league import LeagueRoutes
 from door.web.scores import ScorePages
 from door.web.static_files import StaticFiles
 
@@ -32,14 +34,15 @@ async def open_web(server: Server) -> None:
     # aiohttp would log a traceback for each malformed request. Our own crashes are logged below.
     logging.getLogger("aiohttp").setLevel(logging.CRITICAL)
     gate, static_files, scores = Gate(server), StaticFiles(), ScorePages(server)
-    games = GamePages(server, static_files)
-    app = web.Application(middlewares=[_guard(gate)])
+    games, league = GamePages(server, static_files), LeagueRoutes(server)
+    app = web.Application(middlewares=[_guard(gate)], client_max_size=limits.BODY_BYTES)
     app.on_response_prepare.append(_begin_answer)
     app.router.add_get("/", games.play)
     app.router.add_get("/replay/{id:[0-9]{1,18}}", games.replay)
     app.router.add_get("/telnet", games.telnet)
     app.router.add_get("/scores", scores.page)
     app.router.add_get("/scores.json", scores.json)
+    app.router.add_post("/league/sync", league.sync)
     app.router.add_get("/static/{name}", static_files.file)
     runner = web.AppRunner(app, access_log=None, auto_decompress=False, lingering_time=0)
     await runner.setup()

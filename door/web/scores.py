@@ -8,7 +8,6 @@ import weakref
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import closing
-from datetime import date
 from math import inf
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -21,7 +20,7 @@ from door.bulletins.web_style import HEADER_POLICY
 from door.lines.server import Server
 from door.log import log
 from door.score_json import json_pieces
-from door.store import listings, tables
+from door.store import calendar, listings, tables
 from door.store.database import Database, Store, StoreError
 from door.store.job import Job, JobKind
 from door.store.tables import Period
@@ -71,8 +70,9 @@ class ScorePages:
         return await _on_daemon_thread(lambda: _JsonFile(self._folder.store.path, periods))
 
     async def _read(self, function: Callable[[Database, str], T]) -> T:
-        today = date.fromtimestamp(self._runtime.unix_time()).isoformat()
-        return await self._runtime.result_of(Job(JobKind.READ, function, (today,)))
+        now = self._runtime.unix_time()
+        reading = Job(JobKind.READ, lambda db: function(db, calendar.day_at(db, now)))
+        return await self._runtime.result_of(reading)
 
 
 def _unavailable() -> web.Response:

@@ -81,7 +81,7 @@ def test_hostile_names_and_initials_stay_text_and_keep_the_columns(sample):
         sample.finish(member(name, str(number)), 777, game="rampcube")
     for initials in ("@|%", "\x1b\x1a\xff", "<b>", "漢字漢", "e\u0301\u0301"):
         sample.sql("UPDATE games SET initials = ?", initials)
-        publishing.publish(sample.data, TODAY, always=True)
+        publishing.publish(sample.data, noon(TODAY), always=True)
         for suffix in SUFFIXES:
             assert not set(sample.bulletin(suffix)) & set(b"@|%\x00\x01\x18\x1a\x7f\xff")
             lines = shown(sample, suffix)
@@ -180,17 +180,17 @@ def test_one_that_fails_costs_no_score_and_no_other_and_is_logged_once(sample, c
     obstacle.mkdir(parents=True)
     for score in (100, 200):
         sample.finish(ANN, score)
-        publish_quietly(sample.data, TODAY)
+        publish_quietly(sample.data, noon(TODAY))
     assert sample.table() == [("Ann", 200)] and b" 200 " in sample.bulletin()
     assert caplog.text.count("scores.ans cannot be written") == 1
     obstacle.rmdir()
-    publish_quietly(sample.data, TODAY)
+    publish_quietly(sample.data, noon(TODAY))
     assert b"200" in sample.bulletin("ans")
 
 
 def test_a_crash_in_writing_them_is_only_logged(sample, monkeypatch, caplog):
     monkeypatch.setattr(layout, "scores_lines", None)
-    publish_quietly(sample.data, TODAY)
+    publish_quietly(sample.data, noon(TODAY))
     assert "Writing the bulletins crashed" in caplog.text
 
 
@@ -202,7 +202,7 @@ def test_a_moments_lock_does_not_leave_them_stale(sample, monkeypatch):
         raise StoreBusy
 
     monkeypatch.setattr(publishing, "publish", busy_once)
-    publish_quietly(sample.data, TODAY)
+    publish_quietly(sample.data, noon(TODAY))
     assert b"Rampdoor" in sample.bulletin()
 
 

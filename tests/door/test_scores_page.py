@@ -7,7 +7,7 @@ from door.score_rows import LEGEND, NOBODY_YET
 from door.store import dailies, seasons
 from tests.door.page_reader import Page
 from tests.door.store.fixtures import sample
-from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, member
+from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, member, noon
 from tests.door.test_names import HOSTILE
 
 __all__ = ["sample"]
@@ -85,7 +85,7 @@ def test_whatever_was_typed_stays_text_and_holds_no_code_for_a_host(sample):
         sample.finish(player, 777, daily=True), sample.finish(player, 777, game="rampcube")
     for initials in ("@|%", "\x1b\x1a\xff", "<b>", "漢字漢"):
         sample.sql("UPDATE games SET initials = ?", initials)
-        publish(sample.data, TODAY, always=True)
+        publish(sample.data, noon(TODAY), always=True)
         assert not set(sample.bulletin("html")) & set(b"@|%\x00\x01\x18\x1a\x1b\x7f\xff")
         page = Page(sample.bulletin("html"))
         assert {tag for tag, _ in page.elements} == {*TAGS.split(), "tr", "th", "td"}

@@ -7,7 +7,7 @@ from door.bulletins.publish import bulletin_files, publish
 from door.cli.setup import enigma, mystic, synchronet, wwiv
 from door.cli.setup.host import AT_LOGON, Host, NothingFits
 from door.cli.setup.installation import Installation, find_installation
-from door.cli.store_access import make_store, today
+from door.cli.store_access import make_store, now
 from door.errors import RampdoorError
 from door.names import printable
 from games.catalogue import tagline, titles
@@ -25,7 +25,7 @@ def setup(arguments: Namespace) -> None:
     files = bulletin_files(folder)
     if not (bulletin := files.scores_ans or files.scores_txt):
         raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
-    publish(folder, today())  # The bulletin entry should work before anyone has played.
+    publish(folder, now())  # The bulletin entry should work before anyone has played.
     _print_entries(_HOSTS[arguments.host], find_installation(folder, bulletin, files.top_ans))
 
 

@@ -1,6 +1,5 @@
 import io
 import sys
-from datetime import date
 from typing import NamedTuple
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from door.cli import store_access
 from door.cli.main import main
 from tests.door.store.fixtures import logging_put_back, sample, strict_umask
-from tests.door.store.sample import TODAY
+from tests.door.store.sample import TODAY, noon
 
 __all__ = ["logging_put_back", "sample", "strict_umask"]
 
@@ -29,12 +28,6 @@ class Result(NamedTuple):
         return self.err
 
 
-class _FixedDate(date):
-    @classmethod
-    def today(cls):
-        return date.fromisoformat(TODAY)
-
-
 @pytest.fixture
 def rampdoor(tmp_path, monkeypatch, capsys):
     """Runs a command on the ledger's data folder, with `typed` as the sysop's answer."""
@@ -42,7 +35,7 @@ def rampdoor(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("RAMPDOOR_DATA", str(tmp_path / "data"))
     for variable in ("BBSDEV_DRP", "FORCE_COLOR", "TTY_COMPATIBLE"):
         monkeypatch.delenv(variable, raising=False)
-    monkeypatch.setattr(store_access, "date", _FixedDate)
+    monkeypatch.setattr(store_access, "time", lambda: noon(TODAY))
 
     def run(*words, typed=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), "utf-8"))

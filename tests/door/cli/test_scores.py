@@ -78,5 +78,5 @@ def test_deleting_a_score_brings_back_the_next_best_and_cuts_a_streak(rampdoor, 
 def test_an_attempt_at_a_daily_stays_spent_when_its_score_is_deleted(rampdoor, sample):
     cheat = sample.finish(ANN, 7250, daily=True)
     assert "stays spent" in rampdoor("delete-score", cheat, "-y").out
-    assert not sample.do(dailies.begin, ANN, 2, snapshot("again", daily=True), 1)
+    assert sample.begin_daily(ANN, snapshot("again", daily=True)) is dailies.Beginning.SPENT
     assert sample.table(TODAY) == []

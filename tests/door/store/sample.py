@@ -8,7 +8,7 @@ from itertools import count
 from door.bulletins.publish import publish
 from door.data_folder import DataFolder, file_stamp
 from door.names import BBS, TELNET, identify
-from door.store import accounts, games, tables
+from door.store import accounts, dailies, games, tables
 from door.store.games import Snapshot
 from games.catalogue import GAMES
 
@@ -65,6 +65,10 @@ class SampleStore:
         unfinished = {} if game.over else {"finished": None}
         return self.finish(identity, day=day, **{"score": game.score} | state | unfinished | more)
 
+    def begin_daily(self, identity, game, rules=1, call_number=1):
+        deal = self.do(dailies.deal_for, game.game, game.day)._replace(rules=rules)
+        return self.do(dailies.begin, identity, call_number, game, deal)
+
     def table(self, period="all", game="dice", length=10):
         found = self.do(tables.table, GAMES[game], tables.Period(period, ""), length)
         return [(score.name, score.score) for score in found.scores]
@@ -75,7 +79,7 @@ class SampleStore:
         self.data.settings_stamp = file_stamp(self.data.settings_path)
 
     def publish(self, today=TODAY):
-        return publish(self.data, today)
+        return publish(self.data, noon(today))
 
     def bulletin(self, suffix="txt"):
         return (self.folder / "bulletins" / f"scores.{suffix}").read_bytes()

@@ -5,6 +5,7 @@ import pytest
 from door.names import BBS, LOCAL, TELNET, identify
 from door.options import Options
 from door.store import accounts, dailies, games, players, records, saves
+from door.store.dailies import Beginning
 from door.store.refusals import WriteRefused
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
 
@@ -114,7 +115,7 @@ def test_a_late_checkpoint_does_not_reopen_a_finished_game(sample):
 
 def test_a_daily_has_one_attempt_a_day_for_each_game(sample):
     def begin(identity, token, **more):
-        return sample.do(dailies.begin, identity, 1, snapshot(token, daily=True, **more), 1)
+        return sample.begin_daily(identity, snapshot(token, daily=True, **more)) is Beginning.BEGUN
 
     assert begin(ANN, "a")
     assert not begin(ANN, "b")
@@ -123,8 +124,8 @@ def test_a_daily_has_one_attempt_a_day_for_each_game(sample):
 
 def test_a_days_deal_keeps_the_rules_under_which_it_was_first_played(sample):
     assert sample.do(dailies.deal_for, "dice", TODAY).rules is None
-    sample.do(dailies.begin, ANN, 1, snapshot("a", daily=True), 1)
-    sample.do(dailies.begin, BOB, 1, snapshot("b", daily=True), 2)
+    sample.begin_daily(ANN, snapshot("a", daily=True), rules=1)
+    assert sample.begin_daily(BOB, snapshot("b", daily=True), rules=2) is Beginning.DEAL_CHANGED
     assert sample.do(dailies.deal_for, "dice", TODAY).rules == 1
     assert sample.do(dailies.deal_for, "rampcube", TODAY).rules is None
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from door.options import Options
-from door.store import dailies, games, players, saves, spool
+from door.store import games, players, saves, spool
 from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
 from door.store.games import Written
 from door.store.job import Job, JobKind, JobOptions
@@ -127,7 +127,7 @@ def test_a_failing_store_that_nobody_waits_for_is_tried_once_a_second(node, samp
 
 def test_a_write_that_is_given_up_never_happens(node, sample):
     with sample.locked():
-        node.submit(JobKind.WRITE, dailies.begin, ANN, 1, snapshot(daily=True))
+        node.submit(JobKind.WRITE, games.write, ANN, 1, snapshot(daily=True))
         ((_, _, error),) = node.wait(3.1)
         assert isinstance(error, StoreBusy)
     assert node.wait(5) == [] and node.result(JobKind.WRITE, scores) == []
@@ -245,7 +245,7 @@ def test_everything_that_is_kept_outlasts_a_locked_store_in_its_order(node, samp
         node.submit(JobKind.KEEP, saves.set_save, ann, "rampcube", start)
         node.write(FINISHED)
         node.submit(JobKind.KEEP, games.set_initials, "t", "ABC")
-        node.submit(JobKind.WRITE, dailies.begin, ANN, 1, snapshot("unseen", daily=True))
+        node.submit(JobKind.WRITE, games.write, ANN, 1, snapshot("unseen", daily=True))
         node.close()
     assert spool.collect(sample.store) and not spool.collect(sample.store)
     assert sample.do(players.look_up, ANN)[2:] == (Options(marks=True), 123)

@@ -1,0 +1,85 @@
+"""How an attempt at the daily challenge begins."""
+
+from door.flow.allowance import read_play_status
+from door.flow.game_run import GameRun, first_snapshot
+from door.flow.opening import ensure_playable, show_opening
+from door.flow.results import show_results
+from door.flow.resuming import offer_unfinished
+from door.screens.page import ENTER, message_page
+from door.session.call import Call
+from door.store import dailies
+from door.store.dailies import Beginning, Deal
+from door.store.database import StoreError
+from door.store.players import PlayerRef
+from games.protocol import DAILY_START
+from games.record import Recorder
+from games.spec import GameSpec
+from games.words import counted
+
+
+async def play_daily(call: Call, player: PlayerRef, spec: GameSpec) -> None:
+    if not await ensure_playable(call, spec):
+        return
+    if (await offer_unfinished(call, spec, daily=True)).were_made:
+        return
+    try:
+        run = await _begin(call, player, spec)
+    except StoreError:
+        fault = "Today's deal cannot be reached just now."
+        await message_page(call, fault, "Your attempt is not used up. Please try again.")
+        return
+    if run:
+        await show_results(call, await run.play())
+
+
+async def _begin(call: Call, player: PlayerRef, spec: GameSpec) -> GameRun | None:
+    is_in_league = await call.jobs.read(dailies.is_in_league)
+    has_agreed = False
+    while await _is_untried(call, spec):
+        day, notes = call.clock.today, []
+        if is_in_league:
+            from door.league.daily import wait_for_deal
+
+            notes = await wait_for_deal(call, spec)
+            day = call.clock.today
+        deal = await call.jobs.read(dailies.deal_for, spec.name, day)
+        # In a league the opening says whether the deal counts, so each new deal has its own.
+        if is_in_league or not has_agreed:
+            has_agreed = await show_opening(call, spec, [_pitch(spec, deal), *notes]) == ENTER
+        if not has_agreed:
+            return None
+        if call.clock.today != day:
+            continue  # The day turned while the opening was on the screen.
+        recorder = Recorder(spec, deal.seed, DAILY_START, deal.rules)
+        snapshot = first_snapshot(call, recorder, daily=True)._replace(day=day)
+        deal = deal._replace(rules=recorder.rules)
+        beginning = call.jobs.write(dailies.begin, player, call.number, snapshot, deal)
+        outcome = await call.or_else(beginning, None)
+        if outcome is None:
+            raise StoreError
+        if outcome is Beginning.BEGUN:
+            return GameRun(call, recorder, snapshot)
+        if outcome is Beginning.SPENT:
+            break
+    spent = f"You have had today's attempt at {spec.title}."
+    await message_page(call, spent, f"There is a new deal {_when_it_turns(call)}.")
+    return None
+
+
+async def _is_untried(call: Call, spec: GameSpec) -> bool:
+    await call.read_calendar()
+    return (await read_play_status(call, spec)).daily_score is None
+
+
+def _pitch(spec: GameSpec, deal: Deal) -> str:
+    """The game's own pitch is for its newest rules, which today's deal may not have."""
+    pitch = spec.daily_pitch if deal.rules in (None, spec.rules.RULES_VERSION) else "one attempt"
+    return f"The [daily challenge]: {pitch}, on everyone's deal."
+
+
+def _when_it_turns(call: Call) -> str:
+    clock = call.clock
+    if not clock.calendar.league_day:
+        return "at midnight"
+    minutes = int(clock.calendar.end_of(clock.today) - clock.unix_time) // 60 + 1
+    return f"in {counted(minutes, 'minute') if minutes < 120 else counted(minutes // 60, 'hour')}"

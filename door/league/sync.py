@@ -1,0 +1,108 @@
+"""One sync: send what is waiting, and take in the hub's answers. Its caller holds the lease."""
+
+from collections.abc import Callable
+
+from door.league import lease, membership, outbox, updates
+from door.league.client import SyncFailed, call_hub
+from door.league.hub.answer import take_entries
+from door.league.hub.boards import own_board
+from door.league.hub.report import refresh_report
+from door.league.invitation import Invitation
+from door.league.packets import Answer, Refusal, Request
+from door.log import log
+from door.store.database import Database, Store, mark_bulletins_stale
+
+Clock = Callable[[], float]
+_MAX_REQUESTS = 50
+
+
+class Expelled(SyncFailed):
+    pass
+
+
+def sync(store: Store, clock: Clock) -> int:
+    """Return how many games the hub has judged, or raise SyncFailed."""
+    judged = 0
+    for requests_left in reversed(range(_MAX_REQUESTS)):
+        with store.transaction(write=True) as db:
+            if (member := membership.read(db)) is None:
+                break
+            lease.take(db, clock())
+            entries = outbox.next_entries(db)
+            waiting = outbox.count_waiting(db) - len(entries)
+            request = Request(entries, waiting, updates.records_held(db))
+        try:
+            if member.is_hub:
+                verdicts, problem = _sync_hubs_own_games(store, request, clock), ""
+            else:
+                link = Invitation(member.url, member.tag, member.secret)
+                verdicts, problem = _sync_with_hub(store, link, member.serial, request, clock)
+            if entries and not verdicts:
+                raise SyncFailed("the hub has given no verdict on the games that were sent")
+        except SyncFailed as error:
+            with store.transaction(write=True) as db:
+                if isinstance(error, Expelled):
+                    membership.forget_tables(db)
+                note_problem(db, str(error))
+                lease.release(db)
+            raise
+        judged += verdicts
+        # The lease is given up only while nothing waits, or a game that has just ended could be
+        # left behind.
+        with store.transaction(write=True) as db:
+            note_problem(db, problem)
+            if not (outbox.count_waiting(db) and requests_left):
+                lease.release(db)
+                break
+    return judged
+
+
+def _sync_hubs_own_games(store: Store, request: Request, clock: Clock) -> int:
+    with store.transaction(write=False) as db:
+        board = own_board(db)
+    verdicts = take_entries(store, board, request, clock())
+    with store.transaction(write=True) as db:
+        outbox.settle(db, verdicts)
+    refresh_report(store, clock())
+    return len(verdicts)
+
+
+def _sync_with_hub(
+    store: Store, link: Invitation, last_serial: int, request: Request, clock: Clock
+) -> tuple[int, str]:
+    answer, serial, heard = exchange(link, last_serial, request, clock)
+    with store.transaction(write=True) as db:
+        # The sysop may have left the league, or joined another, while the hub was answering.
+        if not db.execute(
+            "UPDATE league SET serial = ?, last_heard = ? WHERE secret = ?",
+            (serial, heard, link.secret),
+        ).rowcount:
+            return len(answer.verdicts), ""
+        return len(answer.verdicts), updates.apply_answer(db, answer, heard)
+
+
+def exchange(
+    link: Invitation, last_serial: int, request: Request, clock: Clock
+) -> tuple[Answer, int, float]:
+    """Return the checked answer, the serial number that was used, and the time of the answer."""
+    serial = max(last_serial + 1, int(clock() * 1000))
+    reply = call_hub(link, serial, request)
+    if isinstance(reply, Refusal) and reply.serial >= serial:
+        # This board has been restored from a backup, or its clock has been put back.
+        serial = reply.serial + 1
+        reply = call_hub(link, serial, request)
+    if isinstance(reply, Refusal):
+        kind = Expelled if reply.expelled else SyncFailed
+        raise kind(f"the hub refuses this board's request: {reply.reason}")
+    heard = clock()
+    return updates.check_answer(reply, request, heard), serial, heard
+
+
+def note_problem(db: Database, problem: str) -> None:
+    """Only a change is logged, since a hub may be down for days."""
+    if db.execute("UPDATE league SET problem = ? WHERE problem != ?", (problem, problem)).rowcount:
+        mark_bulletins_stale(db)
+        if problem:
+            log.warning("league: %s", problem)
+        else:
+            log.info("league: the link to the hub works again")

@@ -1,0 +1,73 @@
+"""Which day it is on this board. The day turns at midnight or, in a league, when the hub's does."""
+
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from door.store.database import Database
+
+_DAY_SECONDS = 86_400
+
+
+class Calendar(NamedTuple):
+    # The hub last said that it was this day, and when that would end by our clock.
+    league_day: str = ""
+    league_day_ends: float = 0
+    # After joining or leaving, it is this day until this time, and never an earlier day.
+    held_day: str = ""
+    held_until: float = 0
+
+    def day_at(self, moment: float) -> str:
+        if moment < self.held_until:
+            return self.held_day
+        return max(self._usual_day_at(moment), self.held_day)
+
+    def _usual_day_at(self, moment: float) -> str:
+        if not self.league_day:
+            return date.fromtimestamp(moment).isoformat()
+        days_on = (moment - self.league_day_ends) // _DAY_SECONDS + 1
+        # A day on which the clocks go back has 25 hours, and the hub has said that it is open.
+        is_that_day = -_DAY_SECONDS - 7200 < moment - self.league_day_ends < 0
+        return days_after(self.league_day, 0 if is_that_day else int(days_on))
+
+    def end_of(self, day: str) -> float:
+        if not self.league_day:
+            usual_end = datetime.fromisoformat(days_after(day, 1)).timestamp()
+        else:
+            days_on = (date.fromisoformat(day) - date.fromisoformat(self.league_day)).days
+            usual_end = self.league_day_ends + days_on * _DAY_SECONDS
+        return max(usual_end, self.held_until) if day == self.held_day else usual_end
+
+
+def days_after(day: str, count: int) -> str:
+    return (date.fromisoformat(day) + timedelta(days=count)).isoformat()
+
+
+def read(db: Database) -> Calendar:
+    row = db.execute("SELECT * FROM calendar").fetchone()
+    return Calendar(*row[1:]) if row else Calendar()
+
+
+def day_at(db: Database, moment: float) -> str:
+    return read(db).day_at(moment)
+
+
+def follow_league(db: Database, day: str, ends: float) -> None:
+    _write(db, read(db)._replace(league_day=day, league_day_ends=ends))
+
+
+def switch(db: Database, new: Calendar, now: float) -> None:
+    """Change calendars without ending a day that is in play, or reopening one that was played."""
+    old = read(db)
+    today = old.day_at(now)
+    (latest,) = db.execute(
+        "SELECT coalesce(max(day), '') FROM deals WHERE day <= ?", (today,)
+    ).fetchone()
+    if latest == today:
+        new = new._replace(held_day=today, held_until=old.end_of(today))
+    elif latest >= new.day_at(now):
+        new = new._replace(held_day=today)
+    _write(db, new)
+
+
+def _write(db: Database, calendar: Calendar) -> None:
+    db.execute("INSERT OR REPLACE INTO calendar VALUES (1, ?, ?, ?, ?)", calendar)
