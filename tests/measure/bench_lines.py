@@ -93,7 +93,7 @@ class _Caller(asyncio.Protocol, asyncssh.SSHClientSession):
 
 class _SshCaller(_Caller):
     async def call(self, port):
-        connection = await connect(port)
+        connection = await connect(port, encryption_algs=["aes256-gcm@openssh.com"])
         await connection.create_session(
             lambda: self, encoding=None, term_type="ansi", term_size=(80, 24)
         )

@@ -12,7 +12,6 @@ from door.cli.store_access import change, log_change, make_store, now, today
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.league import lease, membership, outbox, updates
-from door.league.bulletin import remove_bulletin
 from door.league.client import SyncFailed
 from door.league.daily import DealState, deal_state
 from door.league.hub import boards
@@ -122,7 +121,6 @@ def leave(arguments: Namespace) -> None:
         if unsent := _count_waiting(folder):
             warn(f"{counted(unsent, 'game')} could not be sent, and will count only on this board")
         change(folder, lambda db: membership.end(db, now()))
-    remove_bulletin(folder)
     log_change("league leave")
     say("Closed the league." if member.is_hub else "Left the league.")
     say("A daily that somebody has begun stays until its day ends.")

@@ -23,7 +23,7 @@ def refusal(host, capfd, monkeypatch):
     """Runs a command in this process, and takes back what it does to the process."""
     monkeypatch.setattr(logging.root, "handlers", [])
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
-    monkeypatch.setattr(server, "_tune_garbage_collector", lambda: None)
+    monkeypatch.setattr(server, "collect_seldom", lambda: None)
     monkeypatch.setattr(server, "_fit_to_descriptors", lambda settings: settings)
     monkeypatch.setattr(server, "_load_everything", lambda data: None)
     monkeypatch.delenv("BBSDEV_DRP", raising=False)

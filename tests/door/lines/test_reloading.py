@@ -70,7 +70,7 @@ def test_a_new_board_can_call_at_once_and_its_secret_is_not_logged(serve, slow_d
     server = serve(boards=(Board("OLD", ("127.0.0.3",)),))
     write_settings(server, '[[boards]]\ntag = "NEW"\naddresses = "127.0.0.2"\nsecret = "hush"')
     caller = server.call("127.0.0.2", listener=1).send("\0hush\0Ann\0ansi\0")
-    waiting = server.server._reloader._waiting
+    waiting = server.server.reloader._waiting
     eventually(lambda: waiting and waiting[0].__self__._early_input)
     slow_disk.set()
     caller.to_menu().expect("[NEW]Ann")

@@ -1,4 +1,3 @@
-from datetime import date
 from itertools import permutations
 from unittest.mock import Mock
 
@@ -100,7 +99,7 @@ def test_a_daily_under_a_clock_that_was_years_ahead_does_not_spoil_a_streak(
 ):
     sample.finish(ANN, 1, "2026-03-12", daily=True), sample.finish(ANN, 1, YESTERDAY, daily=True)
     with monkeypatch.context() as patch:
-        patch.setattr(attempts, "date", Mock(wraps=date, today=lambda: date(2137, 1, 1)))
+        patch.setattr(attempts, "time", Mock(time=lambda: noon("2137-01-01")))
         sample.finish(ANN, 1, "2137-01-01", daily=True)
     assert sample.sql("SELECT streak, streak_day FROM players") == [(1, "2137-01-01")]
     if then == "plays":

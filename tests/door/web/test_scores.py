@@ -86,7 +86,7 @@ async def test_the_page_has_relative_links_and_a_strict_policy(sample, client):
 @pytest.mark.parametrize("players", [0, 5])
 async def test_the_json_is_the_commands_to_the_byte(sample, client, players, monkeypatch, capsys):
     monkeypatch.setattr(scores, "_CHUNK_BYTES", 100)
-    monkeypatch.setattr(command, "today", lambda: TODAY)
+    monkeypatch.setattr(command, "today", lambda db: TODAY)
     monkeypatch.setattr(command, "open_store", lambda _: sample.data)
     for number in range(players):
         sample.finish(member(f'Игрок "@{number}', str(number)), number + 1, daily=number == 2)
