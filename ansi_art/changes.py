@@ -46,7 +46,8 @@ def _row_runs(y: int, old: bytes, new: bytes) -> tuple[Run, ...]:
 
 def _span_runs(at: int, old: bytes, new: bytes, blank_beyond: bool) -> tuple[Run, ...]:
     glyphs, colours = new[::2], new[1::2]
-    changed = [i // 2 for i in range(0, len(new), 2) if new[i : i + 2] != old[i : i + 2]]
+    cell_differs = map(ne, memoryview(old).cast("H"), memoryview(new).cast("H"))
+    changed = [*compress(range(len(glyphs)), cell_differs)]
 
     erase: tuple[Run, ...] = ()
     if blank_beyond:
@@ -61,6 +62,9 @@ def _span_runs(at: int, old: bytes, new: bytes, blank_beyond: bool) -> tuple[Run
     # Each span is its first and last column, its foreground and its background.
     spans: list[list[int]] = []
     for i in changed:
+        if spans and spans[-1][1:] == [i - 1, colours[i] & 15, colours[i] >> 4]:
+            spans[-1][1] = i  # Most cells simply carry on in the colour of the one before.
+            continue
         if spans and i - spans[-1][1] <= _LONGEST_REPRINT + 1:
             _, last, foreground, background = spans[-1]
             shared = _shared_foreground(new[2 * last + 2 : 2 * i + 2], foreground, background)

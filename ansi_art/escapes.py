@@ -55,15 +55,14 @@ def _recolour(pen: int, colour: int) -> tuple[bytes, int]:
     )
     if old_foreground & BRIGHT and not foreground & BRIGHT:
         # Only SGR 0 turns bright off everywhere, and on xterm it means black on white.
-        codes = [0, 30 + foreground, 40 + background]
+        codes = b";0;3%d;4%d" % (foreground, background)
     else:
-        codes = [1] if foreground & ~old_foreground & BRIGHT else []
+        codes = b";1" if foreground & ~old_foreground & BRIGHT else b""
         if foreground & 7 != old_foreground & 7:
-            codes.append(30 + (foreground & 7))
+            codes += b";3%d" % (foreground & 7)
         if background != old_background:
-            codes.append(40 + background)
-    sequence = b"\x1b[" + ";".join(map(str, codes)).encode() + b"m" if codes else b""
-    return sequence, background << 4 | foreground
+            codes += b";4%d" % background
+    return codes and b"\x1b[%bm" % codes[1:], background << 4 | foreground
 
 
 JUMPS = _Table(lambda place: b"\x1b[%d;%dH" % (place // ROW + 1, place % ROW + 1))
@@ -75,16 +74,19 @@ RECOLOURS = _Table(lambda pen: _Table(partial(_recolour, pen)))
 @cache
 def recolour_costs(pen: int) -> bytes:
     """The length of the SGR from this pen to each colour, as a table that is quick to index."""
-    same_background, other_background = (
-        bytes(len(_recolour(pen & 15, background | foreground)[0]) for foreground in range(16))
+    same_background, other_background = _costs_by_foreground(pen & 15)
+    before, after = pen >> 4, 7 - (pen >> 4)
+    inked = other_background * before + same_background + other_background * after
+    return inked + b"\5" * 16 * before + b"\0" * 16 + b"\5" * 16 * after
+
+
+@cache
+def _costs_by_foreground(old_foreground: int) -> list[bytes]:
+    """The first keeps the background, and the second changes it."""
+    return [
+        bytes([len(_recolour(old_foreground, background | new)[0]) for new in range(16)])
         for background in (0, 16)
-    )
-    inked = b"".join(
-        same_background if background == pen >> 4 else other_background for background in range(8)
-    )
-    return inked + b"".join(
-        bytes([0 if background == pen >> 4 else 5]) * 16 for background in range(8)
-    )
+    ]
 
 
 def _step_costs() -> bytes:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 # with a T belong to xterm's highlight tracking.
 TRAILING_VALUES = {ord("M"): 3, ord("t"): 2, ord("T"): 6}
 
-_VALUE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|.", re.DOTALL)  # Mode 1005 sends them in UTF-8.
-_DECIMAL = re.compile(rb"(<?)(\d{1,6});(-?\d{1,6});(-?\d{1,6})")
+# These are not compiled here, because few calls need them and a door must start quickly.
+_VALUE = rb"(?s)[\xc2-\xdf][\x80-\xbf]|."  # Mode 1005 sends them in UTF-8.
+_DECIMAL = rb"(<?)(\d{1,6});(-?\d{1,6});(-?\d{1,6})"
 _OFFSET = 32  # The older forms add this, to keep their values clear of the control codes.
 _NO_BUTTON = 3
 
@@ -22,7 +23,7 @@ class MouseReport(NamedTuple):
 
 def split_values(trailer: bytes) -> list[bytes]:
     """The values so far. The last may be only the first byte of a UTF-8 pair."""
-    return _VALUE.findall(trailer)
+    return re.findall(_VALUE, trailer)
 
 
 def from_values(values: list[bytes]) -> MouseReport | None:
@@ -35,7 +36,7 @@ def from_values(values: list[bytes]) -> MouseReport | None:
 
 def from_parameters(parameters: bytes, final: int) -> MouseReport | None:
     """Read the forms with decimal numbers: SGR's, which begins with <, and urxvt's."""
-    if not (found := _DECIMAL.fullmatch(parameters)):
+    if not (found := re.fullmatch(_DECIMAL, parameters)):
         return None
     button, column, row = map(int, found.groups()[1:])
     if found[1]:
