@@ -17,6 +17,8 @@ AUTO_PAUSE_MS = 20_000
 CHECKPOINT_MS = 3000
 COUNT_FROM, COUNT_STEP_MS = 3, 500
 _DEFAULT_FRAME_MS = 100
+# An overloaded server waits this long between frames, unless a key brings one sooner.
+_COARSE_FRAME_MS = 200
 
 
 class Request(Enum):
@@ -196,7 +198,10 @@ class Play(Screen[Request]):
         if self._count_left:
             return (self._count_left - 1) % COUNT_STEP_MS + 1
         wait = self._ui.next_frame(self.call.clock.now)
-        return _DEFAULT_FRAME_MS if wait is None and self._game.running else wait
+        if not self._game.running:
+            return wait
+        wait = _DEFAULT_FRAME_MS if wait is None else wait
+        return max(wait, _COARSE_FRAME_MS) if self.call.terminal.draw_options.overloaded else wait
 
     def draw(self) -> Canvas:
         now, recorder, mode = self.call.clock.now, self._recorder, self._ui.mode

@@ -59,13 +59,14 @@ class PlayStatus(NamedTuple):
 
 def write(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> Written:
     row = db.execute(
-        "SELECT id, owner, playing_call, finished FROM games WHERE token = ?", (snapshot.token,)
+        "SELECT id, owner, playing_call, playing_until, finished FROM games WHERE token = ?",
+        (snapshot.token,),
     ).fetchone()
     if row is None and snapshot.characters_left_out:
         players.find_or_add(db, player)  # This raises if the game went with its player.
         return Written()
-    row = row or (_add(db, player, call_number, snapshot), call_number, None, None)
-    game_id, owner, playing_call, finished = row
+    row = row or (_add(db, player, call_number, snapshot), call_number, None, None, None)
+    game_id, owner, playing_call, playing_until, finished = row
     if call_number not in (owner, playing_call):
         raise WriteRefused(Reason.NEWER_CALL)
     if finished is not None:
@@ -73,11 +74,14 @@ def write(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot)
     if snapshot.finished is not None:
         _write_finished(db, game_id, snapshot, snapshot.finished)
         return Written()
+    # A call that has lost the game may use up its lease, but may not renew it.
+    lease = playing_call, playing_until
     if snapshot.playing_at is None:
-        _set_lease(db, game_id, None, None)
+        lease = None, None
     elif call_number == owner:
-        _set_lease(db, game_id, call_number, snapshot.playing_at + LEASE_SECONDS)
-    return Written(_write_checkpoint(db, game_id, snapshot), taken_over=call_number != owner)
+        lease = call_number, snapshot.playing_at + LEASE_SECONDS
+    stored = _write_checkpoint(db, game_id, snapshot, lease)
+    return Written(stored, taken_over=call_number != owner)
 
 
 def _add(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> int:
@@ -95,25 +99,22 @@ def _add(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) 
     return game_id
 
 
-def _set_lease(db: Database, game_id: int, call_number: int | None, until: float | None) -> None:
-    db.execute(
-        """UPDATE games SET playing_call = :call, playing_until = :until
-           WHERE id = :id AND playing_until IS NOT :until""",
-        {"call": call_number, "until": until, "id": game_id},
-    )
-
-
-def _write_checkpoint(db: Database, game_id: int, snapshot: Snapshot) -> int:
+def _write_checkpoint(
+    db: Database, game_id: int, snapshot: Snapshot, lease: tuple[int | None, float | None]
+) -> int:
+    set_lease = "UPDATE games SET playing_call = ?, playing_until = ?"
     heading, line_end, moves = snapshot.record.partition("\n")
     stored = records.moves_length(db, game_id)
     overlap = stored - snapshot.characters_left_out
     if not 0 <= overlap <= len(moves):
         # Either this snapshot is older than what is stored, or the store has lost earlier moves,
         # as when a backup is restored. The answer tells the call what to send next time.
+        db.execute(f"{set_lease} WHERE id = ?", (*lease, game_id))
         return stored
+    # One statement does both, since a crowd makes hundreds of checkpoints a second.
     db.execute(
-        "UPDATE games SET score = ?, reach = ?, relaxed = ?, record = ? WHERE id = ?",
-        (snapshot.score, snapshot.reach, snapshot.relaxed, heading + line_end, game_id),
+        f"{set_lease}, score = ?, reach = ?, relaxed = ?, record = ? WHERE id = ?",
+        (*lease, snapshot.score, snapshot.reach, snapshot.relaxed, heading + line_end, game_id),
     )
     records.append_moves(db, game_id, stored, moves[overlap:])
     return snapshot.characters_left_out + len(moves)

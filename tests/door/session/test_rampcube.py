@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -275,3 +276,13 @@ def test_only_a_best_game_in_the_top_five_is_asked_for_initials(board):
         post_score(board, f"Player {number}", "rampcube", 10)
     text = score_a_point(board.playing("rampcube", "Sixth")).type("qy").text
     assert "Game over" in text and "initials" not in text
+
+
+def test_an_overloaded_server_draws_less_often_but_answers_keys_at_once(board):
+    caller = board.playing("rampcube").wait(1000)
+    caller.runtime.timers._overloaded_until = float("inf")
+    caller.wait(1000)
+    before = len(caller.frames)
+    times = [time for time, _ in caller.wait(10_000).frames[before:]]
+    assert times and all(later - earlier >= 200 for earlier, later in pairwise(times))
+    assert caller.sent_for(LEFT) and caller.game.now == 12_000
