@@ -3,6 +3,7 @@
 import time
 
 from door.league import limits
+from door.log import log
 from games.protocol import DAILY_START, UnknownRules
 from games.record import DamagedRecord, Playback, Record, Recorder
 
@@ -28,6 +29,12 @@ def replay_daily(text: str, game: str, deal: tuple[str, int] | None) -> Recorder
         raise NotCounted("its rules are not in this release") from None
     except DamagedRecord as error:
         raise NotCounted(f"its record is not a legal game: {error}"[:200]) from None
+    except NotCounted:
+        raise
+    except Exception as error:
+        # A fault in one game's rules must not hold up everything else that was sent with it.
+        log.error("league: replaying a game of %s crashed: %.200r", game, error)
+        raise NotCounted("the game's rules crashed on its record") from None
     if not recorder.game.over:
         raise NotCounted("its moves stop before the game ends")
     if recorder.relaxed:

@@ -1,5 +1,6 @@
 """A member's call to its hub. It uses only the standard library, and follows no redirect."""
 
+import ssl
 import threading
 from concurrent.futures import Future
 from contextlib import closing
@@ -18,6 +19,7 @@ _UNSIGNED: dict[int, str] = {
     HTTPStatus.UNAUTHORIZED: "does not accept this board's invitation; ask for a new one",
     HTTPStatus.FORBIDDEN: "refuses calls from this address",
     HTTPStatus.NOT_FOUND: "has no league; check its address, and that its web port is a hub's",
+    HTTPStatus.REQUEST_TIMEOUT: "did not get the whole request in time",
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "or its proxy found the request too large",
     HTTPStatus.UPGRADE_REQUIRED: "speaks another version of the protocol; upgrade Rampdoor",
     HTTPStatus.TOO_MANY_REQUESTS: "has had too many requests from this address",
@@ -37,6 +39,9 @@ def call_hub(link: Invitation, serial: int, request: Request) -> Answer | Refusa
         status, signature, reply = _post_in_time(link.url, sender.to_header(), body)
     except TimeoutError:
         raise SyncFailed(f"{hub} did not answer in {limits.EXCHANGE_SECONDS} seconds") from None
+    except ssl.SSLCertVerificationError as error:
+        reason = error.verify_message
+        raise SyncFailed(f"{hub} has a certificate that is not trusted here: {reason}") from None
     except OSError as error:
         raise SyncFailed(f"{hub} cannot be reached: {error.strerror or error}") from None
     except (HTTPException, ValueError):
@@ -84,4 +89,7 @@ def _post(url: str, header: str, body: bytes) -> tuple[int, str, bytes]:
         connection.request("POST", parts.path + envelope.PATH, body, headers)
         response = connection.getresponse()
         signature = response.getheader(envelope.HEADER, "")
-        return response.status, signature, response.read(limits.PACKET_BYTES + 1)
+        # `read` would ignore its limit if a chunk claimed to have a negative length.
+        reply = bytearray(limits.PACKET_BYTES + 1)
+        length = response.readinto(reply)
+        return response.status, signature, bytes(reply[:length])

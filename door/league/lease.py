@@ -16,12 +16,17 @@ def is_held(member: Membership, now: float) -> bool:
     return now < member.syncing_until <= now + 2 * LEASE_SECONDS
 
 
+def was_cut_short(member: Membership, now: float) -> bool:
+    """The last sync was killed, could not start, or could not write to the store."""
+    return member.syncing_until > 0 and not is_held(member, now)
+
+
 def is_due(db: Database, now: float) -> bool:
     if (member := membership.read(db)) is None or is_held(member, now):
         return False
-    was_killed = member.syncing_until > 0
     is_new_day = calendar.day_at(db, member.last_tried) != calendar.day_at(db, now)
-    if was_killed or is_new_day or (outbox.count_waiting(db) and not member.problem):
+    has_games_to_send = outbox.count_waiting(db) and not member.problem
+    if was_cut_short(member, now) or is_new_day or has_games_to_send:
         return True
     is_idle_hub = member.is_hub and not member.problem
     return not is_idle_hub and abs(now - member.last_tried) >= _REST_SECONDS

@@ -9,6 +9,8 @@ REPLAY_SECONDS, REPLAY_SECONDS_PER_PACKET = 1.0, 2.0  # These are processor time
 REQUESTS_PER_HOUR, GAMES_PER_DAY = 600, 2000  # These are for each board.
 BOARDS = 200
 EXCHANGE_SECONDS = 10
+HUB_LOCK_WAIT_SECONDS = 3  # After this the hub says that it is busy, while the member still waits.
+LONGEST_DAY_SECONDS = 26 * 3600 - 1
 
 LATE_DAYS = 2  # A game counts if it reaches the hub within this many days of its day's end.
 OVERTIME_SECONDS = 15 * 60  # A game must be finished this soon after its day's end.

@@ -1,10 +1,10 @@
 """This board's games on the league's deals, from their end until the hub has counted them."""
 
-import re
 from hashlib import sha256
 from typing import NamedTuple
 
 from door.league import limits
+from door.league.json_shapes import BadPacket, from_json, to_json
 from door.league.packets import Entry, Verdict
 from door.store import calendar, records
 from door.store.database import Database
@@ -42,15 +42,18 @@ def next_entries(db: Database) -> list[Entry]:
     )
     entries, days, room = [], calendar.read(db), limits.RECORD_CHARACTERS_PER_PACKET
     for game_id, player_id, token, name, day, game, finished in rows.fetchall():
-        record = records.read(db, game_id)
-        if len(record) > limits.RECORD_CHARACTERS or re.search("[^ -~\n]", record):
-            settle(db, [Verdict(game_id, "its record is too long, or is damaged")])
+        player, record = sha256(f"{player_id} {token}".encode()), records.read(db, game_id)
+        entry = Entry(game_id, player.hexdigest()[:16], name, day, game, record, overtime=False)
+        try:
+            # The hub would refuse the whole request for one entry that it could not read.
+            entry = from_json(Entry, to_json(entry))
+        except BadPacket as error:
+            settle(db, [Verdict(game_id, f"it cannot be sent, because {error}")])
             continue
         if (room := room - len(record)) < 0:
             break
-        player = sha256(f"{player_id} {token}".encode()).hexdigest()[:16]
         overtime = finished > days.end_of(day) + limits.OVERTIME_SECONDS
-        entries.append(Entry(game_id, player, name, day, game, record, overtime))
+        entries.append(entry._replace(overtime=overtime))
     return entries
 
 

@@ -109,7 +109,8 @@ class GameRecord(NamedTuple):
 
 
 class Answer(NamedTuple):
-    seconds_left: Annotated[int, range(1, 26 * 3600)]  # The report's day ends after this long.
+    # The report's day ends after this long.
+    seconds_left: Annotated[int, range(1, limits.LONGEST_DAY_SECONDS + 1)]
     deals: Annotated[list[Deal], 8]
     verdicts: Annotated[list[Verdict], limits.GAMES_PER_REQUEST]
     report: Report

@@ -22,15 +22,19 @@ def check_answer(answer: Answer, request: Request, now: float) -> Answer:
     if abs((day - our_day).days) > 1:
         raise SyncFailed(f"the hub says that it is {day}, so its clock or this one is wrong")
     sent, wanted = {entry.id for entry in request.entries}, answer.report.watchable()
+    todays_deals = {(answer.report.day, game): (seed, rules) for game, seed, rules in answer.deals}
     records, deadline = [], time.thread_time() + limits.REPLAY_SECONDS_PER_PACKET
     for each in answer.records:
         if each.id in wanted and time.thread_time() < deadline:
             table, place = wanted.pop(each.id)
-            is_sound = False
+            deal, is_sound = todays_deals.get((table.day, table.game)), False
             with suppress(NotCounted):
-                is_sound = replay_daily(each.record, table.game, None).game.score == place.score
+                is_sound = replay_daily(each.record, table.game, deal).game.score == place.score
             records.append(each if is_sound else each._replace(record=""))
-    return answer._replace(verdicts=[v for v in answer.verdicts if v.id in sent], records=records)
+    verdicts = {verdict.id: verdict for verdict in answer.verdicts if verdict.id in sent}
+    champions = [month for month in answer.report.champions if month.players and month.boards]
+    report = answer.report._replace(champions=champions)
+    return answer._replace(verdicts=list(verdicts.values()), report=report, records=records)
 
 
 def apply_answer(db: Database, answer: Answer, now: float) -> str:

@@ -28,6 +28,15 @@ _RULES = (
     ("players", "last_call", f"last_call BETWEEN 0 AND {LATEST_TIME}"),
     ("game_news", "time", f"time BETWEEN 0 AND {LATEST_TIME}"),
     ("announcements", "time", f"time BETWEEN 0 AND {LATEST_TIME}"),
+    ("calendar", "league_day", f"league_day = '' OR {_DAY.format('league_day')}"),
+    ("calendar", "league_day_ends", f"league_day_ends BETWEEN 0 AND {LATEST_TIME}"),
+    ("calendar", "held_day", f"held_day = '' OR {_DAY.format('held_day')}"),
+    ("calendar", "held_until", f"held_until BETWEEN 0 AND {LATEST_TIME}"),
+    ("league", "last_tried", f"last_tried BETWEEN 0 AND {LATEST_TIME}"),
+    ("league", "last_heard", f"last_heard BETWEEN 0 AND {LATEST_TIME}"),
+    ("league_boards", "last_heard", f"last_heard BETWEEN 0 AND {LATEST_TIME}"),
+    ("league_deals", "day", _DAY.format("day")),
+    ("league_games", "day", _DAY.format("day")),
 )
 _JSON_COLUMNS = {"players": "options", "saves": "start"}
 _RECORD_COLUMNS = (("games", "record"), ("moves", "text"))

@@ -7,7 +7,7 @@ from typing import Any
 
 from door.cli.console import say, show_table
 from door.cli.store_access import now, open_store, today
-from door.league import membership, outbox
+from door.league import lease, membership, outbox
 from door.league.daily import DealState, deal_state
 from door.league.hub import boards
 from door.league.hub.boards import Board
@@ -17,6 +17,7 @@ from games.catalogue import GAMES
 from games.words import counted
 
 _SILENT_SECONDS = 26 * 3600
+_CUT_SHORT = "the last sync did not finish; see the log, or run rampdoor league sync"
 
 
 def status(arguments: Namespace) -> None:
@@ -42,7 +43,7 @@ def _read(db: Database) -> dict[str, Any]:
         "day": day,
         "deals": {game: "league" if is_leagues[game] else "local" for game in GAMES},
         "last_heard": None if member.is_hub else _time(member.last_heard),
-        "problem": member.problem or None,
+        "problem": member.problem or (_CUT_SHORT if lease.was_cut_short(member, now()) else None),
         "waiting": outbox.count_waiting(db),
         "refused": [each._asdict() for each in outbox.refusals(db)],
         "boards": [_board(db, board) for board in boards.every_board(db) if board.secret],

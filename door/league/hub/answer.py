@@ -22,6 +22,8 @@ def answer(store: Store, board: Board, request: Request, now: float) -> Answer:
     report = refresh_report(store, now)
     with store.transaction(write=False) as db:
         seconds_left = max(1, ceil(calendar.read(db).end_of(report.day) - now))
+        # A hub that has just left a league further east may be on one day for longer than that.
+        seconds_left = min(seconds_left, limits.LONGEST_DAY_SECONDS)
         records = _records_wanted(db, report, set(request.have))
         return Answer(seconds_left, deals_of(db, report.day), verdicts, report, records)
 

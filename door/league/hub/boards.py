@@ -1,5 +1,6 @@
 """The boards that a hub has invited, and what its sysop may do to them and their scores."""
 
+import re
 import secrets
 from typing import NamedTuple
 
@@ -102,10 +103,10 @@ class Target(NamedTuple):
 
 
 def choose_target(db: Database, typed: str) -> Target:
-    if typed.isascii() and typed.isdigit():
+    if re.fullmatch("[0-9]{1,18}", typed):
         for name, game, day, score in db.execute(
             f"""SELECT {FULL_NAME}, game, day, score FROM {GAMES_AND_BOARDS} WHERE g.id = ?""",
-            (int(typed[:18]),),
+            (int(typed),),
         ):
             return Target("league_games", [int(typed)], f"{name}'s {score} at {game} on {day}")
         raise RampdoorError(f"the league has no game {typed}; see rampdoor league scores")

@@ -1,11 +1,13 @@
 """Keeps the hub's report up to date. Its own callers read the same report that members are sent."""
 
+from contextlib import suppress
+
 from door.champions.months import days_of
 from door.league import limits, membership, updates
 from door.league.hub import tables
 from door.league.hub.dealing import open_day
 from door.league.hub.news import final_from, league_news
-from door.league.json_shapes import from_json, to_json
+from door.league.json_shapes import BadPacket, from_json, to_json
 from door.league.packets import Champions, Report, StandingRow
 from door.store import calendar
 from door.store.calendar import days_after
@@ -30,7 +32,9 @@ def refresh_report(store: Store, now: float) -> Report:
         ).rowcount:
             updates.store_report(db, report, _new_records(db, report))
             rows = [(each.month, to_json(each)) for each in report.champions]
-            db.executemany("INSERT OR IGNORE INTO league_champions VALUES (?, ?)", rows)
+            # This also forgets a month that only seemed to be over while the clock was wrong.
+            db.execute("DELETE FROM league_champions")
+            db.executemany("INSERT INTO league_champions VALUES (?, ?)", rows)
     return report
 
 
@@ -69,13 +73,16 @@ def _standings(store: Store, month: str) -> tables.Standings:
 
 def _past_champions(store: Store, today: str) -> list[Champions]:
     with store.transaction(write=False) as db:
-        known = dict(db.execute("SELECT month, json FROM league_champions"))
+        known = {}
+        for month, text in db.execute("SELECT month, CAST(json AS BLOB) FROM league_champions"):
+            with suppress(BadPacket):  # A damaged one is worked out again.
+                known[month] = from_json(Champions, text)
         months = db.execute(
             "SELECT DISTINCT substr(day, 1, 7) FROM league_deals ORDER BY 1 DESC"
         ).fetchall()
     final = [month for (month,) in months if final_from(month) <= today]
     found = [
-        from_json(Champions, known[month]) if month in known else _champions_of(store, month)
+        known.get(month) or _champions_of(store, month)
         for month in final[: limits.MONTHS_OF_CHAMPIONS]
     ]
     return [each for each in found if each.players]

@@ -30,7 +30,10 @@ class Hub:
         # One thread replays every game, and it has its own connection to the store.
         self._thread = ThreadPoolExecutor(1, "league")
         self._store = Store(runtime.folder.store.path)
+        self._store.wait_for_locks(limits.HUB_LOCK_WAIT_SECONDS)
         self._waiting: set[str] = set()  # Each board may have one request here at a time.
+        # The store does not hear of a request that is turned away, so its serial is kept here.
+        self._serials: dict[str, int] = {}  # Each key is a board's secret.
 
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
@@ -45,6 +48,8 @@ class Hub:
         board = await self._runtime.result_of(Job(JobKind.READ, _authenticate, (sender, body)))
         if board is None:
             return Reply(HTTPStatus.UNAUTHORIZED, b"the request is not signed by a member\n")
+        board = board._replace(serial=max(board.serial, self._serials.get(board.secret, 0)))
+        self._serials[board.secret] = max(board.serial, sender.serial)
         status, packet = self._turn_away(board, sender) or await self._take(board, sender, body)
         reply = envelope.pack(packet)
         return Reply(status, reply, envelope.sign_reply(board.secret, sender, status, reply))
