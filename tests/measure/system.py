@@ -33,14 +33,14 @@ class Report:
         self.missed = 0
         print("| Measure | Result | Target | Baseline and notes |\n|---|---|---|---|", flush=True)
 
-    def row(self, measure, value, at_most, unit="", notes=""):
-        missed = value > at_most
+    def row(self, measure, value, target, unit="", notes="", *, at_least=False):
+        missed = value < target if at_least else value > target
         self.missed += missed
         result = f"{value:,.0f}" if value >= 20 or value == int(value) else f"{value:.2f}"
         cells = (
             measure,
             f"{result}{unit}" + " **missed**" * missed,
-            f"at most {at_most:,}{unit}",
+            f"at {'least' if at_least else 'most'} {target:,}{unit}",
             notes,
         )
         print(f"| {' | '.join(cells)} |", flush=True)
