@@ -15,7 +15,9 @@ from aiohttp import web
 from door.lines.addresses import Address, address_group, parse_address
 from door.lines.admission import BANNED_ADDRESS
 from door.lines.input_limit import InputLimit
+from door.lines.listener import ListenerLine
 from door.lines.server import Server
+from door.session.endings import FLOODED
 from door.web import limits
 
 # Only this much is read in one turn of the event loop, so that one caller cannot hold up the rest.
@@ -85,7 +87,8 @@ class WebConnection(asyncio.BufferedProtocol):
         self._gate, self._make_http = gate, make_http
         self._loop = gate.server.runtime.loop
         self._http: asyncio.Protocol | None = None
-        self._line: asyncio.BaseProtocol | None = None  # This is set once it carries a call.
+        self._early_input = b""  # This is what comes before aiohttp has the connection.
+        self._line: ListenerLine | None = None  # This is set once it carries a call.
         self._input_limit: InputLimit | None = None
         self._buffer = bytearray(_REQUEST_READ_BYTES)
         self._bytes_left = limits.REQUEST_BYTES
@@ -100,6 +103,12 @@ class WebConnection(asyncio.BufferedProtocol):
             transport.abort()  # The client reset the connection before it was accepted.
             return
         self.peer = self.caller = parse_address(peer[0])
+        # A ban that the sysop has just lifted must not turn this connection away.
+        self._gate.server.reloader.when_up_to_date(self._admit)
+
+    def _admit(self) -> None:
+        if self.transport.is_closing():
+            return
         self._gate.enter(self, self.peer)
         # A proxy's callers are checked when their request has said who they are.
         if not self._gate.is_proxy(self.peer):
@@ -111,7 +120,10 @@ class WebConnection(asyncio.BufferedProtocol):
         self._gate.make_room()
         self._allow_seconds(limits.REQUEST_SECONDS)
         self._http = self._make_http()
-        self._http.connection_made(transport)
+        self._http.connection_made(self.transport)
+        early_input, self._early_input = self._early_input, b""
+        if early_input:
+            self._http.data_received(early_input)
 
     def request_has_come(self) -> None:
         self._allow_seconds(limits.ANSWER_SECONDS)
@@ -119,13 +131,13 @@ class WebConnection(asyncio.BufferedProtocol):
     def begin_answer(self) -> None:
         self._is_answering = True
 
-    def carry_call(self, line: asyncio.BaseProtocol, input_bytes_per_second: int) -> None:
+    def carry_call(self, line: ListenerLine) -> None:
         """From now on this is a call, which is held by the limits on calls."""
         self._gate.leave(self)
         if self._timer:
             self._timer.cancel()
         self._line, self._buffer = line, bytearray(_SOCKET_READ_BYTES)
-        self._input_limit = InputLimit(_FRAMED_KEY_BYTES * input_bytes_per_second)
+        self._input_limit = InputLimit(_FRAMED_KEY_BYTES * line.settings.input_bytes_per_second)
 
     def _allow_seconds(self, seconds: float) -> None:
         if self._timer:
@@ -156,12 +168,18 @@ class WebConnection(asyncio.BufferedProtocol):
 
     def buffer_updated(self, nbytes: int) -> None:
         data = bytes(self._buffer[:nbytes])
-        if self._input_limit and self._input_limit.is_exceeded(nbytes, self._loop.time()):
-            self.transport.abort()
-        elif not self._input_limit and (status := self._too_large(data)):
+        if self._line and self._input_limit:
+            if self._input_limit.is_exceeded(nbytes, self._loop.time()):
+                self.transport.pause_reading()
+                self._line.end(FLOODED)
+                return
+        elif status := self._too_large(data):
             self.refuse(Refused(status, "The request is too large."))
-        elif self._http:
+            return
+        if self._http:
             self._http.data_received(data)
+        else:
+            self._early_input += data
 
     def _too_large(self, data: bytes) -> HTTPStatus | None:
         self._bytes_left -= len(data)

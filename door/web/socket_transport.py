@@ -5,9 +5,10 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
-from aiohttp import WSMsgType, web
+from aiohttp import WebSocketError, WSCloseCode, WSMsgType, web
 
 from door.lines.listener import ListenerLine
+from door.session.endings import FLOODED
 from door.web import limits
 from door.web.connection import WebConnection, connection_of
 
@@ -61,6 +62,8 @@ class SocketTransport(asyncio.Transport):
                     await self._deliver(message.data)
                 elif message.type is WSMsgType.TEXT:
                     await self._deliver(message.data.encode())
+                elif _is_too_long(message.data):
+                    self._line.end(FLOODED)
         if not self._line.eof_received():
             self.close()
 
@@ -114,7 +117,13 @@ class SocketTransport(asyncio.Transport):
         return self._tcp.get_write_buffer_size()
 
 
+def _is_too_long(error: object) -> bool:
+    return isinstance(error, WebSocketError) and error.code == WSCloseCode.MESSAGE_TOO_BIG
+
+
 async def carry_call(request: web.Request, line: ListenerLine) -> web.WebSocketResponse:
+    if request.method != "GET":  # aiohttp would open a socket for HEAD too.
+        raise web.HTTPMethodNotAllowed(request.method, ["GET"])
     connection = connection_of(request)
     socket = web.WebSocketResponse(
         protocols=["binary"],
@@ -124,6 +133,6 @@ async def carry_call(request: web.Request, line: ListenerLine) -> web.WebSocketR
         timeout=_CLOSING_SECONDS,
     )
     await socket.prepare(request)
-    connection.carry_call(line, line.settings.input_bytes_per_second)
+    connection.carry_call(line)
     await SocketTransport(connection, socket, line).run()
     return socket

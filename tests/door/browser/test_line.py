@@ -105,3 +105,11 @@ def test_a_refusal_is_shown_a_tap_connects_again_and_last_words_stay_in_view(ser
     expect(canvas).to_contain_text("Rampdoor is shutting down")
     picture = canvas.bounding_box()
     assert picture["y"] + picture["height"] <= tab.notice.bounding_box()["y"]
+
+
+def test_a_page_whose_script_is_refused_says_what_to_do(board, new_tab):
+    tab = new_tab()
+    tab.page.route("**/line.js", lambda route: route.fulfill(status=429))
+    expect(tab.visit(board).notice).to_contain_text("load the page again")
+    expect(tab.notice).to_be_in_viewport()
+    assert "429" in tab.faults.pop()

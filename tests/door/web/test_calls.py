@@ -9,10 +9,11 @@ from datetime import date
 import pytest
 
 from door.lines import listener
+from door.terminal.display import MOUSE_OFF
 from door.web import browser_line, limits
 from tests.door.lines.threaded_server import eventually
 from tests.door.store.sample import ANN, YESTERDAY, SampleStore
-from tests.door.web.client import PING, frame
+from tests.door.web.client import PING, PONG, frame, handshake
 from tests.measure.players import play_dice
 
 
@@ -95,7 +96,20 @@ def test_too_much_input_ends_the_call(site):
 def test_junk_that_is_not_input_ends_the_call_too(site, junk):
     site = site()
     site.call().expect("to begin").socket.sendall(junk)
-    site.server.logs("ended='hung up'")
+    site.server.logs("ended='too much input'")
+
+
+def test_a_caller_who_floods_the_socket_is_told_so_and_loses_the_mouse(site):
+    caller = site().call().as_guest()
+    caller.socket.sendall(frame(b"", PONG) * 8000)
+    assert "Too much input" in caller.until(lambda: MOUSE_OFF in caller.raw).text
+
+
+def test_head_gets_the_headers_alone_and_opens_no_call(site):
+    site = site()
+    assert site.get("/", method="HEAD").status == 200
+    answer = site.connect().send(handshake().replace(b"GET", b"HEAD")).to_the_end()
+    assert answer.raw.startswith(b"HTTP/1.1 405") and "begin:" not in site.server.log
 
 
 def test_a_socket_that_answers_no_ping_is_dropped(site, monkeypatch):

@@ -85,6 +85,14 @@ def test_a_direct_caller_is_limited_too(site):
     eventually(lambda: any(b"429 Too Many" in each.read(0) for each in answers))
 
 
+def test_the_very_next_request_meets_a_ban_and_its_lifting(site):
+    site = site()
+    for banned, status in (('"127.0.0.2"', b"403"), ("", b"200")):
+        site.server.data.settings_path.write_text(f"banned_addresses = [{banned}]\n")
+        client = site.connect("127.0.0.2").send("GET / HTTP/1.0\r\n\r\n")
+        assert client.to_the_end().raw.split()[1] == status
+
+
 def test_the_count_begins_again_each_minute():
     counts, address = limits.RequestCounts(), ip_address("192.0.2.1")
     assert [counts.take(address, 1, now) for now in (0, 59, 60)] == [True, False, True]
