@@ -12,21 +12,31 @@ from door.errors import RampdoorError
 _LIBRARIES = {"ssh": "asyncssh", "web": "aiohttp"}
 
 
-def require_extra(extra: str) -> None:
-    try:
-        import_module(_LIBRARIES[extra])
-    except ImportError as error:
+def require_extras(extras: list[str]) -> None:
+    """One command installs all that are missing, so the sysop is not sent away twice."""
+    missing: dict[str, ImportError] = {}
+    for extra in extras:
+        try:
+            import_module(_LIBRARIES[extra])
+        except ImportError as error:
+            missing[extra] = error
+    if missing:
+        ports_need = "port needs" if len(missing) == 1 else "ports need"
         raise RampdoorError(
-            f"the {extra} port needs rampdoor[{extra}] ({error}); "
-            f"install it with: {_install_command(extra)}"
-        ) from None
+            f"the {' and '.join(missing)} {ports_need} rampdoor[{','.join(missing)}] "
+            f"({'; '.join(map(str, missing.values()))}); "
+            f"install it with: {_install_command(list(missing))}"
+        )
 
 
-def _install_command(extra: str) -> str:
-    """It names the library and not Rampdoor, which may have come from a clone or a git URL."""
-    library = _LIBRARIES[extra]
+def _requirement(library: str) -> str:
     listed = (line.partition(";")[0].strip() for line in requires("rampdoor") or [])
-    wanted = _quoted(next((line for line in listed if line.startswith(library)), library))
+    return next((line for line in listed if line.startswith(library)), library)
+
+
+def _install_command(extras: list[str]) -> str:
+    """It names the libraries and not Rampdoor, which may have come from a clone or a git URL."""
+    wanted = " ".join(_quoted(_requirement(_LIBRARIES[extra])) for extra in extras)
     if Path(sys.prefix, "pipx_metadata.json").exists():
         return f"pipx inject rampdoor {wanted}"
     if Path(sys.prefix, "uv-receipt.toml").exists():

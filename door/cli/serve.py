@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from door.bulletins.publish import publish_quietly
-from door.cli.extras import require_extra
+from door.cli.extras import require_extras
 from door.cli.startup import call_info_from, open_data_folder, prepare_for_calls
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
@@ -42,13 +42,17 @@ def serve(arguments: Namespace) -> None:
     ]
     if rlogin:
         openers.append(server.open_rlogin)
+    extras = []
     if arguments.ssh_port is not None or settings.ssh_port:
-        require_extra("ssh")
+        extras.append("ssh")
+    if arguments.web_port is not None or settings.web_port:
+        extras.append("web")
+    require_extras(extras)
+    if "ssh" in extras:
         from door.ssh.port import open_ssh
 
         openers.append(open_ssh)
-    if arguments.web_port is not None or settings.web_port:
-        require_extra("web")
+    if "web" in extras:
         from door.web.port import open_web
 
         openers.append(open_web)

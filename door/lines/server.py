@@ -121,7 +121,8 @@ class Server:
                 same.listen(_BACKLOG)
         self._listeners.append(listener)
         self.ports.append(listener.sockets[0].getsockname()[1])
-        self.listening.append(f"Listening for {what} on {host}:{self.ports[-1]}")
+        shown_host = f"[{host}]" if ":" in host else host
+        self.listening.append(f"Listening for {what} on {shown_host}:{self.ports[-1]}")
         return self.ports[-1]
 
     async def close(self) -> None:

@@ -1,4 +1,5 @@
 import errno
+import re
 import sys
 from importlib.metadata import version
 
@@ -102,4 +103,16 @@ def test_every_command_has_help(rampdoor, capsys):
 def test_a_port_whose_extra_is_missing_gets_one_line(rampdoor, monkeypatch, extra, library):
     monkeypatch.setitem(sys.modules, library, None)
     refusal = rampdoor("serve", "--port", 0, f"--{extra}-port", 0).refusal
-    assert f"rampdoor[{extra}]" in refusal and f"-m pip install '{library}>=" in refusal
+    assert f"rampdoor[{extra}]" in refusal
+    # The package's metadata may give the upper bound first.
+    assert re.search(rf"-m pip install '{library}(<\d+,)?>=", refusal)
+
+
+def test_one_command_installs_both_extras_under_pipx(rampdoor, monkeypatch, tmp_path):
+    (tmp_path / "pipx_metadata.json").touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setitem(sys.modules, "asyncssh", None)
+    monkeypatch.setitem(sys.modules, "aiohttp", None)
+    refusal = rampdoor("serve", "--port", 0, "--ssh-port", 0, "--web-port", 0).refusal
+    assert "ports need rampdoor[ssh,web]" in refusal
+    assert "pipx inject rampdoor 'asyncssh" in refusal and "' 'aiohttp" in refusal

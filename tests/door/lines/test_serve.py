@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import socket
 import termios
 
 import pytest
@@ -27,6 +28,15 @@ def test_under_nohup_only_sigterm_stops_it_and_callers_are_told_and_saved(host):
         assert "shutting down" in caller.to_the_end().text and caller.raw.endswith(RESTORED)
     assert host.suspended() == ["0:r "]
     assert host.log.count("ended='stopped'") == 2 and "games='dice 0 unfinished'" in host.log
+
+
+def test_an_ipv6_address_is_told_apart_from_its_port(serve):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+    server = serve(host="::1").server
+    assert server.listening == [f"Listening for telnet on [::1]:{server.ports[0]}"]
 
 
 def test_stopping_with_the_store_locked_keeps_the_game(serve, host, monkeypatch):

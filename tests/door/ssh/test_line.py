@@ -10,6 +10,7 @@ import pytest
 from asyncssh.constants import MSG_IGNORE, MSG_KEXINIT
 
 from door.session.endings import SLOW_SIGN_IN
+from door.terminal.display import MOUSE_OFF, MOUSE_ON
 from tests.door.lines.threaded_server import eventually
 from tests.door.ssh.client import connect, run
 
@@ -77,6 +78,25 @@ def test_leaving_in_mid_game_suspends_it(serve_ssh, how):
     server.logs(f"ended='{how}'")
     again = server.call().expect("to begin").send("\rAnn\rsecret\r\r")
     again.expect(f"Roll {roll}")
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda server, caller: caller.send("\x03"),
+        lambda server, caller: caller.do(caller.channel.write_eof),
+        lambda server, caller: caller.send("x" * 5000),
+        lambda server, caller: let_time_pass(server, driver_of(server), 301),
+        lambda server, caller: server.stop(),
+    ],
+    ids=["ctrl-c", "end of input", "too much input", "idle", "the server stops"],
+)
+def test_the_mouse_is_switched_off_on_the_way_out(serve_ssh, leave):
+    server = serve_ssh()
+    caller = server.ssh().as_guest().send("ou")
+    caller.until(lambda: MOUSE_ON in caller.raw)
+    leave(server, caller)
+    assert MOUSE_OFF in caller.to_the_end().raw.rpartition(MOUSE_ON)[2]
 
 
 def test_one_shell_is_all_that_is_offered(serve_ssh):
