@@ -25,7 +25,7 @@ PICTURES = {
     "bulletin": Picture(7),
     "gameover": Picture(6),
     **dict.fromkeys(("scoreboard", "help", "daily", "player", "options"), Picture(5)),
-    **dict.fromkeys(("fame", "standing", "news", "who"), Picture(5)),
+    **dict.fromkeys(("fame", "standing", "news", "who", "league"), Picture(5)),
 }
 
 

@@ -3,24 +3,26 @@
 import os
 import shlex
 import shutil
+import sqlite3
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
-from door.bulletins.publish import bulletin_files
+from door.bulletins.publish import BulletinFiles, bulletin_files
 from door.data_folder import SETTINGS_NAME, DataFolder, misnamed_settings, why_unwritable
 from door.errors import RampdoorError
 from door.news.command import command_words
 from door.store import spool
+from door.store.dailies import is_in_league
 
 
 def problems(folder: DataFolder) -> list[str]:
     """Each of these would cost a caller their call, their score, a bulletin or the log."""
     if reason := why_unwritable(folder.path):
         return [reason]
-    bulletins = [Path(os.path.realpath(file)) for file in bulletin_files(folder) if file]
+    bulletins = [Path(os.path.realpath(file)) for file in _bulletins(folder) if file]
     folders = dict.fromkeys([spool.folder_of(folder.store), *(file.parent for file in bulletins)])
     journal = Path(f"{folder.store.path}-journal")
     files = [folder.store.path, journal, folder.log_path, *spool.waiting_files(folder.store)]
@@ -31,6 +33,15 @@ def problems(folder: DataFolder) -> list[str]:
         *(_why_only_for_root(path, folder.path) for path in (*files, *folders)),
     ]
     return [reason for reason in dict.fromkeys(found) if reason]
+
+
+def _bulletins(folder: DataFolder) -> BulletinFiles:
+    """The store is opened only to be read, so that it is neither made nor upgraded."""
+    in_league, address = False, f"{folder.store.path.absolute().as_uri()}?mode=ro"
+    if os.path.isfile(folder.store.path):
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, 1, uri=True)) as db:
+            in_league = is_in_league(db)
+    return bulletin_files(folder, in_league=in_league)
 
 
 def news_command_problem(folder: DataFolder) -> str | None:
@@ -128,7 +139,7 @@ def _art_warnings(folder: DataFolder) -> Iterator[str]:
         is_a_picture = (
             path.suffix.lower() == ".ans" and path.stem.lower() in folder.gallery.contents
         )
-        if not is_a_picture and path not in bulletin_files(folder):
+        if not is_a_picture and path not in _bulletins(folder):
             yield f"{path.name} is ignored; no picture has that name"
         elif not os.access(path, os.R_OK):
             yield f"{path.name} is ignored; this user may not read it"

@@ -97,6 +97,9 @@ class Settings(NamedTuple):
         str, About('The leaders, on one screen. .ans and .txt are added. "" writes neither.')
     ] = "bulletins/top"
     bulletin_news: Annotated[str, About("The same for the news.")] = "bulletins/news"
+    bulletin_league: Annotated[str, About("And for the league, if the board is in one.")] = (
+        "bulletins/league"
+    )
 
     news_command: Annotated[
         str,

@@ -35,7 +35,7 @@ def title(board_name: str, subject: str = "high scores") -> str:
     return f"Rampdoor {subject} at {board_name}" if board_name else f"Rampdoor {subject}"
 
 
-def _title_line(board_name: str, subject: str = "high scores") -> bytes:
+def title_line(board_name: str, subject: str = "high scores") -> bytes:
     return cells(safe_text(title(board_name, subject))[:WIDTH].center(WIDTH), WHITE)
 
 
@@ -74,7 +74,7 @@ def _streak_row(streak: Streak) -> bytes:
 
 
 def _set_out(board_name: str, blocks: list[_Block], gap: list[bytes]) -> list[bytes]:
-    lines = [_title_line(board_name)]
+    lines = [title_line(board_name)]
     for block in blocks:
         lines += *gap, block.heading, *block.rows
     if not blocks:
@@ -86,4 +86,4 @@ def _set_out(board_name: str, blocks: list[_Block], gap: list[bytes]) -> list[by
 
 def news_lines(db: Database, today: str, settings: Settings) -> list[bytes]:
     rows = news_rows(recent_events(db, today)[:_NEWS_EVENTS]) or [note_row(NO_NEWS)]
-    return [_title_line(settings.board_name, "news"), _GAP, *rows]
+    return [title_line(settings.board_name, "news"), _GAP, *rows]

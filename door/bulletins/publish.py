@@ -18,6 +18,7 @@ from door.files import Access, create_folder, replacing
 from door.log import log
 from door.news import outbox
 from door.store import calendar
+from door.store.dailies import is_in_league
 from door.store.database import Database, StoreBusy
 
 # Hosts run codes such as @HANGUP@, |DF and %UN that they find in a displayed file.
@@ -36,12 +37,15 @@ class BulletinFiles(NamedTuple):
     top_txt: Path | None
     news_ans: Path | None
     news_txt: Path | None
+    league_ans: Path | None
+    league_txt: Path | None
 
 
-def bulletin_files(folder: DataFolder) -> BulletinFiles:
+def bulletin_files(folder: DataFolder, *, in_league: bool = False) -> BulletinFiles:
     settings = folder.settings
     names = [settings.bulletin_ans, settings.bulletin_txt, settings.bulletin_html]
-    for stem in (settings.bulletin_top, settings.bulletin_news):
+    league = settings.bulletin_league if in_league else ""
+    for stem in (settings.bulletin_top, settings.bulletin_news, league):
         names += stem and f"{stem}.ans", stem and f"{stem}.txt"
     files: list[Path | None] = []
     for name in names:
@@ -56,11 +60,12 @@ def publish(folder: DataFolder, moment: float, *, always: bool = False) -> list[
 
     Whatever makes news also makes them stale, so this is when the news command is started too.
     """
-    files, settings = bulletin_files(folder), folder.settings
+    settings = folder.settings
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
     style = settings.bulletin_length, settings.bulletin_sections, settings.board_name
     with folder.store.transaction(write=False) as db:
         today = calendar.day_at(db, moment)
+        files = bulletin_files(folder, in_league=is_in_league(db))
         (published,) = db.execute("SELECT value FROM meta WHERE key = 'published'").fetchone()
     edition = ascii((today, files, style, settings.web_url, bool(settings.news_command)))
     if published == edition and not always and all(os.path.exists(f) for f in files if f):
@@ -69,7 +74,9 @@ def publish(folder: DataFolder, moment: float, *, always: bool = False) -> list[
     # The write lock is held throughout. Otherwise another node could overwrite these files with
     # older tables.
     with folder.store.transaction(write=True) as db:
-        for file, content in zip(files, _render(folder, db, today), strict=True):
+        if not is_in_league(db):  # The board may have left it while this waited for the lock.
+            files = files._replace(league_ans=None, league_txt=None)
+        for file, content in zip(files, _render(folder, db, today, moment), strict=True):
             if file and (reason := folder.why_not_replace(file) or _replace(file, content)):
                 errors.append(f"the bulletin {file} cannot be written: {reason}")
         if not errors:
@@ -112,7 +119,18 @@ def _log_once(error: str) -> None:
     log.error("%s", error)
 
 
-def _render(folder: DataFolder, db: Database, today: str) -> list[bytes]:
+def remove_league_bulletins(folder: DataFolder) -> None:
+    files = bulletin_files(folder, in_league=True)
+    for file in (files.league_ans, files.league_txt):
+        if file and not folder.why_not_replace(file):
+            try:
+                Path(os.path.realpath(file)).unlink(missing_ok=True)
+            except OSError as error:
+                reason = error.strerror or error
+                raise RampdoorError(f"the bulletin {file} cannot be removed: {reason}") from None
+
+
+def _render(folder: DataFolder, db: Database, today: str, now: float) -> list[bytes]:
     """The contents of the files, in the order of BulletinFiles."""
     settings, art = folder.settings, folder.gallery.picture("bulletin")
     found = read_sections(db, settings.bulletin_sections, today, settings.bulletin_length)
@@ -122,8 +140,17 @@ def _render(folder: DataFolder, db: Database, today: str) -> list[bytes]:
         scores_page(db, today, found, folder, door_url=settings.web_url),
         *_ansi_and_text(art, top),
         *_ansi_and_text(folder.gallery.picture("news"), layout.news_lines(db, today, settings)),
+        *_league_bulletins(folder, db, now),
     )
     return [content.translate(_DISARMED) for content in contents]
+
+
+def _league_bulletins(folder: DataFolder, db: Database, now: float) -> tuple[bytes, bytes]:
+    if not (folder.settings.bulletin_league and is_in_league(db)):
+        return b"", b""
+    from door.league.bulletin import league_lines
+
+    return _ansi_and_text(folder.gallery.picture("league"), league_lines(db, now, folder.settings))
 
 
 def _ansi_and_text(art: list[bytes], rows: list[bytes]) -> tuple[bytes, bytes]:

@@ -24,6 +24,10 @@ def scores_page(
     """`door_url` is the game's address, which ends with a slash. If it is empty, nothing links."""
     links = _replay_links(db, today, found, door_url) if door_url else {}
     parts = [page.button(door_url, "Play")] if door_url else []
+    if door_url and dailies.is_in_league(db):
+        parts.append(
+            page.linked_note(f"{door_url}league".removeprefix("./"), "The league's tables")
+        )
     if links:
         parts.append(page.note("Underlined scores link to replays."))
     for table in found:

@@ -93,6 +93,10 @@ def note(words: str) -> str:
     return f"<p>{html.escape(words)}</p>"
 
 
+def linked_note(url: str, words: str) -> str:
+    return f"<p>{link(url, words)}</p>"
+
+
 def table(caption: str, colour: int, columns: Sequence[Column], rows: Iterable[Row]) -> str:
     """The caption is HTML, on a band of this EGA background. A column of ranks comes first."""
     headings = "".join(
@@ -106,7 +110,7 @@ def table(caption: str, colour: int, columns: Sequence[Column], rows: Iterable[R
         for _, kind in columns
     )
     body = "".join(
-        f"<tr{_MEDALS.get(row.rank, '')}><td>{row.rank}</td>{cells.format(*row.cells)}</tr>\n"
+        f"<tr{_MEDALS.get(row.rank, '')}><td>{row.rank or ''}</td>{cells.format(*row.cells)}</tr>\n"
         for row in rows
     )
     return (

@@ -5,6 +5,7 @@ from door.flow.game_run import GameRun, first_snapshot
 from door.flow.opening import ensure_playable, show_opening
 from door.flow.results import show_results
 from door.flow.resuming import offer_unfinished
+from door.screens.day_end import when_the_day_turns
 from door.screens.page import ENTER, message_page
 from door.session.call import Call
 from door.store import dailies
@@ -14,7 +15,6 @@ from door.store.players import PlayerRef
 from games.protocol import DAILY_START
 from games.record import Recorder
 from games.spec import GameSpec
-from games.words import counted
 
 
 async def play_daily(call: Call, player: PlayerRef, spec: GameSpec) -> None:
@@ -62,7 +62,7 @@ async def _begin(call: Call, player: PlayerRef, spec: GameSpec) -> GameRun | Non
         if outcome is Beginning.SPENT:
             break
     spent = f"You have had today's attempt at {spec.title}."
-    await message_page(call, spent, f"There is a new deal {_when_it_turns(call)}.")
+    await message_page(call, spent, f"There is a new deal {when_the_day_turns(call.clock)}.")
     return None
 
 
@@ -75,11 +75,3 @@ def _pitch(spec: GameSpec, deal: Deal) -> str:
     """The game's own pitch is for its newest rules, which today's deal may not have."""
     pitch = spec.daily_pitch if deal.rules in (None, spec.rules.RULES_VERSION) else "one attempt"
     return f"The [daily challenge]: {pitch}, on everyone's deal."
-
-
-def _when_it_turns(call: Call) -> str:
-    clock = call.clock
-    if not clock.calendar.league_day:
-        return "at midnight"
-    minutes = int(clock.calendar.end_of(clock.today) - clock.unix_time) // 60 + 1
-    return f"in {counted(minutes, 'minute') if minutes < 120 else counted(minutes // 60, 'hour')}"

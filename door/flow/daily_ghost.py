@@ -2,7 +2,7 @@
 
 from door.session.call import Call
 from door.store import dailies
-from door.store.database import StoreError
+from door.store.database import Database, StoreError
 from games.ghost import Ghost
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Record
@@ -12,10 +12,23 @@ from games.spec import GameSpec
 async def daily_ghost(call: Call, spec: GameSpec, day: str) -> Ghost | None:
     """A daily is played without a ghost rather than wait for one."""
     try:
-        found = await call.jobs.with_options(timeout=0.25).read(dailies.leader, spec, day)
-        if found is None:
+        jobs = call.jobs.with_options(timeout=0.25)
+        if (found := await jobs.read(_leader, spec, day, call.clock.unix_time)) is None:
             return None
-        leader, record = found
-        return Ghost(leader.name, leader.score, Record.from_text(record))
+        name, score, record = found
+        return Ghost(name, score, Record.from_text(record))
     except (StoreError, DamagedRecord, UnknownRules):
         return None
+
+
+def _leader(db: Database, spec: GameSpec, day: str, now: float) -> tuple[str, int, str] | None:
+    """The leader's name, score and record."""
+    if dailies.is_in_league(db):
+        from door.league.ghost import league_leader
+
+        if leader := league_leader(db, spec.name, day, now):
+            return leader
+    if (found := dailies.leader(db, spec, day)) is None:
+        return None
+    best, record = found
+    return best.name, best.score, record

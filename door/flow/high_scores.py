@@ -32,6 +32,11 @@ async def open_record(call: Call, score: Score) -> Record | None:
     """Return the game's record, or tell the caller why they cannot have it."""
     reading = call.jobs.read(dailies.record_to_watch, call.player, score.id, call.clock.today)
     text = await call.or_else(reading, "")
+    return None if reading.error else await watchable_record(call, text)
+
+
+async def watchable_record(call: Call, text: str | None) -> Record | None:
+    """`text` is None for a deal that is still in play."""
     if text is None:
         await message_page(
             call,
@@ -39,7 +44,7 @@ async def open_record(call: Call, score: Score) -> Record | None:
             "",
             "This deal is still in play. Only those who played it to its end may watch.",
         )
-    elif not reading.error:
+    else:
         try:
             record = Record.from_text(text)
             Playback(record)  # This raises if the game cannot be begun.

@@ -5,6 +5,7 @@ from contextlib import suppress
 from door.flow.arrival import arrive
 from door.flow.daily import play_daily
 from door.flow.high_scores import browse_scores
+from door.flow.league import open_league
 from door.flow.new_game import play, play_new_games
 from door.flow.news import read_news, show_announcements
 from door.flow.options import show_options
@@ -16,7 +17,7 @@ from door.flow.ssh_keys import offer_to_remember_key, sign_in_by_key
 from door.screens.daily import Daily, ShowStanding, read_daily_news
 from door.screens.goodbye import Goodbye
 from door.screens.lessons import Lessons
-from door.screens.menu import DailyStatus, Menu, read_daily_status
+from door.screens.menu import Menu, MenuFacts, read_menu_facts
 from door.screens.own_record import OwnRecord, read_careers
 from door.screens.page import ENTER, Page
 from door.session.call import Call
@@ -59,7 +60,7 @@ async def after_title(call: Call, *, chose_display: bool) -> None:
 
 async def _menu(call: Call, news: str) -> None:
     games_by_key = {spec.key.lower(): spec for spec in GAMES.values()}
-    while (choice := await Menu(call, news, await _daily_status(call))) != "q":
+    while (choice := await Menu(call, news, await _menu_facts(call))) != "q":
         if choice in games_by_key:
             await play(call, games_by_key[choice])
         elif choice == "p":
@@ -72,6 +73,8 @@ async def _menu(call: Call, news: str) -> None:
             from door.flow.champions import hall_of_fame
 
             await hall_of_fame(call)
+        elif choice == "l":
+            await open_league(call)
         elif choice == "n":
             await read_news(call)
         elif choice == "w":
@@ -87,13 +90,12 @@ async def _menu(call: Call, news: str) -> None:
         news = ""
 
 
-async def _daily_status(call: Call) -> DailyStatus | None:
-    """The menu does not wait for a locked store. It goes without this line instead."""
-    if call.player:
+async def _menu_facts(call: Call) -> MenuFacts:
+    """The menu does not wait for a locked store. It goes without these instead."""
+    with suppress(StoreError):
         jobs = call.jobs.with_options(timeout=0)
-        with suppress(StoreError):
-            return await jobs.read(read_daily_status, call.player, call.clock.today)
-    return None
+        return await jobs.read(read_menu_facts, call.player, call.clock.today)
+    return MenuFacts()
 
 
 async def _daily_screen(call: Call) -> None:

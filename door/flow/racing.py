@@ -16,7 +16,7 @@ from door.store.tables import Score
 from games.catalogue import GAMES
 from games.ghost import Ghost
 from games.protocol import Mode
-from games.record import Recorder
+from games.record import Record, Recorder
 from games.words import counted
 
 
@@ -25,9 +25,15 @@ async def watch_or_race(call: Call, score: Score) -> None:
 
 
 async def race(call: Call, rival: Score) -> None:
+    if await ensure_playable(call, GAMES[rival.game]) and (
+        record := await open_record(call, rival)
+    ):
+        await race_record(call, rival, record, is_stored=True)
+
+
+async def race_record(call: Call, rival: Score, record: Record, *, is_stored: bool) -> None:
+    """A result can be stored only if the rival's game is one of this board's."""
     spec = GAMES[rival.game]
-    if not await ensure_playable(call, spec) or not (record := await open_record(call, rival)):
-        return
     lines = [
         Verbatim(f"Race the ghost of {rival.name}: {counted(rival.score, 'point')}."),
         "",
@@ -40,7 +46,7 @@ async def race(call: Call, rival: Score) -> None:
         run = GameRun(call, recorder, snapshot, unranked=Mode.RACE)
         result = await run.play(ghost=Ghost(rival.name, rival.score, record))
         assert result, "a game that is not stored cannot be left or taken over"
-        if call.player:
+        if call.player and is_stored:
             outcome = snapshot.token, rival.id, recorder.game.score, call.clock.unix_time
             await call.or_else(call.jobs.keep(races.write, call.player, *outcome), None)
         again = await RaceOver(call, recorder, result.ui, rival)

@@ -1,17 +1,20 @@
 """A call that comes from a link to one game, and only watches it."""
 
-from door.flow.high_scores import open_record
+from collections.abc import Awaitable, Callable
+
 from door.screens.page import ENTER, Page, Verbatim
 from door.screens.replay import Replay
 from door.session.call import Call
 from door.session.endings import LEFT, Ending
 from door.store.tables import Score
 from games.catalogue import GAMES
-from games.record import Playback
+from games.record import Playback, Record
 from games.words import counted
 
+OpenRecord = Callable[[Call, Score], Awaitable[Record | None]]
 
-async def watch_linked_game(score: Score, call: Call) -> Ending:
+
+async def watch_linked_game(open_record: OpenRecord, score: Score, call: Call) -> Ending:
     call.sign_in_as_guest()
     await call.read_calendar()
     spec = GAMES[score.game]

@@ -3,13 +3,14 @@
 from door.flow.allowance import may_keep_a_guests_game
 from door.flow.arrival import arrive
 from door.flow.game_run import NOT_STORED_YET, Result
+from door.flow.league import open_league
 from door.flow.racing import watch_or_race
 from door.flow.sign_in import sign_in
 from door.screens.game_over import Choice, GameOver, Scoreboard, read_scoreboard
 from door.screens.initials import Initials
 from door.screens.review import Review
 from door.session.call import Call
-from door.store import games, tables
+from door.store import dailies, games, tables
 from door.store.tables import Period, Score, ScoreTable
 from games.protocol import Mode
 
@@ -22,6 +23,8 @@ async def show_results(call: Call, result: Result | None) -> bool:
     while (choice := await screen) not in (Choice.DONE, Choice.AGAIN):
         if isinstance(choice, Score):
             await watch_or_race(call, choice)
+        elif choice is Choice.LEAGUE:
+            await open_league(call)
         elif choice is Choice.REVIEW:
             review = review or Review(call, result.recorder)
             await review
@@ -57,7 +60,13 @@ async def _make_screen(call: Call, result: Result) -> GameOver:
         period = periods.all_time
     reading = call.jobs.read(read_scoreboard, call.player, spec, period)
     scoreboard = await call.or_else(reading, Scoreboard(ScoreTable(spec, period, []), None))
-    return GameOver(call, spec, result.ui, snapshot, scoreboard, result.why_unranked)
+    is_leagues = False
+    if snapshot.daily and not reading.error:
+        deal = await call.or_else(call.jobs.read(dailies.deal_for, spec.name, snapshot.day), None)
+        is_leagues = deal is not None and deal.is_leagues
+    return GameOver(
+        call, spec, result.ui, snapshot, scoreboard, result.why_unranked, is_leagues=is_leagues
+    )
 
 
 async def _keep_guests_score(call: Call, result: Result) -> Result:

@@ -17,9 +17,9 @@ _WAIT_MS, _POLL_MS = 1600, 100  # With its last look at the store, this stays un
 class DealState(Enum):
     """Each value is what the caller is told."""
 
-    LEAGUES = "This is the [league's] deal. Every board in it plays the same."
+    LEAGUES = "This is the [league's] deal, so your score also counts against other boards."
     BEGUN_HERE = "Callers here began this [local] deal, so it does not count in the league."
-    MISSING = "The league's deal has not come, so this is a [local] daily. It counts only here."
+    MISSING = "The league's deal has not come, so this [local] daily counts only here."
 
 
 async def wait_for_deal(call: Call, spec: GameSpec) -> list[str]:
@@ -34,12 +34,13 @@ async def wait_for_deal(call: Call, spec: GameSpec) -> list[str]:
 
 async def wait_for_sync(call: Call, give_up_at: int) -> None:
     """`give_up_at` is by `call.clock.elapsed`."""
-    with suppress(StoreError):
-        while call.clock.elapsed < give_up_at:
-            jobs = call.jobs.with_options(timeout=0)
+    jobs = call.jobs.with_options(timeout=0)
+    while call.clock.elapsed < give_up_at:
+        # A locked store is no reason to stop waiting, since it may be the sync that holds it.
+        with suppress(StoreError):
             if not await jobs.read(lease.is_syncing, call.clock.unix_time):
                 break
-            await Sleep(call, _POLL_MS)
+        await Sleep(call, _POLL_MS)
     await call.read_calendar()
 
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from door.news import announcements
 from door.store import tables
+from door.store.dailies import is_in_league
 from door.store.database import Database
 from door.store.game_news import FEAT, RECORD, STREAK
 from door.store.tables import MARK, Period
 from games.catalogue import GAMES
 from games.words import counted, listed_within
 
-DAILY, RACE, ANNOUNCEMENT = "daily", "race", "announcement"
+DAILY, RACE, ANNOUNCEMENT, LEAGUE = "daily", "race", "announcement", "league"
 DAYS = 7  # Today counts as one of them.
 _MAX_RACES, _RACES_READ = 60, 1000
 _WINNERS_WIDTH = 70
@@ -52,6 +53,7 @@ def recent_events(db: Database, today: str) -> list[Event]:
         *_records(db, since),
         *_feats(db, since, today),
         *_streaks(db, since),
+        *_league_news(db, since, today),
         *_daily_winners(db, today),
         *_races(db, since),
         *_announcements(db, since),
@@ -129,7 +131,18 @@ def _streaks(db: Database, since: float) -> Iterator[Event]:
         yield event._replace(game=None, score=None)
 
 
+def _league_news(db: Database, since: float, today: str) -> Iterator[Event]:
+    if is_in_league(db):
+        from door.league.news import league_news
+
+        for each in league_news(db, date.fromtimestamp(since).isoformat(), today):
+            time = _midnight(date.fromisoformat(each.day))
+            yield Event(f"{LEAGUE}-{each.id}", LEAGUE, time, each.headline, each.detail)
+
+
 def _daily_winners(db: Database, today: str) -> Iterator[Event]:
+    # The league's news names the winner among all the boards, who may be somebody else.
+    where, nobody = (" on this board", "Nobody here") if is_in_league(db) else ("", "Nobody")
     for days_ago in range(1, DAYS + 1):
         day = date.fromisoformat(today) - timedelta(days=days_ago)
         closed_at = _midnight(day + timedelta(days=1))
@@ -142,8 +155,8 @@ def _daily_winners(db: Database, today: str) -> Iterator[Event]:
                 f"{DAILY}-{day}-{spec.name}",
                 DAILY,
                 closed_at,
-                f"{listed_within(names, _WINNERS_WIDTH)} {verb} the {spec.title} daily!",
-                f"Nobody did better than {points} on {day:%A}'s deal.",
+                f"{listed_within(names, _WINNERS_WIDTH)} {verb} the {spec.title} daily{where}!",
+                f"{nobody} did better than {points} on {day:%A}'s deal.",
                 tuple(names),
                 spec.name,
                 score,

@@ -4,10 +4,10 @@ from datetime import date
 from textwrap import wrap
 
 from ansi_art.canvas import WIDTH, cells
-from ansi_art.colours import BLACK, BROWN, CYAN, GREEN, GREY, MAGENTA, RED, WHITE, YELLOW
+from ansi_art.colours import BLACK, BLUE, BROWN, CYAN, GREEN, GREY, MAGENTA, RED, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import band
-from door.news.events import ANNOUNCEMENT, DAILY, RACE, Event
+from door.news.events import ANNOUNCEMENT, DAILY, LEAGUE, RACE, Event
 from door.store.game_news import FEAT, RECORD, STREAK
 
 NO_NEWS = "All is quiet. Play a game, and make the headlines!"
@@ -16,6 +16,7 @@ _LABELS = {
     FEAT: ("FEAT", GREEN),
     STREAK: ("STREAK", BROWN),
     DAILY: ("DAILY", CYAN),
+    LEAGUE: ("LEAGUE", BLUE),
     RACE: ("RACE", MAGENTA),
     ANNOUNCEMENT: ("SYSOP", GREY),
 }

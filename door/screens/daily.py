@@ -6,6 +6,7 @@ from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import button, key_line, key_regions, keycap, prose
+from door.screens.day_end import how_long_the_day_lasts
 from door.screens.layout import two_abreast
 from door.screens.page import LEAVE_KEYS
 from door.screens.picker import PICK_KEYS, TABLE_STEPS, ScorePicker
@@ -93,7 +94,8 @@ class Daily(Screen[GameSpec | Score | ShowStanding | None]):
 
     def draw(self) -> Canvas:
         canvas = self.call.gallery.page("daily")
-        about = "The same deal for everyone, until midnight. [S] shows the month's standing."
+        lasts = how_long_the_day_lasts(self.call.clock)
+        about = f"The same deal for everyone, {lasts}. [S] shows the month's standing."
         canvas.centre(5, prose(about, CYAN, YELLOW))
         canvas.regions += key_regions(about, 5)
         specs = list(GAMES.values())

@@ -27,6 +27,7 @@ class Choice(Enum):
     DONE = auto()
     AGAIN = auto()
     REVIEW = auto()
+    LEAGUE = auto()
     KEEP = auto()  # A guest wants to sign in and keep the score.
 
 
@@ -61,11 +62,14 @@ class GameOver(Screen[Choice | Score]):
         game: Snapshot,
         scoreboard: Scoreboard,
         why_unranked: str,
+        *,
+        is_leagues: bool = False,
     ) -> None:
         super().__init__(call)
         self.scoreboard = scoreboard
         self._spec, self._ui, self._game = spec, ui, game
-        self._verdict = why_unranked or _verdict(game, scoreboard.place)
+        self._verdict = why_unranked or _verdict(game, scoreboard.place, is_leagues)
+        self._standing = _standing(scoreboard.place, is_leagues)
         own_row = scoreboard.place.best if scoreboard.place else None
         self._picker = ScorePicker([scoreboard.top], own_row=own_row, highlights_pick=False)
         self._choices: dict[str, tuple[Choice, str]] = {}
@@ -74,6 +78,10 @@ class GameOver(Screen[Choice | Score]):
             self._verdict += " Press K to sign up or sign in, and keep this score."
         if not game.daily:
             self._choices["A"] = Choice.AGAIN, "play again"
+        if is_leagues:
+            self._choices["L"] = Choice.LEAGUE, "league"
+            if game.score > 0 and not (game.relaxed or why_unranked):
+                self._verdict += " It also goes to the league: press L."
         if spec.coach:
             self._choices["R"] = Choice.REVIEW, "review"
 
@@ -98,7 +106,7 @@ class GameOver(Screen[Choice | Score]):
     def draw(self) -> Canvas:
         canvas = draw_final_score(self.call, self._spec, self._ui, self._game.score)
         canvas.centre(13, cells(self._verdict, LIGHT_GREEN))
-        canvas.centre(14, cells(_standing(self.scoreboard.place), CYAN))
+        canvas.centre(14, cells(self._standing, CYAN))
         self._picker.draw(canvas, 15, 6)
         canvas.centre(21, cells(self._line_to_share(), WHITE))
         key_line(canvas, f"{self._keys()}{PICK_KEYS}  [Enter] go on")
@@ -108,7 +116,7 @@ class GameOver(Screen[Choice | Score]):
         return [
             f"Game over. Score {self._game.score}.",
             self._verdict,
-            _standing(self.scoreboard.place),
+            self._standing,
             *self._picker.describe(),
             self._line_to_share(),
             keys_as_plain_text(f"{self._keys()}[Enter] go on"),
@@ -129,21 +137,22 @@ def draw_final_score(call: Call, spec: GameSpec, ui: GameUI, score: int) -> Canv
     return canvas
 
 
-def _verdict(game: Snapshot, place: Place | None) -> str:
+def _verdict(game: Snapshot, place: Place | None, is_leagues: bool) -> str:
     if game.score <= 0:
         return "A score of 0 takes no place."
     if place and place.best.token == game.token:
-        table = "the relaxed table" if game.relaxed else "the table"
-        return f"That is number {place.best.rank} in {table}!"
+        where = "on this board" if is_leagues else "in the table"
+        where = "in the relaxed table" if game.relaxed else where
+        return f"That is number {place.best.rank} {where}!"
     return "Your score is stored."
 
 
-def _standing(place: Place | None) -> str:
+def _standing(place: Place | None, is_leagues: bool) -> str:
     if place is None:
         return ""
     best = place.best
     if place.next_up is None:
-        gap = "Nobody is ahead."
+        gap = "Nobody here is ahead." if is_leagues else "Nobody is ahead."
     else:
         name, score = place.next_up
         gap = f"{safe_text(name)[:22]} is {counted(score - best.score, 'point')} ahead."

@@ -10,11 +10,16 @@ from door.screens.options import switch_sound
 from door.session.call import Call
 from door.session.screen import Screen
 from door.store.careers import own_streak
-from door.store.dailies import Attempt, todays_attempts
+from door.store.dailies import Attempt, is_in_league, todays_attempts
 from door.store.database import Database
 from door.store.players import PlayerRef
 from games.catalogue import GAMES
 from games.words import counted
+
+_LEAGUE = "The league"
+# These are the columns of choices, each with its left edge and its width.
+_COLUMNS = (5, 24), (30, 24), (55, 24)
+_COLUMNS_IN_A_LEAGUE = (0, 23), (24, 17), (42, 17), (60, 19)
 
 
 def _other_choices() -> dict[str, str]:
@@ -43,6 +48,15 @@ def read_daily_status(db: Database, player: PlayerRef, today: str) -> DailyStatu
     return DailyStatus(todays_attempts(db, player, today), own_streak(db, player, today))
 
 
+class MenuFacts(NamedTuple):
+    daily: DailyStatus | None = None
+    in_league: bool = False
+
+
+def read_menu_facts(db: Database, player: PlayerRef | None, today: str) -> MenuFacts:
+    return MenuFacts(read_daily_status(db, player, today) if player else None, is_in_league(db))
+
+
 def _daily_line(status: DailyStatus | None) -> str:
     if status is None:
         return ""
@@ -59,17 +73,20 @@ def _daily_line(status: DailyStatus | None) -> str:
 class Menu(Screen[str]):
     """Closes with the key that was chosen, in lower case."""
 
-    def __init__(self, call: Call, news: str, daily: DailyStatus | None) -> None:
+    def __init__(self, call: Call, news: str, facts: MenuFacts) -> None:
         super().__init__(call)
-        self._news, self._daily = news, _daily_line(daily)
+        self._news, self._daily = news, _daily_line(facts.daily)
+        self._in_league = facts.in_league
         self._games = list(GAMES.values())
         self._others = _other_choices()
         self._choices = {spec.key: spec.title for spec in self._games} | self._others
+        if facts.in_league:
+            self._choices["L"] = _LEAGUE
 
     def press(self, key: str) -> None:
         if key.upper() == "S":
             switch_sound(self.call)
-        elif key.upper() in (*self._choices, "Q"):
+        elif key.upper() in (*self._choices, "L", "Q"):
             self.close(key.lower())
 
     def draw(self) -> Canvas:
@@ -84,15 +101,24 @@ class Menu(Screen[str]):
             canvas.centre(y + 1, cells(spec.pitch, CYAN), middle)
             canvas.add_region(middle - 18, y, 37, 2, spec.key.lower())
         for index, (key, label) in enumerate(self._others.items()):
-            row, column = divmod(index, 3)
-            choice = keycap(key, BLUE) + cells(f" {label}", GREY)
-            canvas.put(7 + 25 * column, 17 + row, choice)
-            canvas.add_region(5 + 25 * column, 17 + row, 24, 1, key.lower())
+            self._draw_choice(canvas, *divmod(index, 3), key, label)
         canvas.centre(20 if self._news else 21, prose(self._daily, CYAN, LIGHT_GREEN))
         canvas.centre(21, cells(self._news, YELLOW))
         sound = "on" if self.call.terminal.options.sound else "off"
-        key_line(canvas, f"Press a key to choose  [S] sound is {sound}  [Q] leave")
+        if self._in_league:
+            # The league needs a fourth column, which the keys from the bottom line fill up.
+            fourth = {"L": _LEAGUE, "S": f"Sound is {sound}", "Q": "Leave"}
+            for row, (key, label) in enumerate(fourth.items()):
+                self._draw_choice(canvas, row, 3, key, label)
+            key_line(canvas, "Press a key to choose")
+        else:
+            key_line(canvas, f"Press a key to choose  [S] sound is {sound}  [Q] leave")
         return canvas
+
+    def _draw_choice(self, canvas: Canvas, row: int, column: int, key: str, label: str) -> None:
+        left, width = (_COLUMNS_IN_A_LEAGUE if self._in_league else _COLUMNS)[column]
+        canvas.put(left + 2, 17 + row, keycap(key, BLUE) + cells(f" {label}", GREY))
+        canvas.add_region(left, 17 + row, width, 1, key.lower())
 
     def describe(self) -> list[str]:
         minutes = self.call.limits.minutes_left

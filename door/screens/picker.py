@@ -8,7 +8,7 @@ from games.words import counted
 PICK_KEYS = "[Up] [Down] pick  [W] watch  [G] race"
 TABLE_STEPS = {"left": -1, "right": 1, "tab": 1}
 # Plus and minus are for a client that sends whole lines, and so has no arrows.
-_ROW_STEPS = {"up": -1, "-": -1, "down": 1, "+": 1}
+ROW_STEPS = {"up": -1, "-": -1, "down": 1, "+": 1}
 
 
 def row_key(index: int) -> str:
@@ -50,8 +50,8 @@ class ScorePicker:
 
     def press(self, key: str) -> Score | None:
         """The score to watch or race, when the caller asks for one."""
-        if key in _ROW_STEPS:
-            step = _ROW_STEPS[key] if self._shows_pick else 0
+        if key in ROW_STEPS:
+            step = ROW_STEPS[key] if self._shows_pick else 0
             self._index, self._shows_pick = (self._index + step) % max(1, len(self._scores)), True
         elif (row := clicked_row(key)) is not None:
             self._index = self._clicked = row

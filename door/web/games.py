@@ -1,10 +1,12 @@
 """The routes that lead to the driver: the game, a replay, and telnet inside a WebSocket."""
 
+from collections.abc import Callable
 from functools import partial
 
 from aiohttp import web
 
-from door.flow.replay_link import watch_linked_game
+from door.flow.high_scores import open_record
+from door.flow.replay_link import OpenRecord, watch_linked_game
 from door.lines.listener import ListenerLine
 from door.lines.server import Server
 from door.lines.telnet import TelnetLine
@@ -19,6 +21,8 @@ from door.web.socket_transport import carry_call
 from door.web.static_files import StaticFiles
 from games.catalogue import GAMES
 from games.words import counted
+
+_NO_SUCH_GAME = "There is no such game to watch.\n"
 
 
 class GamePages:
@@ -36,11 +40,26 @@ class GamePages:
         return await self._carry(request, line)
 
     async def replay(self, request: web.Request) -> web.StreamResponse:
+        return await self._replay(request, _look_up, open_record)
+
+    async def league_replay(self, request: web.Request) -> web.StreamResponse:
+        if not await self._server.runtime.result_of(Job(JobKind.READ, dailies.is_in_league)):
+            raise web.HTTPNotFound(text=_NO_SUCH_GAME)
+        from door.league import flow, replays
+
+        return await self._replay(request, replays.look_up, flow.open_record)
+
+    async def _replay(
+        self,
+        request: web.Request,
+        look_up: Callable[[Database, int, float], tuple[Score | None, bool]],
+        open_it: OpenRecord,
+    ) -> web.StreamResponse:
         runtime = self._server.runtime
-        reading = Job(JobKind.READ, _look_up, (int(request.match_info["id"]), runtime.unix_time()))
+        reading = Job(JobKind.READ, look_up, (int(request.match_info["id"]), runtime.unix_time()))
         score, is_open = await runtime.result_of(reading)
         if score is None:
-            raise web.HTTPNotFound(text="There is no such game to watch.\n")
+            raise web.HTTPNotFound(text=_NO_SUCH_GAME)
         if not is_open:
             raise web.HTTPForbidden(
                 text="No peeking! This daily is still in play. Come back when its day is over.\n"
@@ -48,7 +67,7 @@ class GamePages:
         if not _wants_socket(request):
             title = f"{score.name}: {counted(score.score, 'point')} at {GAMES[score.game].title}"
             return self._static_files.page("../", title)
-        flow = partial(watch_linked_game, score)
+        flow = partial(watch_linked_game, open_it, score)
         return await self._carry(
             request, BrowserLine(self._server, encrypted=False, make_flow=flow)
         )

@@ -1,4 +1,4 @@
-"""The league's routes. They load the league's code only once this board has become a hub."""
+"""The league's routes. They load the league's code only once this board is in a league."""
 
 import asyncio
 from functools import cached_property
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 from door.lines.server import Server
-from door.store.dailies import is_hub
+from door.store.dailies import is_hub, is_in_league
 from door.store.job import Job, JobKind
 from door.web import limits
 from door.web.connection import Refused
+from door.web.scores import Cached, page_response
 
 if TYPE_CHECKING:
     from door.league.hub.service import Hub
@@ -20,6 +21,24 @@ if TYPE_CHECKING:
 class LeagueRoutes:
     def __init__(self, server: Server) -> None:
         self._server = server
+        self._page = Cached(self._make_page)
+        server.on_close.append(self._page.close)
+
+    async def page(self, request: web.Request) -> web.Response:
+        if not await self._server.runtime.result_of(Job(JobKind.READ, is_in_league)):
+            raise web.HTTPNotFound(text="This board is not in a league.\n")
+        return page_response(await self._page.get())
+
+    async def _make_page(self) -> bytes | None:
+        from door.league.lease import is_due
+        from door.league.page import league_page
+
+        runtime = self._server.runtime
+        # On a quiet night, no call or request has opened the new day. Any write starts a sync.
+        if await runtime.result_of(Job(JobKind.READ, is_due, (runtime.unix_time(),))):
+            runtime.publish_soon()
+        reading = Job(JobKind.READ, league_page, (runtime.unix_time(), runtime.folder))
+        return await runtime.result_of(reading)
 
     @cached_property
     def _hub(self) -> "Hub":

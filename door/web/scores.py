@@ -38,13 +38,10 @@ _CACHE_HEADERS = {"Cache-Control": f"max-age={CACHE_SECONDS}"}
 class ScorePages:
     def __init__(self, server: Server) -> None:
         self._folder, self._runtime = server.folder, server.runtime
-        self._page, self._json = _Cached(self._make_page), _Cached(self._make_json)
+        self._page, self._json = Cached(self._make_page), Cached(self._make_json)
 
     async def page(self, request: web.Request) -> web.Response:
-        if (page := await self._page.get()) is None:
-            return _unavailable()
-        headers = _CACHE_HEADERS | {"Content-Security-Policy": HEADER_POLICY}
-        return web.Response(body=page, content_type="text/html", charset="utf-8", headers=headers)
+        return page_response(await self._page.get())
 
     async def json(self, request: web.Request) -> web.Response:
         if (file := await self._json.get()) is None:
@@ -75,13 +72,20 @@ class ScorePages:
         return await self._runtime.result_of(reading)
 
 
+def page_response(page: bytes | None) -> web.Response:
+    if page is None:
+        return _unavailable()
+    headers = _CACHE_HEADERS | {"Content-Security-Policy": HEADER_POLICY}
+    return web.Response(body=page, content_type="text/html", charset="utf-8", headers=headers)
+
+
 def _unavailable() -> web.Response:
     # The cause is only logged, because it names the sysop's files.
     words = "The scores cannot be read from the store just now. Please try again soon.\n"
     return web.Response(status=503, text=words, headers={"Retry-After": str(CACHE_SECONDS)})
 
 
-class _Cached(Generic[T]):
+class Cached(Generic[T]):
     """Something that is made once for everybody who asks within a few seconds."""
 
     def __init__(self, make: Callable[[], Awaitable[T]]) -> None:

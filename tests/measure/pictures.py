@@ -9,17 +9,19 @@ import sys
 import tempfile
 from itertools import chain
 from pathlib import Path
+from unittest.mock import patch
 
 from ansi_art.canvas import HEIGHT, WIDTH, cells
 from ansi_art.export import to_ans
 from games.rampcube.rules import Phase
 from games.record import STOPS_ALLOWED
 from tests.door.calls import COUNT_MS, DAY, DOWN, RIGHT, Board, Emulator, keys_for, timed_moves
+from tests.door.league.reports import EMPTY, full_report, join_with, odd_report
 from tests.door.session.setups import pass_time
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 ROOT = Path(__file__).parents[2]
-IN_THE_MANUAL = ("title", "rampcube", "dice", "scores", "coach", "menu")
+IN_THE_MANUAL = ("title", "rampcube", "dice", "scores", "coach", "menu", "league")
 _COLOURS = ["black", "red", "green", "brown", "blue", "magenta", "cyan", "white"]
 
 
@@ -206,6 +208,27 @@ def next_month(board):
     yield "hall-of-fame-filled", board.at_menu("Reader").type("f")
 
 
+def league_screens(board):
+    """The hub is never called: each report is put in the store as a sync would leave it."""
+    for suffix, report in {"-empty": EMPTY, "-odd": odd_report(), "": full_report()}.items():
+        join_with(board, report)
+        caller = board.at_menu("Sampler")
+        yield "league-menu", caller
+        yield f"league{suffix}", caller.type("l")
+        yield f"league-standings{suffix}", caller.type("s")
+        yield f"league-champions{suffix}", caller.type("c")
+        yield f"league-best-games{suffix}", caller.type("b" + DOWN)
+    yield "league-race", caller.type("g")
+    yield "league-news", caller.type("q\rn")
+    yield "league-daily", caller.type("\rt")
+    yield "league-opening", caller.type("d")
+    yield "league-ghost", caller.type("\r ey\r ")
+    yield "league-game-over", caller.type("\r").play_dice()
+    board.sql("UPDATE league SET problem = 'down', last_heard = last_heard - 5 * 3600")
+    yield "league-broken", caller.type("l")
+    yield "league-local-opening", caller.type("\r\rr")
+
+
 def render(ans, png):
     source = png.with_suffix(".ans")
     source.write_bytes(ans)
@@ -225,6 +248,10 @@ def main():
         for name, caller in chain(screens(board), live_screens(board), next_month(board)):
             render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
         render(board.bulletin("ans"), folder / "bulletin.png")
+    with tempfile.TemporaryDirectory() as data, patch("door.league.lease.is_due", lambda *_: False):
+        for name, caller in league_screens(board := Board(Path(data))):
+            render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
+        render(Path(data, "bulletins", "league.ans").read_bytes(), folder / "league-bulletin.png")
     for name in IN_THE_MANUAL:
         shutil.copy(folder / f"{name}.png", manual)
     print(f"{len(list(folder.glob('*.png')))} pictures are in {folder}")

@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 from contextlib import suppress
 
-from door.bulletins.publish import publish_quietly
+from door.bulletins.publish import publish_quietly, remove_league_bulletins
 from door.cli.console import confirm, say, warn
 from door.cli.league.access import open_league, refresh_hub
 from door.cli.store_access import change, log_change, make_store, now, today
@@ -124,6 +124,7 @@ def leave(arguments: Namespace) -> None:
     log_change("league leave")
     say("Closed the league." if member.is_hub else "Left the league.")
     say("A daily that somebody has begun stays until its day ends.")
+    remove_league_bulletins(folder)
 
 
 def _count_waiting(folder: DataFolder) -> int:

@@ -1,0 +1,3 @@
+"""The league's screens, which L opens."""
+
+__all__: list[str] = []
