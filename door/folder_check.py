@@ -3,11 +3,10 @@
 import os
 import shlex
 import shutil
-import sqlite3
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from door.bulletins.publish import BulletinFiles, bulletin_files
@@ -15,7 +14,6 @@ from door.data_folder import SETTINGS_NAME, DataFolder, misnamed_settings, why_u
 from door.errors import RampdoorError
 from door.news.command import command_words
 from door.store import spool
-from door.store.dailies import is_in_league
 
 
 def problems(folder: DataFolder) -> list[str]:
@@ -36,12 +34,8 @@ def problems(folder: DataFolder) -> list[str]:
 
 
 def _bulletins(folder: DataFolder) -> BulletinFiles:
-    """The store is opened only to be read, so that it is neither made nor upgraded."""
-    in_league, address = False, f"{folder.store.path.absolute().as_uri()}?mode=ro"
-    if os.path.isfile(folder.store.path):
-        with suppress(sqlite3.Error), closing(sqlite3.connect(address, 1, uri=True)) as db:
-            in_league = is_in_league(db)
-    return bulletin_files(folder, in_league=in_league)
+    """The league's are always checked, because the store may not be fit to say if there is one."""
+    return bulletin_files(folder, in_league=True)
 
 
 def news_command_problem(folder: DataFolder) -> str | None:

@@ -155,7 +155,7 @@ class Settings(NamedTuple):
     connections_per_address: Annotated[int, About("Calls at once from one address.", _from(1))] = 5
     new_accounts_per_hour: Annotated[int, About("From one address.", _from(1))] = 3
     wrong_passwords_per_hour: Annotated[int, About("From one address.", _from(1))] = 10
-    web_requests_per_minute: Annotated[int, About("From one address.", _from(20))] = 300
+    web_requests_per_minute: Annotated[int, About("From one address.", _from(20))] = 900
     sign_in_seconds: Annotated[int, About("From connecting to signing in.", _from(1))] = 120
     input_bytes_per_second: Annotated[
         int, About("A caller may send four seconds' worth at once.", _from(64))

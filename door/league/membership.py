@@ -9,6 +9,9 @@ from door.store import calendar
 from door.store.calendar import Calendar
 from door.store.database import Database, mark_bulletins_stale
 
+# These words end the one problem that is not a broken link.
+LACKS_RULES = "which this release lacks; upgrade Rampdoor"
+
 
 class Membership(NamedTuple):
     tag: str
@@ -23,6 +26,11 @@ class Membership(NamedTuple):
     @property
     def is_hub(self) -> bool:
         return not self.url
+
+    @property
+    def is_link_broken(self) -> bool:
+        """A board that lacks the hub's rules has a problem too, but it still gets the tables."""
+        return bool(self.problem) and not self.problem.endswith(LACKS_RULES)
 
     def __repr__(self) -> str:
         return f"Membership({self.tag})"  # The secret must not reach a log by accident.

@@ -8,6 +8,7 @@ from door.league import limits, outbox
 from door.league.checking import NotCounted, replay_daily
 from door.league.client import SyncFailed
 from door.league.json_shapes import to_json
+from door.league.membership import LACKS_RULES
 from door.league.packets import Answer, Deal, Report, Request
 from door.store import calendar
 from door.store.database import Database, mark_bulletins_stale
@@ -51,7 +52,7 @@ def apply_answer(db: Database, answer: Answer, now: float) -> str:
     if not lacking:
         return ""
     rules = " and ".join(f"version {deal.rules} of {GAMES[deal.game].title}" for deal in lacking)
-    return f"the league plays {rules}, which this release lacks; upgrade Rampdoor"
+    return f"the league plays {rules}, {LACKS_RULES}"
 
 
 def _can_play(deal: Deal) -> bool:

@@ -97,8 +97,7 @@ def read_link(db: Database) -> Link | None:
 
 
 def _link(db: Database, member: Membership) -> Link:
-    # A board that lacks the hub's rules has a problem too, but it still gets the tables.
-    if not member.problem or member.problem.startswith("the league plays "):
+    if not member.is_link_broken:
         return Link.WORKING
     # A member has a report from the moment that it joins, and only expulsion takes that away.
     has_report = db.execute("SELECT 1 FROM league_report").fetchone()

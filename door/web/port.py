@@ -1,6 +1,5 @@
 """Opens the web port: its routes, and what is done for every request."""
 
-import asyncio
 import logging
 from functools import cache, partial
 from http import HTTPStatus
@@ -65,7 +64,6 @@ def _guard(gate: Gate) -> Middleware:
         connection = connection_of(request)
         connection.request_has_come()
         try:
-            await _settings_up_to_date(gate.server)
             _identify_caller(request, gate)
             return await handler(request)
         except Refused as refusal:
@@ -81,12 +79,6 @@ def _guard(gate: Gate) -> Middleware:
             raise
 
     return guard
-
-
-async def _settings_up_to_date(server: Server) -> None:
-    ready = asyncio.Event()
-    server.reloader.when_up_to_date(ready.set)
-    await ready.wait()
 
 
 def _identify_caller(request: web.Request, gate: Gate) -> None:

@@ -110,8 +110,9 @@ def test_the_bulletin_is_checked_and_is_removed_on_leaving(league, member):
     assert "Rampdoor league" in bulletin(member) and "Rampdoor league" in bulletin(league.hub)
     member.configure(bulletin_league="rampdoor.db/league")
     assert problems(member.data)
-    member.must("leave", "--yes")
+    member.configure(bulletin_league="bulletins/league")
     assert not problems(member.data)
+    member.must("leave", "--yes")
     league.hub.must("leave", "--yes")
     for board in (member, league.hub):
         board.publish()

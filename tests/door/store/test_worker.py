@@ -153,7 +153,8 @@ def test_checkpoints_share_a_transaction_and_only_the_newest_is_written(node, sa
         assert node.wait(GATHER_SECONDS / 4) == []
     assert len(node.wait(GATHER_SECONDS / 3)) == 2 and sample.do(scores) == [3, 3]
     assert node.statements.count("COMMIT") == 1
-    assert len({sql for sql in node.statements if sql.startswith("UPDATE games SET score")}) == 2
+    updates = {sql for sql in node.statements if sql.startswith("UPDATE games")}
+    assert len({sql for sql in updates if " score = " in sql}) == 2
     assert node.published == 0
 
 
