@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from itertools import count, cycle
+from multiprocessing import get_context
 
 from tests.door.processes import ALL_PORTS, Client, Server
 from tests.door.ssh.client import SshClient
@@ -30,7 +31,10 @@ _FLOODS = {
 
 def run(report, folder, seconds):
     # Not a thread, whose hold on this interpreter would be timed as the server's delay.
-    with closing(Server(folder, *ALL_PORTS)) as server, ProcessPoolExecutor(1) as pool:
+    # It is not forked, because a fork would have the SSH client's event loop without its thread.
+    pool = ProcessPoolExecutor(1, get_context("spawn"))
+    with closing(Server(folder, *ALL_PORTS)) as server, pool:
+        pool.submit(_connect, server.port, 0).result()  # Starting up must not use a trial's time.
         for name, nuisance in _nuisances(*server.ports).items():
             with closing(Client(server.port)) as other:
                 other.expect("to begin").send("\r").expect("Handle")
