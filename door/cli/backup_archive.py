@@ -11,6 +11,7 @@ from door.cli.console import warn
 from door.data_folder import DataFolder
 from door.errors import RampdoorError
 from door.files import Access, create_file
+from door.flushing import flushing
 from door.ssh import HOST_KEY_FILES
 from door.store.backup import back_up
 from door.store.database import Store
@@ -46,7 +47,7 @@ def write_archive(store: Store, others: list[Path], destination: Path, progress:
                         _add(archive, path, source)
                 back_up(store, store_copy, progress)
                 progress("Compressing the copy", 0)
-                with store_copy.open("rb") as source:
+                with store_copy.open("rb") as source, flushing(file):
                     _add(archive, store.path, source)
             file.flush()
             os.fsync(file.fileno())

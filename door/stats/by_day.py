@@ -23,7 +23,7 @@ _DAYS = """
 
 def every_day(store: Store) -> Listing[Day]:
     """The oldest comes first. A day on which nothing happened is left out."""
-    listing = Listing(_DAYS, Day._make)
+    listing = Listing(store, _DAYS, Day._make)
     query = "SELECT coalesce(date, day), player, date IS NOT NULL FROM games t WHERE {slice}"
     listing.add_table("games", ("day", "player", "ended"), select_in_slices(store, "games", query))
     calls = select_in_slices(store, "calls_by_day", "SELECT * FROM calls_by_day t WHERE {slice}")

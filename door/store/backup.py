@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from door.flushing import flushing
 from door.store import damage
 from door.store.change_log import Change, ChangeReader, FellBehind
 from door.store.database import Database, Store, StoreBusy
@@ -26,7 +27,12 @@ def back_up(store: Store, destination: Path, progress: Progress) -> None:
     damage.check(store, progress)
     for _ in range(_TRIES):
         try:
-            with suppress(FellBehind), closing(sqlite3.connect(destination)) as copy:
+            with (
+                suppress(FellBehind),
+                destination.open("r+b") as file,
+                flushing(file),
+                closing(sqlite3.connect(destination)) as copy,
+            ):
                 _copy(store, copy, progress)
                 return
         except sqlite3.OperationalError as error:

@@ -4,13 +4,12 @@ None is held in memory, or read in one go. Its rows are copied in slices to a te
 and are sorted and ranked there.
 """
 
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from door.store.bests import ALL_TIME
 from door.store.database import Store
+from door.store.scratch import Scratch
 from door.store.slices import select_in_slices
 from door.store.tables import SCORE_COLUMNS, Period, Score
 from games.catalogue import was_removed
@@ -21,35 +20,27 @@ T = TypeVar("T")
 class Listing(Generic[T]):
     """It can be gone through any number of times, until it is closed."""
 
-    def __init__(self, query: str, make_item: Callable[[Any], T]) -> None:
+    def __init__(self, store: Store, query: str, make_item: Callable[[Any], T]) -> None:
         self._query, self._make_item = query, make_item
-        # An empty name makes a private file, which SQLite deletes however the process ends.
-        self._db = sqlite3.connect("")
+        store.check()  # Its size is not known until it has been opened.
+        self._scratch = Scratch(is_large=not store.is_small)
 
     def add_table(self, name: str, fields: tuple[str, ...], rows: Iterable[Any]) -> None:
-        with _blaming_temporary_file():
-            self._db.execute(f"CREATE TABLE {name} ({', '.join(fields)})")
+        with self._scratch.writing() as db:
+            db.execute(f"CREATE TABLE {name} ({', '.join(fields)})")
             places = ", ".join("?" * len(fields))
-            self._db.executemany(f"INSERT INTO {name} VALUES ({places})", rows)
+            db.executemany(f"INSERT INTO {name} VALUES ({places})", rows)
 
     def prepare(self, script: str) -> None:
-        with _blaming_temporary_file():
-            self._db.executescript(script)
+        with self._scratch.writing() as db:
+            db.executescript(script)
 
     def __iter__(self) -> Iterator[T]:
-        with _blaming_temporary_file():
-            yield from map(self._make_item, self._db.execute(self._query))
+        with self._scratch.reading() as db:
+            yield from map(self._make_item, db.execute(self._query))
 
     def close(self) -> None:
-        self._db.close()
-
-
-@contextmanager
-def _blaming_temporary_file() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        raise OSError(None, f"cannot sort in a temporary file ({error}); set TMPDIR") from None
+        self._scratch.close()
 
 
 class PlayerListing(NamedTuple):
@@ -74,7 +65,8 @@ PLAYER_COLUMNS = """t.id, t.name, t.kind,
 
 
 def all_players(store: Store) -> Listing[PlayerListing]:
-    listing = Listing("SELECT * FROM players ORDER BY name COLLATE NOCASE, id", PlayerListing._make)
+    by_name = "SELECT * FROM players ORDER BY name COLLATE NOCASE, id"
+    listing = Listing(store, by_name, PlayerListing._make)
     query = f"SELECT {PLAYER_COLUMNS} FROM players t WHERE {{slice}}"
     listing.add_table("players", PlayerListing._fields, select_in_slices(store, "players", query))
     return listing
@@ -104,6 +96,7 @@ def scores_in(store: Store, periods: Iterable[Period]) -> Listing[Score]:
 def _ranked(store: Store, scores: Iterable[Any], wanted_periods: str) -> Listing[Score]:
     """A game that stands in several tables has its all-time rank, or failing that its month's."""
     listing = Listing(
+        store,
         """SELECT coalesce(rank, 0), scores.* FROM scores LEFT JOIN ranks ON game_id = id
            ORDER BY score DESC, id""",
         Score._make,

@@ -1,14 +1,18 @@
 """However large the store is, no command does much in one transaction."""
 
 import io
+import os
 import sqlite3
 import sys
+import tempfile
+import threading
 from contextlib import closing
 
 import pytest
 
+from door import flushing
 from door.cli import console
-from door.store import admin, backup, change_log, damage, database, games, saves, slices
+from door.store import admin, backup, change_log, damage, database, games, listings, saves, slices
 from door.store.database import Store, StoreUnusable
 from door.store.schema import TABLE_KEYS
 from door.store.slices import no_progress
@@ -168,3 +172,51 @@ def test_progress_is_shown_only_on_a_terminal_and_only_once_it_takes_a_while(
         monkeypatch.setattr(sys, "stderr", stream)
         assert rampdoor(*command.split()).status == 0
         assert ("%" in stream.getvalue()) == is_shown
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux flushes a list's file")
+@pytest.mark.parametrize("command", ["scores --all", "players", "stats", "backup copy.db"])
+def test_a_commands_file_reaches_the_disk_while_it_is_being_written(
+    rampdoor, sample, monkeypatch, command
+):
+    add_games(sample, range(30))
+    flushed, read = threading.Event(), slices.Slice.select
+
+    def read_once_flushed(part, query, **values):
+        assert flushed.wait(5)
+        return read(part, query, **values)
+
+    monkeypatch.setattr(damage, "check", lambda store, progress: None)
+    monkeypatch.setattr(flushing, "_PERIOD_SECONDS", 0.001)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.set())
+    monkeypatch.setattr(slices.Slice, "select", read_once_flushed)
+    assert rampdoor(*command.split()).status == 0
+    assert flushed.is_set()
+
+
+def test_a_failed_flush_is_reported(tmp_path, monkeypatch):
+    failed = threading.Event()
+
+    def fail(descriptor):
+        failed.set()
+        raise OSError(5, "Input/output error")
+
+    monkeypatch.setattr(flushing, "_PERIOD_SECONDS", 0)
+    monkeypatch.setattr(os, "fsync", fail)
+    with (
+        (tmp_path / "file").open("wb") as file,
+        pytest.raises(OSError, match="Input/output"),
+        flushing.flushing(file),
+    ):
+        failed.wait(5)
+
+
+def test_a_long_list_is_whole_and_leaves_no_file_even_while_it_is_open(
+    sample, tmp_path, monkeypatch
+):
+    add_games(sample, range(30))
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    with closing(listings.all_scores(sample.store)) as scores:
+        assert list(scratch.iterdir()) == []
+        assert [score.id for score in scores] == list(range(1, 61))
