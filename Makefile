@@ -12,6 +12,7 @@ test: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy --strict
 	$(BIN)/mypy --strict --platform win32
 	npx --yes @biomejs/biome@2.6.11 check --error-on-warnings

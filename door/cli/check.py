@@ -4,14 +4,16 @@ import json
 import os
 from argparse import Namespace
 
-from door import folder_check
-from door.cli.console import say, showing_progress
-from door.cli.startup import drop_file_path
-from door.data_folder import DataFolder, find_data_folder
-from door.errors import RampdoorError
+from door.board.errors import RampdoorError
+from door.board.settings_file import default_text
+from door.cli import folder_check
+from door.cli.door import DROP_FILE, drop_file_path
+from door.console.command import ENCODING, JSON, Command
+from door.console.output import say, showing_progress
 from door.lines.host_io import choose
 from door.session.call_info import CallInfo
 from door.store import damage
+from door.store.data_folder import DataFolder, find_data_folder
 from dropfiles import Caller, read_caller
 
 _CALLER_FIELDS = (
@@ -106,3 +108,18 @@ def store_error(folder: DataFolder) -> str:
     except RampdoorError as error:
         return str(error)
     return ""
+
+
+def config(arguments: Namespace) -> None:
+    print(default_text(), end="")
+
+
+COMMANDS = [
+    Command(
+        "check",
+        "try the data folder, and show what the door makes of a drop file",
+        check,
+        [*DROP_FILE, ENCODING, JSON],
+    ),
+    Command("config", "print a commented rampdoor.toml", config),
+]

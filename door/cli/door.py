@@ -1,24 +1,20 @@
 """`rampdoor door` and `rampdoor play`: one call."""
 
-import asyncio
 import os
-import sys
-from argparse import Namespace
-from collections.abc import Callable
+from argparse import ArgumentTypeError, Namespace
 
-from door.cli.startup import call_info_from, caller_of, open_data_folder, prepare_for_calls
-from door.data_folder import DataFolder
-from door.errors import RampdoorError
-from door.flow.whole_call import whole_call
-from door.lines.host import run_host_call
-from door.lines.host_io import HostIO, Stdio, open_host_io
-from door.log import log
-from door.names import LOCAL, identify
-from door.session.call import Call
+from door.app import APP
+from door.board.errors import RampdoorError
+from door.board.log import log
+from door.board.names import LOCAL, identify
+from door.board.settings import Settings
+from door.console.command import ENCODING, Command, number, option, port
+from door.console.startup import open_data_folder, prepare_for_calls
+from door.lines.host import at_this_terminal, take_call
+from door.lines.host_io import Stdio, open_host_io
 from door.session.call_info import CallInfo
-from door.session.endings import CRASHED
-from door.session.session import Flow
-from dropfiles import DropFileError
+from dropfiles import Caller, DropFileError, read_caller
+from games.catalogue import GAMES
 
 
 def door(arguments: Namespace) -> int:
@@ -34,7 +30,7 @@ def door(arguments: Namespace) -> int:
         log.error("The door did not start: %s", error)
         raise
     info = call_info_from(host_io.name, arguments, folder.settings)
-    return take_call(folder, host_io, info.from_drop_file(caller, folder.settings))
+    return take_call(folder, APP, host_io, info.from_drop_file(caller, folder.settings))
 
 
 def play(arguments: Namespace) -> int:
@@ -44,23 +40,57 @@ def play(arguments: Namespace) -> int:
     info = call_info_from("local", arguments, folder.settings)._replace(
         identity=identify(LOCAL, name)
     )
-    return take_call(folder, host_io, at_this_terminal(info))
+    return take_call(folder, APP, host_io, at_this_terminal(info))
 
 
-def at_this_terminal(info: CallInfo) -> CallInfo:
-    utf8 = sys.platform == "win32" or sys.stdout.encoding.lower().startswith("utf")
-    return info._replace(seconds=0, likely_encoding="utf-8" if utf8 else "cp437")
+def call_info_from(line: str, arguments: Namespace, settings: Settings) -> CallInfo:
+    return CallInfo(
+        line,
+        baud=settings.baud if arguments.baud is None else arguments.baud,
+        encoding=arguments.encoding or settings.encoding,
+        game=arguments.game,
+        daily=arguments.daily,
+    )
 
 
-def take_call(
-    folder: DataFolder,
-    host_io: HostIO,
-    info: CallInfo,
-    make_flow: Callable[[Call], Flow] = whole_call,
-) -> int:
-    try:
-        return int(asyncio.run(run_host_call(folder, host_io, info, make_flow)) is CRASHED)
-    except Exception:
-        # It is only logged, because standard error may be the caller's screen.
-        log.exception("The door crashed")
-        return 1
+def drop_file_path(arguments: Namespace) -> str | None:
+    return arguments.dropfile or os.environ.get("BBSDEV_DRP") or None
+
+
+def caller_of(arguments: Namespace) -> Caller:
+    if path := drop_file_path(arguments):
+        return read_caller(path)
+    raise RampdoorError(
+        "no drop file: name one, or set BBSDEV_DRP. To play here, use rampdoor play"
+    )
+
+
+def _io(text: str) -> str:
+    kind, colon, handle = text.partition(":")
+    if kind == "connect" or (kind == "socket" and colon):
+        (port if kind == "connect" else number(0, 2**31))(handle)
+    elif text not in ("auto", "stdio", "socket"):
+        raise ArgumentTypeError("choose auto, stdio, socket, socket:HANDLE or connect:PORT")
+    return text
+
+
+DROP_FILE = [
+    option("dropfile", nargs="?", help="a file or a node folder (default: $BBSDEV_DRP)"),
+    option("--io", type=_io, default="auto", help="auto, stdio, socket[:HANDLE] or connect:PORT"),
+]
+PLAYING = [
+    ENCODING,
+    option("--game", choices=GAMES, help="skip the menu and play this game"),
+    option("--daily", action="store_true", help="go to the daily challenge"),
+    option("--baud", type=number(0, 10**9), help="pace output for a line this slow"),
+]
+
+COMMANDS = [
+    Command("door", "take one call, launched by a BBS", door, [*DROP_FILE, *PLAYING]),
+    Command(
+        "play",
+        "play in this terminal",
+        play,
+        [*PLAYING, option("--name", help="default: your login name")],
+    ),
+]

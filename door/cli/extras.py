@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.metadata import requires
 from pathlib import Path
 
-from door.errors import RampdoorError
+from door.board.errors import RampdoorError
 
 _LIBRARIES = {"ssh": "asyncssh", "web": "aiohttp"}
 

@@ -4,11 +4,17 @@ import gc
 import os
 import signal
 import sys
+from argparse import ArgumentParser, HelpFormatter, Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib import import_module
+from typing import Any
 
-from door.errors import RampdoorError
+from door import __version__
+from door.board.errors import RampdoorError
+from door.console.command import Command
+from games.catalogue import titles
 
 # Loading the program makes many objects and hardly any garbage. At the usual threshold, looking
 # for some would slow a door's launch by a twentieth.
@@ -17,14 +23,12 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 def main(argv: list[str] | None = None) -> int:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    from door.cli.arguments import parse
     from dropfiles import DropFileError
 
     arguments = parse(sys.argv[1:] if argv is None else argv)
-    module, _, function = arguments.run.partition(":")
     try:
         with _exit_on_signals():
-            status = getattr(import_module(f"door.cli.{module}"), function)(arguments) or 0
+            status = arguments.run(arguments) or 0
         if sys.stdout:
             sys.stdout.flush()  # Flush now, while a failure can still be explained.
         return status
@@ -48,12 +52,43 @@ def main(argv: list[str] | None = None) -> int:
     except Exception:
         # These are imported late because a door's launch does not need them.
         from door.cli.check import store_error
-        from door.data_folder import DataFolder, find_data_folder
+        from door.store.data_folder import DataFolder, find_data_folder
 
         # A damaged value can crash a command in any number of ways, so look for one.
         if reason := store_error(DataFolder(find_data_folder(arguments.data))):
             return _refuse(reason)
         raise
+
+
+def commands(wanted: str = "") -> dict[str, Command]:
+    """A door loads no command but its own, which keeps its launch short."""
+    modules = [import_module("door.cli.door")]
+    if wanted not in ("door", "play"):
+        modules += (import_module(f"door.cli.{name}") for name in ("serve", "check", "setup"))
+        modules += import_module("door.app").modules("commands")
+    return {command.name: command for module in modules for command in module.COMMANDS}
+
+
+def parse(argv: list[str]) -> Namespace:
+    # With no width, argparse imports shutil to measure the terminal, which slows a door's launch.
+    formatter = partial(HelpFormatter, width=79)
+    parser = ArgumentParser(
+        prog="rampdoor", description=f"{titles()}, as a BBS door.", formatter_class=formatter
+    )
+    parser.add_argument("--version", action="version", version=f"rampdoor {__version__}")
+    parsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, about, run, options in commands(argv[0] if argv else "").values():
+        details: dict[str, Any] = {"formatter_class": formatter}
+        if about:
+            details |= {"help": about, "description": f"{about[0].upper()}{about[1:]}."}
+        command = parsers.add_parser(name, **details)
+        for add in options:
+            add(command)
+        command.add_argument(
+            "--data", metavar="DIR", help="the data folder (default: $RAMPDOOR_DATA, or your own)"
+        )
+        command.set_defaults(run=run, after_change=import_module("door.app").after_change)
+    return parser.parse_args(argv)
 
 
 @contextmanager
@@ -70,7 +105,7 @@ def _exit_on_signals() -> Iterator[None]:
 
 
 def _refuse(reason: str) -> int:
-    from door.names import printable
+    from door.board.names import printable
 
     print(f"rampdoor: {printable(reason)}", file=sys.stderr)
     return 1

@@ -1,21 +1,23 @@
 """`rampdoor serve`."""
 
 import asyncio
-import time
 from argparse import Namespace
 from contextlib import suppress
 from functools import partial
 
-from door.bulletins.publish import publish_quietly
+from door import app
+from door.board.errors import RampdoorError
+from door.board.settings import Settings
+from door.board.settings_file import checked_addresses
+from door.cli.door import PLAYING, call_info_from
 from door.cli.extras import require_extras
-from door.cli.startup import call_info_from, open_data_folder, prepare_for_calls
-from door.data_folder import DataFolder
-from door.errors import RampdoorError
+from door.console.command import Command, number, option, port
+from door.console.folder import publish_quietly
+from door.console.startup import open_data_folder, prepare_for_calls
 from door.lines import server
 from door.lines.addresses import parse_address
-from door.settings import Settings
-from door.settings_file import checked_addresses
 from door.store import damage
+from door.store.data_folder import DataFolder
 from door.store.database import StoreBusy
 
 
@@ -49,20 +51,25 @@ def serve(arguments: Namespace) -> None:
         extras.append("web")
     require_extras(extras)
     if "ssh" in extras:
-        from door.ssh.port import open_ssh
+        from door.lines.ssh.port import open_ssh
 
         openers.append(open_ssh)
     if "web" in extras:
-        from door.web.port import open_web
+        from door.lines.web.port import open_web
 
-        openers.append(open_web)
+        openers.append(partial(open_web, routes=[m.add_routes for m in app.modules("routes")]))
     prepare_for_calls(folder)
     is_checked = _check_now_if_quick(folder)
-    publish_quietly(folder, time.time())
+    publish_quietly(folder)
     info = call_info_from("telnet", arguments, settings)
     asyncio.run(
         server.serve(
-            folder, info, openers, check_store=not is_checked, with_command_line=with_command_line
+            folder,
+            app.APP,
+            info,
+            openers,
+            check_store=not is_checked,
+            with_command_line=with_command_line,
         )
     )
 
@@ -89,3 +96,23 @@ def _is_loopback(host: str) -> bool:
     with suppress(ValueError):
         return parse_address(host).is_loopback
     return host == "localhost"
+
+
+_OPTIONS = [
+    option("--host", help="the address to listen on (default: 127.0.0.1)"),
+    option("--port", type=port, help="the telnet port (default: 2323)"),
+    option("--rlogin-port", type=port, help="also take rlogin from the boards in the settings"),
+    option("--ssh-port", type=port, help="also take calls over SSH"),
+    option("--web-port", type=port, help="also serve the door to browsers"),
+    option("--dropfile", help="take each caller from this file; it may hold {node}"),
+    option("--nodes", type=number(1, 255), default=1, help="each has its own port"),
+    option(
+        "--allow",
+        action="append",
+        metavar="ADDRESS",
+        help="with --dropfile, let this address connect",
+    ),
+    *PLAYING,
+]
+
+COMMANDS = [Command("serve", "run the server, for telnet, SSH and browsers", serve, _OPTIONS)]

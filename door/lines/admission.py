@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from door.board.settings import Settings
 from door.lines.addresses import Address, AddressSet, address_group
-from door.settings import Settings
 
 # Each connection takes a file descriptor. This many are kept back for the store, the log, the
 # bulletins and the connections that are being turned away.

@@ -7,21 +7,22 @@ on Windows too, where asyncio's own transports would shut the host's socket down
 import asyncio
 import os
 import queue
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from door.data_folder import DataFolder
-from door.flow.whole_call import whole_call
-from door.lines.driver import Driver
+from door.board.log import log
 from door.lines.host_io import HostIO
-from door.lines.runtime import Runtime
 from door.lines.signals import on_signals
 from door.lines.telnet_parser import TelnetParser
 from door.session.call import Call
 from door.session.call_info import CallInfo
-from door.session.endings import BY_SYSOP, HUNG_UP, STOPPED, Ending
+from door.session.driver import Driver
+from door.session.endings import BY_SYSOP, CRASHED, HUNG_UP, STOPPED, Ending
+from door.session.runtime import App, Runtime
 from door.session.session import Flow
+from door.store.data_folder import DataFolder
 
 # A door must exit within a second of a hang-up or a signal, so the next three add up to less.
 _SAVING_SECONDS, _LAST_BYTES_SECONDS = 0.35, 0.2
@@ -34,7 +35,11 @@ _KICKED_READING_SECONDS = 0.6  # The node must be free within two seconds of the
 
 class HostLine:
     def __init__(
-        self, runtime: Runtime, host_io: HostIO, info: CallInfo, make_flow: Callable[[Call], Flow]
+        self,
+        runtime: Runtime,
+        host_io: HostIO,
+        info: CallInfo,
+        make_flow: Callable[[Call], Flow] | None,
     ) -> None:
         self._loop, self._host_io = runtime.loop, host_io
         self.ended: asyncio.Future[Ending] = self._loop.create_future()
@@ -98,11 +103,12 @@ class HostLine:
 
 async def run_host_call(
     folder: DataFolder,
+    app: App,
     host_io: HostIO,
     info: CallInfo,
-    make_flow: Callable[[Call], Flow] = whole_call,
+    make_flow: Callable[[Call], Flow] | None = None,
 ) -> Ending:
-    runtime = Runtime(folder)
+    runtime = Runtime(folder, app)
     line = HostLine(runtime, host_io, info, make_flow)
     signalled = runtime.loop.create_future()
 
@@ -140,3 +146,23 @@ async def run_host_call(
         await asyncio.wait([line.delivered], timeout=_LAST_BYTES_SECONDS)
         await asyncio.sleep(_RELAY_SECONDS)
     return ending
+
+
+def at_this_terminal(info: CallInfo) -> CallInfo:
+    utf8 = sys.platform == "win32" or sys.stdout.encoding.lower().startswith("utf")
+    return info._replace(seconds=0, likely_encoding="utf-8" if utf8 else "cp437")
+
+
+def take_call(
+    folder: DataFolder,
+    app: App,
+    host_io: HostIO,
+    info: CallInfo,
+    make_flow: Callable[[Call], Flow] | None = None,
+) -> int:
+    try:
+        return int(asyncio.run(run_host_call(folder, app, host_io, info, make_flow)) is CRASHED)
+    except Exception:
+        # It is only logged, because standard error may be the caller's screen.
+        log.exception("The door crashed")
+        return 1

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Protocol
 
-from door.errors import RampdoorError
+from door.board.errors import RampdoorError
 from dropfiles import Caller
 
 _STDIN, _STDOUT = 0, 1

@@ -6,16 +6,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 
-from door.flow.whole_call import whole_call
+from door.board.log import log
 from door.lines.addresses import address_group, parse_address
 from door.lines.admission import Admission
-from door.lines.driver import Driver
 from door.lines.input_limit import InputLimit
-from door.lines.runtime import Runtime
-from door.log import log
 from door.session.call import Call
 from door.session.call_info import CallInfo
+from door.session.driver import Driver
 from door.session.endings import CRASHED, FLOODED, HUNG_UP, STALLED, Ending
+from door.session.runtime import Runtime
 from door.session.session import Flow
 
 # Whatever the kernel holds is lag that skipping frames cannot take back, so it gets little.
@@ -96,7 +95,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
             self.transport.resume_reading()
             self.receive(early_input)
 
-    def start(self, info: CallInfo, make_flow: Callable[[Call], Flow] = whole_call) -> Driver:
+    def start(self, info: CallInfo, make_flow: Callable[[Call], Flow] | None = None) -> Driver:
         gateway = self._admission.is_gateway(self.address)
         info = info._replace(address=address_group(self.address), gateway=gateway)
         self.driver = Driver(self.runtime, self, info, make_flow)

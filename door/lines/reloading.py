@@ -9,12 +9,12 @@ import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from door import time_zone
-from door.data_folder import DataFolder, FileStamp, file_stamp
-from door.errors import RampdoorError
-from door.log import log
-from door.settings import Settings
-from door.settings_file import read_settings
+from door.board import time_zone
+from door.board.errors import RampdoorError
+from door.board.log import log
+from door.board.settings import Settings
+from door.board.settings_file import read_settings
+from door.store.data_folder import DataFolder, FileStamp, file_stamp
 
 NEED_A_RESTART = ("host", "port", "rlogin_port", "ssh_port", "ssh_old_ciphers", "web_port")
 # Beyond either of these, a new call goes ahead with the old settings. A waiting connection has not

@@ -7,14 +7,14 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 
+from door.board.names import BBS, Identity, identify
+from door.board.settings import Board
 from door.lines.addresses import address_group, is_among
 from door.lines.admission import Admission
 from door.lines.listener import CallRefused, ListenerLine
-from door.lines.runtime import Runtime
-from door.names import BBS, Identity, identify
 from door.session.call_info import CallInfo
 from door.session.endings import GUESSING, SLOW_SIGN_IN
-from door.settings import Board
+from door.session.runtime import Runtime
 from dropfiles.encoding import decode_line
 from games.catalogue import GAMES
 

@@ -6,24 +6,23 @@ import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 
-from door.data_folder import DataFolder
-from door.errors import RampdoorError
+from door.board.errors import RampdoorError
+from door.board.log import limit_log, log
+from door.board.settings import Settings
 from door.lines.addresses import is_among
 from door.lines.admission import RESERVED_DESCRIPTORS, WEB_REQUESTS, Admission, AdmissionRules
 from door.lines.garbage import Sweeper, collect_seldom
 from door.lines.listener import CallRefused, ListenerLine
 from door.lines.reloading import Reloader
 from door.lines.rlogin import RloginLine
-from door.lines.runtime import Runtime
 from door.lines.signals import on_signals, under_nohup
 from door.lines.telnet import TelnetLine
-from door.log import limit_log, log
 from door.session.call_info import CallInfo
 from door.session.endings import STOPPED
-from door.settings import Settings
+from door.session.runtime import App, Runtime
 from door.store.background_check import BackgroundCheck
+from door.store.data_folder import DataFolder
 from dropfiles import DropFileError, read_caller
 from games.catalogue import GAMES
 from games.protocol import DrawOptions
@@ -66,9 +65,9 @@ class Node:
 
 class Server:
     def __init__(
-        self, folder: DataFolder, info: CallInfo, adjust: Adjust = lambda same: same
+        self, folder: DataFolder, app: App, info: CallInfo, adjust: Adjust = lambda same: same
     ) -> None:
-        self.runtime = Runtime(folder)
+        self.runtime = Runtime(folder, app)
         self.ports: list[int] = []
         self.folder = folder
         self.info = info  # Every new call starts from this. It follows the settings.
@@ -158,6 +157,7 @@ async def open_rlogin(server: Server) -> None:
 
 async def serve(
     folder: DataFolder,
+    app: App,
     info: CallInfo,
     openers: Sequence[Opener],
     *,
@@ -169,10 +169,11 @@ async def serve(
     on_signals("SIGTERM SIGINT SIGBREAK", stop.set)
     if not under_nohup():
         on_signals("SIGHUP", stop.set)
+    app.hooks()
     _load_everything(folder)
     collect_seldom()
     folder.settings = _fit_to_descriptors(folder.settings)
-    server = Server(folder, info, lambda read: _fit_to_descriptors(with_command_line(read)))
+    server = Server(folder, app, info, lambda read: _fit_to_descriptors(with_command_line(read)))
     try:
         for open_port in openers:
             await open_port(server)
@@ -192,7 +193,6 @@ async def serve(
 
 def _load_everything(folder: DataFolder) -> None:
     """A door loads most things late. A server loads them now, so that no caller waits."""
-    import_module("door.flow.main_menu")
     for spec in GAMES.values():
         spec.make_ui(spec.rules("", {}), DrawOptions(folder.gallery)).draw(0)
         if spec.coach:

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from door.lines.admission import Admission
-from door.lines.driver import Driver
 from door.lines.listener import ListenerLine
-from door.lines.runtime import Runtime
 from door.lines.telnet_options import TelnetOptions
 from door.lines.telnet_parser import Negotiation, Subnegotiation, TelnetParser
 from door.session.call_info import CallInfo
+from door.session.driver import Driver
 from door.session.endings import FLOODED
+from door.session.runtime import Runtime
 
 _WINDOW_SIZE = b"\x1f"
 _TERMINAL_TYPE_IS = b"\x18\x00"

@@ -3,24 +3,22 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Final, TypeVar
+from typing import Any, Final, Protocol, TypeVar
 
 from ansi_art.gallery import Gallery
-from door.log import LogEvent
-from door.options import Options
-from door.presence.activity import Activity
+from door.board.log import LogEvent
+from door.board.options import Options
+from door.board.settings import Settings
+from door.session.activity import Activity
 from door.session.call_info import CallInfo
 from door.session.clock import CallClock
 from door.session.endings import BANNED, DELETED, EndCall, Ending
-from door.session.hourly_limits import HourlyLimits
 from door.session.jobs import Jobs
-from door.session.time_limits import TimeLimits
-from door.settings import Settings
+from door.session.limits import HourlyLimits, TimeLimits
 from door.store import calendar, players
-from door.store.database import StoreError
+from door.store.database import Reason, StoreError, WriteRefused
 from door.store.job import Job
 from door.store.players import PlayerId, PlayerRef
-from door.store.refusals import Reason, WriteRefused
 from door.terminal.terminal import Terminal
 from games.protocol import Cue
 
@@ -44,8 +42,14 @@ class GameHistory:
         self.left_suspended = suspended
 
 
+class _Services(Protocol):
+    def __call__(self, kind: Callable[[Any], T], /) -> T: ...
+
+
 class Call:
     """Its parts are fixed when it is made. The rest changes only through its methods."""
+
+    service: _Services  # Gives the process's one instance of a class. The driver sets it.
 
     def __init__(
         self,

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from door.names import BBS, Identity, clean_name, identify
-from door.settings import Settings
+from door.board.names import BBS, Identity, clean_name, identify
+from door.board.settings import Settings
 from dropfiles import Caller
 
 

@@ -1,8 +1,9 @@
 """The things that a flow can await, besides a job."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Generator
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ansi_art.canvas import Canvas, Region
 from door.session.call import Call
@@ -11,11 +12,30 @@ from games.record import Stop
 T = TypeVar("T")
 
 
+class Field:
+    """One line of typing."""
+
+    def __init__(self, limit: int, *, secret: bool = False, capitals: bool = False) -> None:
+        self.limit, self.secret, self.capitals = limit, secret, capitals
+        self.text = ""
+
+    @property
+    def echo(self) -> str:
+        return "*" * len(self.text) if self.secret else self.text
+
+    def press(self, key: str) -> None:
+        if key == "backspace":
+            self.text = self.text[:-1]
+        elif len(key) == 1:
+            # Some keyboards send a letter and its accent separately.
+            text = self.text + (key.upper() if self.capitals else key)
+            self.text = unicodedata.normalize("NFC", text)[: self.limit]
+
+
 class Screen(ABC, Generic[T]):
     """`await screen` shows it until it closes, and gives its result."""
 
-    # A phone shows its keyboard for a screen that takes typing.
-    typing: Literal["", "text", "password"] = ""
+    field: Field | None = None  # A phone shows its keyboard for this.
     is_list = False  # On a list, the mouse's wheel means Up and Down.
     key_elsewhere: str | None = None  # A click that is near no region means this key.
 

@@ -17,8 +17,7 @@ from door.session.screen import Screen, Sleep
 from door.store.job import Job
 from door.terminal.keys import CursorReport, KeyDecoder, SyncTermReport
 from door.terminal.mouse import MouseReport
-from door.terminal.plain import split_prompt
-from door.terminal.whole_lines import LINE_END, keys_to_skip, mark_line_ends
+from door.terminal.plain import LINE_END, keys_to_skip, mark_line_ends, split_prompt
 from games.record import Stop
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from door.log import log
+from door.board.log import log
 from door.store import damage
 from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
 

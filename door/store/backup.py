@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from door.flushing import flushing
 from door.store import damage
 from door.store.change_log import Change, ChangeReader, FellBehind
 from door.store.database import Database, Store, StoreBusy
+from door.store.flushing import flushing
 from door.store.schema import TABLE_KEYS
 from door.store.slices import TRANSACTION_SECONDS, Progress, Slice, read_in_slices
 

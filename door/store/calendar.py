@@ -6,6 +6,7 @@ from typing import NamedTuple
 from door.store.database import Database
 
 _DAY_SECONDS = 86_400
+GRACE_SECONDS = 15 * 60  # A daily closes this long after its day ends.
 
 
 class Calendar(NamedTuple):
@@ -36,6 +37,13 @@ class Calendar(NamedTuple):
             days_on = (date.fromisoformat(day) - date.fromisoformat(self.league_day)).days
             usual_end = self.league_day_ends + days_on * _DAY_SECONDS
         return max(usual_end, self.held_until) if day == self.held_day else usual_end
+
+    def closes_at(self, day: str) -> float:
+        return self.end_of(day) + GRACE_SECONDS
+
+    def is_closed(self, day: str, moment: float) -> bool:
+        """Whether nobody can play that day's deal any more."""
+        return day < self.day_at(moment) and moment >= self.closes_at(day)
 
 
 def days_after(day: str, count: int) -> str:

@@ -3,14 +3,12 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from door.store import attempts, games, players, records, tables
+from door.store import attempts, games, players, records
 from door.store.database import Database
 from door.store.games import Snapshot
 from door.store.players import PlayerRef
-from door.store.tables import Score
 from games.catalogue import GAMES
 from games.chance import daily_seed
-from games.spec import GameSpec
 
 
 class Deal(NamedTuple):
@@ -32,7 +30,6 @@ class Attempt(Enum):
 
 
 def is_in_league(db: Database) -> bool:
-    """Ask this before loading door.league, which a board with no league never needs."""
     return bool(db.execute("SELECT 1 FROM league").fetchone())
 
 
@@ -88,12 +85,6 @@ def todays_attempts(db: Database, player: PlayerRef, today: str) -> dict[str, At
         if game in found:
             found[game] = Attempt.WAITING
     return found
-
-
-def leader(db: Database, spec: GameSpec, day: str) -> tuple[Score, str] | None:
-    """The day's best score so far, and its record."""
-    scores = tables.table(db, spec, tables.Period(day, ""), 1).scores
-    return (scores[0], records.read(db, scores[0].id)) if scores else None
 
 
 def record_to_watch(db: Database, viewer: PlayerRef | None, game_id: int, today: str) -> str | None:

@@ -5,11 +5,12 @@ import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import Enum
 from pathlib import Path
 
-from door.errors import RampdoorError
-from door.files import Access, create_file
-from door.log import log
+from door.board.errors import RampdoorError
+from door.board.files import Access, create_file
+from door.board.log import log
 from door.store import change_log
 from door.store.schema import APPLICATION_ID, MIGRATIONS
 
@@ -219,3 +220,17 @@ def check_pages(db: Database, pragma: str) -> None:
 def mark_bulletins_stale(db: Database) -> None:
     """This commits with the change, so a crash cannot leave old bulletins looking current."""
     db.execute("UPDATE meta SET value = '' WHERE key = 'published'")
+
+
+class Reason(Enum):
+    NEWER_CALL = "a newer call has taken the game over"
+    BANNED = "the player is banned"
+    DELETED = "the player has been deleted"
+
+
+class WriteRefused(Exception):
+    """The write is not allowed, so trying it again will not help."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason.value)
+        self.reason = reason

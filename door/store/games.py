@@ -10,10 +10,9 @@ which it may store its last moves even after losing the game, and the newer call
 
 from typing import NamedTuple
 
-from door.store import attempts, bests, calendar, players, records, saves
-from door.store.database import Database, mark_bulletins_stale
+from door.store import attempts, bests, calendar, game_news, players, records, saves
+from door.store.database import Database, Reason, WriteRefused, mark_bulletins_stale
 from door.store.players import PlayerRef
-from door.store.refusals import Reason, WriteRefused
 from games.protocol import QUIT, Start
 
 LEASE_SECONDS = 5  # This is longer than the time between a running game's checkpoints.
@@ -121,9 +120,6 @@ def _write_checkpoint(
 
 
 def _write_finished(db: Database, game_id: int, snapshot: Snapshot, finished: float) -> None:
-    # This is imported late because a door does not need it for its first screen.
-    from door.store import game_news
-
     finished_on = calendar.day_at(db, finished)
     db.execute(
         "UPDATE games SET finished = ?, date = ?, score = ?, reach = ?, relaxed = ? WHERE id = ?",

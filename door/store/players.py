@@ -4,12 +4,11 @@ import json
 import time
 from typing import Any, NamedTuple
 
-from door.log import log
-from door.names import TELNET, Identity, skeleton
-from door.options import Options, read_options
+from door.board.log import log
+from door.board.names import TELNET, Identity, skeleton
+from door.board.options import Options, read_options
 from door.store import attempts, calendar
-from door.store.database import Database, mark_bulletins_stale
-from door.store.refusals import Reason, WriteRefused
+from door.store.database import Database, Reason, WriteRefused, mark_bulletins_stale
 
 # `players.banned` is 1 for a player whom the sysop has banned. It has this value for a new player
 # who is held out because they may be a banned player under a new handle.

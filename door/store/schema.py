@@ -1,5 +1,7 @@
 """The store's format. Never edit a released step: add one, and a fixture of the old version."""
 
+from door.store.format_3 import cleanup, closing, league
+
 APPLICATION_ID = 0x52414D50  # "RAMP"
 
 # Step n takes a store from version n to version n + 1. Times are Unix seconds; dates are local.
@@ -315,6 +317,7 @@ MIGRATIONS = [
     -- Derived from league_games, for each month that no late game can change any more.
     CREATE TABLE league_champions (month TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID
     """,
+    ";\n".join((cleanup.SQL, closing.SQL, league.SQL)),
 ]
 
 # Every table but `changes`, with an indexed column by which it can be read in slices. Only a few

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
-from door.flushing import flushing
 from door.store.database import Database
+from door.store.flushing import flushing
 
 
 class Scratch:

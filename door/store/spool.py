@@ -7,11 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from door.files import Access, create_folder, read_small_file, replacing
-from door.log import log
-from door.store.database import Database, QueryFailed, Store, StoreError
+from door.board.files import Access, create_folder, read_small_file, replacing
+from door.board.log import log
+from door.store.database import Database, QueryFailed, Store, StoreError, WriteRefused
 from door.store.job import Job
-from door.store.refusals import WriteRefused
 
 _MAX_FILE_BYTES = 32 * 1024 * 1024
 

@@ -10,8 +10,8 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from door.names import Identity
-from door.options import Options
+from door.board.names import Identity
+from door.board.options import Options
 from door.store import games, players, races, saves
 from door.store.damage import LATEST_TIME
 from door.store.games import Snapshot

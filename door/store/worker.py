@@ -10,12 +10,18 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from math import inf
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, NamedTuple
 
-from door.log import log
+from door.board.log import log, quietly
 from door.store import spool
-from door.store.batch import Outcome, run_batch
-from door.store.database import Store, StoreUnusable
+from door.store.database import (
+    Database,
+    QueryFailed,
+    Store,
+    StoreError,
+    StoreUnusable,
+    WriteRefused,
+)
 from door.store.job import Job, JobKind, Reply
 
 LOCK_WAIT_SECONDS = 0.25  # This is for one attempt. A job's timeout spans many attempts.
@@ -25,6 +31,17 @@ _BRIEF_LOCK_WAIT_SECONDS = 0.01
 GATHER_SECONDS = 0.5  # A background job waits this long for others to share its transaction.
 _EXPENDABLE_EXIT_SECONDS = 0.1  # At exit, an expendable job waits no longer for a locked store.
 _RETRY_SECONDS, _SLOW_RETRY_SECONDS = 0.02, 1.0
+
+
+class Outcome(NamedTuple):
+    value: object = None
+    error: Exception | None = None
+    store_failed: bool = False  # The job itself is sound, so it is worth trying again.
+
+
+class BatchResult(NamedTuple):
+    outcomes: dict[Job[Any], Outcome]
+    tables_changed: bool  # The bulletins may need to be written again.
 
 
 class _QueuedJob:
@@ -110,11 +127,8 @@ class StoreWorker:
     def _run_batch(self, batch: _Batch, lock_wait: float) -> None:
         self._store.wait_for_locks(lock_wait)
         result = run_batch(self._store, [queued.job for queued in batch.values()])
-        try:
-            if result.tables_changed:
-                self._after_writes()
-        except Exception:
-            log.exception("The work after a write crashed")
+        if result.tables_changed:
+            quietly(self._after_writes)
         with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
             self._loop.call_soon_threadsafe(self._finish_batch, batch, result.outcomes)
 
@@ -156,3 +170,39 @@ class StoreWorker:
         except Exception:
             # The other calls in this batch still need their replies.
             log.exception("The reply to a store job crashed")
+
+
+def run_batch(store: Store, jobs: list[Job[Any]]) -> BatchResult:
+    """The writes are committed together or not at all, so they always keep their order."""
+    reads = [job for job in jobs if job.kind is JobKind.READ]
+    writes = [job for job in jobs if job.kind is not JobKind.READ]
+    collected = False
+    try:
+        # Spooled writes are older than these, so they must be applied first.
+        collected = bool(writes) and spool.collect(store)
+        with store.transaction(write=bool(writes)) as db:
+            outcomes = {job: _run_job(store, db, job) for job in jobs}
+    except Exception as error:
+        outcomes = dict.fromkeys(jobs, Outcome(error=error, store_failed=True))
+        if writes and reads:
+            # A store that cannot be written can often still be read.
+            outcomes |= run_batch(store, reads).outcomes
+        return BatchResult(outcomes, collected)
+    return BatchResult(outcomes, collected or not all(job.options.background for job in writes))
+
+
+def _run_job(store: Store, db: Database, job: Job[Any]) -> Outcome:
+    """A job that is refused or crashes is undone alone, and the others keep their writes."""
+    db.execute("SAVEPOINT job")
+    try:
+        with store.translating_errors():
+            outcome = Outcome(job.run(db))
+    except Exception as error:
+        if isinstance(error, StoreError) and not isinstance(error, QueryFailed):
+            raise
+        if not isinstance(error, WriteRefused):
+            log.exception("A store job crashed")
+        db.execute("ROLLBACK TO job")
+        outcome = Outcome(error=error)
+    db.execute("RELEASE job")
+    return outcome

@@ -1,6 +1,8 @@
 """Prints screens as plain lines, for a terminal without ANSI, a narrow one or a screen reader."""
 
 import textwrap
+from collections.abc import Iterable
+from itertools import islice
 
 from ansi_art.glyphs import safe_text, transcode
 
@@ -58,3 +60,25 @@ class PlainPrinter:
             text = "\r\n".join(["", *(row for line in news for row in _wrap(line, width)), prompt])
         self._screen, self._lines, self._question, self._prompt = screen, lines, question, prompt
         return transcode(text.encode("cp437"), "ascii")
+
+
+LINE_END = "line end"  # This stands in the queue of keys for such an Enter.
+_LONGEST_REST = 8
+
+
+def mark_line_ends(keys: list[str]) -> list[str]:
+    """Take the keys of one read, and mark each Enter that has other keys before it on its line."""
+    return [
+        LINE_END if key == "enter" and before != "enter" else key
+        for before, key in zip(["enter", *keys], keys, strict=False)
+    ]
+
+
+def keys_to_skip(first: str, following: Iterable[str]) -> int:
+    """A line's first key has said it all if only spaces follow, or the rest of yes or no."""
+    following = list(islice(following, _LONGEST_REST))
+    if LINE_END not in following:
+        return 0
+    rest = following[: following.index(LINE_END)]
+    line = (first + "".join(rest).rstrip()).lower()
+    return len(rest) if line in (first.lower(), "yes", "no") else 0

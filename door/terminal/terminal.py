@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Final
 
 from ansi_art.gallery import Gallery
-from door.names import printable
-from door.options import Options
+from door.board.names import printable
+from door.board.options import Options
 from door.terminal.display import Display
 from door.terminal.keys import CursorReport
 from door.terminal.pacer import Pacer

@@ -11,16 +11,17 @@ from itertools import count
 
 import pyte
 
-from door.data_folder import DataFolder
-from door.flow.whole_call import whole_call
-from door.lines.driver import Driver
-from door.lines.runtime import Runtime
-from door.names import BBS, identify
-from door.screens.play import COUNT_FROM, COUNT_STEP_MS
+from door.app import APP
+from door.board.names import BBS, identify
+from door.features.runs.screen import COUNT_FROM, COUNT_STEP_MS
+from door.features.scores.export import all_scores
 from door.session.call_info import CallInfo
+from door.session.driver import Driver
 from door.session.endings import CRASHED, HUNG_UP
-from door.session.hourly_limits import HourlyLimits
-from door.store import listings, records
+from door.session.limits import HourlyLimits
+from door.session.runtime import Runtime
+from door.store import records
+from door.store.data_folder import DataFolder
 from door.store.database import StoreError
 from games.dice.rules import sets_for
 from tests.door.virtual_loop import VirtualLoop, never_wait_for_locks
@@ -107,7 +108,7 @@ class Board:
             db.execute("UPDATE meta SET value = 'secret' WHERE key = 'secret'")
         self.data.store._db.execute("PRAGMA synchronous = OFF")
 
-    def call(self, name="Tester", *, seed=None, emulator=None, make_flow=whole_call, **info):
+    def call(self, name="Tester", *, seed=None, emulator=None, make_flow=None, **info):
         """A caller from a BBS, or with no name, from telnet."""
         identity = identify(BBS, name, number="1") if name else None
         info = {"identity": identity, "likely_encoding": "cp437", **info}
@@ -141,7 +142,7 @@ class Board:
         return self.at_menu(name, **more).type(f"{game[0]}\r")
 
     def scores(self):
-        with closing(listings.all_scores(self.data.store)) as scores:
+        with closing(all_scores(self.data.store)) as scores:
             return list(scores)
 
     def sql(self, statement, *values):
@@ -167,7 +168,7 @@ class Caller:
     def _answer(self, info, make_flow):
         board, folder = self.board, DataFolder(self.board.data.path)
         folder.settings, folder.gallery = board.data.settings, board.data.gallery
-        self.runtime = Runtime(folder, lambda: self._began + self.loop.time())
+        self.runtime = Runtime(folder, APP, lambda: self._began + self.loop.time())
         self.runtime.hourly_limits = board.hourly_limits
         self.loop.store_worker = self.runtime.store_worker
         never_wait_for_locks(folder.store)

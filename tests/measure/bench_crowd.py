@@ -6,7 +6,7 @@ import select
 import time
 from statistics import median
 
-from door.data_folder import DataFolder
+from door.store.data_folder import DataFolder
 from tests.door.processes import Client, stop
 from tests.measure.bench_live import CATCHER, script_server, server_with_accounts, signed_in
 from tests.measure.system import cpu_seconds, percentile, status

@@ -10,9 +10,11 @@ import time
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
 
-from door.data_folder import DataFolder
-from door.names import BBS, TELNET, identify
-from door.store import accounts, careers, games, players
+from door.board.names import BBS, TELNET, identify
+from door.features.accounts import queries as accounts
+from door.features.tables import careers
+from door.store import games, players
+from door.store.data_folder import DataFolder
 from games.catalogue import RAMPCUBE
 from games.record import Recorder
 from tests.door.processes import Server

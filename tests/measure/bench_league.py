@@ -7,14 +7,14 @@ from itertools import count, product
 from multiprocessing import get_context
 from statistics import mean, median
 
-from door.data_folder import DataFolder
-from door.league import limits
-from door.league.client import call_hub
-from door.league.hub import boards
-from door.league.hub.dealing import open_day
-from door.league.invitation import Invitation
-from door.league.packets import Entry, Request
+from door.features.league import limits
+from door.features.league.client import call_hub
+from door.features.league.hub import boards
+from door.features.league.hub.dealing import open_day
+from door.features.league.invitation import Invitation
+from door.features.league.packets import Entry, Request
 from door.store import calendar, dailies
+from door.store.data_folder import DataFolder
 from games.protocol import DAILY_START
 from tests.measure.bench_crowd import _play, _Player
 from tests.measure.bench_live import server_with_accounts, signed_in

@@ -9,9 +9,9 @@ from statistics import median
 
 import asyncssh
 
+from tests.door.lines.ssh.client import connect
+from tests.door.lines.web.client import frame, handshake
 from tests.door.processes import ALL_PORTS, stop
-from tests.door.ssh.client import connect
-from tests.door.web.client import frame, handshake
 from tests.measure.bench_crowd import Wanderer
 from tests.measure.bench_live import CATCHER, script_server, server_with_accounts
 from tests.measure.system import cpu_seconds, percentile, status

@@ -9,10 +9,11 @@ import time
 from pathlib import Path
 from statistics import median
 
-from door import passwords
-from door.data_folder import DataFolder
-from door.names import BBS, TELNET, identify
-from door.store import accounts, games
+from door.board.names import BBS, TELNET, identify
+from door.features.accounts import passwords
+from door.features.accounts import queries as accounts
+from door.store import games
+from door.store.data_folder import DataFolder
 from tests.door.processes import Client, Server, Terminal, start, stop
 from tests.dropfiles.files import door_sys
 from tests.measure.players import play_dice

@@ -16,8 +16,8 @@ from ansi_art.export import to_ans
 from games.rampcube.rules import Phase
 from games.record import STOPS_ALLOWED
 from tests.door.calls import COUNT_MS, DAY, DOWN, RIGHT, Board, Emulator, keys_for, timed_moves
-from tests.door.league.reports import EMPTY, full_report, join_with, odd_report
-from tests.door.session.setups import pass_time
+from tests.door.features.league.reports import EMPTY, full_report, join_with, odd_report
+from tests.door.setups import pass_time
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 ROOT = Path(__file__).parents[2]
@@ -248,7 +248,10 @@ def main():
         for name, caller in chain(screens(board), live_screens(board), next_month(board)):
             render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
         render(board.bulletin("ans"), folder / "bulletin.png")
-    with tempfile.TemporaryDirectory() as data, patch("door.league.lease.is_due", lambda *_: False):
+    with (
+        tempfile.TemporaryDirectory() as data,
+        patch("door.features.league.lease.is_due", lambda *_: False),
+    ):
         for name, caller in league_screens(board := Board(Path(data))):
             render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
         render(Path(data, "bulletins", "league.ans").read_bytes(), folder / "league-bulletin.png")

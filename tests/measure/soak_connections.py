@@ -4,9 +4,9 @@ import random
 import time
 from contextlib import closing
 
+from tests.door.lines.ssh.client import SshClient
+from tests.door.lines.web.client import SocketClient
 from tests.door.processes import ALL_PORTS, Client, Server
-from tests.door.ssh.client import SshClient
-from tests.door.web.client import SocketClient
 from tests.measure.system import cpu_seconds, descriptors, status
 
 _AT_ONCE = 50

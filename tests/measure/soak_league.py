@@ -16,7 +16,7 @@ from door.store.database import Store
 from games.protocol import DAILY_START, QUIT
 from games.record import Playback, Record
 from tests.door.calls import keys_for
-from tests.door.league.league import DAY, LeagueBoard
+from tests.door.features.league.league import DAY, LeagueBoard
 from tests.door.processes import RAMPDOOR, ROOT, Pipes
 from tests.door.store.sample import member
 from tests.dropfiles.files import door_sys

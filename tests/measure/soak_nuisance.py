@@ -7,9 +7,9 @@ from functools import partial
 from itertools import count, cycle
 from multiprocessing import get_context
 
+from tests.door.lines.ssh.client import SshClient
+from tests.door.lines.web.client import PING, SocketClient, frame, get
 from tests.door.processes import ALL_PORTS, Client, Server
-from tests.door.ssh.client import SshClient
-from tests.door.web.client import PING, SocketClient, frame, get
 from tests.measure.system import cpu_seconds, percentile
 
 _BURST_BYTES = 1000  # each second, which is just within the input rate

@@ -3,16 +3,18 @@
 import sys
 from argparse import Namespace
 
-from door.bulletins.publish import bulletin_files, publish
+from door.board.errors import RampdoorError
+from door.board.names import printable
 from door.cli.setup import enigma, mystic, synchronet, wwiv
 from door.cli.setup.host import AT_LOGON, Host, NothingFits
 from door.cli.setup.installation import Installation, find_installation
-from door.cli.store_access import make_store, now
-from door.errors import RampdoorError
-from door.names import printable
+from door.console.command import Command, option
+from door.console.folder import make_store, now
+from door.features.bulletins.publish import publish
+from door.store.data_folder import bulletin_files
 from games.catalogue import tagline, titles
 
-_HOSTS = {
+HOSTS = {
     "synchronet": synchronet.HOST,
     "enigma": enigma.HOST,
     "mystic": mystic.HOST,
@@ -26,7 +28,7 @@ def setup(arguments: Namespace) -> None:
     if not (bulletin := files.scores_ans or files.scores_txt):
         raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
     publish(folder, now())  # The bulletin entry should work before anyone has played.
-    _print_entries(_HOSTS[arguments.host], find_installation(folder, bulletin, files.top_ans))
+    _print_entries(HOSTS[arguments.host], find_installation(folder, bulletin, files.top_ans))
 
 
 def _print_entries(host: Host, installation: Installation) -> None:
@@ -53,3 +55,13 @@ def _print_entries(host: Host, installation: Installation) -> None:
 
 def _warn(warning: str) -> None:
     print(f"rampdoor: {printable(warning)}", file=sys.stderr)
+
+
+COMMANDS = [
+    Command(
+        "setup",
+        "print the menu entries for a BBS",
+        setup,
+        [option("host", choices=HOSTS)],
+    )
+]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from platformdirs import user_data_dir
 
-from door.data_folder import DataFolder
+from door.store.data_folder import DataFolder
 
 _EVERY_ADDRESS = ("", "0.0.0.0", "::")
 

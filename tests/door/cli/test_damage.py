@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from door.store import listings
+from door.features.players import queries
 from door.store.database import Store
 from tests.door.store.test_released import RELEASED
 
@@ -45,6 +45,6 @@ def test_it_is_named_and_neither_touched_nor_backed_up(rampdoor, store, tmp_path
 
 
 def test_a_sound_store_is_not_blamed_for_a_crash(rampdoor, store, monkeypatch):
-    monkeypatch.setattr(listings, "all_players", lambda db: 1 / 0)
+    monkeypatch.setattr(queries, "all_players", lambda db: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         rampdoor("players")

@@ -10,9 +10,19 @@ from contextlib import closing
 
 import pytest
 
-from door import flushing
-from door.cli import console
-from door.store import admin, backup, change_log, damage, database, games, listings, saves, slices
+from door.console import output as console
+from door.features.players import queries as admin
+from door.features.scores.export import all_scores
+from door.store import (
+    backup,
+    change_log,
+    damage,
+    database,
+    flushing,
+    games,
+    saves,
+    slices,
+)
 from door.store.database import Store, StoreUnusable
 from door.store.schema import TABLE_KEYS
 from door.store.slices import no_progress
@@ -217,6 +227,6 @@ def test_a_long_list_is_whole_and_leaves_no_file_even_while_it_is_open(
     add_games(sample, range(30))
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    with closing(listings.all_scores(sample.store)) as scores:
+    with closing(all_scores(sample.store)) as scores:
         assert list(scratch.iterdir()) == []
         assert [score.id for score in scores] == list(range(1, 61))

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import pytest
 
-from door.cli.arguments import _COMMANDS
+from door.cli.main import commands
 
 LOOKING = ["scores", "scores --json", "scores --all", "players", "verify", "config"]
 NEEDING_A_STORE = ["replay 1", "delete-score 1", "rename a b", "merge a b", "ban a", "backup copy"]
@@ -93,7 +93,7 @@ def test_the_version_is_the_packages(rampdoor, capsys):
 
 
 def test_every_command_has_help(rampdoor, capsys):
-    for command in _COMMANDS:
+    for command in (name for name, each in commands().items() if each.about):
         with pytest.raises(SystemExit, match="0"):
             rampdoor(command, "--help")
         assert "--data DIR" in capsys.readouterr().out

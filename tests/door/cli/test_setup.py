@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from door.cli.arguments import HOSTS, parse
+from door.cli.main import parse
+from door.cli.setup import HOSTS
 
 PROGRAMS = ["/opt/bin/rampdoor", "/opt/Bob's doors/rampdoor"]
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from door.data_folder import DataFolder
-from door.log import log, start_log
+from door.board.log import log, start_log
 from door.store import games, spool
+from door.store.data_folder import DataFolder
 from door.store.job import Job, JobKind
 from tests.door.store.sample import ANN, BOB, TODAY, noon, snapshot
 

@@ -5,8 +5,8 @@ import sqlite3
 import time
 from contextlib import ExitStack, closing, contextmanager
 
-from door.data_folder import DataFolder
 from door.store import records, spool
+from door.store.data_folder import DataFolder
 from tests.door.processes import RAMPDOOR, Pipes, Terminal, Wire, start, stop
 from tests.dropfiles.files import door_sys
 

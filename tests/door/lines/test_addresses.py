@@ -1,7 +1,7 @@
 import pytest
 
+from door.board.settings import Board
 from door.lines.addresses import AddressSet, parse_address
-from door.settings import Board
 
 BANS = ("192.0.2.7", "198.51.100.9/24", "2001:db8:1::/48", "2001:db8::5", "::ffff:203.0.113.0/120")
 

@@ -8,10 +8,11 @@ from contextlib import suppress
 
 import pytest
 
-from door.lines import driver, garbage, listener
+from door.features.menu.screen import Menu
+from door.lines import garbage, listener
 from door.lines.addresses import address_group, parse_address
 from door.lines.server import Node
-from door.screens.menu import Menu
+from door.session import driver
 from door.session.jobs import Jobs
 from tests.door.lines.threaded_server import eventually
 from tests.door.processes import Client

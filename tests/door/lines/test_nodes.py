@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from door.board.settings import Settings
 from door.lines.listener import CallRefused
 from door.lines.server import Node
 from door.session.call_info import CallInfo
-from door.settings import Settings
 from tests.door.lines.threaded_server import eventually
 from tests.dropfiles.files import PASSWORD, door_sys
 

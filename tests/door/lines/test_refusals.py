@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 
 from door.cli.main import main
-from door.data_folder import DataFolder
 from door.lines import server
+from door.store.data_folder import DataFolder
 from tests.door.lines.host import finish
 from tests.dropfiles.files import PASSWORD, door_sys
 

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
+from door.board.settings import Board
 from door.lines import reloading
-from door.settings import Board
 from tests.door.lines.threaded_server import eventually
 from tests.door.processes import Client, Server
 from tests.dropfiles.files import door_sys

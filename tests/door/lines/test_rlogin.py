@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from door.settings import Board
+from door.board.settings import Board
 from tests.door.lines.threaded_server import eventually
 
 BOARDS = (

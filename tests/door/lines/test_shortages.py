@@ -5,7 +5,7 @@ import resource
 import sqlite3
 from contextlib import closing
 
-from door.data_folder import DataFolder
+from door.store.data_folder import DataFolder
 from tests.door.lines.host import finish, within
 from tests.door.processes import Client, Server
 

@@ -7,7 +7,7 @@ import socket
 
 import pytest
 
-from door.errors import RampdoorError
+from door.board.errors import RampdoorError
 from door.lines.host_io import choose, open_host_io
 from dropfiles import read_caller
 from tests.door.lines.host import RESTORED, finish, first_roll, within

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from door.settings import Board
+from door.board.settings import Board
 from tests.door.lines.host import RESTORED
 from tests.door.lines.threaded_server import eventually
 

@@ -4,9 +4,11 @@ import asyncio
 import threading
 import time
 
-from door.data_folder import DataFolder
+from door.app import APP, modules
 from door.lines.server import Server, open_rlogin, open_telnet
+from door.lines.web import port
 from door.session.call_info import CallInfo
+from door.store.data_folder import DataFolder
 from tests.door.processes import Client
 
 
@@ -50,7 +52,7 @@ class ThreadedServer:
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(10)
 
     async def _listen(self, drop_file, nodes, also):
-        self.server = Server(self.data, CallInfo("telnet", encoding="cp437"))
+        self.server = Server(self.data, APP, CallInfo("telnet", encoding="cp437"))
         await open_telnet(self.server, drop_file, nodes)
         if self.data.settings.boards:
             await open_rlogin(self.server)
@@ -75,3 +77,7 @@ class ThreadedServer:
         self.loop.call_soon_threadsafe(self.loop.stop)
         self._thread.join()
         self.loop.close()
+
+
+async def open_web(server):
+    await port.open_web(server, [module.add_routes for module in modules("routes")])

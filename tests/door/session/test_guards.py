@@ -2,14 +2,12 @@
 
 import pytest
 
-from door import passwords
-from door.names import BBS, TELNET, identify
-from door.session.hourly_limits import HourlyLimits
-from door.store import accounts
-from tests.door.session.setups import configure
-from tests.door.session.test_sysop_changes import logging_put_back, sysop
-
-__all__ = ["logging_put_back"]
+from door.board.names import BBS, TELNET, identify
+from door.features.accounts import passwords
+from door.features.accounts import queries as accounts
+from door.session.limits import HourlyLimits
+from tests.door.features.players.test_live_calls import sysop
+from tests.door.setups import configure
 
 
 def from_bbs(board, name, number):

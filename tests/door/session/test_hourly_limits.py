@@ -1,5 +1,5 @@
-from door.session import hourly_limits
-from door.session.hourly_limits import HourlyLimits
+from door.session import limits as hourly_limits
+from door.session.limits import HourlyLimits
 
 
 def test_an_attempt_that_is_refused_does_not_lengthen_the_wait():

@@ -2,10 +2,10 @@ from unittest.mock import Mock
 
 import pytest
 
+from door.board.settings import Settings
 from door.session.call_info import CallInfo
-from door.settings import Settings
 from dropfiles import read_caller
-from tests.door.session.setups import configure
+from tests.door.setups import configure
 from tests.dropfiles.files import door_sys
 
 

@@ -6,7 +6,7 @@ import shutil
 from door.store import spool
 from door.store.database import Store
 from tests.door.calls import COUNT_MS
-from tests.door.session.setups import seed_rolling
+from tests.door.setups import seed_rolling
 
 
 def test_a_game_pauses_where_it_was_when_the_process_is_frozen(board):

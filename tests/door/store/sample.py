@@ -5,10 +5,12 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from itertools import count
 
-from door.bulletins.publish import publish
-from door.data_folder import DataFolder, file_stamp
-from door.names import BBS, TELNET, identify
-from door.store import accounts, dailies, games, tables
+from door.board.names import BBS, TELNET, identify
+from door.features.accounts import queries as accounts
+from door.features.bulletins.publish import publish
+from door.features.tables import queries as tables
+from door.store import dailies, games
+from door.store.data_folder import DataFolder, file_stamp
 from door.store.games import Snapshot
 from games.catalogue import GAMES
 

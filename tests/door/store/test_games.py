@@ -2,11 +2,12 @@ import time
 
 import pytest
 
-from door.names import BBS, LOCAL, TELNET, identify
-from door.options import Options
-from door.store import accounts, dailies, games, players, records, saves
+from door.board.names import BBS, LOCAL, TELNET, identify
+from door.board.options import Options
+from door.features.accounts import queries as accounts
+from door.store import dailies, games, players, records, saves
 from door.store.dailies import Beginning
-from door.store.refusals import WriteRefused
+from door.store.database import WriteRefused
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
 
 NOW = noon(TODAY)

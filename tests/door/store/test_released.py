@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from door.board.names import BBS, LOCAL, TELNET, identify
+from door.board.options import Options
 from door.cli.main import main
-from door.names import BBS, LOCAL, TELNET, identify
-from door.options import Options
-from door.passwords import password_matches
-from door.store import accounts, games, players, spool, tables
+from door.features.accounts import queries as accounts
+from door.features.accounts.passwords import password_matches
+from door.features.tables import queries as tables
+from door.store import games, players, spool
 from door.store.schema import MIGRATIONS
 from tests.door.store.sample import TODAY, YESTERDAY, SampleStore, member
 

@@ -7,8 +7,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from door.log import start_log
-from door.options import Options
+from door.board.log import start_log
+from door.board.options import Options
 from door.store import damage, games, players, spool
 from door.store.database import Store
 from door.store.job import Job, JobKind

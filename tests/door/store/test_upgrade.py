@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 
+from door.board.settings import Board as RloginBoard
+from door.board.settings import Settings
 from door.cli.main import main
-from door.data_folder import DataFolder
-from door.settings import Board as RloginBoard
-from door.settings import Settings
+from door.store.data_folder import DataFolder
 from tests.door.calls import Board
 from tests.door.processes import start
 

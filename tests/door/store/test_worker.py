@@ -3,12 +3,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from door.options import Options
+from door.board.options import Options
 from door.store import games, players, saves, spool
-from door.store.database import Store, StoreBusy, StoreError, StoreUnusable
+from door.store.database import Reason, Store, StoreBusy, StoreError, StoreUnusable
 from door.store.games import Written
 from door.store.job import Job, JobKind, JobOptions
-from door.store.refusals import Reason
 from door.store.worker import GATHER_SECONDS, StoreWorker
 from tests.door.store.sample import ANN, BOB, TODAY, noon, snapshot
 from tests.door.virtual_loop import VirtualLoop, never_wait_for_locks

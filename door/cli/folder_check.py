@@ -1,0 +1,149 @@
+"""Tries every file that a call needs, without changing any, and says how to put each right."""
+
+import os
+import shlex
+import shutil
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from door.board.errors import RampdoorError
+from door.features.news.sender import command_words
+from door.store import spool
+from door.store.data_folder import (
+    SETTINGS_NAME,
+    BulletinFiles,
+    DataFolder,
+    bulletin_files,
+    misnamed_settings,
+    why_unwritable,
+)
+
+
+def problems(folder: DataFolder) -> list[str]:
+    """Each of these would cost a caller their call, their score, a bulletin or the log."""
+    if reason := why_unwritable(folder.path):
+        return [reason]
+    bulletins = [Path(os.path.realpath(file)) for file in _bulletins(folder) if file]
+    folders = dict.fromkeys([spool.folder_of(folder.store), *(file.parent for file in bulletins)])
+    journal = Path(f"{folder.store.path}-journal")
+    files = [folder.store.path, journal, folder.log_path, *spool.waiting_files(folder.store)]
+    found = [
+        *map(why_unwritable, folders),
+        *map(_why_unusable, files),
+        *map(_why_not_replaceable, bulletins),
+        *(_why_only_for_root(path, folder.path) for path in (*files, *folders)),
+    ]
+    return [reason for reason in dict.fromkeys(found) if reason]
+
+
+def _bulletins(folder: DataFolder) -> BulletinFiles:
+    """The league's are always checked, because the store may not be fit to say if there is one."""
+    return bulletin_files(folder, in_league=True)
+
+
+def news_command_problem(folder: DataFolder) -> str | None:
+    """The command is not run, because that would post something."""
+    try:
+        program = command_words(folder)[0] if folder.settings.news_command else None
+    except RampdoorError as error:
+        return str(error)
+    if program and sys.platform != "win32":
+        with suppress(OSError), open(program, "rb") as file:
+            return _why_not_a_program(program, file.readline(256))
+    return None
+
+
+def _why_not_a_program(program: str, first_line: bytes) -> str | None:
+    if first_line.startswith(b"#!"):
+        # A DOS line end stays in the name, as it does when the system reads it.
+        interpreter = os.fsdecode(first_line[2:].strip(b" \t\n").expandtabs().split(b" ")[0])
+        if not shutil.which(interpreter):
+            return f"news_command cannot be run: {program} needs {interpreter!r}, which is missing"
+    elif b"\0" not in first_line:
+        return f"news_command cannot be run: {program} needs a first line such as #!/bin/sh"
+    return None
+
+
+def _why_unusable(file: Path) -> str | None:
+    # A device is allowed, because a sysop may link the log to /dev/null.
+    if os.path.exists(file) and not (file.is_file() or file.is_char_device()):
+        return f"{file} is not an ordinary file"
+    return why_unwritable(file.parent, file.name)
+
+
+def _why_not_replaceable(file: Path) -> str | None:
+    if sys.platform != "win32" and os.path.exists(file):
+        if not file.is_file():
+            return f"{file} is not an ordinary file"
+        parent = file.parent.stat()
+        if parent.st_mode & stat.S_ISVTX and os.geteuid() not in (
+            0,
+            parent.st_uid,
+            file.stat().st_uid,
+        ):
+            return f"this user may not replace {file}, because its folder has the sticky bit"
+    return None
+
+
+def _why_only_for_root(path: Path, data: Path) -> str | None:
+    """Root may write anywhere, so it must ask whether the folder's owner could."""
+    if (
+        sys.platform != "win32"
+        and os.geteuid() == 0
+        and os.path.exists(path)
+        and path.is_relative_to(data)
+    ):
+        file, owner = path.stat(), data.stat()
+        is_shared = file.st_mode & stat.S_IWOTH or (
+            file.st_mode & stat.S_IWGRP and file.st_gid == owner.st_gid
+        )
+        if file.st_uid == 0 != owner.st_uid and not is_shared:
+            return f"only root may write to {path}; run chown -R {owner.st_uid} {_quoted(data)}"
+    return None
+
+
+def warnings(folder: DataFolder) -> list[str]:
+    """Calls work in spite of these, but not as the sysop probably meant."""
+    return [
+        *(
+            f"{name} is ignored; the settings must be in a file called {SETTINGS_NAME}"
+            for name in misnamed_settings(folder.path)
+        ),
+        *_sharing_warnings(folder),
+        *_art_warnings(folder),
+        *(
+            f"{path} is a damaged write that was set aside"
+            for path in sorted(spool.folder_of(folder.store).glob("*.damaged"))
+        ),
+    ]
+
+
+def _sharing_warnings(folder: DataFolder) -> list[str]:
+    if sys.platform != "win32" and folder.store.path.is_file():
+        shared, store = folder.path.stat(), folder.store.path.stat()
+        is_ready = shared.st_mode & stat.S_ISGID and store.st_mode & stat.S_IWGRP
+        if shared.st_mode & stat.S_IWGRP and not (is_ready and store.st_gid == shared.st_gid):
+            path = _quoted(folder.path)
+            return [
+                "the folder's group may write to it, but other users cannot share the store until "
+                f"you run chgrp -R {shared.st_gid} {path}; chmod -R g+rwX {path}; chmod g+s {path}"
+            ]
+    return []
+
+
+def _art_warnings(folder: DataFolder) -> Iterator[str]:
+    for path in sorted(folder.path.glob("*.[aA][nN][sS]*")):
+        is_a_picture = (
+            path.suffix.lower() == ".ans" and path.stem.lower() in folder.gallery.contents
+        )
+        if not is_a_picture and path not in _bulletins(folder):
+            yield f"{path.name} is ignored; no picture has that name"
+        elif not os.access(path, os.R_OK):
+            yield f"{path.name} is ignored; this user may not read it"
+
+
+def _quoted(path: Path) -> str:
+    return shlex.quote(str(path))

@@ -1,0 +1,1 @@
+"""What the sysop's commands are made from."""

@@ -1,0 +1,90 @@
+"""How the sysop's commands open the store and change it."""
+
+import getpass
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from time import time
+
+from door.board.errors import RampdoorError
+from door.board.log import log, quietly, start_log
+from door.console.output import say, warn
+from door.console.startup import open_data_folder
+from door.store import calendar, spool
+from door.store.data_folder import (
+    DataFolder,
+    find_data_folder,
+)
+from door.store.database import LOCK_WAIT_SECONDS, BlankStore, Database, StoreError
+from door.store.slices import write_in_steps
+
+_SPOOL_LOCK_WAIT_SECONDS = 1
+
+
+def now() -> float:
+    return time()
+
+
+def today(db: Database) -> str:
+    return calendar.day_at(db, now())
+
+
+def open_store(arguments: Namespace) -> DataFolder:
+    """This makes nothing, since a mistyped folder must not be left with a store in it."""
+    folder = DataFolder(find_data_folder(arguments.data))
+    folder.after_change = arguments.after_change
+    try:
+        folder.store.path.stat()
+    except FileNotFoundError:
+        warn(f"there is no store in {folder.path}; if callers have played, check --data")
+        folder.store = BlankStore(folder.store.path)
+        return folder
+    start_log(folder.log_path, folder.settings.log_kilobytes)
+    _collect_spool(folder)
+    return folder
+
+
+def make_store(arguments: Namespace) -> DataFolder:
+    folder = open_data_folder(arguments)
+    _collect_spool(folder)
+    return folder
+
+
+def _collect_spool(folder: DataFolder) -> None:
+    """A store that cannot be written can often still be read, so the command goes on anyway."""
+    folder.store.wait_for_locks(_SPOOL_LOCK_WAIT_SECONDS)
+    with suppress(StoreError):
+        if spool.collect(folder.store):
+            publish_quietly(folder)
+    folder.store.wait_for_locks(LOCK_WAIT_SECONDS)
+
+
+def log_change(what: str) -> None:
+    """Every command that changes something says so with this. Never give it a password."""
+    user = "?"
+    with suppress(OSError, KeyError, ImportError):  # A container's user may have no name.
+        user = getpass.getuser()
+    log.info("sysop: user=%r did=%r", user, what)
+
+
+def change(folder: DataFolder, write: Callable[[Database], None]) -> None:
+    """Make a change in one transaction, and rewrite the bulletins."""
+    with folder.store.transaction(write=True) as db:
+        write(db)
+    _publish_change(folder)
+
+
+def change_in_steps(folder: DataFolder, step: Callable[[Database], bool]) -> None:
+    write_in_steps(folder.store, step)
+    _publish_change(folder)
+
+
+def _publish_change(folder: DataFolder) -> None:
+    try:
+        folder.after_change(folder, now())
+    except RampdoorError as error:
+        say(f"The change is made, but {error}")
+
+
+def publish_quietly(folder: DataFolder) -> None:
+    quietly(folder.after_change, folder, now())

@@ -1,0 +1,1 @@
+"""Signing in, passwords, remembered keys and each player's options."""

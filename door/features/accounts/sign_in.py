@@ -1,0 +1,117 @@
+"""A caller whom no BBS has named signs in, signs up or plays as a guest."""
+
+from ansi_art.glyphs import safe_text
+from door.board.log import BANNED_SIGN_IN, FORBIDDEN_HANDLE, SIGN_IN, SIGN_UP, UNKNOWN_HANDLE
+from door.board.names import TELNET, Identity, first_look_alike, identify, skeleton
+from door.features.accounts import passwords
+from door.features.accounts import queries as accounts
+from door.features.accounts.password_flow import (
+    TRIES_IN_A_ROW,
+    WRONG,
+    accounts_opened_by,
+    ask_password,
+    choose_password,
+)
+from door.features.accounts.queries import Account
+from door.session.call import Call
+from door.session.endings import BANNED, GUESSING, EndCall
+from door.store.database import StoreError
+from door.ui.field import Prompt
+from door.ui.page import Verbatim
+
+_TITLE = "Sign in"
+_HANDLE_TAKEN = "That handle is too like another player's."
+
+
+class _TryAgain(Exception):
+    """Sends the caller back to the first question. Its text tells them why."""
+
+
+async def sign_in(call: Call) -> None:
+    account = await _ask_for_account(call)
+    if account is None:
+        call.sign_in_as_guest()
+        return
+    call.sign_in(account.player.ref)
+    if account.player.banned:
+        raise EndCall(BANNED)
+
+
+async def _ask_for_account(call: Call) -> Account | None:
+    """Return None for a guest."""
+    settings, error, wrong_passwords = call.settings, "", 0
+    lines = ["Type your [handle]."]
+    if settings.sign_ups:
+        lines[0] += " A new one makes an account."
+    if settings.guests:
+        lines.append("Or just press [Enter] to play as a guest, unranked.")
+    while True:
+        typed = await Prompt(call, "Handle", lines, settings.handle_length, error=error)
+        handle = identify(TELNET, " ".join(typed.split()))
+        try:
+            if not typed.strip():
+                if settings.guests:
+                    return None
+                raise _TryAgain("This board has no guests. Please type a handle.")
+            account = await call.jobs.read(accounts.find, handle)
+            if account is None:
+                return await _sign_up(call, handle)
+            if await _knows_password(call, handle, account):
+                return account
+            error = WRONG
+            wrong_passwords += 1
+            if wrong_passwords == TRIES_IN_A_ROW:
+                raise EndCall(GUESSING)
+        except _TryAgain as reason:
+            error = str(reason)
+        except StoreError:
+            error = "Accounts cannot be reached just now. Please try again."
+
+
+async def _knows_password(call: Call, handle: Identity, account: Account) -> bool:
+    greeting = Verbatim(f"Welcome back, {handle.name}.")
+    if not (typed := await ask_password(call, _TITLE, "Password", greeting)):
+        raise _TryAgain("")
+    if not await accounts_opened_by(call, typed, handle, [account]):
+        return False
+    if passwords.is_outdated(account.password_hash):
+        new_hash = await call.jobs.compute(passwords.hash_password, typed)
+        call.jobs.write(accounts.replace_hash, [account], new_hash)
+    call.log_event(BANNED_SIGN_IN if account.player.banned else SIGN_IN, account.player.ref.name)
+    return True
+
+
+async def _sign_up(call: Call, handle: Identity) -> Account:
+    # What was typed is not logged until it is an account, since it may be a misplaced password.
+    if not call.settings.sign_ups:
+        call.log_event(UNKNOWN_HANDLE, "")
+        raise _TryAgain("No such account, and this board takes no new ones.")
+    if skeleton(handle.name) in ("", "guest") or safe_text(handle.name) != handle.name:
+        raise _TryAgain("Please choose a handle of ordinary letters or digits.")
+    if forbidden := first_look_alike(handle.name, call.settings.forbidden_handles):
+        call.log_event(FORBIDDEN_HANDLE, forbidden)
+        raise _TryAgain("That handle is not allowed here. Please choose another.")
+    if await call.jobs.read(accounts.is_taken, handle):
+        raise _TryAgain(_HANDLE_TAKEN)
+    greeting = Verbatim(f"Welcome, {handle.name}. You are new here.")
+    if not (password := await choose_password(call, _TITLE, greeting)):
+        raise _TryAgain("")
+    counter, limit = ("account", call.info.address), call.settings.new_accounts_per_hour
+    if not call.info.gateway and not call.hourly_limits.take(counter, limit, call.clock.unix_time):
+        raise _TryAgain("Too many new accounts from your address. Try later.")
+    # An account that is never made does not count against the address.
+    try:
+        hashed = await call.jobs.compute(passwords.hash_password, password)
+    except GeneratorExit:
+        call.hourly_limits.give_back(counter)
+        raise
+    try:
+        account = await call.jobs.write(accounts.sign_up, handle, hashed)
+    except StoreError:
+        call.hourly_limits.give_back(counter)
+        raise
+    if account is None:  # Another caller took the handle while this one chose a password.
+        call.hourly_limits.give_back(counter)
+        raise _TryAgain(_HANDLE_TAKEN)
+    call.log_event(SIGN_UP, handle.name)
+    return account

@@ -1,0 +1,1 @@
+"""Copying the data folder, and putting a copy back."""

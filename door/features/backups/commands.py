@@ -1,0 +1,58 @@
+"""`rampdoor backup`."""
+
+import os
+from argparse import Namespace
+from datetime import date
+from pathlib import Path
+
+from door.board.errors import RampdoorError
+from door.board.files import Access, replacing
+from door.console.command import YES, Command, option
+from door.console.folder import log_change, now, open_store
+from door.console.output import confirm, say, showing_progress
+from door.features.backups.archive import files_beside_store, write_archive
+from door.store.backup import back_up
+
+
+def backup(arguments: Namespace) -> None:
+    folder, target = open_store(arguments), Path(arguments.file)
+    if not folder.store.path.exists():
+        raise RampdoorError("there is nothing to back up")
+    if target.is_dir() or arguments.file.endswith(("/", os.sep)):
+        target /= f"rampdoor-{date.fromtimestamp(now())}.{'zip' if arguments.all else 'db'}"
+    if reason := folder.why_not_replace(target):
+        raise RampdoorError(f"cannot write {target}: {reason}")
+    if arguments.all and target.suffix.lower() != ".zip":
+        # Under another name it could be mistaken for a store, and be restored as one.
+        raise RampdoorError(f"--all writes a ZIP file, so call it {target.with_suffix('.zip')}")
+    others = files_beside_store(folder) if arguments.all else []
+    if target.exists():
+        confirm(arguments, f"Replace {target}?")
+    try:
+        with replacing(target, Access.OWNER) as draft, showing_progress() as progress:
+            if arguments.all:
+                write_archive(folder.store, others, draft, progress)
+            else:
+                back_up(folder.store, draft, progress)
+    except OSError as error:
+        raise RampdoorError(f"cannot write {target}: {error.strerror}") from None
+    log_change(f"backup {target}")
+    say(f"Backed up to {target}")
+    if arguments.all:
+        say(f"It holds {', '.join(path.name for path in (folder.store.path, *others))}")
+
+
+COMMANDS = [
+    Command(
+        "backup",
+        "copy the store, even while callers play",
+        backup,
+        [
+            option("file"),
+            option(
+                "--all", action="store_true", help="write a ZIP file with the settings and art too"
+            ),
+            YES,
+        ],
+    )
+]

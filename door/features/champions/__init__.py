@@ -1,0 +1,1 @@
+"""The monthly standing, seasons and the hall of fame."""

@@ -1,0 +1,51 @@
+"""The hall of fame. No winner is stored, so a ban, a merge or a deleted score corrects it."""
+
+from typing import NamedTuple
+
+from door.features.champions.months import day_of, month_name
+from door.features.champions.standing import Entry, standing_winners
+from door.features.tables import queries as tables
+from door.features.tables.queries import Period, ScoreTable
+from door.store import seasons
+from door.store.bests import is_month
+from door.store.database import Database
+
+
+class Contest(NamedTuple):
+    """A month or a season that is over."""
+
+    period: Period
+    dates: str = ""  # A month needs none.
+
+
+class Winners(NamedTuple):
+    contest: Contest
+    by_game: list[ScoreTable]
+    of_standing: list[Entry] | None  # A season has no standing.
+
+
+def past_contests(db: Database, today: str) -> list[Contest]:
+    """The one that ended last comes first."""
+    by_last_day = []
+    for season in seasons.every_season(db):
+        if season.closed is not None:
+            dates = f"{day_of(season.opened)} to {day_of(season.closed)}"
+            by_last_day.append((day_of(season.closed), Contest(tables.of_season(season), dates)))
+    month = today[:7]
+    while month := _month_with_scores_before(db, month):
+        contest = Contest(Period(month, month_name(month), closed=True))
+        by_last_day.append((f"{month}-32", contest))
+    by_last_day.sort(key=lambda pair: pair[0], reverse=True)
+    return [contest for _, contest in by_last_day]
+
+
+def _month_with_scores_before(db: Database, month: str) -> str:
+    """Months and days sort together, and before every other period, so this is one look-up."""
+    (period,) = db.execute("SELECT max(period) FROM bests WHERE period < ?", (month,)).fetchone()
+    return str(period or "")[:7]
+
+
+def read_winners(db: Database, contest: Contest) -> Winners:
+    key = contest.period.key
+    of_standing = standing_winners(db, key) if is_month(key) else None
+    return Winners(contest, tables.winners(db, contest.period), of_standing)

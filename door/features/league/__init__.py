@@ -1,0 +1,1 @@
+"""One daily deal for several boards, with every score replayed by the hub before it counts."""

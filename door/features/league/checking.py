@@ -1,0 +1,55 @@
+"""Replays a daily that has come from another board. A hub and a member both trust no other."""
+
+import time
+
+from door.board.log import log
+from door.features.league import limits
+from games.protocol import DAILY_START, UnknownRules
+from games.record import DamagedRecord, Playback, Record, Recorder
+
+_STEPS_BETWEEN_PAUSES = 16
+
+
+class NotCounted(Exception):
+    """Its text is the reason, which the member's sysop is shown."""
+
+
+def replay_daily(text: str, game: str, deal: tuple[str, int] | None) -> Recorder:
+    """`deal` is the seed and the version of the rules that it must have, where those are known."""
+    try:
+        record = Record.from_text(text)
+        if record.game != game or record.start != DAILY_START:
+            raise NotCounted("it did not start as that game's daily does")
+        if deal and record.seed != deal[0]:
+            raise NotCounted("it was not played on the league's deal")
+        if deal and record.rules != deal[1]:
+            raise NotCounted(f"it was not played under version {deal[1]} of the rules")
+        recorder = _play_back(record)
+    except UnknownRules:
+        raise NotCounted("its rules are not in this release") from None
+    except DamagedRecord as error:
+        raise NotCounted(f"its record is not a legal game: {error}"[:200]) from None
+    except NotCounted:
+        raise
+    except Exception as error:
+        # A fault in one game's rules must not hold up everything else that was sent with it.
+        log.error("league: replaying a game of %s crashed: %.200r", game, error)
+        raise NotCounted("the game's rules crashed on its record") from None
+    if not recorder.game.over:
+        raise NotCounted("its moves stop before the game ends")
+    if recorder.relaxed:
+        raise NotCounted("it is a relaxed game")
+    return recorder
+
+
+def _play_back(record: Record) -> Recorder:
+    playback, deadline = Playback(record), time.thread_time() + limits.REPLAY_SECONDS
+    while not playback.done:
+        playback.step()
+        if playback.recorder.move_count % _STEPS_BETWEEN_PAUSES == 0:
+            if time.thread_time() > deadline:
+                raise NotCounted("it takes too long to replay")
+            # This hands the interpreter to the hub's callers, who would otherwise wait 5 ms for it
+            # after each of their reads and writes.
+            time.sleep(0)
+    return playback.recorder

@@ -1,0 +1,62 @@
+"""Getting the league's deal for a caller who is about to play the daily."""
+
+from contextlib import suppress
+from enum import Enum
+
+from door.features.league import lease, membership
+from door.features.league.hub.dealing import open_day
+from door.session.call import Call
+from door.session.screen import Sleep
+from door.store import calendar, dailies
+from door.store.database import Database, StoreError
+from games.spec import GameSpec
+
+_WAIT_MS, _POLL_MS = 1600, 100  # With its last look at the store, this stays under two seconds.
+
+
+class DealState(Enum):
+    """Each value is what the caller is told."""
+
+    LEAGUES = "This is the [league's] deal, so your score also counts against other boards."
+    BEGUN_HERE = "Callers here began this [local] deal, so it does not count in the league."
+    MISSING = "The league's deal has not come, so this [local] daily counts only here."
+
+
+async def wait_for_deal(call: Call, spec: GameSpec) -> list[str]:
+    """Return the lines that tell the caller whose deal they will get."""
+    give_up_at = call.clock.elapsed + _WAIT_MS
+    if await _state(call, spec) is DealState.MISSING:
+        with suppress(StoreError):
+            await call.jobs.with_options(timeout=1).write(_ask_for_deal, call.clock.unix_time)
+        await wait_for_sync(call, give_up_at)
+    return [(await _state(call, spec)).value]
+
+
+async def wait_for_sync(call: Call, give_up_at: int) -> None:
+    """`give_up_at` is by `call.clock.elapsed`."""
+    jobs = call.jobs.with_options(timeout=0)
+    while call.clock.elapsed < give_up_at:
+        # A locked store is no reason to stop waiting, since it may be the sync that holds it.
+        with suppress(StoreError):
+            if not await jobs.read(lease.is_syncing, call.clock.unix_time):
+                break
+        await Sleep(call, _POLL_MS)
+    await call.read_calendar()
+
+
+async def _state(call: Call, spec: GameSpec) -> DealState:
+    return await call.jobs.read(deal_state, spec.name, call.clock.today)
+
+
+def deal_state(db: Database, game: str, day: str) -> DealState:
+    deal = dailies.deal_for(db, game, day)
+    if deal.is_leagues:
+        return DealState.LEAGUES
+    return DealState.MISSING if deal.rules is None else DealState.BEGUN_HERE
+
+
+def _ask_for_deal(db: Database, now: float) -> None:
+    if (member := membership.read(db)) and member.is_hub:
+        open_day(db, calendar.day_at(db, now))
+    else:
+        lease.ask_for_sync(db, now)

@@ -1,0 +1,75 @@
+"""How a packet travels: compressed, and signed with the secret that its two ends share."""
+
+import hmac
+import re
+import zlib
+from typing import NamedTuple, TypeVar
+
+from door.features.league import limits
+from door.features.league.json_shapes import BadPacket, from_json, to_json
+from door.features.league.packets import TAG_PATTERN
+
+T = TypeVar("T")
+
+VERSION = 1
+PATH = "league/sync"
+HEADER = "Rampdoor-League"
+
+
+class OtherVersion(BadPacket):
+    """The other end speaks a version of the protocol that this release does not."""
+
+
+class Sender(NamedTuple):
+    """This is what a request's header says."""
+
+    tag: str
+    serial: int
+    signature: str
+
+    def to_header(self) -> str:
+        return f"{VERSION} {self.tag} {self.serial} {self.signature}"
+
+
+def read_header(header: str) -> Sender:
+    version, _, rest = header.partition(" ")
+    if re.fullmatch("[0-9]{1,4}", version) and int(version) != VERSION:
+        raise OtherVersion(f"this hub speaks version {VERSION} of the protocol, not {version}")
+    found = re.fullmatch(f"({TAG_PATTERN}) ([0-9]{{1,15}}) ([0-9a-f]{{64}})", rest)
+    if version != str(VERSION) or not found:
+        raise BadPacket(f"its {HEADER} header is missing or malformed")
+    return Sender(found[1], int(found[2]), found[3])
+
+
+def pack(packet: object) -> bytes:
+    return zlib.compress(to_json(packet).encode())
+
+
+def unpack(shape: type[T], body: bytes) -> T:
+    inflater = zlib.decompressobj()
+    try:
+        text = inflater.decompress(body, limits.INFLATED_BYTES + 1)
+    except zlib.error:
+        raise BadPacket("it is not compressed with zlib") from None
+    if len(text) > limits.INFLATED_BYTES:
+        raise BadPacket(f"it inflates to more than {limits.INFLATED_BYTES:,} bytes")
+    if not inflater.eof or inflater.unused_data:
+        raise BadPacket("it is cut short, or has something after its end")
+    return from_json(shape, text)
+
+
+def sign_request(secret: str, tag: str, serial: int, body: bytes) -> Sender:
+    return Sender(tag, serial, _sign(secret, f"request {VERSION} {tag} {serial}", body))
+
+
+def sign_reply(secret: str, request: Sender, status: int, body: bytes) -> str:
+    """It covers the request's signature, so that no reply can be used for another request."""
+    return _sign(secret, f"reply {status} {request.signature}", body)
+
+
+def _sign(secret: str, heading: str, body: bytes) -> str:
+    return hmac.digest(secret.encode(), f"{heading}\n".encode() + body, "sha256").hex()
+
+
+def is_same_signature(expected: str, sent: str) -> bool:
+    return sent.isascii() and hmac.compare_digest(expected, sent)

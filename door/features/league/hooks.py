@@ -1,0 +1,11 @@
+"""What this feature adds to a call."""
+
+from door.features.league.background import start_sync_if_due
+from door.features.league.flow import open_league
+from door.session.hooks import Hooks, MenuItem
+from door.store.dailies import is_in_league
+
+HOOKS = Hooks(
+    menu=[MenuItem("L", "The league", open_league, is_listed=is_in_league)],
+    after_call_writes=start_sync_if_due,
+)

@@ -1,0 +1,139 @@
+"""The boards that a hub has invited, and what its sysop may do to them and their scores."""
+
+import re
+import secrets
+from typing import NamedTuple
+
+from door.board.errors import RampdoorError
+from door.board.names import clean_name
+from door.features.league import limits, membership
+from door.store.database import Database
+
+DEFAULT_HUB_TAG = "HUB"
+# These are for queries on a game `g`, its player `p` and their board `b`.
+GAMES_AND_BOARDS = """league_games g CROSS JOIN league_players p ON p.id = g.player
+                      CROSS JOIN league_boards b ON b.id = p.board"""
+FULL_NAME = "'[' || b.tag || ']' || p.name"
+
+
+class Board(NamedTuple):
+    id: int
+    tag: str
+    secret: str
+    serial: int
+    last_heard: float
+    waiting: int
+    expelled: bool
+
+    def __repr__(self) -> str:
+        return f"Board({self.tag})"  # The secret must not reach a log by accident.
+
+
+def every_board(db: Database) -> list[Board]:
+    return [*map(Board._make, db.execute("SELECT * FROM league_boards ORDER BY tag"))]
+
+
+def find(db: Database, tag: str) -> Board | None:
+    row = db.execute("SELECT * FROM league_boards WHERE tag = ?", (tag,)).fetchone()
+    return Board(*row) if row else None
+
+
+def own_board(db: Database) -> Board:
+    return Board(*db.execute("SELECT * FROM league_boards WHERE secret = ''").fetchone())
+
+
+def become_hub(db: Database, tag: str) -> None:
+    membership.begin(db, tag, "", secrets.token_hex(32))
+    db.execute("INSERT INTO league_boards (tag, secret) VALUES (?, '')", (tag,))
+
+
+def rename_hub(db: Database, tag: str) -> None:
+    if (board := find(db, tag)) and board.secret:
+        if board.last_heard:
+            raise RampdoorError(f"{tag} is another board's tag")
+        db.execute("DELETE FROM league_boards WHERE id = ?", (board.id,))
+    db.execute("UPDATE league_boards SET tag = ? WHERE secret = ''", (tag,))
+    db.execute("UPDATE league SET tag = ?", (tag,))
+    _note_past_changed(db)
+
+
+def close_league(db: Database, now: float) -> None:
+    for table in ("game_records", "games", "players", "refusals", "boards", "champions"):
+        db.execute(f"DELETE FROM league_{table}")
+    membership.end(db, now)
+
+
+def invite(db: Database, tag: str, *, new_secret: bool) -> str:
+    """Return the board's secret. Inviting it again gives the same one, unless it was expelled."""
+    board = find(db, tag)
+    if board and not board.secret:
+        raise RampdoorError(f"{tag} is the hub's own tag; choose another, or give --hub-tag")
+    if board and not (board.expelled or new_secret):
+        return board.secret
+    active = sum(not each.expelled for each in every_board(db))
+    if (board is None or board.expelled) and active >= limits.BOARDS:
+        raise RampdoorError(f"a league can have up to {limits.BOARDS} boards")
+    secret = secrets.token_hex(16)
+    db.execute(
+        """INSERT INTO league_boards (tag, secret) VALUES (?, ?)
+           ON CONFLICT (tag) DO UPDATE SET secret = excluded.secret, serial = 0, expelled = 0""",
+        (tag, secret),
+    )
+    note_change(db)
+    return secret
+
+
+def expel(db: Database, board: Board) -> None:
+    """Its scores stay out of the tables even if its tag is invited again."""
+    db.execute("UPDATE league_boards SET expelled = 1, waiting = 0 WHERE id = ?", (board.id,))
+    db.execute(
+        """UPDATE league_games SET struck = 1
+           WHERE player IN (SELECT id FROM league_players WHERE board = ?)""",
+        (board.id,),
+    )
+    _note_past_changed(db)
+
+
+class Target(NamedTuple):
+    """Something that the hub's sysop can strike from the tables."""
+
+    table: str
+    ids: list[int]
+    description: str
+
+
+def choose_target(db: Database, typed: str) -> Target:
+    if re.fullmatch("[0-9]{1,18}", typed):
+        for name, game, day, score in db.execute(
+            f"""SELECT {FULL_NAME}, game, day, score FROM {GAMES_AND_BOARDS} WHERE g.id = ?""",
+            (int(typed),),
+        ):
+            return Target("league_games", [int(typed)], f"{name}'s {score} at {game} on {day}")
+        raise RampdoorError(f"the league has no game {typed}; see rampdoor league scores")
+    tag, _, name = typed.strip().removeprefix("[").partition("]")
+    rows = db.execute(
+        """SELECT p.id, name FROM league_players p JOIN league_boards b ON b.id = p.board
+           WHERE tag = ?""",
+        (clean_name(tag).upper(),),
+    )
+    found = [row for row in rows if row[1].casefold() == clean_name(name).casefold()]
+    if not found:
+        raise RampdoorError(f"the league has no player {typed!r}; write one as '[TAG]name'")
+    return Target("league_players", [row[0] for row in found], f"[{tag.upper()}]{found[0][1]}")
+
+
+def set_struck(db: Database, target: Target, struck: bool) -> None:
+    """Nothing is deleted, so a game that is sent again is still known, and stays out."""
+    for each in target.ids:
+        db.execute(f"UPDATE {target.table} SET struck = ? WHERE id = ?", (struck, each))
+    _note_past_changed(db)
+
+
+def note_change(db: Database) -> None:
+    """This commits with the change, so a crash cannot leave an old report looking current."""
+    db.execute("UPDATE league SET changes = changes + 1")
+
+
+def _note_past_changed(db: Database) -> None:
+    db.execute("DELETE FROM league_champions")
+    note_change(db)

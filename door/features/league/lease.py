@@ -1,0 +1,53 @@
+"""Decides when a sync is due, and lets only one node at a time make it."""
+
+from door.features.league import limits, membership, outbox
+from door.features.league.membership import Membership
+from door.store import calendar
+from door.store.database import Database
+
+# If a sync is killed, another may begin this long after its last request did.
+LEASE_SECONDS = limits.EXCHANGE_SECONDS + 5
+_REST_SECONDS = 60
+_SHORT_REST_SECONDS = 5  # This is for when a caller is waiting.
+
+
+def is_held(member: Membership, now: float) -> bool:
+    # One that lasts too long was taken under another clock.
+    return now < member.syncing_until <= now + 2 * LEASE_SECONDS
+
+
+def was_cut_short(member: Membership, now: float) -> bool:
+    """The last sync was killed, could not start, or could not write to the store."""
+    return member.syncing_until > 0 and not is_held(member, now)
+
+
+def is_due(db: Database, now: float) -> bool:
+    if (member := membership.read(db)) is None or is_held(member, now):
+        return False
+    is_new_day = calendar.day_at(db, member.last_tried) != calendar.day_at(db, now)
+    has_games_to_send = outbox.count_waiting(db) and not member.problem
+    if was_cut_short(member, now) or is_new_day or has_games_to_send:
+        return True
+    is_idle_hub = member.is_hub and not member.problem
+    return not is_idle_hub and abs(now - member.last_tried) >= _REST_SECONDS
+
+
+def ask_for_sync(db: Database, now: float) -> None:
+    """A caller wants today's deal or the tables. The sync starts once this write is committed."""
+    db.execute(
+        "UPDATE league SET last_tried = 0 WHERE url != '' AND abs(? - last_tried) >= ?",
+        (now, _SHORT_REST_SECONDS),
+    )
+
+
+def is_syncing(db: Database, now: float) -> bool:
+    member = membership.read(db)
+    return member is not None and is_held(member, now)
+
+
+def take(db: Database, now: float) -> None:
+    db.execute("UPDATE league SET syncing_until = ?, last_tried = ?", (now + LEASE_SECONDS, now))
+
+
+def release(db: Database) -> None:
+    db.execute("UPDATE league SET syncing_until = 0")

@@ -1,0 +1,1 @@
+"""The title, the menu and the goodbye, which frame every call."""

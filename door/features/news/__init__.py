@@ -1,0 +1,1 @@
+"""The last days' events, the sysop's announcements and the news command."""

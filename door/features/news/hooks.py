@@ -1,0 +1,6 @@
+"""What this feature adds to a call."""
+
+from door.features.news.flow import read_news, show_announcements
+from door.session.hooks import Hooks, MenuItem
+
+HOOKS = Hooks(menu=[MenuItem("N", "News", read_news)], on_arrival=show_announcements)

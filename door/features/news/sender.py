@@ -1,0 +1,127 @@
+"""A process of its own that gives the waiting events to the sysop's command, and then exits.
+
+A door must exit within a second of its caller, so it cannot wait for the command itself.
+"""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from door.board.detached import start_detached
+from door.board.errors import RampdoorError
+from door.board.log import log, start_log
+from door.features.news import outbox
+from door.features.news.events import Event
+from door.store import calendar
+from door.store.data_folder import DataFolder
+
+COMMAND = "send-news"
+
+
+def start_sender(folder: DataFolder) -> None:
+    try:
+        start_detached(COMMAND, folder.path)
+    except (OSError, RuntimeError) as error:
+        log.error("The news command could not be started: %s", error)
+
+
+def send_waiting(folder: DataFolder, unix_time: Callable[[], float] = time.time) -> None:
+    while event := _take_next(folder, unix_time()):
+        try:
+            run_command(folder, event)
+        except (RampdoorError, OSError) as error:
+            log.error("The news command failed for %s: %s", event.id, error)
+
+
+def _take_next(folder: DataFolder, now: float) -> Event | None:
+    settings = folder.settings
+    with folder.store.transaction(write=True) as db:
+        outbox.follow_setting(db, bool(settings.news_command), now)
+        return outbox.take_next(db, calendar.day_at(db, now), now, settings.news_command_seconds)
+
+
+def send_news(arguments: Namespace) -> None:
+    folder = DataFolder(Path(arguments.data))
+    start_log(folder.log_path, folder.settings.log_kilobytes)
+    try:
+        send_waiting(folder)
+    except RampdoorError as error:
+        log.error("The news is waiting, because %s", error)
+    except Exception:
+        log.exception("Sending the news crashed")
+
+
+_COMPLAINT_BYTES = 300
+
+
+def command_words(folder: DataFolder) -> list[str]:
+    """The program's full path and its arguments. Raise if it cannot be run."""
+    lexer = shlex.shlex(folder.settings.news_command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape = ""  # A backslash is part of a path there.
+    try:
+        name, *arguments = list(lexer) or [""]
+    except ValueError as error:
+        raise RampdoorError(f"news_command cannot be read: {str(error).lower()}") from None
+    name = os.path.expanduser(name)
+    path = str(folder.path / name) if os.path.dirname(name) else name
+    if program := shutil.which(path):
+        return [os.path.abspath(program), *arguments]
+    if not os.path.dirname(name):
+        reason = f"{name!r} is not on the PATH; give the program's full path"
+    elif os.path.exists(path):
+        reason = f"{path} is not a program that this user may run"
+    else:
+        reason = f"there is no {path}"
+    raise RampdoorError(f"news_command cannot be run: {reason}")
+
+
+def as_json(event: Event, board_name: str) -> str:
+    time = datetime.fromtimestamp(event.time).astimezone().isoformat(timespec="seconds")
+    return json.dumps(event._asdict() | {"time": time, "text": event.text, "board": board_name})
+
+
+def run_command(folder: DataFolder, event: Event) -> None:
+    """Raise if it fails."""
+    words, seconds = command_words(folder), folder.settings.news_command_seconds
+    # These are files, because a program that the command leaves running could hold a pipe open.
+    with tempfile.TemporaryFile() as message, tempfile.TemporaryFile() as complaints:
+        message.write(f"{as_json(event, folder.settings.board_name)}\n".encode())
+        message.seek(0)
+        process = subprocess.Popen(
+            words,
+            stdin=message,
+            stdout=subprocess.DEVNULL,
+            stderr=complaints,
+            cwd=folder.path,
+            start_new_session=True,
+        )
+        try:
+            status = process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            _kill(process)
+            raise RampdoorError(f"it was stopped at news_command_seconds ({seconds})") from None
+        if status:
+            complaints.seek(max(0, complaints.seek(0, os.SEEK_END) - _COMPLAINT_BYTES))
+            last_words = complaints.read(_COMPLAINT_BYTES).decode(errors="replace").strip()
+            raise RampdoorError(f"it ended with status {status}. {last_words}".strip())
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)  # This takes in whatever it has started.
+    process.kill()
+    process.wait()

@@ -1,0 +1,63 @@
+"""Unranked games, from any stage that the player has reached."""
+
+from door.features.play.results import show_results
+from door.features.runs.opening import show_opening
+from door.features.runs.run import GameRun, first_snapshot
+from door.features.tables import careers
+from door.session.call import Call
+from door.ui.page import ENTER
+from games.catalogue import GAMES
+from games.protocol import Mode
+from games.record import Recorder
+from games.spec import GameSpec
+from games.words import listed
+
+_STEPS = {"left": -1, "-": -1, "right": 1, "+": 1}
+
+
+async def practise(call: Call) -> None:
+    """The first game's opening offers the others."""
+    specs = {spec.key.lower(): spec for spec in GAMES.values() if spec.practice}
+    choice = next(iter(specs))
+    while spec := specs.get(choice):
+        others = {key: other for key, other in specs.items() if other is not spec}
+        choice, stage = await _open(call, spec, others)
+        if choice == ENTER:
+            await _play(call, spec, stage)
+
+
+async def _open(call: Call, spec: GameSpec, others: dict[str, GameSpec]) -> tuple[str, int]:
+    """Return the key that left the opening, and the stage that was chosen."""
+    pitch = "Practice is unranked."
+    if spec.hints:
+        pitch = "Practice is unranked, and [H] asks the coach for the best move."
+    offers = [f"[{other.key}] for {other.title}" for other in others.values()]
+    stage, highest = 1, await _highest_stage(call, spec)
+    while True:
+        lines = [pitch]
+        if highest > 1:
+            lines.append(
+                f"Start at {spec.stage_name} [{stage}] of {highest}. [Left] and [Right] change it."
+            )
+        if offers:
+            lines.append(f"To practise another game, press {listed(offers, 'or')}.")
+        choice = await show_opening(call, spec, lines, [*others, *_STEPS])
+        if choice not in _STEPS:
+            return choice, stage
+        stage = (stage - 1 + _STEPS[choice]) % highest + 1
+
+
+async def _highest_stage(call: Call, spec: GameSpec) -> int:
+    if call.player is None or spec.rules.practice_start(2) is None:
+        return 1
+    return max(1, await call.or_else(call.jobs.read(careers.highest_reach, call.player, spec), 1))
+
+
+async def _play(call: Call, spec: GameSpec, stage: int) -> None:
+    start = spec.rules.practice_start(stage) if stage > 1 else None
+    again = True
+    while again:
+        recorder = Recorder(spec, call.new_seed(), start or {})
+        snapshot = first_snapshot(call, recorder, daily=False)
+        run = GameRun(call, recorder, snapshot, unranked=Mode.PRACTICE)
+        again = await show_results(call, await run.play())

@@ -1,0 +1,31 @@
+"""The review of a finished game by that game's coach."""
+
+from typing import Any
+
+from ansi_art.canvas import Canvas
+from door.session.call import Call
+from door.session.screen import Screen
+from door.ui.page import LEAVE_KEYS
+from games.protocol import ReviewUI
+from games.record import Recorder
+
+
+class Review(Screen[None]):
+    is_list = True
+
+    def __init__(self, call: Call, recorder: Recorder) -> None:
+        super().__init__(call)
+        review_class: Any = recorder.spec.review_class
+        self._ui: ReviewUI = review_class(recorder.record(), call.terminal.draw_options)
+
+    def press(self, key: str) -> None:
+        if key.lower() in LEAVE_KEYS:
+            self.close(None)
+        else:
+            self._ui.press(key.lower())
+
+    def draw(self) -> Canvas:
+        return self._ui.draw()
+
+    def describe(self) -> list[str]:
+        return self._ui.describe()

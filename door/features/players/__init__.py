@@ -1,0 +1,1 @@
+"""What the sysop can do to a player."""

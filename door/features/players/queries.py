@@ -1,0 +1,145 @@
+"""What only the sysop may do to the store."""
+
+from typing import NamedTuple
+
+from door.board.errors import RampdoorError
+from door.board.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
+from door.features.accounts import key_queries as ssh_keys
+from door.features.races import queries as race_queries
+from door.store import attempts, bests, players
+from door.store.database import Database, Store, mark_bulletins_stale
+from door.store.listings import Listing
+from door.store.slices import select_in_slices
+
+
+class PlayerListing(NamedTuple):
+    id: int
+    name: str
+    kind: str
+    games: int
+    last_call: float
+    banned: int
+    board: str
+    number: str
+
+
+PLAYER_COLUMNS = """t.id, t.name, t.kind,
+    (SELECT count(*) FROM games INDEXED BY games_finished
+     WHERE player = t.id AND finished IS NOT NULL),
+    t.last_call, t.banned,
+    (SELECT coalesce(group_concat(DISTINCT nullif(board, '')), '') FROM identities
+     WHERE player = t.id),
+    (SELECT coalesce(group_concat(DISTINCT nullif(number, '')), '') FROM identities
+     WHERE player = t.id)"""
+
+
+def all_players(store: Store) -> Listing[PlayerListing]:
+    by_name = "SELECT * FROM players ORDER BY name COLLATE NOCASE, id"
+    listing = Listing(store, by_name, PlayerListing._make)
+    query = f"SELECT {PLAYER_COLUMNS} FROM players t WHERE {{slice}}"
+    listing.add_table("players", PlayerListing._fields, select_in_slices(store, "players", query))
+    return listing
+
+
+def choose_player(store: Store, name_or_id: str) -> PlayerListing:
+    wanted, by_id, by_name = clean_name(name_or_id).casefold(), [], []
+    query = "SELECT id, name, kind FROM players t WHERE {slice}"
+    for player_id, name, kind in select_in_slices(store, "players", query):
+        marked = TELNET_MARK + name if kind == TELNET else name
+        if name_or_id == f"#{player_id}":
+            by_id.append(player_id)
+        elif wanted in (name.casefold(), marked.casefold(), str(player_id)):
+            by_name.append(player_id)
+    with store.transaction(write=False) as db:
+        query = f"SELECT {PLAYER_COLUMNS} FROM players t WHERE id = ?"
+        found = [PlayerListing(*row) for i in by_id or by_name for row in db.execute(query, (i,))]
+    if not found:
+        raise RampdoorError(f"there is no player {name_or_id!r}; see rampdoor players")
+    if len(found) > 1:
+        choices = ", ".join(f"'#{p.id}' ({p.name}, {p.kind})" for p in found)
+        raise RampdoorError(f"{name_or_id!r} could be several players; give one of {choices}")
+    return found[0]
+
+
+def _require(db: Database, player: PlayerListing) -> None:
+    """The store was not locked while the sysop was asked, so the player may have gone."""
+    if not db.execute("SELECT 1 FROM players WHERE id = ?", (player.id,)).fetchone():
+        raise RampdoorError(f"{player.name} has just been deleted")
+
+
+def rename(db: Database, player: PlayerListing, new_name: str) -> None:
+    _require(db, player)
+    name = clean_name(new_name)
+    if not any(map(str.isalnum, name)):
+        raise RampdoorError("the new name needs a letter or digit")
+    if player.kind == TELNET:
+        account = identify(TELNET, name)
+        if players.find(db, account) not in (None, player.id):
+            raise RampdoorError(f"another telnet account is called {name}; merge them instead")
+        db.execute(
+            "UPDATE OR IGNORE identities SET key = ? WHERE player = ? AND kind = ? AND key = ?",
+            (account.key, player.id, TELNET, identify(TELNET, player.name).key),
+        )
+    db.execute(
+        "UPDATE players SET name = ?, skeleton = ?, renamed = 1 WHERE id = ?",
+        (name, skeleton(name), player.id),
+    )
+    mark_bulletins_stale(db)
+
+
+def merge_step(db: Database, source: PlayerListing, target: PlayerListing) -> bool:
+    """Move one game or, once there are none, the rest. Return whether the merge is finished.
+
+    Both players' callers then reach the target. The target's save and options are kept.
+    """
+    _require(db, target)
+    ids = {"source": source.id, "target": target.id}
+    if game := db.execute("SELECT id, finished FROM games WHERE player = :source", ids).fetchone():
+        game_id, finished = game
+        db.execute("UPDATE games SET player = ? WHERE id = ?", (target.id, game_id))
+        if finished is not None:
+            bests.enter_game(db, game_id)
+        return False
+    db.execute(
+        "INSERT INTO merged_players SELECT id, token, :target FROM players WHERE id = :source", ids
+    )
+    for table in ("identities", "saves", "merged_players"):
+        db.execute(f"UPDATE OR IGNORE {table} SET player = :target WHERE player = :source", ids)
+    db.execute(
+        "UPDATE players SET renamed = 1, last_call = max(last_call, ?) WHERE id = ?",
+        (source.last_call, target.id),
+    )
+    ssh_keys.merge(db, source.id, target.id)
+    race_queries.merge(db, source.id, target.id)
+    attempts.merge(db, source.id, target.id)
+    attempts.update_streak(db, target.id)
+    return delete_player_step(db, source)
+
+
+def set_banned(db: Database, player: PlayerListing, banned: bool) -> None:
+    _require(db, player)
+    db.execute("UPDATE players SET banned = ? WHERE id = ?", (banned, player.id))
+    mark_bulletins_stale(db)
+
+
+def delete_player_step(db: Database, player: PlayerListing) -> bool:
+    """Delete one game or, once there are none, the player. Return whether they have gone."""
+    db.execute("DELETE FROM bests WHERE player = ?", (player.id,))
+    if db.execute(
+        "DELETE FROM games WHERE id = (SELECT id FROM games WHERE player = ?)", (player.id,)
+    ).rowcount:
+        return False
+    db.execute("DELETE FROM players WHERE id = ?", (player.id,))
+    mark_bulletins_stale(db)
+    return True
+
+
+def set_password(db: Database, player: PlayerListing, password_hash: str) -> int:
+    """Whoever knew the old password may have added an SSH key. Return how many are forgotten."""
+    changed = db.execute(
+        "UPDATE identities SET password = ? WHERE player = ? AND kind = ?",
+        (password_hash, player.id, TELNET),
+    )
+    if not changed.rowcount:
+        raise RampdoorError(f"{player.name} is not a telnet account, so has no password here")
+    return ssh_keys.forget_all(db, player.id)

@@ -1,0 +1,1 @@
+"""Who is on, and watching their games live, across processes."""

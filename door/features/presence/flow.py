@@ -1,0 +1,66 @@
+"""Seeing who is on, and watching or racing one of them."""
+
+from door.features.presence.folder import Listing
+from door.features.presence.heartbeat import Heartbeat
+from door.features.presence.list_screen import CallerToRace, WhoIsOn
+from door.features.presence.watch_screen import Watching
+from door.features.races import queries as race_queries
+from door.features.races.flow import race
+from door.session.call import Call
+from door.store import attempts, players
+from door.store.database import Database
+from door.store.players import PlayerRef
+from door.ui.page import message_page
+from games.catalogue import GAMES
+from games.protocol import Mode
+
+_NO_PEEKING = (
+    "No peeking!",
+    "",
+    "This deal is still in play. Only those who played it to its end may watch.",
+)
+_OWN_GAME = ("That is your own game, on another call.", "You cannot watch it from here.")
+
+
+async def who_is_on(call: Call) -> None:
+    screen = WhoIsOn(call)
+    while listing := await screen.refresh():
+        await (_race_best if isinstance(listing, CallerToRace) else _watch)(call, listing)
+
+
+async def _race_best(call: Call, listing: Listing) -> None:
+    """The ghost is their best at the game that they are playing, or else at any game."""
+    games = [listing.game] if listing.game in GAMES else list(GAMES)
+    for game in games:
+        if listing.player:
+            reading = call.jobs.read(race_queries.best_of, listing.player, game)
+            if best := await call.or_else(reading, None):
+                return await race(call, best)
+    call.tell(f"{listing.name} has no finished game to race yet.")
+
+
+def _why_not_watch(db: Database, viewer: PlayerRef | None, listing: Listing) -> tuple[str, ...]:
+    viewer_id = players.find(db, viewer) if viewer else None
+    if viewer_id and listing.player and players.find(db, listing.player) == viewer_id:
+        return _OWN_GAME
+    # A daily that can be watched live is still in play, whichever day it belongs to.
+    is_daily = listing.mode == Mode.DAILY
+    if is_daily and not attempts.is_completed(db, viewer_id, listing.game, listing.day):
+        return _NO_PEEKING
+    return ()
+
+
+async def _watch(call: Call, listing: Listing) -> None:
+    refusal = await call.or_else(call.jobs.read(_why_not_watch, call.player, listing), None)
+    if refusal:
+        await message_page(call, *refusal)
+    if refusal or refusal is None:
+        return
+    activity, audience = call.activity, call.service(Heartbeat).audience
+    feed = audience.join(listing, activity.wake)
+    activity.watching = listing.name
+    try:
+        await Watching(call, feed)
+    finally:
+        activity.watching = ""
+        audience.leave(feed, activity.wake)

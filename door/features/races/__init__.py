@@ -1,0 +1,1 @@
+"""Racing the ghost of a finished game."""

@@ -1,0 +1,1 @@
+"""Watching a recorded game, and checking that every score follows from its record."""

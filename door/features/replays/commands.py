@@ -1,0 +1,97 @@
+"""`rampdoor replay`: a stored game in this terminal, or as an asciinema recording."""
+
+import json
+import os
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ansi_art.canvas import HEIGHT, WIDTH
+from ansi_art.escapes import RESET, SHOW_CURSOR
+from ansi_art.painter import Painter
+from door.board.errors import RampdoorError
+from door.console.command import ENCODING, GAME_ID, Command, option
+from door.console.folder import open_store
+from door.console.output import say
+from door.features.replays.screen import READING_MS, Replay
+from door.features.replays.verify import verify
+from door.features.tables import stored_games
+from door.lines.host import at_this_terminal, take_call
+from door.lines.host_io import Stdio
+from door.session.call import Call
+from door.session.call_info import CallInfo
+from door.session.endings import LEFT, Ending
+from door.session.limits import HourlyLimits
+from door.session.overlays import status_line
+from door.session.runtime import App
+from door.store.data_folder import DataFolder
+from games.protocol import UnknownRules
+from games.record import DamagedRecord, Playback, Record
+
+
+def replay(arguments: Namespace) -> int:
+    folder = open_store(arguments)
+    with folder.store.transaction(write=False) as db:
+        stored = stored_games.stored_game(db, arguments.id)
+    try:
+        record = Record.from_text(stored.record)
+        Playback(record).finish()
+    except UnknownRules as error:
+        raise RampdoorError(f"game {stored.id} is not replayable: {error}") from None
+    except DamagedRecord as error:
+        raise RampdoorError(f"the record of game {stored.id} is damaged: {error}") from None
+
+    def screen(call: Call) -> Replay:
+        call.sign_in_as_guest(stored.player)
+        return Replay(call, Playback(record), stored.player)
+
+    async def watch(call: Call) -> Ending:
+        await screen(call)
+        return LEFT
+
+    if arguments.cast is None:
+        info = CallInfo("replay", encoding=arguments.encoding or "auto")
+        return take_call(folder, App(watch, list), Stdio(local=True), at_this_terminal(info), watch)
+    if os.path.isfile(arguments.cast) and (reason := folder.why_not_replace(Path(arguments.cast))):
+        raise RampdoorError(f"cannot write {arguments.cast}: {reason}")
+    try:
+        with Path(arguments.cast).open("w", encoding="utf-8") as file:
+            file.writelines(f"{json.dumps(line)}\n" for line in _cast(folder, screen))
+    except OSError as error:
+        raise RampdoorError(f"cannot write {arguments.cast}: {error.strerror}") from None
+    say(f"Wrote {arguments.cast}")
+    return 0
+
+
+def _cast(folder: DataFolder, make_screen: Callable[[Call], Replay]) -> Iterator[object]:
+    """The lines of an asciicast v2 file."""
+    call = Call(
+        CallInfo("cast", encoding="utf-8"), folder.settings, folder.gallery, HourlyLimits(), 0
+    )
+    screen, painter = make_screen(call), Painter("utf-8")
+    yield {"version": 2, "width": WIDTH + 1, "height": HEIGHT, "title": f"Rampdoor: {call.name}"}
+    wait: int | None = 0
+    while wait is not None:
+        call.clock.now += wait
+        screen.tick()
+        canvas = screen.draw()
+        canvas.rows[-1] = status_line(call.name, folder.settings.board_name, None, "")
+        if frame := painter.paint(canvas):
+            yield [call.clock.now / 1000, "o", frame.decode()]
+        wait = screen.next_tick()
+    yield [(call.clock.now + READING_MS) / 1000, "o", (RESET + SHOW_CURSOR).decode()]
+
+
+COMMANDS = [
+    Command(
+        "replay",
+        "watch a stored game",
+        replay,
+        [
+            GAME_ID,
+            ENCODING,
+            option("--cast", metavar="FILE", help="write an asciinema recording instead"),
+        ],
+    ),
+    Command("verify", "check that every score follows from its moves", verify),
+]

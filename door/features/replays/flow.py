@@ -1,0 +1,66 @@
+"""Reading the tables, and watching a game from one."""
+
+from collections.abc import Awaitable, Callable
+
+from door.features.replays.screen import Replay
+from door.features.tables.picker import ChosenToRace
+from door.features.tables.queries import Score
+from door.session.call import Call
+from door.session.endings import LEFT, Ending
+from door.store import dailies
+from door.ui.page import ENTER, Page, Verbatim, message_page
+from games.catalogue import GAMES
+from games.protocol import UnknownRules
+from games.record import DamagedRecord, Playback, Record
+from games.words import counted
+
+
+async def watch(call: Call, score: Score) -> None:
+    if isinstance(score, ChosenToRace):
+        call.tell("A race cannot begin in the middle of a game.")
+    elif record := await open_record(call, score):
+        await Replay(call, Playback(record), score.name)
+
+
+async def open_record(call: Call, score: Score) -> Record | None:
+    """Return the game's record, or tell the caller why they cannot have it."""
+    reading = call.jobs.read(dailies.record_to_watch, call.player, score.id, call.clock.today)
+    text = await call.or_else(reading, "")
+    return None if reading.error else await watchable_record(call, text)
+
+
+async def watchable_record(call: Call, text: str | None) -> Record | None:
+    """`text` is None for a deal that is still in play."""
+    if text is None:
+        await message_page(
+            call,
+            "No peeking!",
+            "",
+            "This deal is still in play. Only those who played it to its end may watch.",
+        )
+    else:
+        try:
+            record = Record.from_text(text)
+            Playback(record)  # This raises if the game cannot be begun.
+            return record
+        except UnknownRules:
+            fault = "That game was played under rules that this release does not have."
+        except DamagedRecord:
+            fault = "The record of that game is damaged."
+        await message_page(call, fault, "Its score stands, but it is not replayable.")
+    return None
+
+
+OpenRecord = Callable[[Call, Score], Awaitable[Record | None]]
+
+
+async def watch_linked_game(open_record: OpenRecord, score: Score, call: Call) -> Ending:
+    call.sign_in_as_guest()
+    await call.read_calendar()
+    spec = GAMES[score.game]
+    lines = [Verbatim(f"{score.name} scored {counted(score.score, 'point')} on {score.date}.")]
+    while record := await open_record(call, score):
+        await Replay(call, Playback(record), score.name)
+        if await Page(call, spec.name, lines, "[Enter] watch again  [Q] leave", "q") != ENTER:
+            break
+    return LEFT

@@ -1,0 +1,71 @@
+"""`rampdoor verify`: replay every stored game."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from door.console.folder import open_store
+from door.console.output import say, showing_progress
+from door.features.tables import stored_games
+from door.features.tables.stored_games import StoredGame
+from door.store import damage
+from door.store.database import Store
+from door.store.slices import Progress
+from games.catalogue import was_removed
+from games.protocol import UnknownRules
+from games.record import DamagedRecord, Playback, Record
+from games.words import counted
+
+
+def verify(arguments: Namespace) -> int:
+    store = open_store(arguments).store
+    checked = wrong = unplayable = 0
+    with showing_progress() as progress:
+        for stored in _every_game(store, progress):
+            try:
+                _replay(stored)
+            except UnknownRules as error:
+                unplayable += 1
+                say(f"{_describe(stored)} keeps its score, but is not replayable: {error}")
+                continue
+            except DamagedRecord as error:
+                wrong += 1
+                say(f"{_describe(stored)} does not follow from its record: {error}")
+            checked += 1
+        damage.check(store, progress)
+    say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {unplayable} not replayable.")
+    return 1 if wrong else 0
+
+
+def _every_game(store: Store, progress: Progress) -> Iterator[StoredGame]:
+    after = 0
+    while True:
+        with store.transaction(write=False) as db:
+            batch, last_id = stored_games.stored_games(db, after), stored_games.last_game_id(db)
+        if not batch:
+            return
+        for stored in batch:
+            progress("Replaying games", stored.id / last_id)
+            yield stored
+        after = batch[-1].id
+
+
+def _describe(stored: StoredGame) -> str:
+    return f"Game {stored.id} ({stored.game}, {stored.player}, {counted(stored.score, 'point')})"
+
+
+def _replay(stored: StoredGame) -> None:
+    if was_removed(stored.game):
+        raise UnknownRules("that game is not installed")
+    record = Record.from_text(stored.record)
+    recorder = Playback(record).finish()
+    game = recorder.game
+    if record.game != stored.game:
+        raise DamagedRecord("it is of another game")
+    if game.score != stored.score:
+        raise DamagedRecord(f"its moves score {game.score}")
+    if stored.finished and game.reach != stored.reach:
+        raise DamagedRecord(f"its moves reach {game.reach}, not {stored.reach}")
+    if recorder.relaxed != bool(stored.relaxed):
+        raise DamagedRecord("it is a relaxed game" if recorder.relaxed else "it is not relaxed")
+    if stored.finished and not game.over:
+        raise DamagedRecord("its moves stop before the game ends")

@@ -1,0 +1,50 @@
+"""A game's opening screen, which comes before every new game."""
+
+from collections.abc import Sequence
+
+from door.features.accounts.options import show_options
+from door.features.runs.lessons import Lessons
+from door.session.call import Call
+from door.ui.page import ENTER, Page
+from games.catalogue import GAMES
+from games.spec import GameSpec
+from games.words import listed
+
+
+def can_show(call: Call, spec: GameSpec) -> bool:
+    return spec.plain_text or not call.terminal.display.plain
+
+
+async def ensure_playable(call: Call, spec: GameSpec) -> bool:
+    """Tell a plain-text caller if the game needs ANSI, and let them switch it on."""
+    lines = [f"{spec.title} needs ANSI: {spec.why_ansi},", "which plain lines cannot show."]
+    if others := [other.title for other in GAMES.values() if other.plain_text]:
+        lines[1] += f" {listed(others)} {'plays' if len(others) == 1 else 'play'} well this way."
+    if call.terminal.display.plain_for_size:
+        lines.append("Enlarge the window to 80x24 for ANSI.")
+    while not can_show(call, spec):
+        if await Page(call, "banner", lines, "[Enter] go on  [O] options", "oq") != "o":
+            return False
+        await show_options(call)
+    return True
+
+
+async def show_opening(
+    call: Call, spec: GameSpec, pitch: list[str], more_keys: Sequence[str] = ()
+) -> str:
+    """Return ENTER to play, "q" to go back, or one of `more_keys`."""
+    # The options are offered here too, because with --game there is no menu.
+    keys = "[Enter] play  [?] how to play  [O] options  [Q] back"
+    page = Page(call, spec.name, [*pitch, "", _credit(spec)], keys, [*"?oq", *more_keys])
+    while (choice := await page) in ("?", "o"):
+        await (Lessons(call, [spec]) if choice == "?" else show_options(call))
+    if choice == ENTER and not await ensure_playable(call, spec):
+        return "q"
+    return choice
+
+
+def _credit(spec: GameSpec) -> str:
+    if not spec.designer:
+        return f"[{spec.title}]"
+    original = f"the {spec.year} game" if spec.year else "the game"
+    return f"[{spec.title}], after {original} by {spec.designer}"

@@ -1,0 +1,213 @@
+"""One game from its first move to its last, kept in the store as it goes."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from ansi_art.glyphs import safe_text
+from door.board.log import log
+from door.features.replays.flow import watch
+from door.features.runs.final import FinalPosition
+from door.features.runs.lessons import Lessons
+from door.features.runs.saving import save_game
+from door.features.runs.screen import Play, Request
+from door.features.tables.screen import browse_scores
+from door.session.call import Call, end_call_if_shut_out
+from door.session.endings import EndCall
+from door.store import games
+from door.store.database import Reason, StoreError, WriteRefused
+from door.store.games import Snapshot, Written
+from door.store.job import Job
+from door.ui.page import message_page
+from games.ghost import Ghost
+from games.protocol import QUIT, Game, GameUI, Mode
+from games.record import Recorder, Stop
+
+TAKEN_OVER = (
+    "This game now belongs to your newer call.",
+    "Play it there, or call again to take it back.",
+)
+NOT_STORED_YET = "This score is not stored yet. Rampdoor keeps trying."
+_TURN_TIMEOUT_SECONDS = 1.5
+_NOT_STORED = "The scores cannot be written just now. Play on: Rampdoor keeps trying."
+
+
+class Result(NamedTuple):
+    recorder: Recorder
+    ui: GameUI
+    snapshot: Snapshot
+    why_unranked: str
+
+
+def first_snapshot(call: Call, recorder: Recorder, *, daily: bool) -> Snapshot:
+    token, record = call.new_seed(), recorder.record().to_text()
+    return Snapshot(token, recorder.spec.name, daily, call.clock.today, record)
+
+
+class GameRun:
+    """Both ways of running it return its result, or None if it did not end on this call."""
+
+    def __init__(
+        self, call: Call, recorder: Recorder, snapshot: Snapshot, *, unranked: Mode | None = None
+    ) -> None:
+        self._call, self._recorder, self._snapshot = call, recorder, snapshot
+        self._player = None if unranked else call.player  # With no player, nothing is stored.
+        mode = unranked or (Mode.DAILY if snapshot.daily else Mode.ORDINARY)
+        can_save = bool(self._player) and recorder.spec.saves
+        self._ui = recorder.spec.make_ui(recorder.game, call.terminal.draw_options, mode, can_save)
+        self._screen: Play | None = None
+        self._characters_stored = 0  # The store has confirmed this many characters of moves.
+        self._refusal: WriteRefused | None = None
+
+    @property
+    def day(self) -> str:
+        return self._snapshot.day
+
+    async def play(self, *, resumed: bool = False, ghost: Ghost | None = None) -> Result | None:
+        call, recorder = self._call, self._recorder
+        checkpoint = self._checkpoint if self._player else None
+        self._screen = Play(call, recorder, self._ui, checkpoint, ghost)
+        call.activity.begin_game(recorder, self._ui.mode, self._snapshot.day)
+        try:
+            if resumed:
+                # A game that was killed in mid-play has no stop in its record yet.
+                recorder.stop(Stop.SERVER)
+            else:
+                await self._store_before_showing()
+            request = await self._until_it_ends(self._screen)
+        except BaseException as cause:
+            # However the call is ending, the game is suspended. The job outlives the call.
+            ending = call.history.ending
+            stored = self._suspend(Stop.PLAYER if ending and ending.by_caller else Stop.SERVER)
+            suspended = bool(stored) and not isinstance(cause, EndCall)
+            call.history.add_unfinished(
+                self._snapshot.game, recorder.game.score, suspended=suspended
+            )
+            raise
+        finally:
+            self._screen = None
+            call.activity.leave_game()
+        if request in (Request.OVER, Request.QUIT):
+            return await self._finish(show_final_position=request is Request.OVER)
+        self._suspend(Stop.PLAYER)
+        call.history.add_unfinished(self._snapshot.game, recorder.game.score)
+        if self._refusal:
+            await self._explain(self._refusal)
+        else:
+            call.tell(f"Your game of {recorder.spec.title} will be waiting for you.")
+        return None
+
+    async def give_up(self) -> Result | None:
+        self._recorder.play(QUIT)
+        return await self._finish(show_final_position=False)
+
+    async def _until_it_ends(self, screen: Play) -> Request:
+        call, spec = self._call, self._recorder.spec
+        while not self._refusal:
+            match request := await screen.carry_on():
+                case Request.STORE:
+                    await self._store_before_showing()
+                case Request.HELP | Request.SCORES:
+                    is_help = request is Request.HELP
+                    await (Lessons(call, [spec]) if is_help else browse_scores(call, watch))
+                    if screen.may_play_on_unasked and not self._refusal:
+                        screen.play_on()
+                        await self._store_before_showing()
+                case Request.SAVE:
+                    self._ui.remark = await save_game(call, self._recorder, self._snapshot.token)
+                case _:
+                    return request
+        return Request.STOPPED
+
+    async def _store_before_showing(self) -> None:
+        """Not even a kill may take a roll back, and only a game's owner may start its clock."""
+        job = self._store(timeout=_TURN_TIMEOUT_SECONDS)
+        # A store that is known to be failing would only make the caller wait at every turn.
+        if job and not self._call.jobs.store_is_failing:
+            with suppress(StoreError, WriteRefused):  # `_stored` deals with both.
+                await job
+
+    def _checkpoint(self) -> None:
+        self._store(background=True)
+
+    def _suspend(self, cause: Stop) -> Job[Written] | None:
+        self._recorder.stop(cause)
+        return self._store(whole=True)
+
+    def _snapshot_now(self, characters_left_out: int = 0) -> Snapshot:
+        recorder, game, now = self._recorder, self._recorder.game, self._call.clock.unix_time
+        return self._snapshot._replace(
+            record=recorder.record(moves_from=characters_left_out).to_text(),
+            characters_left_out=characters_left_out,
+            score=game.score,
+            reach=game.reach,
+            relaxed=recorder.relaxed,
+            finished=now if game.over else None,
+            playing_at=now if game.running and not recorder.stopped_by else None,
+            feats=feats_of(game),
+        )
+
+    def _store(
+        self, *, whole: bool = False, background: bool = False, timeout: float = 3
+    ) -> Job[Written] | None:
+        """Store the game as it is now. A game's last write is whole, since it may be spooled."""
+        if self._player is None:
+            return None
+        call = self._call
+        left_out = 0 if whole or self._recorder.game.over else self._characters_stored
+        jobs = call.jobs.with_options(
+            key=(call.number, self._snapshot.token),
+            background=background,
+            timeout=timeout,
+            on_done=self._stored,
+        )
+        return jobs.keep(games.write, self._player, call.number, self._snapshot_now(left_out))
+
+    def _stored(self, job: Job[Written]) -> None:
+        if isinstance(job.error, WriteRefused):
+            self._refusal = job.error
+        elif not job.error:
+            self._characters_stored, taken_over = job.result()
+            if taken_over:
+                self._refusal = WriteRefused(Reason.NEWER_CALL)
+        elif self._screen:
+            self._call.tell(_NOT_STORED)
+        if self._refusal and self._screen:
+            self._screen.stop()
+
+    async def _finish(self, *, show_final_position: bool) -> Result | None:
+        """Nothing is drawn until the score is committed, or is known to be delayed."""
+        call, why_unranked = self._call, ""
+        call.history.add_finished(self._snapshot.game, self._recorder.game.score)
+        try:
+            if job := self._store():
+                await job
+            elif not self._ui.mode.is_ranked:
+                why_unranked = f"{self._ui.mode} is not ranked."
+            else:
+                why_unranked = "Guests are not ranked."
+        except WriteRefused as refusal:
+            await self._explain(refusal)
+            return None
+        except StoreError:
+            why_unranked = NOT_STORED_YET
+        call.activity.show_result(self._recorder)
+        if show_final_position:
+            await FinalPosition(call, self._ui)
+        return Result(self._recorder, self._ui, self._snapshot_now(), why_unranked)
+
+    async def _explain(self, refusal: WriteRefused) -> None:
+        end_call_if_shut_out(refusal)
+        await message_page(self._call, *TAKEN_OVER)
+
+
+_MAX_FEATS, _MAX_LENGTH = 2, 60
+
+
+def feats_of(game: Game) -> str:
+    """One on each line. A fault in a game's news must not cost the player their score."""
+    try:
+        feats = game.feats()[:_MAX_FEATS] if game.over else []
+        return "\n".join(safe_text(feat)[:_MAX_LENGTH] for feat in feats if feat)
+    except Exception:
+        log.exception("A game's feats crashed")
+        return ""

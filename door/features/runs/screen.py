@@ -1,0 +1,235 @@
+"""A game in play: its clock, and the keys that mean the same in every game."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from math import ceil
+
+from ansi_art.canvas import Canvas, Region
+from door.features.accounts.options import switch_sound
+from door.features.runs import cards as play_cards
+from door.session.call import Call
+from door.session.screen import Screen
+from games.ghost import Ghost
+from games.protocol import QUIT, RESERVED_KEYS, GameUI
+from games.record import Recorder, Stop
+
+AUTO_PAUSE_MS = 20_000
+CHECKPOINT_MS = 3000
+COUNT_FROM, COUNT_STEP_MS = 3, 500
+_DEFAULT_FRAME_MS = 100
+# An overloaded server waits this long between frames, unless a key brings one sooner.
+_COARSE_FRAME_MS = 200
+
+
+class Request(Enum):
+    """Why the screen has closed. The flow acts on it, and may then show the screen again."""
+
+    OVER = auto()
+    QUIT = auto()
+    LEAVE = auto()  # The player wants to leave the game for later.
+    STORE = auto()  # What has just happened must be stored before it is shown.
+    HELP = auto()
+    SCORES = auto()
+    SAVE = auto()
+    STOPPED = auto()
+
+
+class Play(Screen[Request]):
+    def __init__(
+        self,
+        call: Call,
+        recorder: Recorder,
+        ui: GameUI,
+        checkpoint: Callable[[], object] | None,
+        ghost: Ghost | None,
+    ) -> None:
+        """`checkpoint` is None for a game that is not stored."""
+        super().__init__(call)
+        self._recorder, self._game, self._ui = recorder, recorder.game, ui
+        self._checkpoint, self._ghost = checkpoint, ghost
+        self._must_stop = self._quitting = False
+        self._was_paused = False  # It was paused already when the player last turned from it.
+        self._count_left = 0  # Play comes back after this many milliseconds.
+        self._ticked_at, self._checkpoint_at = call.clock.now, call.clock.elapsed
+        self._key_at = recorder.game.now  # This is in game time.
+
+    @property
+    def _paused(self) -> bool:
+        return self._recorder.stopped_by is not None
+
+    def carry_on(self) -> "Play":
+        """Get ready to be shown again. The time spent on another screen is not game time."""
+        self._ticked_at = self.call.clock.now
+        self._ui.tag = play_cards.tag(self._recorder, self._ui.mode)
+        self._compare_with_ghost()
+        self.call.play_sounds(*self._ui.take_cues())
+        return self
+
+    def _compare_with_ghost(self) -> None:
+        if self._ghost:
+            self._ui.ghost = self._ghost.compare(self._game)
+
+    def stop(self) -> None:
+        """This call may play the game no further. The screen closes at its next tick."""
+        self._must_stop = True
+
+    def tick(self) -> None:
+        game, now = self._game, self.call.clock.now
+        passed, self._ticked_at = now - self._ticked_at, now
+        if self._must_stop:
+            self.close(Request.STOPPED)
+        elif game.running and not self._paused:
+            counted = min(passed, self._count_left)
+            self._count_left -= counted
+            pause_at = self._key_at + AUTO_PAUSE_MS
+            game.advance(min(game.now + passed - counted, pause_at))
+            self._after_change()
+            if game.now == pause_at:
+                self.interrupt(Stop.IDLE)
+
+    def _after_change(self) -> None:
+        game, ui = self._game, self._ui
+        ui.update(self.call.clock.now)
+        self._compare_with_ghost()
+        if not game.running:
+            # The move's sound is also held back until it is stored. Otherwise an older call,
+            # whose moves no longer count, could listen to how each choice would turn out.
+            self.close(Request.OVER if game.over else Request.STORE)
+            return
+        if ui.cues:
+            self.call.play_sounds(*ui.take_cues())
+        if self.call.clock.elapsed >= self._checkpoint_at + CHECKPOINT_MS:
+            self._make_checkpoint()
+
+    def _make_checkpoint(self) -> None:
+        self._checkpoint_at = self.call.clock.elapsed
+        if self._checkpoint:
+            self._checkpoint()
+
+    def interrupt(self, cause: Stop) -> None:
+        if self._game.running and not self._paused:
+            self._recorder.stop(cause)
+            self._make_checkpoint()
+
+    def play_on(self) -> None:
+        """Start the count. The flow must then store the game, before the grid comes back."""
+        self._recorder.play_on()
+        self._count_left = COUNT_FROM * COUNT_STEP_MS
+
+    @property
+    def may_play_on_unasked(self) -> bool:
+        """After help or the scores, play goes on by itself unless that would cost the player."""
+        is_last_straw = play_cards.would_be_relaxed(self._recorder, self._ui.mode)
+        return self._paused and not (self._was_paused or is_last_straw)
+
+    def press(self, key: str) -> None:
+        key, ui = key.lower(), self._ui
+        ui.remark, self._key_at = "", self._game.now
+        if self._quitting:
+            self._answer_quit_question(key)
+        elif key in RESERVED_KEYS:
+            self._press_reserved(key)
+        elif self._paused:
+            if key in ("enter", " "):
+                self._resume()
+        elif not self._count_left and (move := ui.interpret(key)):
+            self._play(move)
+
+    def _press_reserved(self, key: str) -> None:
+        ui = self._ui
+        if key == "q" and not ui.back_out():
+            self._step_away()
+            self._quitting = True
+        elif key in ("?", "c"):
+            self._step_away()
+            self.close(Request.HELP if key == "?" else Request.SCORES)
+        elif key == "s" and ui.can_save and self._game.save_point():
+            self.close(Request.SAVE)
+        elif key == "s":
+            self.call.tell(switch_sound(self.call))
+        elif key == "p" and self._paused:
+            self._resume()
+        elif key == "p":
+            self.interrupt(Stop.PLAYER)
+        elif key == "h" and ui.allows_hints:
+            ui.remark = ui.hint()
+
+    def _step_away(self) -> None:
+        self._was_paused = self._paused
+        self.interrupt(Stop.PLAYER)
+
+    def _answer_quit_question(self, key: str) -> None:
+        if key == "y":
+            self._quit()
+        elif key == "l" and self._checkpoint:
+            self.close(Request.LEAVE)
+        elif key in ("n", "q", "enter", "esc"):
+            self._quitting = False
+            if self.may_play_on_unasked:
+                self._resume()
+
+    def _resume(self) -> None:
+        if not self._end_if_too_long():
+            self.play_on()
+            self.close(Request.STORE)
+
+    def _play(self, move: str) -> None:
+        was_running = self._game.running
+        self._recorder.play(move)
+        if not self._end_if_too_long():
+            self._after_change()
+            if self._game.running and not was_running:
+                self.close(Request.STORE)
+
+    def _end_if_too_long(self) -> bool:
+        if self._recorder.move_count < self.call.settings.moves_per_game or self._game.over:
+            return False
+        self.call.tell("This game has reached the sysop's limit on moves. Its score counts.")
+        self._quit()
+        return True
+
+    def _quit(self) -> None:
+        self._recorder.play(QUIT)
+        self.close(Request.QUIT)
+
+    def next_tick(self) -> int | None:
+        if self._paused or self._quitting:
+            return None
+        if self._count_left:
+            return (self._count_left - 1) % COUNT_STEP_MS + 1
+        wait = self._ui.next_frame(self.call.clock.now)
+        if not self._game.running:
+            return wait
+        wait = _DEFAULT_FRAME_MS if wait is None else wait
+        return max(wait, _COARSE_FRAME_MS) if self.call.terminal.draw_options.overloaded else wait
+
+    def draw(self) -> Canvas:
+        now, recorder, mode = self.call.clock.now, self._recorder, self._ui.mode
+        if self._quitting:
+            canvas = self._ui.draw_hidden(now)
+            play_cards.draw_quit_question(canvas, mode, can_leave=bool(self._checkpoint))
+            if self._ui.draw_options.mouse:
+                play_cards.draw_quit_keys(canvas)
+        elif self._paused:
+            canvas = self._ui.draw_hidden(now)
+            play_cards.draw_paused(canvas, recorder, mode)
+        else:
+            canvas = self._ui.draw(now)
+            if self._count_left:
+                play_cards.draw_count(
+                    canvas, ceil(self._count_left / COUNT_STEP_MS), recorder, mode
+                )
+        return canvas
+
+    def click_regions(self) -> tuple[Region, ...]:
+        is_covered = self._quitting or self._paused
+        return *([] if is_covered else self._ui.click_regions()), *self.draw().regions
+
+    def describe(self) -> list[str]:
+        if self._quitting:
+            later = ["L leaves it for later."] if self._checkpoint else []
+            cost = play_cards.cost_of_quitting(self._ui.mode)
+            return [" ".join(["Quit this game?", *cost, *later, "(y/N)"])]
+        if self._paused:
+            return [*play_cards.warning(self._recorder, self._ui.mode), "Paused. P plays on."]
+        return self._ui.describe() or ["This game needs ANSI. Press Q to quit it."]

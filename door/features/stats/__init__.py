@@ -1,0 +1,1 @@
+"""Calls, players, games and minutes by day."""

@@ -1,0 +1,1 @@
+"""The score tables: reading them, setting them out and picking a game from one."""

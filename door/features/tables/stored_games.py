@@ -1,0 +1,57 @@
+"""Stored games by their ID, as the sysop's commands see them."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from door.board.errors import RampdoorError
+from door.store import attempts, bests, records
+from door.store.database import Database, mark_bulletins_stale
+
+
+class StoredGame(NamedTuple):
+    id: int
+    player: str
+    game: str
+    day: str
+    daily: bool
+    finished: float | None
+    score: int
+    reach: int
+    relaxed: bool
+    record: str
+
+
+_STORED = """SELECT g.id, p.name, game, day, daily, finished, score, reach, relaxed
+             FROM games g JOIN players p ON p.id = g.player"""
+
+
+def _with_records(db: Database, rows: Iterable[tuple[Any, ...]]) -> list[StoredGame]:
+    return [StoredGame._make((*row, records.read(db, row[0]))) for row in rows]
+
+
+def stored_game(db: Database, game_id: int) -> StoredGame:
+    found = _with_records(db, db.execute(f"{_STORED} WHERE g.id = ?", (game_id,)))
+    if not found:
+        raise RampdoorError(f"there is no game {game_id}; see rampdoor scores --all")
+    return found[0]
+
+
+def stored_games(db: Database, after: int) -> list[StoredGame]:
+    """Only a few are read at a time, so that no other node waits long for the lock."""
+    rows = db.execute(f"{_STORED} WHERE g.id > ? ORDER BY g.id LIMIT 100", (after,))
+    return _with_records(db, rows)
+
+
+def last_game_id(db: Database) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM games").fetchone()[0])
+
+
+def delete_game(db: Database, game: StoredGame) -> None:
+    """An attempt at a daily stays spent, but no longer counts toward a streak."""
+    for (player_id,) in db.execute("SELECT player FROM games WHERE id = ?", (game.id,)).fetchall():
+        db.execute("DELETE FROM games WHERE id = ?", (game.id,))
+        bests.replace_deleted(db, player_id, game.id)
+        if game.daily:
+            attempts.set_completed(db, player_id, game.game, game.day, False)
+            attempts.update_streak(db, player_id)
+    mark_bulletins_stale(db)

@@ -1,0 +1,1 @@
+"""SSH as a line into the driver. It needs the `ssh` extra."""

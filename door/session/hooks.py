@@ -1,0 +1,38 @@
+"""What a feature may add to a call, and to the process that takes it."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, NamedTuple, Protocol
+
+from door.session.call import Call
+from door.store.data_folder import DataFolder
+from door.store.database import Database
+
+Step = Callable[[Call], Awaitable[object]]
+
+
+class Service(Protocol):
+    def beat(self) -> None:
+        """About once a second, while the process has calls."""
+
+    def close(self) -> None: ...
+
+
+class MenuItem(NamedTuple):
+    key: str  # A capital letter that no game and no other item has.
+    label: str  # Up to 17 characters.
+    open: Step
+    is_listed: Callable[[Database], bool] | None = None  # Its key works either way.
+
+
+class Hooks(NamedTuple):
+    menu: Iterable[MenuItem] = ()
+    # Once the caller has signed in or chosen to be a guest, before the menu.
+    on_arrival: Step | None = None
+    # However the call ends. It may start jobs, but cannot wait for them.
+    on_leaving: Callable[[Call], None] | None = None
+    # After a call or a command has changed the store. It may raise RampdoorError.
+    after_change: Callable[[DataFolder, float], None] | None = None
+    # The same, but only in a process that takes calls.
+    after_call_writes: Callable[[DataFolder, float], None] | None = None
+    # Each process makes one from its Runtime. A flow reaches it with `call.service(Class)`.
+    service: Callable[[Any], Service] | None = None

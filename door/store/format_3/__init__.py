@@ -1,0 +1,1 @@
+"""The step to format 3, in parts."""

@@ -1,0 +1,3 @@
+"""Part of the step to format 3: the league."""
+
+SQL = ""

@@ -1,0 +1,158 @@
+import pytest
+
+from door.features.accounts import passwords
+from tests.door.setups import configure
+
+
+def dial(board, address="192.0.2.1", **info):
+    return board.call(None, address=address, **info).type("\r")
+
+
+def signed_up(board, handle="Tester", **info):
+    return dial(board, **info).type(f"{handle}\rsecret\rsecret\r")
+
+
+def at_menu_as(caller, name):
+    return "Your record" in caller.text and caller.lines[23].startswith(f" {name} ")
+
+
+def test_a_new_handle_makes_an_account_that_any_case_signs_in_to(board):
+    first = signed_up(board)
+    assert at_menu_as(first, "Tester")
+    assert at_menu_as(dial(board).type("tESTER\rsecret\r"), "Tester")
+    ((stored,),) = board.sql("SELECT password FROM identities")
+    assert stored.startswith("scrypt$") and passwords.password_matches("secret", stored)
+    assert b"secret" not in first.received
+
+
+def test_enter_plays_as_an_unranked_guest(board):
+    caller = dial(board).type("\r")
+    assert at_menu_as(caller, "Guest")
+    assert "Guests are not ranked." in caller.type("d\rqy").text
+
+
+@pytest.mark.parametrize("rub_out", ["\x7f", "\b", "\x1b[3~"])
+def test_backspace_erases_and_leaves_the_prompt_alone(board, rub_out):
+    caller = dial(board)
+    empty = caller.lines
+    assert "Handle:  ac_" in caller.type(f"ab{rub_out}c").text
+    assert caller.type(rub_out * 5).lines == empty
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ("New\rabc\r", "at least 4"),
+        ("New\rsecret\rsecrte\r", "did not match"),
+        ("New\r\r", "Type your handle"),
+        ("...\r", "ordinary letters"),
+        ("Guest\r", "ordinary letters"),
+        ("Tester\rwrong\r", "wrong password"),
+        ("x" * 50, "Handle:  " + "x" * 20 + "_"),
+    ],
+)
+def test_mistakes_are_explained(board, keys, words):
+    signed_up(board)
+    assert words in dial(board).type(keys).text
+
+
+@pytest.mark.parametrize("handle", ["Old Timer", "old timer", "0ld_T1mer."])
+def test_an_account_cannot_take_a_bbs_players_name(board, handle):
+    board.at_menu("Old Timer")
+    assert "too like another player's" in dial(board).type(f"{handle}\r").text
+
+
+def test_an_account_made_first_is_another_player_and_is_marked(board):
+    signed_up(board).type("d\r").play_dice()
+    caller = board.playing("dice").play_dice()
+    assert ". ~Tester" in caller.text and ". Tester" in caller.text
+
+
+def test_wrong_passwords_are_counted_across_calls_and_forgotten_in_an_hour(board):
+    configure(board, wrong_passwords_per_hour=2)
+    signed_up(board)
+    for _ in range(2):
+        dial(board).type("Tester\rwrong\r")
+    assert dial(board).type("Tester\rsecret\r").ending.logged == "wrong passwords"
+    assert at_menu_as(dial(board, "192.0.2.2").type("Tester\rsecret\r"), "Tester")
+    board.time += 3601
+    for _ in range(3):
+        assert at_menu_as(dial(board).type("Tester\rsecret\r"), "Tester")
+
+
+def test_new_accounts_are_limited_by_address(board):
+    configure(board, new_accounts_per_hour=1)
+    signed_up(board, "First")
+    assert "Too many new accounts" in signed_up(board, "Second").text
+
+
+def test_one_callers_guesses_do_not_shut_a_gateway(board):
+    configure(board, wrong_passwords_per_hour=1, new_accounts_per_hour=1)
+    for handle in ("First", "Second"):
+        assert at_menu_as(signed_up(board, handle, gateway=True), handle)
+    assert dial(board, gateway=True).type("First\rwrong\rFirst\rwrong\r").ending
+    assert at_menu_as(dial(board, gateway=True).type("Second\rsecret\r"), "Second")
+
+
+def test_signing_in_has_a_time_limit_that_typing_does_not_extend(board):
+    slow, quick = dial(board), dial(board).type("\r")
+    assert slow.wait(119_000).type("x").wait(1000).ending.logged == "slow sign-in"
+    assert not quick.wait(121_000).ending
+
+
+def test_guests_and_sign_ups_can_be_turned_off(board):
+    configure(board, guests=False, sign_ups=False)
+    assert "no guests" in dial(board).type("\r").text
+    assert "takes no new ones" in dial(board).type("Tester\r").text
+
+
+def test_the_fifth_wrong_password_ends_the_call(board):
+    configure(board, wrong_passwords_per_hour=100)
+    signed_up(board)
+    caller = dial(board).type("Tester\rwrong\r" * 4)
+    assert not caller.ending
+    assert caller.type("Tester\rwrong\r").ending.logged == "wrong passwords"
+
+
+def test_an_address_has_one_count_of_wrong_passwords_that_a_right_one_does_not_clear(board):
+    configure(board, wrong_passwords_per_hour=2)
+    signed_up(board, "First"), signed_up(board, "Second")
+    dial(board).type("First\rwrong\r")
+    assert at_menu_as(dial(board).type("First\rsecret\r"), "First")
+    dial(board).type("First\rwrong\r")
+    assert dial(board).type("Second\rsecret\r").ending.logged == "wrong passwords"
+
+
+def test_new_accounts_from_one_address_do_not_count_against_another(board):
+    configure(board, new_accounts_per_hour=1)
+    signed_up(board, "First")
+    assert at_menu_as(signed_up(board, "Second", address="192.0.2.2"), "Second")
+
+
+def test_extra_spaces_in_a_handle_are_ignored(board):
+    signed_up(board, "Old Timer")
+    assert at_menu_as(dial(board).type(" Old  Timer \rsecret\r"), "Old Timer")
+
+
+def test_a_password_of_four_characters_is_long_enough(board):
+    assert at_menu_as(dial(board).type("Tester\rabcd\rabcd\r"), "Tester")
+
+
+def test_a_locked_store_is_explained_and_the_caller_can_try_again(board):
+    signed_up(board)
+    caller = dial(board)
+    board.lock_store("EXCLUSIVE")
+    assert "cannot be reached just now" in caller.type("Tester\r").wait(3100).text
+    board.unlock_store()
+    assert at_menu_as(caller.type("Tester\rsecret\r"), "Tester")
+
+
+def test_two_accounts_with_one_password_store_different_hashes(board):
+    signed_up(board, "First"), signed_up(board, "Second")
+    assert len(board.sql("SELECT DISTINCT password FROM identities")) == 2
+
+
+def test_a_password_still_works_after_the_cost_of_hashing_is_raised(board, monkeypatch):
+    signed_up(board)
+    monkeypatch.setattr(passwords, "_COST", (4, 2, 1))
+    assert at_menu_as(dial(board).type("Tester\rsecret\r"), "Tester")

@@ -1,0 +1,76 @@
+"""The keyboard's limits, plain text and sound."""
+
+from playwright.sync_api import expect
+
+from door.features.accounts import passwords
+from tests.door.lines.browser.tab import PLAIN_TEXT
+
+_NOTE_EACH_PITCH = """
+  window.pitches = [];
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (when) {
+    pitches.push(Math.round(this.frequency.value));
+    start.call(this, when);
+  };
+"""
+
+
+def test_shortcuts_and_tab_stay_with_the_browser_and_a_long_paste_is_cut(board, new_tab):
+    tab = new_tab().at_title(board).press("Control+c", "Alt+x", "F2", "Tab", "Tab")
+    expect(tab.page.get_by_role("link", name="Scores")).to_be_focused()
+    tab.press("x").type_into_field("oops", after="Handle").press("Escape").sees("Handle:  _")
+    assert tab.sent[0] == b"x"
+
+    tab.page.context.grant_permissions(["clipboard-write"])
+    tab.page.evaluate("text => navigator.clipboard.writeText(text)", "ñ" * 5000)
+    tab.page.mouse.click(*tab.point_at(1, 1))
+    tab.press("Control+v").sees(f"Handle:  {'ñ' * 20}_")
+    # The door kept only 20 of them, so rubbing out the field's last one must leave all those.
+    tab.press("Backspace", "Enter").sees(f"Welcome, {'ñ' * 20}.")
+    expect(tab.field).to_have_attribute("maxlength", str(passwords.MAX_LENGTH))
+    tab.press("Control+v").sees("*" * 31)
+    assert tab.sent[-1].decode() == "ñ" * passwords.MAX_LENGTH
+
+
+def test_plain_text_is_a_live_log_of_real_text_and_is_kept_for_the_next_call(board, new_tab):
+    tab = new_tab().at_title(board).press("Tab")
+    expect(tab.button(PLAIN_TEXT)).to_be_focused()
+    log = tab.press("Enter").page.get_by_role("log")
+    lines = log.get_by_role("paragraph")
+    expect(lines.last).to_have_text("Press Enter to begin, or P for ANSI.")
+    expect(tab.page.locator("canvas")).to_be_hidden()
+
+    tab.press("Enter").type_into_field("<b>Anx", after="Handle").press("Backspace", "n")
+    expect(lines.last).to_have_text("Handle: <b>Ann")
+    tab.press("Escape", "Enter").sees("Your choice?")
+    tab.page.keyboard.insert_text("o")
+    tab.sees("Plain text is on")
+
+    # Each pair of keys prints the menu and the options again, until the log is full.
+    tab.page.keyboard.insert_text("qo" * 15)
+    tab.page.keyboard.insert_text("qo" * 15)
+    expect(log).not_to_contain_text("Handle")
+    assert lines.count() == 500
+    expect(lines.last).to_be_in_viewport()
+
+    tab.page.clock.install()
+    tab.page.keyboard.insert_text("qq")
+    tab.sees("Goodbye").press("Enter")
+    expect(tab.notice).to_have_text("The call has ended.")
+    tab.page.clock.fast_forward(1000)
+    tab.press("x")
+    expect(lines.last).to_have_text("Press Enter to begin, or P for ANSI.")
+    tab.press("p")
+    expect(tab.page.locator("canvas")).to_contain_text("for screen readers")
+    expect(log).to_be_hidden()
+
+
+def test_sound_plays_once_it_is_switched_on(board, new_tab):
+    tab = new_tab()
+    tab.page.add_init_script(_NOTE_EACH_PITCH)
+    assert tab.at_menu(board).page.evaluate("pitches") == []
+    tab.page.mouse.click(*tab.point_at_words("sound is off"))
+    # The tune is C, E, G and the C above.
+    assert tab.until(lambda: tab.page.evaluate("pitches")) == [1047, 1319, 1568, 2093]
+    expect(tab.page.locator("canvas")).to_contain_text("sound is on")
+    assert "T240" not in tab.page.locator("canvas").text_content()

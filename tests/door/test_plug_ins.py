@@ -1,0 +1,236 @@
+"""A game that the door has never heard of goes through every screen, command and bulletin."""
+
+import json
+import re
+import sys
+
+import pytest
+
+from ansi_art.colours import YELLOW
+from door.cli.main import main
+from door.lines import server
+from games import catalogue
+from games.catalogue import DICE, GAMES, RAMPCUBE
+from games.record import Playback, Record, Recorder
+from tests.door.calls import DAY, DOWN, RIGHT, UP, Board, click_at
+from tests.door.processes import ROOT
+from tests.door.setups import post_score
+from tests.summit import SUMMIT
+
+SEED = "firm 11"  # No slip comes in the first three steps of any climb.
+WHOLE_GAME = (UP * 3 + "r") * 3
+FOURTH = SUMMIT._replace(name="fourth", title="The Fourth Climb", key="U", designer="D" * 30)
+
+
+@pytest.fixture
+def offer(board):
+    """Makes a board on which these are the only games."""
+    before, boards = dict(GAMES), []
+
+    def offer(*specs):
+        GAMES.clear()
+        for spec in specs:
+            catalogue.register(spec)
+        boards.append(Board(board.data.path))
+        return boards[-1]
+
+    yield offer
+    for made in boards:
+        made.close()
+    GAMES.clear()
+    GAMES.update(before)
+
+
+@pytest.fixture
+def three(offer):
+    return offer(DICE, RAMPCUBE, SUMMIT)
+
+
+def climbing(board, name="Tester", **more):
+    return board.at_menu(name, seed=SEED, **more).type("m\r")
+
+
+def test_nothing_outside_the_games_package_names_a_game():
+    files = [path for package in ("door", "ansi_art") for path in (ROOT / package).rglob("*.*")]
+    texts = {f: f.name + (f.read_text("utf-8") if f.suffix == ".py" else "") for f in files}
+    assert [f for f, text in texts.items() if re.search("(?i)dice|cube", text)] == []
+
+
+def test_it_is_played_by_its_own_regions_and_its_line_of_keys(three):
+    caller = three.at_menu(seed=SEED).type("ou\r").click("Summit  ").click("Enter play")
+    for _ in range(3):
+        caller.type(click_at(39, 9) * 3).click("R rest")
+    assert "Score 90" in caller.click("Enter go on").click("Enter keeps").text
+
+
+def test_it_is_opened_played_ranked_and_watched(three):
+    caller = three.at_menu(seed=SEED)
+    assert "S U M M I T" in caller.type("m").text
+    assert "Summit: Climb and rest" in caller.type("?").text
+    assert "Score 20" in caller.type("\r\r" + UP * 2).text
+    assert "Summit - All time" in caller.type("c").text
+    assert "Your initials" in caller.type("\r" + WHOLE_GAME[2 * len(UP) :] + "\r").text
+    assert "Game over: Summit" in caller.type("abc\r").text and "coach" not in caller.text
+    assert re.search(r"1\. Tester ·+ ABC +90 +3 ", caller.text)
+    assert "The replay is over: 90 points" in caller.type("w").wait(30_000).text
+    assert re.search(r"Highest climb +3", caller.type("\r\ry" + RIGHT).text)
+    for suffix in ("ans", "txt", "html"):
+        assert b"Summit - All time" in three.bulletin(suffix) and b"ABC" in three.bulletin(suffix)
+
+
+def test_a_move_that_is_a_word_is_resumed(three):
+    climbing(three).type(UP * 2).hang_up()
+    caller = three.at_menu()
+    assert "Your game of Summit is waiting, in climb 1 with 20 points." in caller.text
+    assert "height 3" in caller.type("\r" + UP).text
+
+
+def test_it_is_saved_and_loaded(three):
+    assert "Game saved." in climbing(three).type(UP + "rs").text
+    caller = three.at_menu().type("n\r\rm\r")
+    assert "a saved game, at climb 2 with 10 points" in caller.text
+    assert "Climb 2 of 3. Score 10." in caller.type("l").text
+
+
+def test_it_is_practised_with_hints_and_played_daily_without(three):
+    caller = three.at_menu()
+    assert "press R for Rampcube or M for Summit." in caller.type("p").text
+    assert "Best: climb." in caller.type("m\rh").text
+    assert "SUMMIT  Daily" in caller.type("qy\rtm\rh").text and "Best:" not in caller.text
+    assert "Summit: you have" in caller.type("rrr\r\r").text
+
+
+def test_it_is_played_as_plain_lines_and_with_no_menu(three):
+    caller = three.call(game="summit", ansi=False, seed=SEED).type("\r")
+    for key in "uuur" * 3 + "\r\r":
+        caller.type(key)
+    assert b"You are at height 3." in caller.received and b"\x1b" not in caller.received
+    assert b"Game over. Score 90." in caller.received
+
+
+def test_every_command_knows_it_and_survives_its_removal(three, offer, capsys, tmp_path):
+    def run(*words):
+        assert main([*words, "--data", str(three.data.path)]) == 0
+        return capsys.readouterr().out
+
+    climbing(three).type(WHOLE_GAME)
+    climbing(three, "Other").hang_up()
+    (row,) = json.loads(run("scores", "--json"))
+    assert (row["game"], row["score"], row["height"]) == ("summit", 90, 3)
+    assert "Height" in run("scores") and "Summit" in run("scores", "--all")
+    assert "Checked 2 games: 0 wrong" in run("verify")
+    assert "Wrote" in run("replay", "1", "--cast", str(tmp_path / "game.cast"))
+    assert "Dice Rollers, Rampcube and Summit, three games" in run("setup", "synchronet")
+    server._load_everything(three.data)
+
+    without = offer(DICE, RAMPCUBE)
+    assert run("scores", "--json", "--all") == "[]\n"
+    assert "0 wrong, 2 not replayable" in run("verify")
+    assert "Backed up" in run("backup", str(tmp_path / "copy.db"))
+    assert "High scores" in without.at_menu("Other").text
+
+
+def test_its_old_rules_play_beside_its_new_ones(three):
+    scores = {}
+    for version in (1, 2):
+        recorder = Recorder(SUMMIT, "versions", {}, rules=version)
+        while not recorder.game.over:
+            recorder.play("up" if recorder.game.height < 4 else "rest")
+        replayed = Playback(Record.from_text(recorder.record().to_text())).finish()
+        assert (replayed.rules, replayed.game.score) == (version, recorder.game.score)
+        scores[version] = recorder.game.score
+    assert scores[1] != scores[2]
+
+
+@pytest.mark.parametrize(
+    "specs",
+    [[SUMMIT], [RAMPCUBE], [DICE, RAMPCUBE, SUMMIT], [DICE, RAMPCUBE, SUMMIT, FOURTH]],
+    ids=len,
+)
+def test_the_screens_have_room_for_one_to_four_games(offer, specs):
+    board = offer(*specs)
+    for spec in specs:
+        post_score(board, f"Star of {spec.key}", spec.name, 70)
+    board.time += DAY
+    caller = board.call()
+    title, menu = caller.text, caller.type("\r").text
+    scores, daily = caller.type("h").text, caller.type("\rt").text
+    record = caller.type("\ry").text + caller.type(RIGHT).text
+    for spec in specs:
+        assert spec.title in title and spec.title in record
+        assert f"[{spec.key}] {spec.title}" in menu and spec.pitch in menu
+        assert f"{spec.title} - All time" in scores and f"1. Star of {spec.key}" in scores
+        for words in (f"{spec.title}: one attempt", f"{spec.title}: nobody played"):
+            assert words in daily
+    assert daily.count("Today's daily, 2026-03-15") == len(specs) and "Streaks" in daily
+    assert "High scores" in menu and "Options" in menu
+    assert ("Practice" in menu) == any(spec.practice for spec in specs)
+    assert f"1. Star of {specs[-1].key}" in next(
+        line for line in caller.type("\rh" + DOWN * (len(specs) - 1)).lines if "»" in line
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"key": "H"}, "key H is already in use"),
+        ({"key": "D"}, "key D is already in use"),
+        ({"key": "m"}, "capital letter"),
+        ({"name": "Summit!"}, "lower case"),
+        ({"name": "dice"}, "already a picture called dice"),
+        ({"art": {"title": 3}}, "already a picture called title"),
+        ({"reach_key": "score"}, "already has a meaning"),
+        ({"colour": YELLOW}, "bright"),
+        ({"reach_name": "Greatest height"}, "reach_name has room for only 8"),
+    ],
+)
+def test_an_entry_that_would_break_the_door_is_refused(offer, change, reason):
+    with pytest.raises(ValueError, match=reason):
+        offer(DICE, SUMMIT._replace(**change))
+
+
+def test_a_fifth_game_is_refused(offer):
+    with pytest.raises(ValueError, match="only 4 games"):
+        offer(DICE, RAMPCUBE, SUMMIT, FOURTH, SUMMIT._replace(name="fifth", key="V"))
+
+
+_RELEASE_1_GAME = {
+    "__init__.py": "",
+    "rules.py": "from tests.summit.rules import GAME",
+    "lessons.py": "from tests.summit.lessons import LESSONS",
+    "table.py": """
+from ansi_art.canvas import Canvas
+from games.protocol import Look, Table
+
+class OldTable(Table):
+    def __init__(self, game, look: Look, mode, can_save):
+        super().__init__(look, mode, can_save)
+        self.seen = 0
+    def interpret(self, key):
+        return "up"
+    def notice(self, now):
+        self.seen += 1
+    def next_frame(self, now):
+        return None
+    def draw(self, now):
+        canvas = Canvas()
+        canvas.text(0, 0, f"{self.seen} {self.mode} {self.look.lean} {self.look.hurried}")
+        return canvas
+
+TABLE = OldTable
+""",
+}
+
+
+def test_a_game_written_with_the_names_of_release_1_still_plays(offer, tmp_path, monkeypatch):
+    (tmp_path / "old").mkdir()
+    for name, source in _RELEASE_1_GAME.items():
+        (tmp_path / "old" / name).write_text(source)
+    monkeypatch.setattr("games.__path__", [*sys.modules["games"].__path__, str(tmp_path)])
+    entry = catalogue.Kind("old", "Old", "X", "Nobody", "An old game", "climb", "Height", False)
+    board = offer(DICE)
+    catalogue.KINDS[entry.name] = entry
+    board = offer(*catalogue.KINDS.values())
+    caller = board.call(game="old", daily=True).type("\rz")
+    assert caller.lines[0] == "1 Daily False False"
+    assert "Game over: Old" in caller.type("qy").text
