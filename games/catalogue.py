@@ -124,20 +124,3 @@ def titles() -> str:
 
 register(DICE)
 register(RAMPCUBE)
-
-# The rest of this file keeps entries that were written for release 1.0 working.
-KINDS = GAMES
-
-
-def Kind(
-    name: str,
-    title: str,
-    key: str,
-    designer: str,
-    pitch: str,
-    stage_name: str,
-    reach_name: str,
-    real_time: bool,
-) -> GameSpec:
-    spec = GameSpec(name, title, key, designer, pitch, stage_name, reach_name, real_time)
-    return spec._replace(plain_text=not real_time, saves=True)

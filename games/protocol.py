@@ -130,10 +130,6 @@ class DrawOptions:
         self.overloaded = False  # The server is too busy, so leave out the finest motion.
         self.mouse = False  # The caller can click or tap.
 
-    # Release 1.0 had these names for the last two.
-    lean = property(lambda self: self.slow_line)
-    hurried = property(lambda self: self.overloaded)
-
 
 class Mode(StrEnum):
     """Why a game is on the screen. Each value is a word for the game's title bar."""
@@ -265,17 +261,3 @@ class ReviewUI(ABC):
 
     @abstractmethod
     def describe(self) -> list[str]: ...
-
-
-# The rest of this file keeps games that were written for release 1.0 working.
-Look = DrawOptions
-
-
-class Table(GameUI):
-    look = property(lambda self: self.draw_options)
-
-    @abstractmethod
-    def notice(self, now: int) -> None: ...
-
-    def update(self, now: int) -> None:
-        self.notice(now)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from typing import Any, NamedTuple, cast
 
@@ -61,8 +60,6 @@ class GameSpec(NamedTuple):
 
     @property
     def ui_class(self) -> type[GameUI]:
-        if not find_spec(f"{self._package}.ui") and find_spec(f"{self._package}.table"):
-            return cast(type[GameUI], self._module("table").TABLE)  # It is from release 1.0.
         return cast(type[GameUI], self._module("ui").UI)
 
     @property

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 
 import pytest
 
@@ -192,45 +191,3 @@ def test_an_entry_that_would_break_the_door_is_refused(offer, change, reason):
 def test_a_fifth_game_is_refused(offer):
     with pytest.raises(ValueError, match="only 4 games"):
         offer(DICE, RAMPCUBE, SUMMIT, FOURTH, SUMMIT._replace(name="fifth", key="V"))
-
-
-_RELEASE_1_GAME = {
-    "__init__.py": "",
-    "rules.py": "from tests.summit.rules import GAME",
-    "lessons.py": "from tests.summit.lessons import LESSONS",
-    "table.py": """
-from ansi_art.canvas import Canvas
-from games.protocol import Look, Table
-
-class OldTable(Table):
-    def __init__(self, game, look: Look, mode, can_save):
-        super().__init__(look, mode, can_save)
-        self.seen = 0
-    def interpret(self, key):
-        return "up"
-    def notice(self, now):
-        self.seen += 1
-    def next_frame(self, now):
-        return None
-    def draw(self, now):
-        canvas = Canvas()
-        canvas.text(0, 0, f"{self.seen} {self.mode} {self.look.lean} {self.look.hurried}")
-        return canvas
-
-TABLE = OldTable
-""",
-}
-
-
-def test_a_game_written_with_the_names_of_release_1_still_plays(offer, tmp_path, monkeypatch):
-    (tmp_path / "old").mkdir()
-    for name, source in _RELEASE_1_GAME.items():
-        (tmp_path / "old" / name).write_text(source)
-    monkeypatch.setattr("games.__path__", [*sys.modules["games"].__path__, str(tmp_path)])
-    entry = catalogue.Kind("old", "Old", "X", "Nobody", "An old game", "climb", "Height", False)
-    board = offer(DICE)
-    catalogue.KINDS[entry.name] = entry
-    board = offer(*catalogue.KINDS.values())
-    caller = board.call(game="old", daily=True).type("\rz")
-    assert caller.lines[0] == "1 Daily False False"
-    assert "Game over: Old" in caller.type("qy").text
