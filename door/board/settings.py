@@ -5,11 +5,11 @@ from typing import Annotated, NamedTuple
 
 from ansi_art.glyphs import ENCODINGS
 
-# This stands in place of the allowed values for a list of IP addresses or networks.
-ADDRESSES = "addresses"
-HANDLES = "handles"  # And this for a list of handles.
-URL = "url"  # And this for the address of a web page.
-ORIGINS = "origins"  # And this for a list of web sites.
+# Kinds of value that stand in place of a setting's allowed values.
+ADDRESSES = "addresses"  # A list of IP addresses or networks.
+HANDLES = "handles"
+URL = "url"
+ORIGINS = "origins"  # A list of web sites.
 BULLETIN_SECTIONS = (
     "season",
     "all time",
@@ -25,7 +25,7 @@ BULLETIN_SECTIONS = (
 class About(NamedTuple):
     text: str
     allowed: Container[object] | str | None = None
-    heading: str = ""  # This starts a new group in the printed file.
+    heading: str = ""  # Starts a new group in the printed file.
 
 
 class Board(NamedTuple):
@@ -34,8 +34,9 @@ class Board(NamedTuple):
     tag: str
     addresses: tuple[str, ...]
     secret: str = ""
-    name_string: str = "second"  # This rlogin string is the name, and the other is the secret.
-    sends_tag: bool | None = None  # It puts [TAG] before each name. None means that nobody said.
+    # None in these two means that nobody has said, and a call that depends on it is refused.
+    name_string: str | None = None  # The rlogin string that is the name. The other is the secret.
+    sends_tag: bool | None = None  # Whether it puts [TAG] before each name.
 
 
 def _from(lowest: int, highest: int = 1_000_000_000) -> range:

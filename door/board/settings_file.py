@@ -26,14 +26,15 @@ _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 _BACKSLASHES = "write a Windows path in 'single quotes'"
 _BOARD_EXAMPLE = """
 ## rlogin boards
-# One table for each, after every other setting. The secret is optional.
-# name_string says which rlogin string is the caller's name: "first" or "second".
+# One table for each, after every other setting. rampdoor setup prints the one for your BBS.
+# The secret is optional. Some hosts can send only letters and digits in it.
 # sends_tag says whether the board puts its tag, such as [ABC], before each name.
+# A board with no secret also needs name_string = "first" or "second": the rlogin string that
+# is the caller's name. The other one may be their password.
 # [[boards]]
 # tag = "ABC"
 # addresses = ["192.0.2.7"]
-# secret = "a long random phrase"
-# name_string = "second"
+# secret = "ChangeThisToRandomLetters"
 # sends_tag = false
 """
 

@@ -28,16 +28,9 @@ _NOT_KNOWN = "This server does not know your board."
 
 class RloginLine(ListenerLine):
     def __init__(
-        self,
-        runtime: Runtime,
-        admission: Admission,
-        current_info: Callable[[], CallInfo],
-        came_untagged: set[tuple[str, str]],
+        self, runtime: Runtime, admission: Admission, current_info: Callable[[], CallInfo]
     ) -> None:
-        """`came_untagged` is shared by a port's lines. It holds the board and the name of each
-        caller who has come with no tag from a board that has no `sends_tag`."""
         super().__init__(runtime, admission)
-        self._came_untagged = came_untagged
         self._current_info = current_info
         self._greeting = self._held_back = b""
 
@@ -79,8 +72,7 @@ class RloginLine(ListenerLine):
         self._stop_waiting()
         self.send(b"\0")
         board = self._board_for(first, second)
-        name, _ = _name_and_secret(board, first, second)
-        identity = self._identify(board, decode_line(name).strip())
+        identity = _identify(board, first, second)
         self._ask_for_window_size()
         terminal_type = decode_line(terminal).lower().partition("/")[0]
         game, daily = _game_for(terminal_type.removeprefix("xtrn="))
@@ -120,31 +112,34 @@ class RloginLine(ListenerLine):
             hourly_limits.give_back(counter)
         raise CallRefused(_NOT_KNOWN, detail)
 
-    def _identify(self, board: Board, sent: str) -> Identity:
-        """Only the board's own tag is taken off, so that one board cannot pose as another."""
-        name = sent
-        if board.sends_tag is not False:
-            name = re.sub(rf"^\[{board.tag}\]", "", sent, flags=re.IGNORECASE).strip()
-        if not name:
-            raise CallRefused("Your board sent no name.")
-        identity = identify(BBS, name, board=board.tag)
-        if board.sends_tag is None:
-            if name == sent:
-                self._came_untagged.add((board.tag, identity.key))
-            elif (board.tag, identity.key) in self._came_untagged:
-                # These may be one caller or two, and only the sysop can say which.
-                raise CallRefused(
-                    "Your name could be mistaken for another player's. Please tell the sysop.",
-                    f"board {board.tag} sent a name both with and without its tag; "
-                    "set its sends_tag to true or false",
-                )
-        return identity
-
     def _ask_for_window_size(self) -> None:
         """RFC 1282 sends this as urgent data, which a client that does not know it never reads."""
         # asyncio cannot send urgent data, so it goes through a copy of the socket.
         with suppress(OSError), self.transport.get_extra_info("socket").dup() as same:
             same.send(_SEND_WINDOW_SIZE, socket.MSG_OOB)
+
+
+def _identify(board: Board, first: bytes, second: bytes) -> Identity:
+    """Where the board's table leaves the caller in doubt, only the sysop can settle it."""
+    own_tag = re.compile(rf"^\[{board.tag}\]", re.IGNORECASE)
+    sent, other = (decode_line(text).strip() for text in _name_and_secret(board, first, second))
+    # The secret shows which string is the name. So does a tag, or having no other to choose from.
+    if not (board.name_string or board.secret or own_tag.match(sent) or other in ("", sent)):
+        raise _needs(board, "name_string", '"first" or "second"', "Which string is your name?")
+    if board.sends_tag is None and own_tag.match(sent):
+        raise _needs(board, "sends_tag", "true or false", f"Is [{board.tag}] part of your name?")
+    # Only the board's own tag is taken off, so that one board cannot pose as another.
+    name = own_tag.sub("", sent).strip() if board.sends_tag else sent
+    if not name:
+        raise CallRefused("Your board sent no name.")
+    return identify(BBS, name, board=board.tag)
+
+
+def _needs(board: Board, setting: str, values: str, doubt: str) -> CallRefused:
+    return CallRefused(
+        f"{doubt} Ask this server's sysop to set {setting}.",
+        f"board {board.tag} needs {setting} = {values} in rampdoor.toml; see rampdoor setup",
+    )
 
 
 def _name_and_secret(board: Board, first: bytes, second: bytes) -> tuple[bytes, bytes]:

@@ -151,7 +151,7 @@ async def open_telnet(server: Server, drop_file: str | None = None, nodes: int =
 
 
 async def open_rlogin(server: Server) -> None:
-    factory = partial(RloginLine, server.runtime, server.admission, lambda: server.info, set())
+    factory = partial(RloginLine, server.runtime, server.admission, lambda: server.info)
     await server.listen("rlogin", server.folder.settings.rlogin_port, factory)
 
 

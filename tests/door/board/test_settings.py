@@ -31,7 +31,7 @@ def test_the_printed_file_names_every_setting_and_gives_the_defaults(read):
 def test_the_printed_board_works_once_uncommented(read):
     example = default_text().partition("# [[boards]]")[2].replace("# ", "")
     assert read(f"[[boards]]{example}").boards == (
-        Board("ABC", ("192.0.2.7",), "a long random phrase", "second", sends_tag=False),
+        Board("ABC", ("192.0.2.7",), "ChangeThisToRandomLetters", sends_tag=False),
     )
 
 

@@ -9,8 +9,10 @@ from tests.door.lines.threaded_server import eventually
 BOARDS = (
     Board("ONE", ("127.0.0.2",), "first secret", sends_tag=True),
     Board("TWO", ("127.0.0.2",), "second secret"),
-    Board("OPEN", ("127.0.0.3",)),
-    Board("BARE", ("127.0.0.5",), sends_tag=False),
+    Board("OPEN", ("127.0.0.3",), name_string="second"),
+    Board("BARE", ("127.0.0.5",), name_string="second", sends_tag=False),
+    Board("MUTE", ("127.0.0.8",)),
+    Board("GOLD", ("127.0.0.9",), sends_tag=True),
     Board("REV", ("127.0.0.6",), name_string="first"),
     Board("REV2", ("127.0.0.7",), "third secret", name_string="first"),
 )
@@ -72,11 +74,43 @@ def test_a_tag_in_a_name_is_kept_where_the_board_sends_none(server, host):
     ]
 
 
-def test_without_sends_tag_a_tag_is_taken_off_until_the_name_comes_without_one(server):
-    rlogin(server, "second secret", "Sysop").to_menu()
-    assert "mistaken for" in rlogin(server, "second secret", "[two]sysop").to_the_end().text
-    server.logs("set its sends_tag")
-    assert " [TWO]Ann " in rlogin(server, "second secret", "[TWO]Ann").to_menu().text
+@pytest.mark.parametrize("bea_called_since_the_start", [False, True])
+def test_without_sends_tag_a_tagged_name_is_refused(server, host, bea_called_since_the_start):
+    if bea_called_since_the_start:
+        rlogin(server, "second secret", "Bea").to_menu()
+    assert "sends_tag" in rlogin(server, "second secret", "[two]Bea").to_the_end().text
+    server.logs("board TWO needs sends_tag = true or false")
+    assert len(host.sql("SELECT name FROM players")) == bea_called_since_the_start
+
+
+def test_a_real_name_that_matches_does_not_vouch_for_a_tag(server):
+    assert "sends_tag" in rlogin(server, "Bea", "[MUTE]Bea", source="127.0.0.8").to_the_end().text
+
+
+@pytest.mark.parametrize(("sends_tag", "user"), [(True, "[ABC]Ann"), (False, "Ann"), (None, "Ann")])
+def test_a_stored_player_is_found_again(serve, host, sends_tag, user):
+    server = serve(boards=(Board("ABC", ("127.0.0.2",), "first secret", sends_tag=sends_tag),))
+    rlogin(server, user=user).to_menu()
+    assert host.sql("SELECT kind, board, key, number FROM identities") == [
+        ("bbs", "ABC", "ann", "")
+    ]
+
+
+@pytest.mark.parametrize("source", ["127.0.0.8", "127.0.0.9"])
+@pytest.mark.parametrize("strings", [("Ann", "S3cretPw"), ("S3cretPw", "Ann"), ("S3cretPw", "")])
+def test_strings_in_an_unknown_order_are_refused_and_kept_nowhere(server, source, strings):
+    caller = rlogin(server, *strings, source=source).to_the_end()
+    assert "name_string" in caller.text
+    server.logs('needs name_string = "first" or "second"')
+    kept = server.log.encode() + server.data.store.path.read_bytes()
+    assert b"s3cretpw" not in (caller.raw + kept).lower()
+
+
+@pytest.mark.parametrize(
+    "strings", [("", "Ann"), ("Ann", "Ann"), ("Ann", "[GOLD]Ann"), ("S3cretPw", "[gold]Ann")]
+)
+def test_strings_that_show_their_order_need_no_setting(server, strings):
+    rlogin(server, *strings, source="127.0.0.9").to_menu().expect("[GOLD]Ann")
 
 
 @pytest.mark.parametrize(
