@@ -1,6 +1,7 @@
 """Web addresses that a sysop has typed, checked and put into one spelling."""
 
 import re
+from encodings.idna import nameprep
 from urllib.parse import urlsplit
 
 from door.board.errors import RampdoorError
@@ -13,13 +14,26 @@ def origin_of(url: str) -> str | None:
     """The site that a URL belongs to, spelled as a browser's Origin header spells it."""
     try:
         parts = urlsplit(url)
-        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        host, port = _ascii_host(parts.hostname or ""), parts.port
     except ValueError:
         return None
     if parts.scheme not in _USUAL_PORTS or not re.fullmatch(r"[\w.:-]+", host):
         return None
     site = f"{parts.scheme}://[{host}]" if ":" in host else f"{parts.scheme}://{host}"
     return site if port in (None, _USUAL_PORTS[parts.scheme]) else f"{site}:{port}"
+
+
+def _ascii_host(host: str) -> str:
+    """Python's "idna" codec follows the rules of 2003, which make straße another domain, strasse.
+
+    Browsers keep ß, ς and the two joiners, so those are left out of its mapping.
+    """
+    mapped = re.sub("[^ßς\u200c\u200d.。．｡]+", lambda run: nameprep(run[0]), host)
+    labels = (
+        label if label.isascii() else f"xn--{label.encode('punycode').decode()}"
+        for label in re.split("[.。．｡]", mapped)
+    )
+    return ".".join(labels).encode("idna").decode()  # It refuses an empty or overlong label.
 
 
 def checked_url(what: str, text: str) -> str:
