@@ -1,5 +1,6 @@
 """Read an .ANS file, as ANSI editors write them, into rows of cells."""
 
+import codecs
 import re
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from ansi_art.canvas import BLANK, WIDTH
 from ansi_art.glyphs import safe_text
 from ansi_art.sauce import Sauce, split_sauce
 from ansi_art.sheet import LIKENESSES, MAX_ROWS, Sheet
-from dropfiles.encoding import drawing_encoding
+from dropfiles.encoding import decode_line
 
 MAX_BYTES = 1024 * 1024
 _TOKEN = re.compile(
@@ -30,7 +31,7 @@ class ArtError(Exception):
 
 class Drawing(NamedTuple):
     rows: list[bytes]  # Each is as wide as a canvas.
-    losses: list[str]  # These say how it differs from what its editor showed.
+    losses: list[str]  # How it differs from what its editor showed.
 
 
 def read_ans(data: bytes) -> list[bytes]:
@@ -91,9 +92,9 @@ def _as_cp437(body: bytes) -> tuple[bytes, list[str]]:
     """The drawing in CP437, and what that has lost."""
     if body.count(0) > len(body) // 4 or b"\0\0\0" in body[:16]:
         raise ArtError("it is not ANSI text")
-    encoding = drawing_encoding(body)
-    if encoding == "cp437":
+    # Art is CP437, and a few of its blocks can pass for UTF-8. In real UTF-8 each begins with E2.
+    if b"\xe2" not in body and not body.startswith(codecs.BOM_UTF8):
         return body, []
-    text = body.decode(encoding).replace("\xa0", " ")
+    text = decode_line(body).replace("\xa0", " ")
     safe = re.sub("[^\0-\x7f]+", lambda found: safe_text(found[0].translate(_LIKENESSES)), text)
     return safe.encode("cp437"), [] if safe == text else [LIKENESSES]

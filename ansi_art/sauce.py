@@ -10,10 +10,10 @@ _BINARY_TYPES = {5: "BIN", 6: "XBin"}
 
 class Sauce(NamedTuple):
     columns: int = 80
-    rows: int = 0  # It is 0 where the editor did not say.
+    rows: int = 0  # 0 where the editor did not say.
     ice: bool = False  # With iCE colour, blink means a bright background.
     font: str = ""
-    other_format: str = ""  # This names the file's format, if that is known not to be ANSI.
+    other_format: str = ""  # The file's format, if that is known not to be ANSI.
 
 
 def split_sauce(data: bytes) -> tuple[bytes, Sauce]:

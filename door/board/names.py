@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -22,13 +23,27 @@ class Identity(NamedTuple):
     key: str  # This is the name in the form in which it is compared.
     name: str  # This is the name to show.
     any_number: bool = False  # The number is ignored on a host that renumbers its users.
+    former_key: str = ""  # The key under which releases 1.0 and 2.0 may have stored them.
 
 
 def identify(kind: str, name: str, *, board: str = "", number: str = "") -> Identity:
+    shown = clean_name(f"[{board}]{name}" if board else name)
+    former_key = _former_key(name) if kind == BBS else ""
+    return Identity(kind, board, number, _key(name), shown, former_key=former_key)
+
+
+def _key(name: str) -> str:
     key = unicodedata.normalize("NFC", name.strip()).casefold()
     # A command line may hold bytes that are not text, which SQLite would refuse.
-    key = key.encode(errors="backslashreplace").decode()
-    return Identity(kind, board, number, key, clean_name(f"[{board}]{name}" if board else name))
+    return key.encode(errors="backslashreplace").decode()
+
+
+def _former_key(name: str) -> str:
+    """Releases 1.0 and 2.0 read a host's bytes as Windows-1252 where that made accented words."""
+    with suppress(UnicodeError):
+        if not name.isascii():
+            return _key(name.encode("cp437").decode("cp1252"))
+    return ""
 
 
 def printable(text: str) -> str:

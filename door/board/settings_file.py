@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from door.board.errors import RampdoorError
+from door.board.files import read_small_file
 from door.board.names import skeleton
 from door.board.settings import ADDRESSES, HANDLES, ORIGINS, URL, About, Board, Settings
 from door.board.urls import checked_origin, checked_url
-from dropfiles.encoding import decode_file
+from dropfiles.encoding import WINDOWS, decode_file
 
 T = TypeVar("T")
 
@@ -22,8 +23,6 @@ _ABOUT: dict[str, About] = {
 }
 _KINDS = {bool: "true or false", int: "a whole number", str: "text in quotes", tuple: "a list"}
 _MAX_BYTES = 1024 * 1024  # The printed file has 3 KB, and a board adds about 100 bytes.
-_YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
-_BACKSLASHES = "write a Windows path in 'single quotes'"
 _BOARD_EXAMPLE = """
 ## rlogin boards
 # One table for each, after every other setting. rampdoor setup prints the one for your BBS.
@@ -57,7 +56,7 @@ def default_text() -> str:
 
 def read_settings(path: Path) -> Settings:
     try:
-        table = _parse(_decode(_load(path)))
+        table = tomllib.loads(_decode(read_small_file(path, _MAX_BYTES)))
         boards = _boards(table.pop("boards", []))
         values = {key: _checked(key, value) for key, value in table.items()}
         return Settings(**values, boards=boards)  # type: ignore[arg-type]
@@ -65,53 +64,12 @@ def read_settings(path: Path) -> Settings:
         raise RampdoorError(f"{path}: {error.strerror}") from None
     except RecursionError:
         raise RampdoorError(f"{path}: its brackets are nested too deeply") from None
-    except RampdoorError as error:
+    except (RampdoorError, ValueError) as error:
         raise RampdoorError(f"{path}: {error}") from None
 
 
-def _load(path: Path) -> bytes:
-    if not path.is_file():
-        raise RampdoorError("not an ordinary file")
-    with path.open("rb") as file:
-        data = file.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
-        raise RampdoorError("over 1 MB, too large to be settings; rampdoor config prints new ones")
-    return data
-
-
-def _parse(text: str) -> dict[str, object]:
-    try:
-        return tomllib.loads(text)
-    except ValueError as error:
-        complaint = str(error)
-    repeated = _repeated_key(text) if complaint.startswith("Cannot") else None
-    raise RampdoorError(repeated or complaint + _syntax_hint(complaint))
-
-
-def _repeated_key(text: str) -> str | None:
-    """tomllib names neither the key nor the line on which it was first given."""
-    first_lines: dict[str, int] = {}
-    cure = "remove one"
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.lstrip().startswith("["):
-            first_lines, cure = {}, "remove one, or begin another board with [[boards]]"
-        elif found := re.match(r"""\s*["']?([\w-]+)["']?\s*=""", line):
-            first = first_lines.setdefault(found[1], number)
-            if first != number:
-                return f"{found[1]} is given twice, on lines {first} and {number}; {cure}"
-    return None
-
-
-def _syntax_hint(complaint: str) -> str:
-    if re.search("Unescaped|hex value|Escaped character", complaint):
-        return f"; {_BACKSLASHES}"
-    if complaint.startswith("Invalid value"):
-        return '; text needs "straight quotes", and true and false are in lower case'
-    return ""
-
-
 def _decode(data: bytes) -> str:
-    text = "\n".join(decode_file(data, usual="cp1252"))
+    text = "".join(f"{line}\n" for line in decode_file(data, WINDOWS))
     # Lines pasted from a web page bring no-break spaces. Quoted text is left as it is.
     return re.sub("(?m)^[^\"'\n]+", lambda bare: bare[0].replace("\xa0", " "), text)
 
@@ -148,13 +106,7 @@ def _checked(key: str, value: object) -> object:
 
 def _checked_value(key: str, value: object, default: T, allowed: object = None) -> T:
     if type(value) is not type(default):
-        meant = _meant(value, default)
-        if isinstance(allowed, tuple | range) and meant not in allowed:
-            meant = default
-        example = f"{key} = {json.dumps(meant)}"
-        raise RampdoorError(
-            f"{key} must be {_KINDS[type(default)]}, as in {example}, not {value!r}"
-        )
+        raise RampdoorError(f"{key} must be {_KINDS[type(default)]}, not {value!r}")
     if isinstance(allowed, range) and value not in allowed:
         raise RampdoorError(f"{key} must be from {allowed[0]} to {allowed[-1]}, not {value}")
     if isinstance(allowed, tuple) and value not in allowed:
@@ -163,21 +115,10 @@ def _checked_value(key: str, value: object, default: T, allowed: object = None) 
         )
     # "C:\bbs\text" is valid TOML, but it holds a backspace and a tab.
     if isinstance(value, str) and re.search("[\0-\x1f]", value):
-        raise RampdoorError(f"{key} holds a control character; {_BACKSLASHES}")
+        raise RampdoorError(
+            f"{key} holds a control character; write a Windows path in 'single quotes'"
+        )
     return value
-
-
-def _meant(value: object, default: object) -> object:
-    """What a value of the wrong type was meant to be. The default stands in if that is unclear."""
-    if isinstance(value, list) and len(value) == 1:
-        value = value[0]
-    text = str(value).strip()
-    if isinstance(default, bool):
-        return text.lower() in _YES if text.lower() in _YES + _NO else default
-    if isinstance(default, int):
-        number = re.fullmatch(r"([0-9]{1,10})(\.0)?", re.sub("[,_ ](?=[0-9]{3})", "", text))
-        return int(number[1]) if number else default
-    return default if isinstance(value, bool | list) else text
 
 
 def checked_addresses(key: str, value: object) -> tuple[str, ...]:
@@ -223,11 +164,9 @@ def _board(table: dict[str, object]) -> Board:
             f"a board has no {key!r}; did you mean {_nearest(key, Board._fields)!r}?"
         )
     tag, secret = table.get("tag"), table.get("secret", "")
-    if type(tag) is int:
-        raise RampdoorError(f'a tag must be text in quotes, as in tag = "{tag}"')
     if not isinstance(tag, str) or not re.fullmatch("[A-Za-z0-9]{1,8}", tag):
         given = "" if tag is None else f", not {tag!r}"
-        raise RampdoorError(f"each board needs a tag of 1 to 8 letters or digits{given}")
+        raise RampdoorError(f"each board needs a tag of 1 to 8 letters or digits, in quotes{given}")
     if not isinstance(secret, str):
         raise RampdoorError(f"the secret of board {tag} must be text in quotes")
     if not table.get("addresses"):

@@ -38,19 +38,26 @@ class Player(NamedTuple):
 def find(db: Database, player: PlayerRef) -> int | None:
     """The player's present id, which differs from an old one if they have been merged."""
     if isinstance(player, Identity):
-        rows = db.execute(
-            """SELECT player FROM identities WHERE kind = ? AND board = ? AND key = ?
-               AND (number = ? OR ?) ORDER BY player LIMIT 1""",
-            (player.kind, player.board, player.key, player.number, player.any_number),
-        )
-    else:
-        rows = db.execute(
-            """SELECT id FROM players WHERE id = :id AND token = :token UNION ALL
-               SELECT player FROM merged_players WHERE old_id = :id AND old_token = :token""",
-            player._asdict(),
-        )
-    row = rows.fetchone()
+        return _find_by_key(db, player, player.key) or _find_by_former_key(db, player)
+    row = db.execute(
+        """SELECT id FROM players WHERE id = :id AND token = :token UNION ALL
+           SELECT player FROM merged_players WHERE old_id = :id AND old_token = :token""",
+        player._asdict(),
+    ).fetchone()
     return row[0] if row else None
+
+
+def _find_by_key(db: Database, identity: Identity, key: str) -> int | None:
+    row = db.execute(
+        """SELECT player FROM identities WHERE kind = ? AND board = ? AND key = ?
+           AND (number = ? OR ?) ORDER BY player LIMIT 1""",
+        (identity.kind, identity.board, key, identity.number, identity.any_number),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def _find_by_former_key(db: Database, identity: Identity) -> int | None:
+    return _find_by_key(db, identity, identity.former_key) if identity.former_key else None
 
 
 def find_or_add(db: Database, player: PlayerRef) -> int:
@@ -136,7 +143,9 @@ def arrive(db: Database, player: PlayerRef, call_number: int, now: float) -> Pla
     """
     player_id = find_or_add(db, player)
     if isinstance(player, Identity) and player.kind != TELNET:
-        _follow_boards_spelling(db, player_id, player.name)
+        # Somebody who is stored as Renée keeps that, although CP437 reads her as RenΘe.
+        if _find_by_former_key(db, player) != player_id:
+            _follow_boards_spelling(db, player_id, player.name)
         _review_hold(db, player_id, player)
     before = read(db, player_id)
     today = calendar.day_at(db, time.time())

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from tests.dropfiles.files import BUILDERS, door32
@@ -27,7 +30,7 @@ def test_how_a_file_was_saved_makes_no_difference(read, save):
         assert read(save(build())) == read(build())
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp437", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
 @pytest.mark.parametrize("name", ["Renée Tést", "Tánia", "Müßig", "Strauß", "Émile", "Åsa Peña"])
 def test_accented_names(read, name, encoding):
     assert read(door32(handle=name.encode(encoding))).player == name
@@ -45,3 +48,17 @@ def test_a_name_does_not_depend_on_other_lines(read):
 def test_names_are_passed_on_as_written(read):
     name = "|04a\x1b[2J  b\x0c\x1cc@%"
     assert read(door32(handle=f"  {name} ")).player == name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["Renée", "░▒▓Test▓▒░", "Кирилл", "太郎"])
+def test_a_name_in_a_file_that_an_editor_saved_as_unicode(read, name, encoding):
+    for build in BUILDERS.values():
+        text = build().decode().replace("Tester", name).replace("Test Caller", name)
+        assert read(text.encode(encoding)) == read(text.encode())
+
+
+def test_an_ascii_file_does_not_load_the_detector():
+    program = """import sys, dropfiles.encoding as e
+print(e.decode_file(b"a\\r\\nb\\x1a\\0"), "charset_normalizer" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"['a', 'b'] False"
