@@ -9,9 +9,9 @@ from statistics import mean, median
 
 from door.features.league import limits
 from door.features.league.client import call_hub
+from door.features.league.envelope import Invitation
 from door.features.league.hub import boards
-from door.features.league.hub.dealing import open_day
-from door.features.league.invitation import Invitation
+from door.features.league.hub.boards import open_day
 from door.features.league.packets import Entry, Request
 from door.store import calendar, dailies
 from door.store.data_folder import DataFolder

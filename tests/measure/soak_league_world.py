@@ -21,7 +21,7 @@ def _time():
     with open(f"{_folder}/offset") as file:
         return _real_time() + float(file.read())
 time.time = _time
-if "door.features.league.background" in sys.orig_argv:
+if "sync-league" in sys.orig_argv:
     open(f"{_folder}/syncs/{os.getpid()}", "w").close()
 """
 

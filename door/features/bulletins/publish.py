@@ -11,7 +11,7 @@ from ansi_art.glyphs import transcode
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_folder, replacing
 from door.features.bulletins import layout
-from door.features.league.bulletin import league_lines
+from door.features.league.listings import league_lines
 from door.features.news import outbox
 from door.features.news.sender import start_sender
 from door.features.scores.page import scores_page

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from door.board.errors import RampdoorError
 from door.features.league import envelope, limits
-from door.features.league.invitation import Invitation
+from door.features.league.envelope import Invitation
 from door.features.league.json_shapes import BadPacket
 from door.features.league.packets import Answer, Refusal, Request
 

@@ -1,14 +1,18 @@
-"""Getting the league's deal for a caller who is about to play the daily."""
+"""What the league gives a caller who is about to play the daily: its deal, and a ghost."""
 
 from contextlib import suppress
 from enum import Enum
+from typing import NamedTuple
 
 from door.features.league import lease, membership
-from door.features.league.hub.dealing import open_day
+from door.features.league.hub.boards import open_day
+from door.features.league.view import as_score, read_view, record_of
+from door.features.tables.queries import MARK
 from door.session.call import Call
 from door.session.screen import Sleep
-from door.store import calendar, dailies
+from door.store import calendar, dailies, records
 from door.store.database import Database, StoreError
+from games.record import DamagedRecord, Record
 from games.spec import GameSpec
 
 _WAIT_MS, _POLL_MS = 1600, 100  # With its last look at the store, this stays under two seconds.
@@ -60,3 +64,39 @@ def _ask_for_deal(db: Database, now: float) -> None:
         open_day(db, calendar.day_at(db, now))
     else:
         lease.ask_for_sync(db, now)
+
+
+class Leader(NamedTuple):
+    name: str
+    score: int
+    record: str
+
+
+def league_leader(db: Database, game: str, day: str, now: float) -> Leader | None:
+    """None means that the board's own leader must do."""
+    deal, view = dailies.deal_for(db, game, day), read_view(db, now)
+    if view is None or not deal.is_leagues:
+        return None
+    for table in view.open_tables():
+        if (table.day, table.game) == (day, game) and table.places:
+            best = as_score(table, table.places[0])
+            text = record_of(db, best)
+            try:
+                record = Record.from_text(text)
+            except DamagedRecord:
+                return None
+            if (record.game, record.seed, record.rules) == (game, deal.seed, deal.rules):
+                leader = Leader(best.name, best.score, text)
+                return _unsent_above(db, game, day, best.score) or leader
+    return None
+
+
+def _unsent_above(db: Database, game: str, day: str, score: int) -> Leader | None:
+    row = db.execute(
+        f"""SELECT {MARK} || p.name, g.score, g.id FROM league_outbox o
+            CROSS JOIN games g ON g.id = o.game_id CROSS JOIN players p ON p.id = g.player
+            WHERE refusal IS NULL AND finished IS NOT NULL AND NOT (p.banned OR g.relaxed)
+            AND game = ? AND day = ? AND g.score > ? ORDER BY g.score DESC LIMIT 1""",
+        (game, day, score),
+    ).fetchone()
+    return Leader(row[0], row[1], records.read(db, row[2])) if row else None

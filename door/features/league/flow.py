@@ -4,14 +4,20 @@ from contextlib import suppress
 
 from door.features.league import lease
 from door.features.league.daily import wait_for_sync
-from door.features.league.own_games import OwnGames, read_own_games
-from door.features.league.replays import record_to_watch
 from door.features.league.screens.best_games import BestGames
 from door.features.league.screens.champions import PastChampions
 from door.features.league.screens.frame import LeagueScreen, Tab
 from door.features.league.screens.standings import Standings
 from door.features.league.screens.today import Today
-from door.features.league.view import Link, View, read_link, read_view
+from door.features.league.view import (
+    Link,
+    OwnGames,
+    View,
+    read_link,
+    read_own_games,
+    read_view,
+    record_to_watch,
+)
 from door.features.races.flow import race_record
 from door.features.replays.flow import watchable_record
 from door.features.replays.screen import Replay

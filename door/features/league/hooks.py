@@ -1,7 +1,7 @@
 """What this feature adds to a call."""
 
-from door.features.league.background import start_sync_if_due
 from door.features.league.flow import open_league
+from door.features.league.lease import start_sync_if_due
 from door.session.hooks import Hooks, MenuItem
 from door.store.dailies import is_in_league
 

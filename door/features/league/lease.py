@@ -1,9 +1,14 @@
 """Decides when a sync is due, and lets only one node at a time make it."""
 
-from door.features.league import limits, membership, outbox
+from contextlib import suppress
+
+from door.board.detached import start_detached
+from door.board.log import log
+from door.features.league import lease, limits, membership, outbox
 from door.features.league.membership import Membership
 from door.store import calendar
-from door.store.database import Database
+from door.store.data_folder import DataFolder
+from door.store.database import Database, StoreError
 
 # If a sync is killed, another may begin this long after its last request did.
 LEASE_SECONDS = limits.EXCHANGE_SECONDS + 5
@@ -51,3 +56,25 @@ def take(db: Database, now: float) -> None:
 
 def release(db: Database) -> None:
     db.execute("UPDATE league SET syncing_until = 0")
+
+
+COMMAND = "sync-league"
+
+
+def start_sync_if_due(folder: DataFolder, now: float) -> None:
+    with suppress(StoreError):  # The next write tries again.
+        _start_sync_if_due(folder, now)
+
+
+def _start_sync_if_due(folder: DataFolder, now: float) -> None:
+    with folder.store.transaction(write=False) as db:
+        if not lease.is_due(db, now):
+            return
+    with folder.store.transaction(write=True) as db:
+        if not lease.is_due(db, now):
+            return  # Another node has just taken the lease.
+        lease.take(db, now)
+    try:
+        start_detached(COMMAND, folder.path)
+    except (OSError, RuntimeError) as error:
+        log.error("league: a sync could not be started: %s", error)

@@ -1,14 +1,33 @@
-"""The league's tables, ready to be set out on a screen or in a bulletin."""
+"""The league's tables, set out for a screen or as its bulletin."""
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
-from ansi_art.canvas import cells
-from ansi_art.colours import BLACK, BLUE, BROWN, CYAN, DARK_GREY, GREEN, GREY, MAGENTA, WHITE
+from ansi_art.canvas import WIDTH, cells
+from ansi_art.colours import (
+    BLACK,
+    BLUE,
+    BROWN,
+    CYAN,
+    DARK_GREY,
+    GREEN,
+    GREY,
+    LIGHT_RED,
+    MAGENTA,
+    WHITE,
+)
 from ansi_art.glyphs import safe_text
 from ansi_art.widgets import band
+from door.board.errors import RampdoorError
+from door.board.settings import Settings
 from door.features.champions.months import month_name
+from door.features.league import listings
 from door.features.league.packets import DayTable, Report, StandingRow
-from door.features.tables.rows import MEDALS
+from door.features.league.view import Link, read_view
+from door.features.tables.rows import MEDALS, NOBODY_YET, note_row, title_line
+from door.store.data_folder import DataFolder, bulletin_files
+from door.store.database import Database
 from games.catalogue import GAMES
 from games.words import counted
 
@@ -103,3 +122,34 @@ def champions(report: Report) -> list[Listing]:
 def _champion(month: str, row: StandingRow) -> Line:
     words = f"{counted(row.points, 'point')} in {month_name(month)}"
     return Line(0, row.name, (row.points, month), words)
+
+
+def league_lines(db: Database, now: float, settings: Settings) -> list[bytes]:
+    if (view := read_view(db, now)) is None:
+        return []
+    ink = LIGHT_RED if view.is_in_trouble(now) else CYAN
+    rows = [title_line(settings.board_name, "league"), cells(view.state().center(WIDTH), ink)]
+    closed = view.closed_tables()
+    found = [
+        *map(listings.day_listing, view.open_tables()),
+        *listings.standings(view.report),
+        *(listings.day_listing(table) for table in closed if table.day == closed[0].day),
+        *listings.champions(view.report),
+    ]
+    for listing in found:
+        if lines := listing.lines[: settings.bulletin_length]:
+            rows += b"", listing.heading(), *(line.as_cells() for line in lines)
+    if view.link is Link.WORKING and not any(listing.lines for listing in found):
+        rows += b"", note_row(NOBODY_YET)
+    return rows
+
+
+def remove_league_bulletins(folder: DataFolder) -> None:
+    files = bulletin_files(folder, in_league=True)
+    for file in (files.league_ans, files.league_txt):
+        if file and not folder.why_not_replace(file):
+            try:
+                Path(os.path.realpath(file)).unlink(missing_ok=True)
+            except OSError as error:
+                reason = error.strerror or error
+                raise RampdoorError(f"the bulletin {file} cannot be removed: {reason}") from None

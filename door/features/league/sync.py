@@ -5,10 +5,10 @@ from collections.abc import Callable
 from door.board.log import log
 from door.features.league import lease, limits, membership, outbox, updates
 from door.features.league.client import SyncFailed, call_hub
-from door.features.league.hub.answer import take_entries
+from door.features.league.envelope import Invitation
 from door.features.league.hub.boards import own_board
+from door.features.league.hub.judging import take_entries
 from door.features.league.hub.report import refresh_report
-from door.features.league.invitation import Invitation
 from door.features.league.packets import Answer, Refusal, Request
 from door.store.database import Database, Store, StoreError, mark_bulletins_stale
 

@@ -1,14 +1,19 @@
-"""The league as this board can show it: the last report, and how far that can be trusted."""
+"""The league as this board can show it: its tables, news and replays, and a caller's own games."""
 
 from datetime import datetime
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ansi_art.glyphs import safe_text
+from door.board.names import clean_name
 from door.features.league import limits, membership
 from door.features.league.membership import Membership
-from door.features.league.packets import DayTable, Report
-from door.store import calendar
+from door.features.league.packets import DayTable, News, Place, Report
+from door.features.tables.queries import MARK, Score
+from door.store import attempts, calendar, dailies, players
+from door.store.calendar import days_after
 from door.store.database import Database
+from door.store.players import PlayerRef
 from games.catalogue import GAMES
 from games.words import counted
 
@@ -102,3 +107,102 @@ def _link(db: Database, member: Membership) -> Link:
     # A member has a report from the moment that it joins, and only expulsion takes that away.
     has_report = db.execute("SELECT 1 FROM league_report").fetchone()
     return Link.BROKEN if has_report or member.is_hub else Link.EXPELLED
+
+
+class OwnGames(NamedTuple):
+    name: str | None = None  # This is [TAG]name. A guest has none.
+    notes: tuple[str, ...] = ()  # The newest comes first. They hold the hub's words.
+
+
+def read_own_games(db: Database, player: PlayerRef | None, view: View) -> OwnGames:
+    if player is None or (player_id := players.find(db, player)) is None:
+        return OwnGames()
+    query = f"SELECT {MARK} || p.name FROM players p WHERE id = ?"
+    (name,) = db.execute(query, (player_id,)).fetchone()
+    notes = [] if view.link is Link.EXPELLED else _notes(db, player_id, view.today)
+    return OwnGames(f"[{view.tag}]{clean_name(name)}", tuple(notes))
+
+
+def _notes(db: Database, player_id: int, today: str) -> list[str]:
+    notes = []
+    for game, day, refusal in db.execute(
+        """SELECT game, day, refusal FROM league_outbox o CROSS JOIN games g ON g.id = o.game_id
+           WHERE player = ? AND finished IS NOT NULL AND (refusal IS NULL OR day >= ?)
+           ORDER BY g.id DESC""",
+        (player_id, days_after(today, -limits.LATE_DAYS - 1)),
+    ):
+        if game in GAMES:
+            daily = f"Your {GAMES[game].title} daily{'' if day == today else f' of {day}'}"
+            fate = f"was refused: {refusal}" if refusal else "is waiting to be sent"
+            notes.append(f"{daily} {fate}.")
+    local = db.execute(
+        """SELECT game FROM attempts JOIN deals USING (day, game)
+           WHERE player = ? AND day = ? AND league_seed IS NULL""",
+        (player_id, today),
+    )
+    return [
+        f"Your {GAMES[game].title} daily was on a local deal, so it counts only here."
+        for (game,) in local
+        if game in GAMES
+    ] + notes
+
+
+def as_score(table: DayTable, place: Place) -> Score:
+    """Its ID is the hub's, and means nothing to this board's own tables."""
+    return Score(
+        rank=place.rank,
+        id=place.id,
+        game=table.game,
+        player=place.name,
+        kind="",
+        mark="",
+        typed_initials="",
+        score=place.score,
+        reach=place.reach,
+        date=table.day,
+        daily=True,
+        token="",
+        relaxed=False,
+    )
+
+
+def record_of(db: Database, score: Score) -> str:
+    """This is empty if it has not come. An ID is not enough, since a report may repeat one."""
+    row = db.execute(
+        "SELECT record FROM league_records WHERE (id, day, game, score) = (?, ?, ?, ?)",
+        (score.id, score.date, score.game, score.score),
+    ).fetchone()
+    return row[0] if row else ""
+
+
+def record_to_watch(db: Database, viewer: PlayerRef | None, score: Score, today: str) -> str | None:
+    """A closed day's record, or None if its deal is still in play on this board."""
+    if dailies.is_in_play(db, score.game, score.date, today):
+        viewer_id = players.find(db, viewer) if viewer else None
+        if not attempts.is_completed(db, viewer_id, score.game, score.date):
+            return None
+    return record_of(db, score)
+
+
+def look_up(db: Database, game_id: int, now: float) -> tuple[Score | None, bool]:
+    """The game that a public link names, and whether a guest may watch it."""
+    if (view := read_view(db, now)) is None:
+        return None, False
+    for table in (*view.closed_tables(), *view.open_tables()):
+        for score in (as_score(table, place) for place in table.places if place.id == game_id):
+            if table.day == view.report.day:
+                return score, False
+            record = record_to_watch(db, None, score, view.today)
+            return None if record == "" else score, bool(record)
+    return None, False
+
+
+def league_news(db: Database, first_day: str, today: str) -> list[News]:
+    """The hub may repeat an item, or send one with no words or from a day that has not come."""
+    report = membership.read_report(db)
+    found = {
+        each.id: each
+        for each in (report.news if report else ())
+        if first_day <= each.day <= today and safe_text(each.headline).strip()
+    }
+    return list(found.values())

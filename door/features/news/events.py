@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from door.features.league.news import league_news
+from door.features.league.view import league_news
 from door.features.news import announcements
 from door.features.tables import queries as tables
 from door.features.tables.queries import MARK, Period

@@ -1,6 +1,6 @@
 """The leader's run, which goes beside a player's own in a daily."""
 
-from door.features.league.ghost import league_leader
+from door.features.league.daily import league_leader
 from door.features.tables import queries as tables
 from door.features.tables.queries import Score
 from door.session.call import Call

@@ -3,7 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from door.console.command import Command
-from door.features.league import background
+from door.features.league import lease
 from door.features.league.commands import hub, member, scores, status
 
 _ACTIONS = {
@@ -54,5 +54,5 @@ def _add_actions(parser: ArgumentParser) -> None:
 
 COMMANDS = [
     Command("league", "play the daily against other boards", league, [_add_actions]),
-    Command(background.COMMAND, "", member.sync_in_background),
+    Command(lease.COMMAND, "", member.sync_in_background),
 ]

@@ -11,8 +11,8 @@ from door.console.folder import log_change, make_store
 from door.console.output import confirm, say, warn
 from door.features.league import membership
 from door.features.league.commands.access import open_hub, refresh_hub
+from door.features.league.envelope import Invitation, checked_tag
 from door.features.league.hub import boards
-from door.features.league.invitation import Invitation, checked_tag
 from door.store.data_folder import DataFolder, find_data_folder
 
 

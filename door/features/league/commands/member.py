@@ -18,12 +18,12 @@ from door.console.folder import (
 )
 from door.console.output import confirm, say, warn
 from door.features.league import lease, membership, outbox, updates
-from door.features.league.bulletin import remove_league_bulletins
 from door.features.league.client import SyncFailed
 from door.features.league.commands.access import open_league, refresh_hub
 from door.features.league.daily import DealState, deal_state
+from door.features.league.envelope import Invitation, read_invitation
 from door.features.league.hub import boards
-from door.features.league.invitation import Invitation, read_invitation
+from door.features.league.listings import remove_league_bulletins
 from door.features.league.packets import Request
 from door.features.league.sync import exchange, note_problem, sync
 from door.store import calendar

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from door.features.league import envelope, limits
 from door.features.league.envelope import OtherVersion, Sender
 from door.features.league.hub import boards
-from door.features.league.hub.answer import answer
 from door.features.league.hub.boards import Board
+from door.features.league.hub.judging import answer
 from door.features.league.json_shapes import BadPacket
 from door.features.league.packets import Refusal, Request
 from door.session.runtime import Runtime

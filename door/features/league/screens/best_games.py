@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from ansi_art.canvas import WIDTH, Canvas, cells
 from door.features.league.listings import day_listing
-from door.features.league.own_games import OwnGames
 from door.features.league.packets import DayTable
-from door.features.league.replays import as_score
 from door.features.league.screens.frame import HEIGHT, TOP, LeagueScreen, Tab
-from door.features.league.view import View
+from door.features.league.view import OwnGames, View, as_score
 from door.features.tables.picker import PICK_KEYS, ROW_STEPS, ChosenToRace, clicked_row, row_key
 from door.session.call import Call
 from games.words import counted

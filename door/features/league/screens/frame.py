@@ -7,8 +7,7 @@ from typing import ClassVar
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, CYAN, GREY, MAGENTA, RED, WHITE
 from ansi_art.widgets import button, key_line, keycap
-from door.features.league.own_games import OwnGames
-from door.features.league.view import View
+from door.features.league.view import OwnGames, View
 from door.features.tables.picker import TABLE_STEPS
 from door.features.tables.queries import Score
 from door.session.call import Call

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import count
 
 from door.console import folder as store_access
-from door.features.league import background, membership
+from door.features.league import lease, membership
 from door.features.league.client import SyncFailed, call_hub
-from door.features.league.invitation import Invitation
+from door.features.league.envelope import Invitation
 from door.features.league.packets import Entry, Request
 from door.features.league.sync import sync
 from door.store import calendar, dailies, games
@@ -102,7 +102,7 @@ class League:
         self.serials = count(int(self.now + 400 * DAY) * 1000)
         self.started = []  # These are the folders for which a background sync was started.
         monkeypatch.setattr(store_access, "time", lambda: self.now)
-        monkeypatch.setattr(background, "start_detached", self._sync_at_once)
+        monkeypatch.setattr(lease, "start_detached", self._sync_at_once)
         self.server = serve(also=[open_web])
         self.server.server.runtime.unix_time = lambda: self.now
         self.port = self.server.server.ports[-1]

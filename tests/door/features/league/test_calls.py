@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from door.cli.folder_check import problems
-from door.features.league import background
+from door.features.league import lease
 from tests.door.calls import Board
 from tests.door.features.league.league import DAY, dice_daily
 from tests.door.features.league.test_screens import highlighted, shown
@@ -60,7 +60,7 @@ def test_opening_the_league_fetches_the_tables(league, member):
 
 
 def test_a_stalled_hub_holds_nobody_for_two_seconds(member, monkeypatch):
-    monkeypatch.setattr(background, "start_detached", lambda *_: None)  # It keeps the lease.
+    monkeypatch.setattr(lease, "start_detached", lambda *_: None)  # It keeps the lease.
     member.sql("DELETE FROM league_deals")
     caller = member.calls.at_menu().type("l")
     assert caller.session.screen is None
@@ -75,7 +75,7 @@ def test_a_stalled_hub_holds_nobody_for_two_seconds(member, monkeypatch):
 def test_with_the_hub_down_a_game_waits_and_everybody_is_told(member, take_hub_down, monkeypatch):
     take_hub_down()
     caller = play_daily(member).type("\r")
-    monkeypatch.setattr(background, "start_detached", lambda *_: None)
+    monkeypatch.setattr(lease, "start_detached", lambda *_: None)
     screen = shown(caller.wait(6000).type("l"))  # No time passes, though a sync has begun.
     assert "Your Dice Rollers daily is waiting to be sent." in screen
     for text in (screen, bulletin(member)):

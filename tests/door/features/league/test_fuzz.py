@@ -15,7 +15,7 @@ from door.board.errors import RampdoorError
 from door.board.names import printable
 from door.features.league import envelope
 from door.features.league.checking import NotCounted, replay_daily
-from door.features.league.invitation import Invitation, read_invitation
+from door.features.league.envelope import Invitation, read_invitation
 from door.features.league.json_shapes import BadPacket, from_json, to_json
 from door.features.league.packets import (
     Answer,

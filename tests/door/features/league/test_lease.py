@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from door.features.league import background, lease, outbox
+from door.features.league import lease, outbox
 from door.features.league.sync import sync
 from door.store import damage
 from door.store.database import StoreError, StoreUnusable
@@ -22,10 +22,10 @@ def abc(league):
 def starts_in(seconds, board, monkeypatch, process=lambda: None):
     """How many syncs are started if a node writes every five seconds. Each runs `process`."""
     started = []
-    monkeypatch.setattr(background, "start_detached", lambda *_: started.append(process()))
+    monkeypatch.setattr(lease, "start_detached", lambda *_: started.append(process()))
     for _ in range(seconds // 5):
         with suppress(StoreError):
-            background.start_sync_if_due(board.data, board.league.now)
+            lease.start_sync_if_due(board.data, board.league.now)
         board.league.now += 5
     return len(started)
 

@@ -7,7 +7,7 @@ import pytest
 from ansi_art.colours import MAGENTA
 from door.features.bulletins.publish import publish
 from door.features.league import lease
-from door.features.league.page import league_page
+from door.features.league.routes import league_page
 from door.features.news import outbox
 from door.features.news.sender import as_json
 from tests.door.calls import DAY, DOWN, LEFT, RIGHT, UP, Board
