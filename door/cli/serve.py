@@ -7,6 +7,7 @@ from functools import partial
 
 from door import app
 from door.board.errors import RampdoorError
+from door.board.log import log
 from door.board.settings import Settings
 from door.board.settings_file import checked_addresses
 from door.cli.door import PLAYING, call_info_from
@@ -18,7 +19,7 @@ from door.lines import server
 from door.lines.addresses import parse_address
 from door.store import damage
 from door.store.data_folder import DataFolder
-from door.store.database import StoreBusy
+from door.store.database import StoreError, StoreUnusable
 
 
 def serve(arguments: Namespace) -> None:
@@ -59,7 +60,7 @@ def serve(arguments: Namespace) -> None:
 
         openers.append(partial(open_web, routes=[m.add_routes for m in app.modules("routes")]))
     prepare_for_calls(folder)
-    is_checked = _check_now_if_quick(folder)
+    _check_store(folder)
     publish_quietly(folder)
     info = call_info_from("telnet", arguments, settings)
     asyncio.run(
@@ -68,7 +69,6 @@ def serve(arguments: Namespace) -> None:
             app.APP,
             info,
             openers,
-            check_store=not is_checked,
             with_command_line=with_command_line,
         )
     )
@@ -83,13 +83,14 @@ def _with_command_line(arguments: Namespace, settings: Settings) -> Settings:
     )
 
 
-def _check_now_if_quick(folder: DataFolder) -> bool:
-    """A store that is large, or locked just now, is checked once the server is listening."""
-    if folder.store.is_small:
-        with suppress(StoreBusy):
-            damage.check(folder.store)
-            return True
-    return False
+def _check_store(folder: DataFolder) -> None:
+    """Refuse a damaged store. One that is only locked must not keep callers out."""
+    try:
+        damage.check(folder.store)
+    except StoreUnusable:
+        raise
+    except StoreError as error:
+        log.warning("The store was not checked: %s", error)
 
 
 def _is_loopback(host: str) -> bool:

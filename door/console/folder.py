@@ -16,7 +16,6 @@ from door.store.data_folder import (
     find_data_folder,
 )
 from door.store.database import LOCK_WAIT_SECONDS, BlankStore, Database, StoreError
-from door.store.slices import write_in_steps
 
 _SPOOL_LOCK_WAIT_SECONDS = 1
 
@@ -30,7 +29,7 @@ def today(db: Database) -> str:
 
 
 def open_store(arguments: Namespace) -> DataFolder:
-    """This makes nothing, since a mistyped folder must not be left with a store in it."""
+    """Makes nothing, since a mistyped folder must not be left with a store in it."""
     folder = DataFolder(find_data_folder(arguments.data))
     folder.after_change = arguments.after_change
     try:
@@ -71,15 +70,6 @@ def change(folder: DataFolder, write: Callable[[Database], None]) -> None:
     """Make a change in one transaction, and rewrite the bulletins."""
     with folder.store.transaction(write=True) as db:
         write(db)
-    _publish_change(folder)
-
-
-def change_in_steps(folder: DataFolder, step: Callable[[Database], bool]) -> None:
-    write_in_steps(folder.store, step)
-    _publish_change(folder)
-
-
-def _publish_change(folder: DataFolder) -> None:
     try:
         folder.after_change(folder, now())
     except RampdoorError as error:

@@ -14,7 +14,7 @@ from rich.console import Console
 
 from door.board.errors import RampdoorError
 from door.board.names import printable
-from door.store.slices import Progress, no_progress
+from door.store.damage import Progress, no_progress
 
 T = TypeVar("T")
 

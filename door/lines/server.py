@@ -21,7 +21,6 @@ from door.lines.telnet import TelnetLine
 from door.session.call_info import CallInfo
 from door.session.endings import STOPPED
 from door.session.runtime import App, Runtime
-from door.store.background_check import BackgroundCheck
 from door.store.data_folder import DataFolder
 from dropfiles import DropFileError, read_caller
 from games.catalogue import GAMES
@@ -161,10 +160,8 @@ async def serve(
     info: CallInfo,
     openers: Sequence[Opener],
     *,
-    check_store: bool,
     with_command_line: Adjust,
 ) -> None:
-    """It raises StoreUnusable if `check_store` finds damage, after ending every call."""
     stop = asyncio.Event()
     on_signals("SIGTERM SIGINT SIGBREAK", stop.set)
     if not under_nohup():
@@ -181,14 +178,11 @@ async def serve(
             log.info("%s", line)
         data = f"Data is in {folder.path}. Ctrl-C stops the server."
         print(*server.listening, data, *server.advice, sep="\n", flush=True)
-        check = BackgroundCheck(folder.store.path, on_damage=stop.set) if check_store else None
         await stop.wait()
     finally:
         await server.close()
     log.info("Stopped")
     await asyncio.sleep(_LAST_WORDS_SECONDS)
-    if check and check.damage:
-        raise check.damage
 
 
 def _load_everything(folder: DataFolder) -> None:

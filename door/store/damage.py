@@ -2,17 +2,18 @@
 
 import json
 import sqlite3
-from functools import partial
+from collections.abc import Callable
 
+from door.store.copies import copy_of
 from door.store.database import Database, Store, check_pages
-from door.store.schema import TABLE_KEYS
-from door.store.slices import Progress, Slice, no_progress, read_in_slices
+
+Progress = Callable[[str, float], None]  # It is told what is being done, and how much of it is.
 
 # Any well-formed name is sound, because the sysop may have removed a game from the catalogue.
 _GAME = "game GLOB '[a-z]*' AND game NOT GLOB '*[^a-z0-9_]*'"
 _DAY = "date({0}, '+0 days') IS {0}"
-LATEST_TIME = 32_503_680_000  # This is the year 3000.
-# These are true of every sound row.
+LATEST_TIME = 32_503_680_000  # The year 3000.
+# True of every sound row.
 _RULES = (
     ("games", "game", _GAME),
     ("games", "day", _DAY.format("day")),
@@ -39,79 +40,52 @@ _RULES = (
     ("league_games", "day", _DAY.format("day")),
 )
 _JSON_COLUMNS = {"players": "options", "saves": "start"}
+# `rampdoor verify` judges these, and names the game.
 _RECORD_COLUMNS = (("games", "record"), ("moves", "text"))
 
 
+def no_progress(what: str, share: float) -> None:
+    pass
+
+
 def check(store: Store, progress: Progress = no_progress) -> None:
-    """Read the whole store, a slice at a time, and raise StoreUnusable if it is damaged."""
-    with store.transaction(write=False) as db:
-        if store.is_small:
-            check_pages(db, "integrity_check")
-        if not {("secret",), ("published",)} <= set(db.execute("SELECT key FROM meta")):
-            raise sqlite3.DatabaseError("its meta table is incomplete")
-        rules = {table: _rules_for(db, table) for table in TABLE_KEYS}
-    for table in TABLE_KEYS:
-        check_slice = partial(_check_slice, table, rules[table])
-        for _ in read_in_slices(store, table, check_slice, partial(progress, f"Checking {table}")):
-            pass
+    """Read the whole store, and raise StoreUnusable if it is damaged."""
+    with copy_of(store) as copy:
+        check_copy(copy, progress)
 
 
-def _check_slice(table: str, rules: list[tuple[str, str]], part: Slice) -> None:
-    cases = " ".join(f"WHEN NOT ({rule}) THEN {number}" for number, (rule, _) in enumerate(rules))
-    query = f"SELECT min(CASE {cases} END) FROM {table} t WHERE {{slice}}"
-    ((broken,),) = part.select(query)
-    if broken is not None:
-        raise sqlite3.DatabaseError(rules[broken][1])
+def check_copy(db: Database, progress: Progress = no_progress) -> None:
+    """Raise sqlite3.DatabaseError if it is damaged."""
+    progress("Checking the store", 0)
+    check_pages(db, "integrity_check")
+    for table, _, parent, _ in db.execute("PRAGMA foreign_key_check"):
+        raise sqlite3.DatabaseError(f"one of its {table} belongs to no {parent.removesuffix('s')}")
+    if not {("secret",), ("published",)} <= set(db.execute("SELECT key FROM meta")):
+        raise sqlite3.DatabaseError("its meta table is incomplete")
+    tables = db.execute(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+    ).fetchall()
+    for done, (table,) in enumerate(tables):
+        progress("Checking the store", done / len(tables))
+        _check_values(db, table)
+
+
+def _check_values(db: Database, table: str) -> None:
+    columns = db.execute("SELECT name, lower(type) FROM pragma_table_info(?)", (table,))
+    rules = [
+        (column, f"""typeof("{column}") IN ('{declared}', 'null')""")
+        for column, declared in columns
+        if declared in ("integer", "real", "text") and (table, column) not in _RECORD_COLUMNS
+    ]
+    rules += [(column, rule) for of, column, rule in _RULES if of == table]
+    if rules:
+        cases = " ".join(f"WHEN NOT ({rule}) THEN '{column}'" for column, rule in rules)
+        if broken := db.execute(f'SELECT min(CASE {cases} END) FROM "{table}"').fetchone()[0]:
+            raise sqlite3.DatabaseError(_impossible(table, broken))
     if column := _JSON_COLUMNS.get(table):
-        texts = part.select(f"SELECT CAST({column} AS BLOB) FROM {table} t WHERE {{slice}}")
+        texts = db.execute(f"SELECT DISTINCT CAST({column} AS BLOB) FROM {table}")
         if not all(_is_json_object(text) for (text,) in texts):
             raise sqlite3.DatabaseError(_impossible(table, column))
-
-
-def _rules_for(db: Database, table: str) -> list[tuple[str, str]]:
-    """Each is a condition that a row `t` must meet, and the complaint if it does not."""
-    return [*_link_rules(db, table), *_value_rules(db, table), *_index_rules(db, table)]
-
-
-def _link_rules(db: Database, table: str) -> list[tuple[str, str]]:
-    links = db.execute('SELECT "table", "from" FROM pragma_foreign_key_list(?)', (table,))
-    return [
-        (
-            f"EXISTS (SELECT 1 FROM {parent} p WHERE p.id = t.{column})",
-            f"one of its {table} belongs to no {parent.removesuffix('s')}",
-        )
-        for parent, column in links
-    ]
-
-
-def _value_rules(db: Database, table: str) -> list[tuple[str, str]]:
-    rules = []
-    columns = db.execute('SELECT name, type, "notnull" FROM pragma_table_info(?)', (table,))
-    for column, declared, required in columns:
-        if (table, column) in _RECORD_COLUMNS:
-            # This only makes SQLite read the record's pages. `rampdoor verify` judges the record.
-            rule = f"length(CAST({column} AS BLOB)) IS NOT NULL"
-        else:
-            rule = f"typeof({column}) = '{declared.lower()}'"
-            rule += "" if required else f" OR {column} IS NULL"
-        rules.append((rule, _impossible(table, column)))
-    return rules + [(rule, _impossible(of, column)) for of, column, rule in _RULES if of == table]
-
-
-def _index_rules(db: Database, table: str) -> list[tuple[str, str]]:
-    """Every row must be found through every index that is meant to hold it."""
-    rules = []
-    indexes = db.execute(
-        "SELECT name, coalesce(sql, '') FROM sqlite_master WHERE type = 'index' AND tbl_name = ?",
-        (table,),
-    )
-    for index, sql in indexes.fetchall():
-        columns = db.execute("SELECT coalesce(name, 'rowid') FROM pragma_index_xinfo(?)", (index,))
-        same_row = " AND ".join(f"i.{column} IS t.{column}" for (column,) in columns)
-        belongs = sql.partition("WHERE")[2] or "1"
-        found = f"SELECT 1 FROM {table} i INDEXED BY {index} WHERE ({belongs}) AND {same_row}"
-        rules.append((f"NOT ({belongs}) OR EXISTS ({found})", f"the index {index} lacks a row"))
-    return rules
 
 
 def _impossible(table: str, column: str) -> str:

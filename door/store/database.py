@@ -11,7 +11,6 @@ from pathlib import Path
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_file
 from door.board.log import log
-from door.store import change_log
 from door.store.schema import APPLICATION_ID, MIGRATIONS
 
 Database = sqlite3.Connection
@@ -70,10 +69,6 @@ class Store:
         """Open it, and raise if that shows it to be unusable. `damage.check` looks further."""
         with self.transaction(write=False):
             pass
-
-    @property
-    def is_small(self) -> bool:
-        return bool(self._file and self._file.st_size <= _SMALL_STORE_BYTES)
 
     def close(self) -> None:
         if self._db:
@@ -144,7 +139,7 @@ class Store:
             db.execute("PRAGMA foreign_keys = ON")
             with _transaction(db, write=False):
                 outdated = self._version(db) < len(MIGRATIONS)
-                if outdated or self.is_small:
+                if outdated or file.st_size <= _SMALL_STORE_BYTES:
                     check_pages(db, "quick_check")
             if outdated:
                 self._migrate(db)
@@ -172,11 +167,9 @@ class Store:
         with _transaction(db, write=True):
             # The version is read again under the lock, because another node may have just migrated.
             steps = MIGRATIONS[self._version(db) :]
-            change_log.drop_triggers(db)
             for step in steps:
                 for statement in step.split(";\n"):
                     db.execute(statement)
-            change_log.create_triggers(db)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 

@@ -6,12 +6,10 @@ from datetime import date
 from pathlib import Path
 
 from door.board.errors import RampdoorError
-from door.board.files import Access, replacing
 from door.console.command import YES, Command, option
 from door.console.folder import log_change, now, open_store
-from door.console.output import confirm, say, showing_progress
-from door.features.backups.archive import files_beside_store, write_archive
-from door.store.backup import back_up
+from door.console.output import confirm, say, showing_progress, warn
+from door.features.backups.backup import back_up, files_beside_store, is_zip_name
 
 
 def backup(arguments: Namespace) -> None:
@@ -22,23 +20,17 @@ def backup(arguments: Namespace) -> None:
         target /= f"rampdoor-{date.fromtimestamp(now())}.{'zip' if arguments.all else 'db'}"
     if reason := folder.why_not_replace(target):
         raise RampdoorError(f"cannot write {target}: {reason}")
-    if arguments.all and target.suffix.lower() != ".zip":
+    if arguments.all and not is_zip_name(target):
         # Under another name it could be mistaken for a store, and be restored as one.
         raise RampdoorError(f"--all writes a ZIP file, so call it {target.with_suffix('.zip')}")
-    others = files_beside_store(folder) if arguments.all else []
+    others = files_beside_store(folder, warn) if is_zip_name(target) else []
     if target.exists():
         confirm(arguments, f"Replace {target}?")
-    try:
-        with replacing(target, Access.OWNER) as draft, showing_progress() as progress:
-            if arguments.all:
-                write_archive(folder.store, others, draft, progress)
-            else:
-                back_up(folder.store, draft, progress)
-    except OSError as error:
-        raise RampdoorError(f"cannot write {target}: {error.strerror}") from None
+    with showing_progress() as progress:
+        back_up(folder.store, target, others, progress)
     log_change(f"backup {target}")
     say(f"Backed up to {target}")
-    if arguments.all:
+    if is_zip_name(target):
         say(f"It holds {', '.join(path.name for path in (folder.store.path, *others))}")
 
 

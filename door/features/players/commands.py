@@ -10,7 +10,7 @@ from ansi_art.glyphs import safe_text
 from door.board.errors import RampdoorError
 from door.board.names import TELNET, clean_name
 from door.console.command import JSON, YES, Command, option
-from door.console.folder import change, change_in_steps, log_change, open_store
+from door.console.folder import change, log_change, open_store
 from door.console.output import confirm, say, show_json_array, show_table, warn
 from door.features.accounts.passwords import hash_password
 from door.features.players import queries as admin
@@ -78,9 +78,8 @@ def merge(arguments: Namespace) -> None:
     confirm(
         arguments, f"Merge {_described(source)} into {_described(target)}? This cannot be undone."
     )
-    # This is logged first, because even a merge that is interrupted has moved some games.
+    change(folder, lambda db: admin.merge(db, source, target))
     log_change(f"merge {_described(source)} into {_described(target)}")
-    change_in_steps(folder, lambda db: admin.merge_step(db, source, target))
     say(f"Merged {source.name} into {target.name}.")
 
 
@@ -106,9 +105,9 @@ def delete(arguments: Namespace) -> None:
     folder = open_store(arguments)
     player = admin.choose_player(folder.store, arguments.player)
     confirm(arguments, f"Delete {_described(player)} and all their scores? This cannot be undone.")
-    log_change(f"delete-player {_described(player)}")
     end_calls(folder, player.id, DELETED)
-    change_in_steps(folder, lambda db: admin.delete_player_step(db, player))
+    change(folder, lambda db: admin.delete_player(db, player))
+    log_change(f"delete-player {_described(player)}")
     say(f"Deleted {player.name}.")
 
 

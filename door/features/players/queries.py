@@ -7,9 +7,8 @@ from door.board.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
 from door.features.accounts import key_queries as ssh_keys
 from door.features.races import queries as race_queries
 from door.store import attempts, bests, players
+from door.store.copies import Rows
 from door.store.database import Database, Store, mark_bulletins_stale
-from door.store.listings import Listing
-from door.store.slices import select_in_slices
 
 
 class PlayerListing(NamedTuple):
@@ -33,24 +32,20 @@ PLAYER_COLUMNS = """t.id, t.name, t.kind,
      WHERE player = t.id)"""
 
 
-def all_players(store: Store) -> Listing[PlayerListing]:
-    by_name = "SELECT * FROM players ORDER BY name COLLATE NOCASE, id"
-    listing = Listing(store, by_name, PlayerListing._make)
-    query = f"SELECT {PLAYER_COLUMNS} FROM players t WHERE {{slice}}"
-    listing.add_table("players", PlayerListing._fields, select_in_slices(store, "players", query))
-    return listing
+def all_players(store: Store) -> Rows[PlayerListing]:
+    query = f"SELECT {PLAYER_COLUMNS} FROM players t ORDER BY name COLLATE NOCASE, id"
+    return Rows(store, query, PlayerListing._make)
 
 
 def choose_player(store: Store, name_or_id: str) -> PlayerListing:
     wanted, by_id, by_name = clean_name(name_or_id).casefold(), [], []
-    query = "SELECT id, name, kind FROM players t WHERE {slice}"
-    for player_id, name, kind in select_in_slices(store, "players", query):
-        marked = TELNET_MARK + name if kind == TELNET else name
-        if name_or_id == f"#{player_id}":
-            by_id.append(player_id)
-        elif wanted in (name.casefold(), marked.casefold(), str(player_id)):
-            by_name.append(player_id)
     with store.transaction(write=False) as db:
+        for player_id, name, kind in db.execute("SELECT id, name, kind FROM players"):
+            marked = TELNET_MARK + name if kind == TELNET else name
+            if name_or_id == f"#{player_id}":
+                by_id.append(player_id)
+            elif wanted in (name.casefold(), marked.casefold(), str(player_id)):
+                by_name.append(player_id)
         query = f"SELECT {PLAYER_COLUMNS} FROM players t WHERE id = ?"
         found = [PlayerListing(*row) for i in by_id or by_name for row in db.execute(query, (i,))]
     if not found:
@@ -87,19 +82,17 @@ def rename(db: Database, player: PlayerListing, new_name: str) -> None:
     mark_bulletins_stale(db)
 
 
-def merge_step(db: Database, source: PlayerListing, target: PlayerListing) -> bool:
-    """Move one game or, once there are none, the rest. Return whether the merge is finished.
-
-    Both players' callers then reach the target. The target's save and options are kept.
-    """
+def merge(db: Database, source: PlayerListing, target: PlayerListing) -> None:
+    """Both players' callers then reach the target. The target's save and options are kept."""
+    _require(db, source)
     _require(db, target)
     ids = {"source": source.id, "target": target.id}
-    if game := db.execute("SELECT id, finished FROM games WHERE player = :source", ids).fetchone():
-        game_id, finished = game
-        db.execute("UPDATE games SET player = ? WHERE id = ?", (target.id, game_id))
-        if finished is not None:
-            bests.enter_game(db, game_id)
-        return False
+    finished = db.execute(
+        "SELECT id FROM games WHERE player = :source AND finished IS NOT NULL", ids
+    ).fetchall()
+    db.execute("UPDATE games SET player = :target WHERE player = :source", ids)
+    for (game_id,) in finished:
+        bests.enter_game(db, game_id)
     db.execute(
         "INSERT INTO merged_players SELECT id, token, :target FROM players WHERE id = :source", ids
     )
@@ -113,7 +106,7 @@ def merge_step(db: Database, source: PlayerListing, target: PlayerListing) -> bo
     race_queries.merge(db, source.id, target.id)
     attempts.merge(db, source.id, target.id)
     attempts.update_streak(db, target.id)
-    return delete_player_step(db, source)
+    delete_player(db, source)
 
 
 def set_banned(db: Database, player: PlayerListing, banned: bool) -> None:
@@ -122,16 +115,10 @@ def set_banned(db: Database, player: PlayerListing, banned: bool) -> None:
     mark_bulletins_stale(db)
 
 
-def delete_player_step(db: Database, player: PlayerListing) -> bool:
-    """Delete one game or, once there are none, the player. Return whether they have gone."""
-    db.execute("DELETE FROM bests WHERE player = ?", (player.id,))
-    if db.execute(
-        "DELETE FROM games WHERE id = (SELECT id FROM games WHERE player = ?)", (player.id,)
-    ).rowcount:
-        return False
+def delete_player(db: Database, player: PlayerListing) -> None:
+    """Their games and all else of theirs go with them, by the store's foreign keys."""
     db.execute("DELETE FROM players WHERE id = ?", (player.id,))
     mark_bulletins_stale(db)
-    return True
 
 
 def set_password(db: Database, player: PlayerListing, password_hash: str) -> int:

@@ -8,8 +8,9 @@ from door.console.output import say, showing_progress
 from door.features.tables import stored_games
 from door.features.tables.stored_games import StoredGame
 from door.store import damage
-from door.store.database import Store
-from door.store.slices import Progress
+from door.store.copies import copy_of
+from door.store.damage import Progress
+from door.store.database import Database
 from games.catalogue import was_removed
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
@@ -19,8 +20,8 @@ from games.words import counted
 def verify(arguments: Namespace) -> int:
     store = open_store(arguments).store
     checked = wrong = unplayable = 0
-    with showing_progress() as progress:
-        for stored in _every_game(store, progress):
+    with showing_progress() as progress, copy_of(store) as copy:
+        for stored in _every_game(copy, progress):
             try:
                 _replay(stored)
             except UnknownRules as error:
@@ -31,18 +32,14 @@ def verify(arguments: Namespace) -> int:
                 wrong += 1
                 say(f"{_describe(stored)} does not follow from its record: {error}")
             checked += 1
-        damage.check(store, progress)
+        damage.check_copy(copy, progress)
     say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {unplayable} not replayable.")
     return 1 if wrong else 0
 
 
-def _every_game(store: Store, progress: Progress) -> Iterator[StoredGame]:
-    after = 0
-    while True:
-        with store.transaction(write=False) as db:
-            batch, last_id = stored_games.stored_games(db, after), stored_games.last_game_id(db)
-        if not batch:
-            return
+def _every_game(db: Database, progress: Progress) -> Iterator[StoredGame]:
+    after, last_id = 0, stored_games.last_game_id(db)
+    while batch := stored_games.stored_games(db, after):
         for stored in batch:
             progress("Replaying games", stored.id / last_id)
             yield stored

@@ -6,9 +6,8 @@ from typing import Any
 
 from door.features.tables.queries import SCORE_COLUMNS, Period, Score
 from door.store.bests import ALL_TIME
+from door.store.copies import Rows
 from door.store.database import Store
-from door.store.listings import Listing
-from door.store.slices import select_in_slices
 from games.catalogue import GAMES, was_removed
 
 
@@ -38,47 +37,38 @@ def _as_json(score: Score) -> dict[str, object]:
     }
 
 
-def all_scores(store: Store, month: str | None = None) -> Listing[Score]:
+def all_scores(store: Store, month: str | None = None) -> Rows[Score]:
     """Every finished game, or every one of this month, best first."""
-    query = f"""SELECT {SCORE_COLUMNS} FROM games t CROSS JOIN games g ON g.id = t.id
-                CROSS JOIN players p ON p.id = g.player
-                WHERE {{slice}} AND g.finished IS NOT NULL AND (:month IS NULL
-                OR substr(CASE WHEN g.daily THEN g.day ELSE g.date END, 1, 7) = :month)"""
-    scores = select_in_slices(store, "games", query, month=month)
-    return _ranked(store, scores, f"+t.period != '{ALL_TIME}'" if month else "1")
+    games = """g.finished IS NOT NULL AND (:month IS NULL
+               OR substr(CASE WHEN g.daily THEN g.day ELSE g.date END, 1, 7) = :month)"""
+    periods = f"period != '{ALL_TIME}'" if month else "1"
+    return Rows(store, _ranked(games, periods), _unless_removed, month=month)
 
 
-def scores_in(store: Store, periods: Iterable[Period]) -> Listing[Score]:
+def scores_in(store: Store, periods: Iterable[Period]) -> Rows[Score]:
     """Each game that holds a place in one of these periods' tables, best first."""
-    # The + stops SQLite from searching by period, which would ignore the slice.
-    wanted = "+t.period IN ({})".format(", ".join(f"'{period.key}'" for period in periods))
-    # A player's places are all in one slice, so a game that holds two is listed only once.
-    query = f"""SELECT DISTINCT {SCORE_COLUMNS} FROM bests t
-                CROSS JOIN players p ON p.id = t.player CROSS JOIN games g ON g.id = t.game_id
-                WHERE {{slice}} AND {wanted} AND NOT p.banned"""
-    return _ranked(store, select_in_slices(store, "bests", query), wanted)
+    keys = {f"period_{number}": period.key for number, period in enumerate(periods)}
+    wanted = f"period IN ({', '.join(f':{name}' for name in keys)})"
+    return Rows(store, _ranked("rank IS NOT NULL", wanted), _unless_removed, **keys)
 
 
-def _ranked(store: Store, scores: Iterable[Any], wanted_periods: str) -> Listing[Score]:
+def _unless_removed(row: tuple[Any, ...]) -> Score | None:
+    score = Score._make(row)
+    return None if was_removed(score.game) else score
+
+
+def _ranked(wanted_games: str, wanted_periods: str) -> str:
     """A game that stands in several tables has its all-time rank, or failing that its month's."""
-    listing = Listing(
-        store,
-        """SELECT coalesce(rank, 0), scores.* FROM scores LEFT JOIN ranks ON game_id = id
-           ORDER BY score DESC, id""",
-        Score._make,
-    )
-    _, *fields = Score._fields
-    game = fields.index("game")
-    listing.add_table("scores", tuple(fields), (s for s in scores if not was_removed(s[game])))
-    query = f"""SELECT period, game, score, game_id FROM bests t
-                CROSS JOIN players p ON p.id = t.player
-                WHERE {{slice}} AND {wanted_periods} AND NOT p.banned"""
-    places = select_in_slices(store, "bests", query)
-    listing.add_table("places", ("period", "game", "score", "game_id"), places)
-    listing.prepare(
-        """CREATE TABLE ranks (game_id INTEGER PRIMARY KEY, rank);
-           INSERT OR IGNORE INTO ranks
-           SELECT game_id, rank() OVER (PARTITION BY period, game ORDER BY score DESC) FROM places
-           ORDER BY game_id, period != 'all', period"""
-    )
-    return listing
+    # Beside min(), SQLite takes `rank` from the row that has the least value.
+    return f"""
+        WITH places AS (
+            SELECT game_id, period,
+                rank() OVER (PARTITION BY period, game ORDER BY score DESC) AS rank
+            FROM bests JOIN players p ON p.id = player WHERE {wanted_periods} AND NOT p.banned
+        ), ranks AS (
+            SELECT game_id, rank, min(CASE period WHEN '{ALL_TIME}' THEN '' ELSE period END)
+            FROM places GROUP BY game_id
+        )
+        SELECT coalesce(rank, 0), {SCORE_COLUMNS}
+        FROM games g JOIN players p ON p.id = g.player LEFT JOIN ranks ON game_id = g.id
+        WHERE {wanted_games} ORDER BY g.score DESC, g.id"""

@@ -58,7 +58,7 @@ class ScorePages:
 
     async def _make_json(self) -> "_JsonFile":
         periods = await self._read(tables.current_periods)
-        # This can take seconds, so it must not be on the store's thread, where callers would wait.
+        # It can take seconds, so it must not be on the store's thread, where callers would wait.
         return await _on_daemon_thread(lambda: _JsonFile(self._folder.store.path, periods))
 
     async def _read(self, function: Callable[[Database, str], T]) -> T:
@@ -74,9 +74,10 @@ class _JsonFile:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._seeking = threading.Lock()
-        with closing(Store(store_path)) as store:
-            found = export.scores_in(store, periods)
-        with closing(found):
+        with (
+            closing(Store(store_path)) as store,
+            closing(export.scores_in(store, periods)) as found,
+        ):
             self._file.writelines(piece.encode() for piece in json_pieces(found))
         self._file.flush()
         self.size = self._file.tell()

@@ -5,7 +5,5 @@ from door.features.players import queries as admin
 def test_a_handle_stays_taken_after_its_player_is_merged_into_another(sample):
     handle = sample.account("Dee")
     sample.account("Eve")
-    sample.do(
-        admin.merge_step, *(admin.choose_player(sample.store, name) for name in ("Dee", "Eve"))
-    )
+    sample.do(admin.merge, *(admin.choose_player(sample.store, name) for name in ("Dee", "Eve")))
     assert sample.do(accounts.sign_up, handle, "another hash") is None

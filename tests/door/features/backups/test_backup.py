@@ -1,12 +1,12 @@
 import signal
-import sqlite3
 import tomllib
 from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
 
-from door.store import backup, database
+from door.features.backups import backup
+from door.store import database
 from tests.door.store.sample import ANN, TODAY
 
 
@@ -22,7 +22,7 @@ def test_bulletins_are_rewritten_even_if_they_seem_current(rampdoor, sample):
 
 
 def test_being_told_to_stop_leaves_no_draft_behind(rampdoor, sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(backup, "_catch_up", lambda *_: signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr(backup, "flush", lambda *_: signal.raise_signal(signal.SIGTERM))
     with pytest.raises(SystemExit, match="143"):
         rampdoor("backup", "copy.db")
     assert list(tmp_path.iterdir()) == [sample.folder]
@@ -50,18 +50,16 @@ def test_a_backup_that_has_nowhere_to_go_is_refused(rampdoor, sample, target):
     assert f"cannot write {target}" in rampdoor("backup", target, "-y").refusal
 
 
-def test_a_full_backup_disk_is_not_blamed_on_the_store(rampdoor, sample, tmp_path, monkeypatch):
-    connect = sqlite3.connect
-
-    def with_a_small_disk(path, **options):
-        db = connect(path, **options)
-        if path != sample.store.path:
-            db.execute("PRAGMA max_page_count = 2")
-        return db
-
-    monkeypatch.setattr(sqlite3, "connect", with_a_small_disk)
-    reason = rampdoor("backup", "copy.db").refusal
-    assert reason == "rampdoor: cannot write copy.db: database or disk is full\n"
+@pytest.mark.parametrize("name", ["copy.db", "copy.zip"])
+def test_a_full_backup_disk_is_not_blamed_on_the_store(rampdoor, sample, tmp_path, name):
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, before[1]))
+    try:
+        result = rampdoor("backup", name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert result.refusal.startswith(f"rampdoor: cannot write {name}: ")
     assert list(tmp_path.iterdir()) == [sample.folder]
 
 
@@ -102,7 +100,7 @@ def test_a_stopped_archive_leaves_the_older_one_and_no_draft(
     rampdoor, sample, tmp_path, monkeypatch
 ):
     (older := tmp_path / "copy.zip").write_bytes(b"older")
-    monkeypatch.setattr(backup, "_catch_up", lambda *_: signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr(backup, "flush", lambda *_: signal.raise_signal(signal.SIGTERM))
     with pytest.raises(SystemExit):
         rampdoor("backup", older, "--all", "-y")
     assert set(tmp_path.iterdir()) == {sample.folder, older} and older.read_bytes() == b"older"

@@ -80,8 +80,7 @@ def test_a_rename_shows(busy):
 
 def test_a_merged_players_feats_go_with_their_games(busy):
     ann, bob = player(busy, "Ann"), player(busy, "Bob")
-    while not busy.do(admin.merge_step, ann, bob):
-        pass
+    busy.do(admin.merge, ann, bob)
     assert news(busy, "feat")[0].startswith("Bob clears") and "Ann" not in str(news(busy))
 
 
