@@ -1,20 +1,27 @@
 // Typing through a real input element, which is what phones' keyboards, accents and paste need.
 // An Android keyboard reports no keys, only changed text, so each change is turned into keys.
+//
+// The answer is the door's. The field runs ahead of it while keys are on their way, and takes on
+// the door's text whenever the door has had them all.
 
 import { BACKSPACE, ENTER } from "./keys.js";
 
-// The lengths keep any paste far inside the server's limit on input. A password's is the door's own.
 const KINDS = {
-  "": { type: "text", maxLength: 40, placeholder: "Press a key", ariaLabel: "Keys for the door" },
-  text: { type: "text", maxLength: 40, placeholder: "Type here", ariaLabel: "Your answer" },
-  password: { type: "password", maxLength: 64, placeholder: "Password", ariaLabel: "Password" },
+  "": { type: "text", placeholder: "Press a key", ariaLabel: "Keys for the door" },
+  text: { type: "text", placeholder: "Type here", ariaLabel: "Your answer" },
+  password: { type: "password", placeholder: "Password", ariaLabel: "Password" },
 };
+const UNPRINTABLE = /(?! )[\p{C}\p{Z}]/gu; // The door drops these too.
+const UNKNOWN = "•"; // Stands for a password's character that was typed before the field opened.
 
 export class Field {
   #input;
   #send;
   #typing = "";
-  #sent = []; // These are the characters in the field that the door has had.
+  #limit = Infinity;
+  #sent = []; // The characters in the field that the door has been sent.
+  #clickedAt = Infinity; // How many there were at a click that the door has yet to answer.
+  #isComposing = false;
 
   constructor(input, send) {
     this.#input = input;
@@ -24,7 +31,7 @@ export class Field {
     input.addEventListener("compositionend", () => this.#sendChange(false));
     input.form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#finish(ENTER);
+      this.finish(ENTER);
     });
     // A phone would put its keyboard away if a button took the focus.
     input.form.addEventListener("mousedown", (event) => {
@@ -35,14 +42,28 @@ export class Field {
   // `typing` is what the door is asking for: "text", "password", or "" for single keys.
   expect(typing) {
     if (typing === this.#typing) return;
+    // What was typed ahead belongs to the new question, but a password must never be uncovered.
+    if (!typing || this.#typing === "password") this.#show([]);
     this.#typing = typing;
-    this.clear();
+    this.#input.classList.remove("veiled");
     Object.assign(this.#input, KINDS[typing]);
   }
 
-  clear() {
-    this.#sent = [];
-    this.#input.value = "";
+  // Takes the door's answer so far. Of a password the door tells only the length, as stars.
+  agree({ echo, limit }) {
+    const characters = this.#typing === "password" ? this.#password(echo.length) : [...echo];
+    const [theirs, ours] = [characters.join(""), this.#input.value];
+    // A change to capitals can wait, rather than break off a word that is being composed.
+    const canWait = this.#isComposing && theirs === ours.toUpperCase();
+    if (theirs !== ours && !canWait) this.#show(characters);
+    this.#limit = limit;
+    this.#clickedAt = Infinity;
+    this.#input.classList.remove("veiled");
+  }
+
+  // Only the door knows whether a click rubs out a character, ends the answer or does nothing.
+  noteClick() {
+    this.#clickedAt = this.#sent.length;
   }
 
   focus() {
@@ -54,27 +75,43 @@ export class Field {
     this.focus();
     const { key } = event;
     const edits = this.#input.value !== "" && /^(Backspace|Delete|ArrowLeft|ArrowRight)$/.test(key);
-    if (edits || key === sequence) return;
+    if (edits || key === sequence || !sequence) return;
     event.preventDefault();
-    if (key === "Enter" || key === "Escape") this.#finish(sequence);
+    if (key === "Enter" || key === "Escape") this.finish(sequence);
     else this.#send(sequence);
   }
 
-  #finish(sequence) {
-    this.clear();
+  finish(sequence) {
+    this.#show([]);
+    // On a slow line, a password may be typed before the door has asked for it.
+    this.#input.classList.toggle("veiled", this.#typing === "text");
     this.#send(sequence);
   }
 
+  #show(characters) {
+    this.#sent = characters;
+    this.#limit = this.#clickedAt = Infinity;
+    this.#isComposing = false;
+    this.#input.value = characters.join("");
+  }
+
+  // The door only ever shortens an answer from its end. What was typed after a click follows that.
+  #password(length) {
+    const after = this.#sent.slice(this.#clickedAt).slice(0, length);
+    const before = this.#sent.slice(0, Math.min(this.#clickedAt, length - after.length));
+    return [...UNKNOWN.repeat(length - before.length - after.length), ...before, ...after];
+  }
+
   #sendChange(isComposing) {
-    const characters = [...this.#input.value.normalize().replace(/\p{Cc}/gu, "")];
+    const characters = [...this.#input.value.normalize().replace(UNPRINTABLE, "")];
     let kept = 0;
     while (kept < this.#sent.length && this.#sent[kept] === characters[kept]) kept += 1;
-    // The door ignores what is typed past the end of a short answer. Rubbing out everything and
-    // typing it again leaves both with the same text.
-    if (this.#typing === "text" && kept < this.#sent.length) kept = 0;
-    this.#send(BACKSPACE.repeat(this.#sent.length - kept) + characters.slice(kept).join(""));
+    // What lies past the door's limit never got there, so it needs no rubbing out.
+    const rubbedOut = Math.max(0, Math.min(this.#sent.length, this.#limit) - kept);
+    this.#send(BACKSPACE.repeat(rubbedOut) + characters.slice(kept).join(""));
     this.#sent = characters;
+    this.#isComposing = isComposing;
     // Emptying the field in mid-composition would make the keyboard type the word again.
-    if (!this.#typing && !isComposing) this.clear();
+    if (!this.#typing && !isComposing) this.#show([]);
   }
 }

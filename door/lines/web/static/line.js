@@ -8,6 +8,7 @@ const DROPPED = "The line has dropped.";
 const ENDED = "The call has ended.";
 
 export class Line {
+  bytesSent = 0;
   #socket;
   #listener;
   #timer;
@@ -27,7 +28,9 @@ export class Line {
 
   send(text) {
     if (text && this.#socket.readyState === WebSocket.OPEN) {
-      this.#socket.send(new TextEncoder().encode(text));
+      const bytes = new TextEncoder().encode(text);
+      this.#socket.send(bytes);
+      this.bytesSent += bytes.length;
     }
   }
 

@@ -1,8 +1,7 @@
 // Shows a grid on the canvas. A cell is a whole number of the display's own pixels.
 
-import { COLUMNS, ROWS } from "./grid.js";
-import { Letters } from "./letters.js";
-import { Shapes } from "./shapes.js";
+import { Letters, Shapes } from "./glyphs.js";
+import { COLUMNS, ROWS } from "./terminal.js";
 
 // biome-ignore format: the dark colours, and then the bright ones
 const EGA = [
@@ -111,8 +110,7 @@ export class Picture {
 
   // A screen reader reads a canvas's children, so its user can find the way to plain text.
   #describe() {
-    const lines = this.#grid.rows
-      .map((row) => row.map((cell) => cell.glyph).join(""))
+    const lines = this.#grid.lines
       .map((line) => line.replace(ART, " ").replace(/ +/g, " ").trim())
       .filter((line) => /[\p{L}\d]/u.test(line));
     if (lines.join("") === this.#canvas.textContent) return;

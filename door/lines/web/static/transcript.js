@@ -18,6 +18,14 @@ export class Transcript {
     if (control === "\b") this.#rubOut();
   }
 
+  get prompt() {
+    return this.#log.lastElementChild?.textContent ?? "";
+  }
+
+  clear() {
+    this.#log.replaceChildren();
+  }
+
   showEnd() {
     this.#log.scrollTop = this.#log.scrollHeight;
   }

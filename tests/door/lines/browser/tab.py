@@ -3,6 +3,7 @@
 import re
 import shutil
 import time
+from contextlib import contextmanager
 
 from tests.door.calls import Emulator
 
@@ -20,6 +21,17 @@ DESKTOP = {"viewport": {"width": 800, "height": 500}}
 _TOUCH = {"has_touch": True, "is_mobile": True}
 PHONE = {"viewport": {"width": 390, "height": 664}, **_TOUCH}
 PHONE_ON_ITS_SIDE = {"viewport": {"width": 844, "height": 340}, **_TOUCH}
+UPRIGHT_PHONE = {"viewport": {"width": 390, "height": 844}, **_TOUCH}
+
+_SLOW_LINE = """
+  const send = WebSocket.prototype.send, held = [];
+  WebSocket.prototype.send = function (data) { held.push(() => send.call(this, data)); };
+  window.letThrough = () => {
+    WebSocket.prototype.send = send;
+    for (const each of held) each();
+  };
+  undefined;
+"""
 
 
 def launch(playwright):
@@ -33,7 +45,8 @@ class Tab:
         self.page = browser.new_page(**device)
         self.page.set_default_timeout(10_000)
         self.emulator, self.sent, self.calls = Emulator("utf-8"), [], 0
-        # These are the script's errors, and whatever the content security policy has blocked.
+        self.states = []
+        # The script's errors, and whatever the content security policy has blocked.
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note_message)
@@ -56,6 +69,8 @@ class Tab:
     def _receive(self, message):
         if isinstance(message, bytes):
             self.emulator.received += _TUNE.sub(b"", message)
+        else:
+            self.states.append(message)
 
     def visit(self, board, path=""):
         self.page.goto(f"http://127.0.0.1:{board.server.ports[-1]}/{path}")
@@ -90,6 +105,37 @@ class Tab:
         for key in keys:
             self.page.keyboard.press(key)
         return self
+
+    def press_on_layout(self, key, code, **details):
+        """Press the key in the place `code`, on a keyboard where it types `key`."""
+        text = {"Dead": "", "Enter": "\r"}.get(key, key)
+        event = {"key": key, "code": code, **details}
+        self._devtools.send("Input.dispatchKeyEvent", {"type": "keyDown", "text": text, **event})
+        self._devtools.send("Input.dispatchKeyEvent", {"type": "keyUp", **event})
+        return self
+
+    def press_twice(self, point, *, between=lambda: None, apart=0.12, finger=False):
+        """The presses carry their own times, so they make a double however slow the machine is."""
+        place, first = dict(zip("xy", point, strict=True)), time.time()
+        for count, timestamp in enumerate((first, first + apart), 1):
+            if finger:
+                for kind, touches in (("touchStart", [place]), ("touchEnd", [])):
+                    event = {"type": kind, "touchPoints": touches, "timestamp": timestamp}
+                    self._devtools.send("Input.dispatchTouchEvent", event)
+            else:
+                for kind in ("mousePressed", "mouseReleased"):
+                    event = {"type": kind, "button": "left", "timestamp": timestamp, **place}
+                    self._devtools.send("Input.dispatchMouseEvent", event | {"clickCount": count})
+            if count == 1:
+                between()
+        return self
+
+    @contextmanager
+    def slow_line(self):
+        """Nothing that the page sends reaches the door until the block ends."""
+        self.page.evaluate(_SLOW_LINE)
+        yield
+        self.page.evaluate("letThrough()")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

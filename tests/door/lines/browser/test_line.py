@@ -1,6 +1,7 @@
 """A line that drops, goes silent, is refused or never connects."""
 
 import asyncio
+import re
 from contextlib import suppress
 
 import pytest
@@ -13,7 +14,7 @@ _LONG_ENOUGH_TO_READ_MS = 1000
 
 
 class Proxy:
-    """Serves the board under /door/ and nowhere else, on a wire that a test can cut."""
+    """Serves the board under /door and nowhere else, on a wire that a test can cut."""
 
     def __init__(self, board):
         self._board, self._writers = board, []
@@ -27,11 +28,11 @@ class Proxy:
         self._writers.append(writer)
         with suppress(ConnectionError, asyncio.IncompleteReadError):
             request = await reader.readuntil(b"\r\n\r\n")
-            if request.startswith(b"GET /door/"):
+            if request.startswith(b"GET /door"):
                 answers, onward = await asyncio.open_connection(
                     "127.0.0.1", self._board.server.ports[-1]
                 )
-                onward.write(request.replace(b"/door/", b"/", 1))
+                onward.write(re.sub(rb"/door/?", b"/", request, count=1))
                 await asyncio.gather(self._copy(reader, onward), self._copy(answers, writer))
         writer.close()
 
@@ -83,6 +84,29 @@ def test_a_dropped_line_is_shown_and_a_key_connects_again_under_a_path_prefix(pr
     tab.page.clock.fast_forward(_LONG_ENOUGH_TO_READ_MS)
     tab.press("Enter")
     expect(tab.notice).to_have_text("The board does not answer.")
+
+
+def test_a_path_prefix_with_no_last_slash_shows_the_title(proxy, new_tab):
+    tab = new_tab()
+    tab.page.goto(f"{proxy.url.rstrip('/')}?a=1#b", wait_until="commit")
+    assert tab.sees("Press Enter").page.url == f"{proxy.url}?a=1#b"
+    # Before it moves on, the browser may look for the page's files outside the prefix.
+    tab.faults[:] = [fault for fault in tab.faults if "Failed to load" not in fault]
+
+
+def test_a_browser_whose_self_leaves_out_websockets_connects(board, new_tab):
+    def as_safari_15(route):
+        response = route.fetch()
+        policy = response.headers["content-security-policy"]
+        policy = policy.replace("connect-src 'self'", "connect-src")
+        headers = response.headers | {"content-security-policy": policy}
+        route.fulfill(response=response, headers=headers)
+
+    tab = new_tab()
+    # A page that the test hands over does not count as coming from this machine.
+    tab.page.context.grant_permissions(["local-network-access"])
+    tab.page.route("**/", as_safari_15)
+    tab.at_title(board)
 
 
 def test_a_refusal_is_shown_a_tap_connects_again_and_last_words_stay_in_view(serve, new_tab):

@@ -11,7 +11,7 @@ _LETTERS = [glyph for glyph in _PRINTABLE if not "\u2500" <= glyph <= "\u25a0"]
 
 # This counts the separate lines that reach each side of the cell, and notes where they reach it.
 _BOX_EDGES = """async ([glyphs, width, height]) => {
-  const { Shapes } = await import("./static/shapes.js");
+  const { Shapes } = await import("./static/glyphs.js");
   return glyphs.map((glyph) => {
     const context = new OffscreenCanvas(width, height).getContext("2d");
     new Shapes(context, width, height).draw(glyph, 0, 0, "#fff", "#000");
@@ -23,7 +23,7 @@ _BOX_EDGES = """async ([glyphs, width, height]) => {
 }"""
 # With clipping switched off, any firm ink outside the cell is ink that would have been cut off.
 _LETTERS_THAT_SPILL = """async ([glyphs, width, height, family]) => {
-  const { Letters } = await import("./static/letters.js");
+  const { Letters } = await import("./static/glyphs.js");
   const context = new OffscreenCanvas(3 * width, 3 * height).getContext("2d");
   context.clip = () => {};
   const letters = new Letters(context, width, height, family);

@@ -20,7 +20,7 @@ from tests.measure.players import play_dice
 def test_an_account_made_in_the_browser_plays_and_is_the_same_over_telnet(site):
     site = site()
     caller = site.call().send("\rZoë\r").expect("New password")
-    assert caller.states[-1] == {"plain": False, "typing": "password"}
+    assert caller.states[-1]["typing"] == "password"
     score = caller.send("secret\rsecret\r").expect("Your record").send("d\r").play_dice()
     assert b"\x1b[6n" not in caller.raw and "█" in caller.raw.decode()
     site.server.call().send("\rZoë\rsecret\rh").expect("All time").expect(str(score))

@@ -1,0 +1,75 @@
+"""The page's field and the door's answer always agree."""
+
+from playwright.sync_api import expect
+
+from tests.door.lines.browser.tab import UPRIGHT_PHONE
+
+
+def _at_handle(board, tab):
+    return tab.at_title(board).press("Enter").type_into_field("", after="Handle")
+
+
+def test_a_tap_on_rub_out_reaches_the_field_even_in_mid_word(board, new_tab):
+    tab = _at_handle(board, new_tab(UPRIGHT_PHONE))
+    tab.compose("May", "Maya").sees("Maya_").tap_words("rub out").sees("May_")
+    expect(tab.field).to_have_value("May")
+    tab.compose(final="a").sees("Handle:  Maya_").tap_button("Enter").sees("New password")
+
+    # The door shows fewer stars than these, so rubbing one out changes nothing on its screen.
+    password = "correct horse battery staple, and some more"
+    tab.compose(final=f"{password}!").sees("*****").tap_words("rub out")
+    expect(tab.field).to_have_value(password)
+    tab.press("Enter").sees("Password again").compose(final=password).press("Enter")
+    tab.sees("High scores")
+    assert "horse" not in "".join(tab.states)
+
+
+def test_initials_are_cut_and_made_capitals_in_the_field_too(board, new_tab):
+    tab = _at_handle(board, new_tab())
+    tab.page.keyboard.type("Gus\nsecret\nsecret\n")
+    tab.sees("High scores").press("r").sees("how to play").press("Enter").sees("Target 550")
+    tab.until(lambda: tab.press("k", "Space").emulator.number_after("Score"), seconds=20)
+    tab.press("q").sees("Quit this game?").press("y").type_into_field("gusty", after="initials")
+    expect(tab.field).to_have_value("GUS")
+    tab.press("Backspace").sees("GU_")
+    expect(tab.field).to_have_value("GU")
+
+
+def test_on_a_slow_line_nothing_typed_ahead_is_lost_or_shown(board, new_tab):
+    tab = _at_handle(board, new_tab())
+    password = "longer than any handle can be"
+    with tab.slow_line():
+        tab.page.keyboard.type(f"Ann\n{password}")
+        expect(tab.field).to_have_css("color", "rgba(0, 0, 0, 0)")
+    expect(tab.sees("New password").field).to_have_attribute("type", "password")
+    expect(tab.field).to_have_value(password)
+
+    with tab.slow_line():
+        tab.page.mouse.click(*tab.point_at_words("go on"))
+        tab.page.keyboard.type(password[:6])
+    expect(tab.sees("Password again").field).to_have_value(password[:6])
+    tab.page.keyboard.type(f"{password[6:]}\n")
+    tab.sees("High scores")
+
+
+def test_rubbing_out_past_the_limit_on_a_slow_line_takes_only_what_the_field_lost(board, new_tab):
+    tab = _at_handle(board, new_tab())
+    with tab.slow_line():
+        tab.compose(final="abcdefghijklmnopqrstuvw").press(*["Backspace"] * 4)
+    expect(tab.sees("abcdefghijklmnopqrs_").field).to_have_value("abcdefghijklmnopqrs")
+
+
+def test_keys_typed_before_the_field_opens_are_in_it_and_esc_empties_it(board, new_tab):
+    tab = new_tab(UPRIGHT_PHONE).at_title(board)
+    with tab.slow_line():
+        tab.press("Enter", "R").press_on_layout("é", "Digit2").press("m", "y")
+    expect(tab.sees("Handle:  Rémy_").field).to_have_value("Rémy")
+    tab.press("Enter").type_into_field("secret", after="New password").tap_button("Esc")
+    expect(tab.sees("Handle:").field).to_have_attribute("type", "text")
+    assert tab.field.input_value() in ("", "Rémy")
+
+
+def test_the_enter_that_confirms_composed_text_in_safari_is_not_an_answer(board, new_tab):
+    tab = _at_handle(board, new_tab()).compose("e", final="é")
+    tab.press_on_layout("Enter", "Enter", windowsVirtualKeyCode=229).press("x")
+    tab.sees("Handle:  éx_")
