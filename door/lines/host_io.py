@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Protocol
 
 from door.board.errors import RampdoorError
+from door.lines.raw_mode import raw_mode
 from dropfiles import Caller
 
 _STDIN, _STDOUT = 0, 1
@@ -45,14 +46,7 @@ class Stdio:
             ) from None
 
     def claimed(self) -> AbstractContextManager[None]:
-        if sys.platform == "win32":
-            from door.lines.windows_console import raw_console
-
-            return raw_console()
-        else:
-            from door.lines.posix_terminal import raw_terminal
-
-            return raw_terminal(_STDIN, _STDOUT, interruptible=self._local)
+        return raw_mode(interruptible=self._local)
 
     def wait_for_input(self) -> None:
         if sys.platform != "win32":  # On Windows, select takes only sockets.
@@ -117,7 +111,7 @@ def choose(io: str, caller: Caller) -> str:
     """Decide what `auto` means. Hosts often claim a socket that is not there, so check it first."""
     if io != "auto":
         return io
-    if caller.format == "BBSDEV.DRP":  # This format's channel can be trusted.
+    if caller.format == "BBSDEV.DRP":  # The one format whose channel can be trusted.
         if caller.channel not in ("local", "stdio", "socket"):
             raise RampdoorError(
                 f"{caller.path}: its line is a serial one, which Rampdoor cannot use"

@@ -16,7 +16,11 @@ from games.catalogue import game_pictures
 SETTINGS_NAME, STORE_NAME, LOG_NAME = "rampdoor.toml", "rampdoor.db", "rampdoor.log"
 
 # Each SSH host key's file, by its algorithm.
-HOST_KEY_FILES = {"ssh-ed25519": "ssh_host_ed25519_key", "ssh-rsa": "ssh_host_rsa_key"}
+HOST_KEY_FILES = {
+    "ssh-ed25519": "ssh_host_ed25519_key",
+    "ssh-rsa": "ssh_host_rsa_key",
+    "ecdsa-sha2-nistp256": "ssh_host_ecdsa_key",
+}
 
 FileStamp = tuple[int, ...] | None
 

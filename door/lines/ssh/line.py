@@ -4,9 +4,11 @@ This line owns the socket, and asyncssh runs inside it. So a caller is admitted 
 exchanged, every byte counts against a limit, and a full socket is noticed, which asyncssh ignores.
 """
 
+import asyncio
 import struct
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import asyncssh
 
@@ -15,7 +17,7 @@ from door.lines.addresses import address_group
 from door.lines.admission import Admission
 from door.lines.input_limit import InputLimit
 from door.lines.listener import ListenerLine
-from door.lines.ssh.wire import Wire
+from door.lines.ssh.callbacks import Connection
 from door.session.call_info import CallInfo
 from door.session.endings import FLOODED, HUNG_UP, LEFT, SLOW_SIGN_IN, STALLED, Ending
 from door.session.runtime import Runtime
@@ -61,8 +63,8 @@ class SshLine(ListenerLine):
         self.runtime.call_enders.add(self.end)
         self.on_close.append(self._stop_waiting)
         self._typing_limit = InputLimit(self.settings.input_bytes_per_second)
-        self._wire = Wire(self.transport)
-        self._connection = asyncssh.SSHServerConnection(loop, self._options)
+        self._wire = _Wire(self.transport)
+        self._connection = Connection(loop, self._options)
         self._connection.set_extra_info(line=self)
         self._connection.connection_made(self._wire)
         self._connection.set_extra_info(line=None)  # It would keep the line in memory.
@@ -200,3 +202,35 @@ def _greeting_and_disconnect(words: str) -> bytes:
     padding = 4 + -(len(payload) + 9) % 8  # It is at least 4 bytes, and fills a block of 8.
     packet = bytes([padding]) + payload + bytes(padding)
     return f"SSH-2.0-{SOFTWARE}\r\n".encode() + struct.pack(">I", len(packet)) + packet
+
+
+class _Wire(asyncio.Transport):
+    """The socket, as asyncssh sees it. The line keeps the real one, and says when it closes."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        super().__init__()
+        self._transport = transport
+        self._gathered: list[bytes] | None = None
+
+    def get_extra_info(self, name: str, default: Any = None) -> Any:
+        return self._transport.get_extra_info(name, default)
+
+    def write(self, data: bytes | bytearray | memoryview) -> None:
+        if self._gathered is not None:
+            self._gathered.append(bytes(data))
+        elif not self._transport.is_closing():
+            self._transport.write(data)
+
+    def write_together(self, write_packets: Callable[[], None]) -> bool:
+        """A frame is at least two packets, which go as one. Return False for none."""
+        gathered: list[bytes] = []
+        self._gathered = gathered
+        try:
+            write_packets()
+        finally:
+            self._gathered = None
+        self.write(b"".join(gathered))
+        return bool(gathered)
+
+    def abort(self) -> None:
+        """asyncssh calls this straight after its last packet, which closing now could lose."""

@@ -13,7 +13,7 @@ from tests.door.lines.host import RESTORED, finish, first_roll
 from tests.door.processes import ROOT, Server, Wire
 
 POSIX_ONLY = re.compile(
-    r"^(import|from) .*\b(termios|tty|pty|fcntl|resource|pwd|grp|syslog|posix_terminal)\b", re.M
+    r"^(import|from) .*\b(termios|tty|pty|fcntl|resource|pwd|grp|syslog)\b", re.M
 )
 
 
@@ -96,4 +96,4 @@ def test_nothing_posix_only_is_imported_when_a_module_loads():
         for path in (ROOT / package).rglob("*.py"):
             if POSIX_ONLY.search(path.read_text("utf-8")):
                 importers.add(path.name)
-    assert importers == {"posix_terminal.py"}
+    assert not importers

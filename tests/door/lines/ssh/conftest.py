@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from door.lines.ssh import host_keys
+from door.lines.ssh import port
 from door.lines.ssh.port import open_ssh
 from tests.door.lines.ssh.client import SshClient
 
@@ -10,14 +10,14 @@ from tests.door.lines.ssh.client import SshClient
 @pytest.fixture(scope="session", autouse=True)
 def quick_rsa():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(host_keys, "_RSA_BITS", 1024)
+        patch.setattr(port, "_RSA_BITS", 1024)
         yield
 
 
 @pytest.fixture(scope="session")
 def host_key_folder(tmp_path_factory, quick_rsa):
     folder = tmp_path_factory.mktemp("host keys")
-    host_keys.load_host_keys(folder)
+    port.load_host_keys(folder)
     return folder
 
 

@@ -3,6 +3,7 @@
 import asyncssh
 import pytest
 
+from door.lines.ssh.callbacks import Authentication
 from tests.door.lines.ssh.client import new_key
 
 
@@ -69,7 +70,10 @@ def test_the_user_name_nokey_reaches_another_account(server, anns_key):
     server.ssh(keys=[anns_key], username="nokey").sign_up("Bob")
 
 
-def test_a_client_may_not_keep_changing_its_user_name(serve_ssh, anns_key):
+def test_new_user_names_do_not_begin_signing_in_again(serve_ssh, anns_key, monkeypatch):
+    """asyncssh reads its options again at each beginning, which is slow."""
+    names = []
+
     class ChangesName(asyncssh.SSHClient):
         def connection_made(self, conn):
             self.connection = conn
@@ -78,5 +82,17 @@ def test_a_client_may_not_keep_changing_its_user_name(serve_ssh, anns_key):
             self.connection._username += "x"
             return public_half_of(anns_key)
 
-    with pytest.raises(asyncssh.Error, match="Too many user names"):
+    monkeypatch.setattr(Authentication, "begin_auth", lambda _, name: names.append(name) or True)
+    with pytest.raises(asyncssh.Error):
         serve_ssh().ssh(preferred_auth="publickey", client_factory=ChangesName)
+    assert len(names) == 1
+
+
+@pytest.mark.parametrize("password", [b"Ren\x82", "\N{GAME DIE}".encode()])
+def test_any_bytes_will_do_for_the_ssh_password(serve_ssh, password):
+    class SendsBytes(asyncssh.SSHClient):
+        def password_auth_requested(self):
+            return password
+
+    options = {"preferred_auth": "password", "client_factory": SendsBytes, "password": None}
+    serve_ssh().ssh(**options).expect("to begin")

@@ -1,5 +1,6 @@
 """Calls from OpenSSH's own client and from PuTTY's plink."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -76,6 +77,27 @@ def test_an_agent_with_many_keys_signs_in_by_its_first(serve_ssh, tmp_path_facto
             caller.to_menu().expect("signed you in as Ann")
     finally:
         stop(agent)
+
+
+@needs("ssh")
+@pytest.mark.parametrize("old_ciphers", [False, True])
+def test_a_client_that_takes_only_ecdsa_host_keys_connects(serve_ssh, old_ciphers):
+    server = serve_ssh(ssh_old_ciphers=old_ciphers)
+    command = openssh(server.port, "-T", "-v", "-o", "HostKeyAlgorithms=ecdsa-sha2-nistp256")
+    with closing(Pipes(command)) as caller:
+        out, seen = caller.process.communicate(b"\n\n", timeout=10)
+    printed = next(line for line in server.server.advice if " ECDSA host key " in line)
+    assert b"High scores" in out and printed.split()[-1].encode() in seen
+
+
+@needs("ssh")
+@pytest.mark.parametrize("user", [os.fsdecode(b"Ren\x82"), "Ann\N{GAME DIE}"], ids=ascii)
+def test_a_key_is_proved_under_a_user_name_of_any_bytes(serve_ssh, tmp_path, user):
+    key = key_file(tmp_path / "key")
+    with closing(
+        Pipes(openssh(serve_ssh().port, "-tt", "-i", key, user=user), TERM="xterm")
+    ) as caller:
+        caller.expect("to begin").send("\rAnn\rsecret\rsecret\r").expect("Remember this key?")
 
 
 @needs("ssh")
