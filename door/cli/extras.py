@@ -37,11 +37,13 @@ def _requirement(library: str) -> str:
 def _install_command(extras: list[str]) -> str:
     """It names the libraries and not Rampdoor, which may have come from a clone or a git URL."""
     wanted = " ".join(_quoted(_requirement(_LIBRARIES[extra])) for extra in extras)
+    # Where the newest cryptography has no wheel, an older one is better than a build with Rust.
     if Path(sys.prefix, "pipx_metadata.json").exists():
-        return f"pipx inject rampdoor {wanted}"
+        return f"pipx inject rampdoor {wanted} --pip-args=--prefer-binary"
+    python = _quoted(sys.executable)
     if Path(sys.prefix, "uv-receipt.toml").exists():
-        return f"uv pip install --python {_quoted(sys.executable)} {wanted}"
-    return f"{_quoted(sys.executable)} -m pip install {wanted}"
+        return f"uv pip install --python {python} {wanted} --only-binary cryptography"
+    return f"{python} -m pip install {wanted} --prefer-binary"
 
 
 def _quoted(word: str) -> str:

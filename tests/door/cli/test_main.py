@@ -105,7 +105,7 @@ def test_a_port_whose_extra_is_missing_gets_one_line(rampdoor, monkeypatch, extr
     refusal = rampdoor("serve", "--port", 0, f"--{extra}-port", 0).refusal
     assert f"rampdoor[{extra}]" in refusal
     # The package's metadata may give the upper bound first.
-    assert re.search(rf"-m pip install '{library}(<\d+,)?>=", refusal)
+    assert re.search(rf"-m pip install '{library}(<\d+,)?>=.* --prefer-binary", refusal)
 
 
 def test_one_command_installs_both_extras_under_pipx(rampdoor, monkeypatch, tmp_path):
@@ -116,3 +116,4 @@ def test_one_command_installs_both_extras_under_pipx(rampdoor, monkeypatch, tmp_
     refusal = rampdoor("serve", "--port", 0, "--ssh-port", 0, "--web-port", 0).refusal
     assert "ports need rampdoor[ssh,web]" in refusal
     assert "pipx inject rampdoor 'asyncssh" in refusal and "' 'aiohttp" in refusal
+    assert "--pip-args=--prefer-binary" in refusal
