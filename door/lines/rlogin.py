@@ -72,7 +72,7 @@ class RloginLine(ListenerLine):
         self._stop_waiting()
         self.send(b"\0")
         board = self._board_for(first, second)
-        identity = _identify(board, first, second)
+        identity = identify_caller(board, first, second)
         self._ask_for_window_size()
         terminal_type = decode_line(terminal).lower().partition("/")[0]
         game, daily = _game_for(terminal_type.removeprefix("xtrn="))
@@ -119,7 +119,7 @@ class RloginLine(ListenerLine):
             same.send(_SEND_WINDOW_SIZE, socket.MSG_OOB)
 
 
-def _identify(board: Board, first: bytes, second: bytes) -> Identity:
+def identify_caller(board: Board, first: bytes, second: bytes) -> Identity:
     """Where the board's table leaves the caller in doubt, only the sysop can settle it."""
     own_tag = re.compile(rf"^\[{board.tag}\]", re.IGNORECASE)
     sent, other = (decode_line(text).strip() for text in _name_and_secret(board, first, second))

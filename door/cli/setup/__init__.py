@@ -6,8 +6,7 @@ from argparse import Namespace
 from door.board.errors import RampdoorError
 from door.board.names import printable
 from door.cli.setup import enigma, mystic, synchronet, wwiv
-from door.cli.setup.host import AT_LOGON, Host, NothingFits
-from door.cli.setup.installation import Installation, find_installation
+from door.cli.setup.entries import AT_LOGON, Host, Installation, NothingFits, find_installation
 from door.console.command import Command, option
 from door.console.folder import make_store, now
 from door.features.bulletins.publish import publish
@@ -25,16 +24,16 @@ HOSTS = {
 def setup(arguments: Namespace) -> None:
     folder = make_store(arguments)
     files = bulletin_files(folder)
-    if not (bulletin := files.scores_ans or files.scores_txt):
+    if not (files.scores_ans or files.scores_txt):
         raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
     publish(folder, now())  # The bulletin entry should work before anyone has played.
-    _print_entries(HOSTS[arguments.host], find_installation(folder, bulletin, files.top_ans))
+    _print_entries(HOSTS[arguments.host], find_installation(folder, files))
 
 
 def _print_entries(host: Host, installation: Installation) -> None:
     print(host.introduction.format(games=f"{titles()}, {tagline()}"))
     for title, make_entry in host.entries.items():
-        if title == AT_LOGON and not installation.top:
+        if title == AT_LOGON and not installation.top.ansi:
             continue
         print()
         try:

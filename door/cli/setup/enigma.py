@@ -1,9 +1,8 @@
-"""ENiGMA½'s entries, which are pasted into its menu file."""
+"""ENiGMA½'s entries, which are pasted into its menu file. It sends ANSI to every caller."""
 
 import json
 
-from door.cli.setup.host import AT_LOGON, Entry, Field, Host
-from door.cli.setup.installation import Installation
+from door.cli.setup.entries import AT_LOGON, Entry, Field, Host, Installation
 
 _ARGUMENT = Field(
     "a door's arguments", {"0.0.13-beta": None}, (("{", "takes { for one of its codes"),)
@@ -34,7 +33,7 @@ def _bulletin(installation: Installation) -> Entry:
 // An older board does not pause for "pageBreak". Write "pause: true" there.
 rampdoorScores: {{
     desc: Rampdoor high scores
-    art: {json.dumps(installation.bulletin)}
+    art: {json.dumps(installation.scores.ansi)}
     config: {{
         cls: true
         pause: pageBreak
@@ -49,7 +48,7 @@ def _logon(installation: Installation) -> Entry:
 // If that was not fullLoginSequenceLastCallers, put what it was in the "next" below.
 rampdoorTop: {{
     desc: Rampdoor top scores
-    art: {json.dumps(installation.top)}
+    art: {json.dumps(installation.top.ansi)}
     next: fullLoginSequenceLastCallers
     config: {{
         cls: true
@@ -62,8 +61,7 @@ rampdoorTop: {{
 def _rlogin(installation: Installation) -> Entry:
     text = f"""\
 This is only for calling a Rampdoor server, in place of the door above. ENiGMA cannot
-send a secret, so the server's [[boards]] table needs an address that no other board has,
-no secret, and sends_tag = true. Put its tag in place of ABC.
+send a secret, so no other board may call from its address. Put its tag in place of ABC.
 rampdoorServer: {{
     desc: Rampdoor
     module: goldmine
@@ -72,7 +70,8 @@ rampdoorServer: {{
         rloginPort: {installation.rlogin_port}
         bbsTag: "[ABC]"
     }}
-}}"""
+}}
+{installation.board_table(sends_tag=True, secret=False, name_string="second")}"""
     return Entry("0.5.0-beta", HOST.commented(text))
 
 

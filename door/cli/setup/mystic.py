@@ -1,9 +1,18 @@
 """Mystic's entries, which are typed into its menu editor."""
 
 import sys
+from textwrap import indent
 
-from door.cli.setup.host import AT_LOGON, NOT_ASCII, PERCENT, Entry, Field, Host
-from door.cli.setup.installation import Installation
+from door.cli.setup.entries import (
+    AT_LOGON,
+    NOT_ASCII,
+    PERCENT,
+    Entry,
+    Field,
+    Host,
+    Installation,
+    links,
+)
 
 _DATA = Field("a menu command's data", {"1.10": 160}, (NOT_ASCII,))
 _DOOR_DATA = _DATA._replace(
@@ -23,32 +32,41 @@ def _door(installation: Installation) -> Entry:
 
 
 def _bulletin(installation: Installation) -> Entry:
-    text = f"""\
+    shown = installation.scores.for_each_caller("E1 (with ANSI)", "E0 (without ANSI)")
+    text = "".join(
+        f"""\
   Command:  GD (display a file)
-  Data:     {installation.bulletin}
-  Command:  GT (display text; this second command pauses)
+  Access:   {who}
+  Data:     {path}
+"""
+        for who, path in shown.items()
+    )
+    text += """\
+  Command:  GT (display text; this last command pauses)
   Data:     |PA"""
     warning = "  Mystic 1.10 shows a file only if its user may also write to it."
-    return Entry(_DATA.fit(installation.bulletin), text, warning)
+    return Entry(max(map(_DATA.fit, shown.values())), text, warning)
 
 
 def _logon(installation: Installation) -> Entry:
+    pause = "^|PA" if sys.platform == "win32" else "'|PA'"
     text = f"""\
-  This needs no menu item. Mystic shows logon1.ans to logon9.ans, from the theme's text folder,
-  as a caller logs on. In that folder, make a link with a number that is free:
-    {installation.link_to_top("logon1.ans")}"""
+  This needs no menu item. Mystic shows the files logon1 to logon9, from the theme's text folder,
+  as a caller logs on. In that folder, run these with two free numbers in a row. The last pauses.
+{links("logon1", installation.top, ".asc")}
+    echo {pause}>> logon2.asc"""
     return Entry("1.10", text)
 
 
 def _rlogin(installation: Installation) -> Entry:
     address = f"{installation.rlogin_host}:{installation.rlogin_port}"
     text = f"""\
-  This is only for calling a Rampdoor server, in place of the door above.
-  Command:  IR (outbound rlogin)
-  Data:     /ADDR={address} /USER=@USER@ /PASS=SECRET
-  SECRET is this board's secret on the server, and may hold no space or slash.
-  The server's [[boards]] table needs sends_tag = false."""
-    return Entry("1.12", text)
+This is only for calling a Rampdoor server, in place of the door above.
+Command:  IR (outbound rlogin)
+Data:     /ADDR={address} /USER=@USER@ /PASS=SECRET
+Put the same random letters and digits in place of SECRET, above and below.
+{installation.board_table(sends_tag=False)}"""
+    return Entry("1.12", indent(text, "  "))
 
 
 HOST = Host(

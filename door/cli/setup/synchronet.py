@@ -7,8 +7,16 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from door.cli.setup.host import AT_LOGON, PERCENT, Entry, Field, Host, NothingFits
-from door.cli.setup.installation import Installation
+from door.cli.setup.entries import (
+    AT_LOGON,
+    PERCENT,
+    Bulletin,
+    Entry,
+    Field,
+    Host,
+    Installation,
+    NothingFits,
+)
 
 _LENGTHS = {"3.19": 63, "3.20": 100}
 _COMMAND = Field("a command", _LENGTHS, (PERCENT,))
@@ -54,8 +62,7 @@ name = Rampdoor
 cmd = {command}
 startup_dir = {installation.data}
 type = XTRN_DOOR32
-settings = XTRN_NATIVE | XTRN_MULTIUSER{line}
-required = true"""
+settings = XTRN_NATIVE | XTRN_MULTIUSER{line}"""
     return Entry(oldest, text, _too_long_for_the_oldest(oldest))
 
 
@@ -66,23 +73,34 @@ def _too_long_for_the_oldest(suited: str) -> str:
 
 
 def _bulletin(installation: Installation) -> Entry:
-    heading = "[prog:RAMPSCOR]\nname = Rampdoor high scores"
-    return _file_entry(heading, installation.bulletin, installation.data, "")
+    keys = "name = Rampdoor high scores\nsettings = XTRN_MULTIUSER | XTRN_PAUSE"
+    return _file_entries(installation.scores, ("RAMPSCOR", "RAMPSTXT"), keys, installation.data)
 
 
 def _logon(installation: Installation) -> Entry:
-    heading = "[prog:RAMPTOP]\nname = Rampdoor top scores\nevent = EVENT_LOGON"
-    return _file_entry(heading, installation.top, installation.data, " | XTRN_EVENTONLY")
+    keys = """\
+name = Rampdoor top scores
+settings = XTRN_MULTIUSER | XTRN_PAUSE | XTRN_EVENTONLY
+event = EVENT_LOGON"""
+    return _file_entries(installation.top, ("RAMPTOP", "RAMPTTXT"), keys, installation.data)
 
 
-def _file_entry(heading: str, path: str, folder: str, more_settings: str) -> Entry:
+def _file_entries(bulletin: Bulletin, codes: tuple[str, str], keys: str, folder: str) -> Entry:
+    """Synchronet sends a file's escape codes to anybody, so each caller has access to only one."""
+    shown = bulletin.for_each_caller(
+        f"[prog:{codes[0]}]\nars = ANSI", f"[prog:{codes[1]}]\nars = NOT ANSI"
+    )
+    entries = [_file_entry(f"{heading}\n{keys}", path, folder) for heading, path in shown.items()]
+    return Entry(max(e.oldest for e in entries), "\n\n".join(e.text for e in entries))
+
+
+def _file_entry(heading: str, path: str, folder: str) -> Entry:
     where = path, folder
     command, oldest = _showing(_PRINTFILE, "?printfile {} P_NOATCODES", *where)
     text = f"""\
 {heading}
 cmd = {command}
-startup_dir = {folder}
-settings = XTRN_MULTIUSER | XTRN_PAUSE{more_settings}"""
+startup_dir = {folder}"""
     with suppress(NothingFits):
         older, since = _showing(_TYPEASC, "?typeasc -noatcodes {}", *where)
         text += f"\n; Before {oldest}, and back to {since}, use this instead: cmd = {older}"
@@ -104,18 +122,18 @@ settings = XTRN_NATIVE"""
 
 def _rlogin(installation: Installation) -> Entry:
     address = f"{installation.rlogin_host}:{installation.rlogin_port}"
-    command, oldest = _COMMAND.choose(f"?rlogin {address} TG_RLOGINSWAP SECRET")
+    command, oldest = _COMMAND.choose(f'?rlogin {address} TG_RLOGINSWAP "SECRET"')
     lengths = " and ".join(f"{length} on {version}" for version, length in _LENGTHS.items())
     text = f"""\
 This is only for calling a Rampdoor server, in place of the door above. Without
 TG_RLOGINSWAP, the caller's real name would be shown as the player.
-SECRET is this board's secret on the server, in letters and digits; leave it out if there
-is none. The whole command is cut at {lengths}.
-The server's [[boards]] table needs sends_tag = false.
+Put the same random letters and digits in place of SECRET, in both places.
+The whole command is cut at {lengths}.
 [prog:RAMPSERV]
 name = Rampdoor
 cmd = {command}
-settings = XTRN_MULTIUSER"""
+settings = XTRN_MULTIUSER
+{installation.board_table(sends_tag=False, name_string="second")}"""
     return Entry(oldest, HOST.commented(text))
 
 
@@ -123,7 +141,9 @@ HOST = Host(
     "Synchronet",
     """\
 ; Save this as install-xtrn.ini in a new folder, such as /sbbs/xtrn/rampdoor.
-; Then run: jsexec install-xtrn ../xtrn/rampdoor
+; Then run: jsexec install-xtrn ../xtrn/rampdoor -overwrite
+; If Rampdoor has entries already, pick the section that they are in, and these replace them.
+; On 3.19, delete them in SCFG first.
 Name: Rampdoor
 Desc: {games}
 Cats: Games

@@ -2,11 +2,19 @@
 
 import os
 
-from door.cli.setup.host import AT_LOGON, NOT_ASCII, PERCENT, Entry, Field, Host
-from door.cli.setup.installation import Installation
+from door.cli.setup.entries import (
+    AT_LOGON,
+    NOT_ASCII,
+    PERCENT,
+    Bulletin,
+    Entry,
+    Field,
+    Host,
+    Installation,
+    links,
+)
 
 _CHAIN = Field("a chain's filename", {"5.9": 78}, (PERCENT, NOT_ASCII))
-_DATA = Field("a menu item's data", {"5.9": 70}, ((" ", "stops at the first space"), NOT_ASCII))
 
 
 def _door(installation: Installation) -> Entry:
@@ -32,25 +40,27 @@ def _door(installation: Installation) -> Entry:
 
 
 def _bulletin(installation: Installation) -> Entry:
-    text = f"""\
-  In the menu editor (wwivconfig), add an item with two actions.
-  Cmd:          PrintFile
-  Data:         {installation.bulletin}
-  Cmd:          Pause"""
-    return Entry(_DATA.fit(installation.bulletin), text)
+    return _showing(installation.scores, "rampscor", "add an item with two actions.")
 
 
 def _logon(installation: Installation) -> Entry:
+    # WWIV does not pause after gfiles/logon.ans, and its next screen can wipe it.
+    where = """\
+add these to the Enter Actions of your main menu.
+  They run after logging on, and whenever a caller comes back from another menu."""
+    return _showing(installation.top, "ramptop", where)
+
+
+def _showing(bulletin: Bulletin, name: str, where: str) -> Entry:
+    """Given a name with no suffix, PrintFile picks .ans or .msg to suit the caller."""
     text = f"""\
-  WWIV shows gfiles/logon.ans to each remote caller with ANSI as they log on. If you have no
-  such file, make it a link. In WWIV's folder, run:
-    {installation.link_to_top(os.path.join("gfiles", "logon.ans"))}
-  If you have one, add these to the Enter Actions of your first menu (wwivconfig) instead.
-  They run whenever a caller enters that menu.
+  In WWIV's folder, run:
+{links(os.path.join("gfiles", name), bulletin, ".msg")}
+  In the menu editor (wwivconfig), {where}
   Cmd:          PrintFile
-  Data:         {installation.top}
+  Data:         {name}
   Cmd:          Pause"""
-    return Entry(_DATA.fit(installation.top), text)
+    return Entry("5.9", text)
 
 
 def _rlogin(installation: Installation) -> Entry:

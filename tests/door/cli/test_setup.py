@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import subprocess
 import sys
 import tempfile
 from configparser import ConfigParser
@@ -8,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from door.board.settings_file import read_settings
 from door.cli.main import parse
 from door.cli.setup import HOSTS
+from door.lines.rlogin import identify_caller
 
 PROGRAMS = ["/opt/bin/rampdoor", "/opt/Bob's doors/rampdoor"]
 
@@ -71,13 +74,65 @@ def test_hosts_that_use_a_shell_get_a_quoted_command(entries, data, program, hos
     assert (command, arguments.dropfile, arguments.data) == (program, drop_file, str(data))
 
 
-@pytest.mark.parametrize(
-    ("host", "pause"), [("mystic", r"Command: +GT.*\n +Data: +\|PA"), ("wwiv", "Cmd: +Pause")]
-)
-def test_the_bulletin_exists_and_is_followed_by_a_pause(entries, root, host, pause):
-    bulletin = root / "bulletins" / "scores.ans"
-    assert re.search(f"Data: +{bulletin}\n +{pause}", entries(host, data=root).out)
-    assert bulletin.is_file()
+def files_made(text, folder):
+    """Run the shell commands in an entry, and read what they make."""
+    folder.mkdir(parents=True)
+    script = "\n".join(re.findall(r"^    ((?:ln|echo) .*)$", text, re.MULTILINE))
+    subprocess.run(["sh", "-ec", f"mkdir gfiles\n{script}"], cwd=folder, check=True)
+    return {path.name: path.read_bytes() for path in folder.rglob("*.*")}
+
+
+def bulletin(data, name):
+    return (data / "bulletins" / name).read_bytes()
+
+
+def test_wwiv_has_a_file_for_each_kind_of_caller_and_pauses_after_it(entries, root, data):
+    text = entries("wwiv").out
+    assert files_made(text, root / "wwiv") == {
+        "rampscor.ans": bulletin(data, "scores.ans"),
+        "rampscor.msg": bulletin(data, "scores.txt"),
+        "ramptop.ans": bulletin(data, "top.ans"),
+        "ramptop.msg": bulletin(data, "top.txt"),
+    }
+    assert re.findall(r"PrintFile\n +Data: +(.*)\n +Cmd: +Pause", text) == ["rampscor", "ramptop"]
+
+
+def test_mystic_has_a_file_for_each_kind_of_caller_and_pauses_after_it(entries, root, data):
+    text = entries("mystic").out
+    assert files_made(text, root / "text") == {
+        "logon1.ans": bulletin(data, "top.ans"),
+        "logon1.asc": bulletin(data, "top.txt"),
+        "logon2.asc": b"|PA\n",
+    }
+    shown = dict(re.findall(r"Access: +(E\d).*\n +Data: +(.*)", text))
+    assert shown == {"E1": f"{data}/bulletins/scores.ans", "E0": f"{data}/bulletins/scores.txt"}
+    assert re.search(r"scores.txt\n +Command: +GT.*\n +Data: +\|PA", text)
+
+
+def synchronet_files(text):
+    """The file that is shown, by who has access to it and whether it is for the logon."""
+    return {
+        (entry["ars"], "event" in entry): Path(shlex.split(entry["cmd"])[1]).name
+        for entry in sections(text).values()
+        if entry.get("cmd", "").startswith("?printfile")
+    }
+
+
+def test_synchronet_shows_escape_codes_only_to_callers_with_ansi(entries, data):
+    assert synchronet_files(entries("synchronet").out) == {
+        ("ANSI", False): "scores.ans",
+        ("NOT ANSI", False): "scores.txt",
+        ("ANSI", True): "top.ans",
+        ("NOT ANSI", True): "top.txt",
+    }
+    (data / "rampdoor.toml").write_text("bulletin_txt = ''\nbulletin_top = ''")
+    assert synchronet_files(entries("synchronet").out) == {("ANSI", False): "scores.ans"}
+
+
+def test_synchronets_installer_replaces_earlier_entries_and_stops_at_none(entries):
+    text = entries("synchronet").out
+    assert re.search("jsexec install-xtrn .* -overwrite", text)
+    assert not any("required" in entry for entry in sections(text).values())
 
 
 def test_wwiv_takes_a_pipx_install_whole(entries, root):
@@ -120,7 +175,7 @@ def test_a_command_is_printed_only_if_it_fits(entries, root, host, key, length, 
 def test_the_cure_for_a_long_data_folder_works(entries, root):
     data = Path(of_length(60, root))
     result = entries("wwiv", data=data)
-    assert "at 70 characters" in result.err and f"ln -s {data} " in result.err
+    assert "at 78 characters" in result.err and f"ln -s {data} " in result.err
     (root / "link").symlink_to(data)
     assert not entries("wwiv", data=root / "link").err
 
@@ -172,7 +227,6 @@ def test_enigma_is_told_which_versions_can_page_the_bulletin(entries):
         ("mystic", "100%", "the door", "one of its codes"),
         ("mystic", "DosGames", "the door", "removes the first /dos"),
         ("wwiv", "100%", "the door", "one of its codes"),
-        ("wwiv", "my bbs", "the bulletin", "first space"),
         ("wwiv", "café", "the door", "not ASCII"),
     ],
 )
@@ -189,7 +243,7 @@ def test_mystics_need_to_write_the_bulletin_is_warned_of(entries):
 @pytest.mark.parametrize(
     ("host", "words"),
     [
-        ("synchronet", "; cmd = ?rlogin 192.0.2.1:5130 TG_RLOGINSWAP SECRET"),
+        ("synchronet", '; cmd = ?rlogin 192.0.2.1:5130 TG_RLOGINSWAP "SECRET"'),
         ("enigma", "// rloginPort: 5130"),
         ("mystic", "Data: /ADDR=192.0.2.1:5130 /USER=@USER@ /PASS=SECRET"),
         ("wwiv", "no rlogin client"),
@@ -199,6 +253,22 @@ def test_each_host_gets_its_rlogin_entry(entries, data, host, words):
     data.mkdir()
     (data / "rampdoor.toml").write_text("host = '192.0.2.1'\nrlogin_port = 5130")
     assert words in " ".join(entries(host).out.split())
+
+
+@pytest.mark.parametrize(
+    ("host", "greeting"),
+    [
+        ("synchronet", "SECRET\0Ann"),
+        ("enigma", "Ann\0[ABC]Ann"),
+        ("mystic", "SECRET\0Ann"),
+    ],
+)
+def test_the_printed_table_lets_that_hosts_callers_in(entries, data, host, greeting):
+    table = "[[boards]]" + entries(host).out.partition("[[boards]]")[2]
+    (data / "rampdoor.toml").write_text(re.sub("(?m)^(;|//)", "", table))
+    (board,) = read_settings(data / "rampdoor.toml").boards
+    assert board.addresses == ("127.0.0.1",) and board.secret in ("", greeting.split("\0")[0])
+    assert identify_caller(board, *greeting.encode().split(b"\0")).name == "[ABC]Ann"
 
 
 @pytest.mark.parametrize("host", HOSTS)
@@ -225,7 +295,7 @@ def test_the_text_bulletin_stands_in_for_an_ansi_one_that_is_off(entries, rampdo
         ("synchronet", "event = EVENT_LOGON cmd = ?printfile {} P_NOATCODES"),
         ("enigma", 'art: "{}" next: fullLoginSequenceLastCallers'),
         ("mystic", "ln -s {} logon1.ans"),
-        ("wwiv", "ln -s {} gfiles/logon.ans"),
+        ("wwiv", "ln -s {} gfiles/ramptop.ans"),
     ],
 )
 def test_each_host_gets_a_logon_entry_unless_top_is_off(entries, root, host, words):
