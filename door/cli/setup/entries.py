@@ -10,8 +10,6 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_data_dir
-
 from door.store.data_folder import BulletinFiles, DataFolder
 
 _EVERY_ADDRESS = ("", "0.0.0.0", "::")
@@ -36,14 +34,12 @@ class Installation(NamedTuple):
     data: str
     scores: Bulletin
     top: Bulletin  # For a logon screen.
-    data_is_default: bool  # With no --data and no $RAMPDOOR_DATA, this user gets the same folder.
     rlogin_host: str
     rlogin_port: str
 
-    def command(self, *words: str, with_data: bool = True) -> str:
+    def command(self, *words: str) -> str:
         """A line for a shell. `words` hold the host's own codes, so they are not quoted."""
-        data = ["--data", _quoted([self.data])] if with_data else []
-        return " ".join([_quoted(self.program), *words, *data])
+        return " ".join([_quoted(self.program), *words, "--data", _quoted([self.data])])
 
     def board_table(self, *, sends_tag: bool, secret: bool = True, name_string: str = "") -> str:
         """What the server's rampdoor.toml needs, to take this board's rlogin calls."""
@@ -69,8 +65,7 @@ class Installation(NamedTuple):
                 "install Rampdoor under a short, plain path" if windows else self._program_cure()
             )
         if _holds(refused, self.data):
-            make = f"mklink /J {link} {{}}" if windows else f"ln -s {{}} {link}"
-            cures.append(f"run {make.format(_quoted([self.data]))} and give --data {link}")
+            cures.append(f"run {link_to_folder(self.data, link)} and give --data {link}")
         if any(_holds(refused, path) for path in self.top):
             cures.append("set bulletin_top in rampdoor.toml to a short, plain path")
         if not cures or any(_holds(refused, path) for path in self.scores):
@@ -89,10 +84,14 @@ def find_installation(folder: DataFolder, files: BulletinFiles) -> Installation:
         str(folder.path),
         _bulletin(files.scores_ans, files.scores_txt),
         _bulletin(files.top_ans, files.top_txt),
-        data_is_default=folder.path == Path(user_data_dir("rampdoor", appauthor=False)),
         rlogin_host="SERVER" if settings.host in _EVERY_ADDRESS else settings.host,
         rlogin_port=str(settings.rlogin_port or "PORT"),
     )
+
+
+def link_to_folder(folder: str, link: str) -> str:
+    windows = sys.platform == "win32"
+    return _quoted(["mklink", "/J", link, folder] if windows else ["ln", "-sn", folder, link])
 
 
 def links(stem: str, bulletin: Bulletin, plain_suffix: str) -> str:

@@ -11,32 +11,33 @@ from door.cli.setup.entries import (
     Field,
     Host,
     Installation,
+    link_to_folder,
     links,
 )
 
 _CHAIN = Field("a chain's filename", {"5.9": 78}, (PERCENT, NOT_ASCII))
+_DATA_LINK = "rampdata"
 
 
 def _door(installation: Installation) -> Entry:
     _CHAIN.check(installation.program[0], installation.data)
     # WWIV's DOOR.SYS names no socket, so the door uses standard I/O without being told to.
-    commands = [installation.command("door", "%R")]
-    if installation.data_is_default:
-        commands.append(installation.command("door", "%R", with_data=False))
-    command, oldest = _CHAIN.choose(*commands)
+    whole = installation.command("door", "%R")
+    short = installation._replace(data=_DATA_LINK).command("door", "%R")
+    command, oldest = _CHAIN.choose(whole, short)
+    link = f"""\
+  WWIV has no room for the data folder's path. In WWIV's folder, first run:
+    {link_to_folder(installation.data, _DATA_LINK)}
+"""
     text = f"""\
   Type //CE at the main menu, and insert a chain.
   Description:  Rampdoor
   Filename:     {command}
   ANSI:         Optional (callers without it get plain text)
   Exec Mode:    STDIO
+  Launch From:  BBS Root Directory
   Multi user:   Yes"""
-    warning = f"""\
-  WWIV has no room for --data, so it must run as the user who ran this command, with the same
-  home folder, and without RAMPDOOR_DATA. Otherwise callers will play in another data folder.
-  For an entry that works for any user, make a short link to {installation.data}
-  and run setup again with that link as --data."""
-    return Entry(oldest, text, "" if command == commands[0] else warning)
+    return Entry(oldest, text if command == whole else link + text)
 
 
 def _bulletin(installation: Installation) -> Entry:

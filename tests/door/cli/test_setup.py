@@ -40,15 +40,6 @@ def entries(rampdoor, monkeypatch, data):
     return entries
 
 
-@pytest.fixture
-def own_folder(root, monkeypatch):
-    """The data folder of the user who runs setup, which is what a door with no --data gets."""
-    monkeypatch.setenv("HOME", str(root))
-    for variable in ("XDG_DATA_HOME", "RAMPDOOR_DATA"):
-        monkeypatch.delenv(variable, raising=False)
-    return root / ".local/share/rampdoor"
-
-
 def of_length(length, start, end=""):
     return f"{start}/".ljust(length - len(end), "x") + end
 
@@ -143,21 +134,18 @@ def test_wwiv_takes_a_pipx_install_whole(entries, root):
     assert "//CE " in result.out
 
 
-def test_wwiv_gets_no_data_option_only_for_the_users_own_folder(entries, own_folder, monkeypatch):
-    program = "/home/somebody/.local/bin/rampdoor"
-    result = entries("wwiv", program, data=None)
-    assert values(result.out, "Filename") == [f"{program} door %R"]
-    assert "must run as the user who ran this" in result.err
-    # The BBS may well not have this variable, and would then start a second store.
-    monkeypatch.setenv("RAMPDOOR_DATA", f"{own_folder}2")
-    result = entries("wwiv", program, data=None)
-    assert not values(result.out, "Filename") and "at 78 characters" in result.err
+def test_wwiv_reaches_a_data_folder_with_a_long_path_by_a_link(entries, root):
+    data = Path(of_length(120, root))
+    result = entries("wwiv", "/home/somebody/.local/bin/rampdoor", data)
+    files_made(result.out, root / "wwiv")
+    arguments = parse(shlex.split(values(result.out, "Filename")[0])[1:])
+    assert (root / "wwiv" / arguments.data).resolve() == data and not result.err
 
 
 @pytest.mark.parametrize(
     ("host", "key", "length", "others"),
     [
-        ("wwiv", "Filename:", 78, " door %R --data {}"),
+        ("wwiv", "Filename:", 78, " door %R --data rampdata"),
         ("mystic", "Data:", 160, " door %Pdoor32.sys --io stdio --data {}"),
         ("synchronet", "cmd =", 100, " door %f --data ."),
     ],
@@ -173,11 +161,11 @@ def test_a_command_is_printed_only_if_it_fits(entries, root, host, key, length, 
 
 
 def test_the_cure_for_a_long_data_folder_works(entries, root):
-    data = Path(of_length(60, root))
-    result = entries("wwiv", data=data)
-    assert "at 78 characters" in result.err and f"ln -s {data} " in result.err
+    data = Path(of_length(101, root))
+    result = entries("synchronet", data=data)
+    assert "at 100 characters" in result.err and f"ln -sn {data} " in result.err
     (root / "link").symlink_to(data)
-    assert not entries("wwiv", data=root / "link").err
+    assert not entries("synchronet", data=root / "link").err
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
