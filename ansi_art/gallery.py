@@ -1,7 +1,8 @@
 """Pictures by name: the sysop's own where there is a usable one, and otherwise the built-in one."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -31,17 +32,21 @@ PICTURES = {
 
 class Gallery:
     def __init__(
-        self, sysop_folder: Path | None = None, more: Mapping[str, Picture] | None = None
+        self,
+        sysop_folder: Path | None = None,
+        more: Mapping[str, Picture] | None = None,
+        reading_built_in: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
         """`more` adds the games' pictures to the door's own."""
         self.contents = {**PICTURES, **(more or {})}
         self._folder = sysop_folder
+        self._reading_built_in = reading_built_in
         self._loaded: dict[str, list[bytes]] = {}
         self._previous: dict[str, list[bytes]] = {}
 
     def reloaded(self, names: list[str]) -> "Gallery":
         """A new gallery with these pictures read again. An unusable file leaves one as it was."""
-        fresh = Gallery(self._folder, self.contents)
+        fresh = Gallery(self._folder, self.contents, self._reading_built_in)
         fresh._loaded = self._loaded.copy()
         fresh._previous = {name: fresh._loaded.pop(name, []) for name in names}
         for name in names:
@@ -52,7 +57,7 @@ class Gallery:
         if name not in self._loaded:
             if name not in self.contents:
                 raise LookupError(f"no picture is called {name!r}: list it in the game's `art`")
-            rows = self._read_sysops(name) or read_ans(self.built_in_path(name).read_bytes())
+            rows = self._read_sysops(name) or self._read_built_in(name)
             height = self.contents[name].rows
             self._loaded[name] = (rows + [BLANK_ROW] * height)[:height]
         return self._loaded[name]
@@ -69,6 +74,10 @@ class Gallery:
             if path.exists():
                 return path
         return path.with_name("banner.ans")
+
+    def _read_built_in(self, name: str) -> list[bytes]:
+        with self._reading_built_in():
+            return read_ans(self.built_in_path(name).read_bytes())
 
     def _read_sysops(self, name: str) -> list[bytes] | None:
         if self._folder is None:

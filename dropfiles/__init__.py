@@ -2,6 +2,6 @@
 
 from dropfiles.caller import Caller
 from dropfiles.errors import DropFileError
-from dropfiles.reader import read_caller
+from dropfiles.reader import SAMPLE, read_caller
 
-__all__ = ["Caller", "DropFileError", "read_caller"]
+__all__ = ["SAMPLE", "Caller", "DropFileError", "read_caller"]

@@ -10,6 +10,7 @@ from dropfiles.errors import refusal
 from dropfiles.formats import parse
 from dropfiles.search import find
 
+SAMPLE = os.path.join(os.path.dirname(__file__), "sample", "DOOR.SYS")
 MAX_BYTES = 64 * 1024  # Real drop files are under 1 KiB.
 _PADDING = " \t\0\xa0\ufeff"
 

@@ -1,7 +1,7 @@
 """Making, opening and replacing files in a folder that several Unix users may share.
 
 A new file or folder takes its owner, its group and its sharing from the folder that it is in. So
-it makes no difference which user, root included, happens to make it.
+it makes no difference which user happens to make it.
 """
 
 import errno
@@ -52,7 +52,7 @@ def create_folder(path: Path) -> None:
 
 
 def _inherit(descriptor: int, folder: Path, access: Access) -> None:
-    """This works on the open file, since another user could swap what its path leads to."""
+    """It works on the open file, since another user could swap what its path leads to."""
     if sys.platform != "win32":
         parent, mode = folder.stat(), os.fstat(descriptor).st_mode
         # A sticky folder, such as /tmp, is a public place and not one that is being shared.

@@ -5,16 +5,17 @@ import os
 from argparse import Namespace
 
 from door.board.errors import RampdoorError
+from door.board.owner import reading_installation
 from door.board.settings_file import default_text
 from door.cli import folder_check
-from door.cli.door import DROP_FILE, drop_file_path
-from door.console.command import ENCODING, JSON, Command
+from door.cli.door import DROP_FILE, caller_of, drop_file_path
+from door.console.command import ENCODING, JSON, Command, option
 from door.console.output import say, showing_progress
 from door.lines.host_io import choose
 from door.session.call_info import CallInfo
 from door.store import damage
 from door.store.data_folder import DataFolder, find_data_folder
-from dropfiles import Caller, read_caller
+from dropfiles import SAMPLE, Caller, read_caller
 
 _CALLER_FIELDS = (
     "format",
@@ -31,8 +32,11 @@ Report = dict[str, object]
 
 
 def check(arguments: Namespace) -> int:
-    path = drop_file_path(arguments)
-    caller = read_caller(path) if path else None
+    if arguments.sample:
+        with reading_installation():
+            caller: Caller | None = read_caller(SAMPLE)
+    else:
+        caller = caller_of(arguments) if drop_file_path(arguments) else None
     folder = DataFolder(find_data_folder(arguments.data))
     problems, error = folder_check.problems(folder), store_error(folder)
     has_store = os.path.exists(folder.store.path)
@@ -119,7 +123,12 @@ COMMANDS = [
         "check",
         "try the data folder, and show what the door makes of a drop file",
         check,
-        [*DROP_FILE, ENCODING, JSON],
+        [
+            *DROP_FILE,
+            option("--sample", action="store_true", help="try a sample DOOR.SYS"),
+            ENCODING,
+            JSON,
+        ],
     ),
     Command("config", "print a commented rampdoor.toml", config),
 ]

@@ -7,6 +7,7 @@ from door.app import APP
 from door.board.errors import RampdoorError
 from door.board.log import log
 from door.board.names import LOCAL, identify
+from door.board.owner import give_up_root, reading_named
 from door.board.settings import Settings
 from door.console.command import ENCODING, Command, number, option, port
 from door.console.startup import open_data_folder, prepare_for_calls
@@ -21,7 +22,8 @@ def door(arguments: Namespace) -> int:
     folder = open_data_folder(arguments)
     try:
         caller = caller_of(arguments)
-        # This must come before the store is opened. If the drop file names a handle that is not
+        give_up_root()
+        # The line is opened before the store. If the drop file names a handle that is not
         # open, the store's file could get that number and be mistaken for the line.
         host_io = open_host_io(arguments.io, caller)
         prepare_for_calls(folder)
@@ -34,6 +36,7 @@ def door(arguments: Namespace) -> int:
 
 
 def play(arguments: Namespace) -> int:
+    give_up_root()
     folder, host_io = open_data_folder(arguments), Stdio(local=True)
     prepare_for_calls(folder)
     name = arguments.name or os.environ.get("USER") or os.environ.get("USERNAME") or "Sysop"
@@ -59,7 +62,8 @@ def drop_file_path(arguments: Namespace) -> str | None:
 
 def caller_of(arguments: Namespace) -> Caller:
     if path := drop_file_path(arguments):
-        return read_caller(path)
+        with reading_named(path):
+            return read_caller(path)
     raise RampdoorError(
         "no drop file: name one, or set BBSDEV_DRP. To play here, use rampdoor play"
     )

@@ -34,7 +34,6 @@ def problems(folder: DataFolder) -> list[str]:
         *map(why_unwritable, folders),
         *map(_why_unusable, files),
         *map(_why_not_replaceable, bulletins),
-        *(_why_only_for_root(path, folder.path) for path in (*files, *folders)),
     ]
     return [reason for reason in dict.fromkeys(found) if reason]
 
@@ -85,23 +84,6 @@ def _why_not_replaceable(file: Path) -> str | None:
             file.stat().st_uid,
         ):
             return f"this user may not replace {file}, because its folder has the sticky bit"
-    return None
-
-
-def _why_only_for_root(path: Path, data: Path) -> str | None:
-    """Root may write anywhere, so it must ask whether the folder's owner could."""
-    if (
-        sys.platform != "win32"
-        and os.geteuid() == 0
-        and os.path.exists(path)
-        and path.is_relative_to(data)
-    ):
-        file, owner = path.stat(), data.stat()
-        is_shared = file.st_mode & stat.S_IWOTH or (
-            file.st_mode & stat.S_IWGRP and file.st_gid == owner.st_gid
-        )
-        if file.st_uid == 0 != owner.st_uid and not is_shared:
-            return f"only root may write to {path}; run chown -R {owner.st_uid} {_quoted(data)}"
     return None
 
 

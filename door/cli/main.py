@@ -13,6 +13,7 @@ from typing import Any
 
 from door import __version__
 from door.board.errors import RampdoorError
+from door.board.names import printable
 from door.console.command import Command
 from games.catalogue import titles
 
@@ -23,10 +24,12 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 def main(argv: list[str] | None = None) -> int:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from door.console.startup import act_as_owner
     from dropfiles import DropFileError
 
     arguments = parse(sys.argv[1:] if argv is None else argv)
     try:
+        act_as_owner(arguments)
         with _exit_on_signals():
             status = arguments.run(arguments) or 0
         if sys.stdout:
@@ -50,7 +53,7 @@ def main(argv: list[str] | None = None) -> int:
         characters = error.object[error.start : error.end]
         return _refuse(f"a path or name holds {characters!a}, which is not {error.encoding}")
     except Exception:
-        # These are imported late because a door's launch does not need them.
+        # Imported late, because they bring in rich.
         from door.cli.check import store_error
         from door.store.data_folder import DataFolder, find_data_folder
 
@@ -96,17 +99,14 @@ def _exit_on_signals() -> Iterator[None]:
     """Being told to stop raises SystemExit, so that a command can clear its drafts away."""
     with ExitStack() as undo:
         for name in ("SIGTERM", "SIGHUP"):
-            if (number := getattr(signal, name, None)) and signal.getsignal(
-                number
-            ) is signal.SIG_DFL:
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) is signal.SIG_DFL:
                 signal.signal(number, lambda received, _: sys.exit(128 + received))
                 undo.callback(signal.signal, number, signal.SIG_DFL)
         yield
 
 
 def _refuse(reason: str) -> int:
-    from door.board.names import printable
-
     print(f"rampdoor: {printable(reason)}", file=sys.stderr)
     return 1
 

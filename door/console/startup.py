@@ -7,6 +7,7 @@ from contextlib import suppress
 from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.log import log, start_log
+from door.board.owner import become_owner
 from door.board.settings import Settings
 from door.store.data_folder import (
     LOG_NAME,
@@ -18,6 +19,12 @@ from door.store.data_folder import (
 from door.store.database import StoreError, StoreUnusable
 
 _LAUNCH_LOCK_SECONDS = 0.05
+
+
+def act_as_owner(arguments: Namespace) -> None:
+    path = find_data_folder(arguments.data)
+    if become_owner(path, path / SETTINGS_NAME):
+        arguments.data = str(path)  # With the owner's HOME, it might be looked for elsewhere.
 
 
 def open_data_folder(arguments: Namespace, *, stderr_is_sysops: bool = False) -> DataFolder:

@@ -132,7 +132,9 @@ def identify_caller(board: Board, first: bytes, second: bytes) -> Identity:
     name = own_tag.sub("", sent).strip() if board.sends_tag else sent
     if not name:
         raise CallRefused("Your board sent no name.")
-    return identify(BBS, name, board=board.tag)
+    identity = identify(BBS, name, board=board.tag)
+    # A name in UTF-8 has always read the same, so it must not reach anybody else's player.
+    return identity._replace(former_key="") if name.encode() in first + second else identity
 
 
 def _needs(board: Board, setting: str, values: str, doubt: str) -> CallRefused:

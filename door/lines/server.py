@@ -9,6 +9,7 @@ from functools import partial
 
 from door.board.errors import RampdoorError
 from door.board.log import limit_log, log
+from door.board.owner import give_up_root, listening_on
 from door.board.settings import Settings
 from door.lines.addresses import is_among
 from door.lines.admission import RESERVED_DESCRIPTORS, WEB_REQUESTS, Admission, AdmissionRules
@@ -105,9 +106,10 @@ class Server:
 
         host = self.folder.settings.host
         try:
-            listener = await self.runtime.loop.create_server(
-                make_protocol, host, port, backlog=_ACCEPTS_A_TURN
-            )
+            with listening_on(port):
+                listener = await self.runtime.loop.create_server(
+                    make_protocol, host, port, backlog=_ACCEPTS_A_TURN
+                )
         except (OSError, OverflowError, UnicodeError) as error:
             number = getattr(error, "errno", None) or 0
             cause = os.strerror(number) if number > 0 else error
@@ -174,6 +176,7 @@ async def serve(
     try:
         for open_port in openers:
             await open_port(server)
+        give_up_root()
         for line in server.listening:
             log.info("%s", line)
         data = f"Data is in {folder.path}. Ctrl-C stops the server."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ansi_art.gallery import Gallery
 from door.board.errors import RampdoorError
 from door.board.files import create_folder
+from door.board.owner import reading_installation
 from door.board.settings import Settings
 from door.board.time_zone import use_boards_zone
 from door.store.database import Store
@@ -26,7 +27,7 @@ FileStamp = tuple[int, ...] | None
 
 
 def file_stamp(path: str | Path) -> FileStamp:
-    """This changes whenever the file is written, replaced or given other permissions."""
+    """It changes whenever the file is written, replaced or given other permissions."""
     try:
         status = os.stat(path)
     except OSError:
@@ -84,14 +85,14 @@ class DataFolder:
         self.after_change: Callable[[DataFolder, float], None] = lambda folder, now: None
         self.settings_path = path / SETTINGS_NAME
         self.settings = Settings()
-        # This is taken before the file is read, so that a server misses no change to it.
+        # Taken before the file is read, so that a server misses no change to it.
         self.settings_stamp = file_stamp(self.settings_path)
         if os.path.lexists(self.settings_path):
             from door.board.settings_file import read_settings
 
             self.settings = read_settings(self.settings_path)
         self.time_zone = use_boards_zone(path)
-        self.gallery = Gallery(path, game_pictures())
+        self.gallery = Gallery(path, game_pictures(), reading_installation)
         self.log_path = path / LOG_NAME
         self.store = Store(path / STORE_NAME)
 

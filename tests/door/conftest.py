@@ -4,10 +4,12 @@ import logging
 import os
 import sys
 import threading
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import pytest
 
+from door.board import owner
 from door.board.log import log
 from door.cli.main import main
 from door.console import folder as store_access
@@ -47,6 +49,24 @@ class Result(NamedTuple):
         return self.err
 
 
+@contextmanager
+def root_put_back():
+    """A command that root runs on another user's folder makes the whole process that user."""
+    if sys.platform != "linux" or os.geteuid():
+        yield
+        return
+    group, groups = os.getgid(), os.getgroups()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "meta_path", sys.meta_path[:])
+        patch.setattr(owner, "_folder", None)
+        patch.setenv("HOME", os.path.expanduser("~"))
+        try:
+            yield
+        finally:
+            if os.geteuid():
+                os.setresuid(0, 0, 0), os.setgid(group), os.setgroups(groups)
+
+
 @pytest.fixture
 def rampdoor(tmp_path, monkeypatch, capsys):
     """Runs a command on the ledger's data folder, with `typed` as the sysop's answer."""
@@ -56,6 +76,7 @@ def rampdoor(tmp_path, monkeypatch, capsys):
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setattr(store_access, "time", lambda: noon(TODAY))
 
+    @root_put_back()
     def run(*words, typed=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), "utf-8"))
         return Result(main([str(word) for word in words]), *capsys.readouterr())

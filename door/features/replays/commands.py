@@ -10,6 +10,7 @@ from ansi_art.canvas import HEIGHT, WIDTH
 from ansi_art.escapes import RESET, SHOW_CURSOR
 from ansi_art.painter import Painter
 from door.board.errors import RampdoorError
+from door.board.owner import writing_named
 from door.console.command import ENCODING, GAME_ID, Command, option
 from door.console.folder import open_store
 from door.console.output import say
@@ -55,7 +56,10 @@ def replay(arguments: Namespace) -> int:
     if os.path.isfile(arguments.cast) and (reason := folder.why_not_replace(Path(arguments.cast))):
         raise RampdoorError(f"cannot write {arguments.cast}: {reason}")
     try:
-        with Path(arguments.cast).open("w", encoding="utf-8") as file:
+        with (
+            writing_named(arguments.cast),
+            Path(arguments.cast).open("w", encoding="utf-8") as file,
+        ):
             file.writelines(f"{json.dumps(line)}\n" for line in _cast(folder, screen))
     except OSError as error:
         raise RampdoorError(f"cannot write {arguments.cast}: {error.strerror}") from None

@@ -9,6 +9,7 @@ from re import sub
 from aiohttp import web
 
 from door.board.names import printable
+from door.board.owner import reading_installation
 
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
@@ -30,13 +31,14 @@ _POLICY = (
 
 class StaticFiles:
     def __init__(self) -> None:
-        folder = files("door.lines.web") / "static"
-        self._page = (folder / "index.html").read_text("utf-8")
-        self._files = {
-            file.name: file.read_bytes()
-            for file in folder.iterdir()
-            if file.name.rpartition(".")[2] in _TYPES
-        }
+        with reading_installation():
+            folder = files("door.lines.web") / "static"
+            self._page = (folder / "index.html").read_text("utf-8")
+            self._files = {
+                file.name: file.read_bytes()
+                for file in folder.iterdir()
+                if file.name.rpartition(".")[2] in _TYPES
+            }
 
     def page(self, root: str, title: str) -> web.Response:
         """`root` is the relative way to the top, since a proxy may put the pages under any path."""

@@ -93,3 +93,8 @@ def test_a_missing_or_malformed_drop_file_gets_one_line(rampdoor, drop_file):
     assert "gone.sys" in rampdoor("check", "gone.sys").refusal
     drop_file.write_bytes(door_sys(length=15))
     assert PASSWORD not in rampdoor("check", drop_file).refusal
+
+
+def test_the_sample_is_found_from_any_folder(rampdoor):
+    report = json.loads(rampdoor("check", "--sample", "--json").out)
+    assert report["format"] == "DOOR.SYS" and report["player"]

@@ -81,12 +81,13 @@ def test_check_tries_every_file_for_this_user_and_for_the_owner_when_it_is_root(
 ):
     os.chown(data, ONE, ONE)
     leave_a_score(data, ANN, 100)
-    rampdoor("bulletins")
+    with as_user(ONE):
+        rampdoor("bulletins")
     os.chown(data / name, 0, 0)
     with as_user(ONE):
         result = rampdoor("check")
     assert result.status == 1 and f"this user may not write to {data / name}" in result.out
-    assert f"only root may write to {data / name}; run chown" in rampdoor("check").out
+    assert rampdoor("check").out == result.out
 
 
 def test_check_gives_the_cure_for_a_store_that_was_made_before_the_folder_was_shared(
