@@ -1,7 +1,6 @@
 """Read the drop file in which a BBS tells a door who is calling."""
 
-from dropfiles.caller import Caller
-from dropfiles.errors import DropFileError
+from dropfiles.caller import Caller, DropFileError
 from dropfiles.reader import SAMPLE, read_caller
 
 __all__ = ["SAMPLE", "Caller", "DropFileError", "read_caller"]

@@ -1,6 +1,7 @@
 """BBSDEV.DRP, version 1: the one format that declares the terminal's character set."""
 
 import time
+from datetime import datetime
 
 from dropfiles.caller import Caller
 from dropfiles.fields import Fields, is_digits, shown_name, to_handle, unexpected
@@ -55,9 +56,6 @@ def read(fields: Fields) -> Caller:
 
 
 def _seconds_until(deadline: str) -> int:
-    # This is imported late, so that other formats do not wait for it.
-    from datetime import datetime
-
     try:
         moment = datetime.fromisoformat(deadline)
     except ValueError:  # That error quotes the line, so it must not become the context of ours.

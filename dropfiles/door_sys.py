@@ -137,3 +137,22 @@ def is_from_synchronet(fields: Fields) -> bool:
         and len(chat_handle) <= CHAT_HANDLE_LENGTH
         and (is_clipped_name or "node" in fields.peek(33).lower())
     )
+
+
+def read_doorway(fields: Fields) -> Caller:
+    """DoorWay's six lines share nothing with the usual file but its name."""
+    name = shown_name(1, fields.peek(1))
+    local = fields.number(2, "the port number") == 0
+    speed = fields.number(3, "the speed")
+    seconds_left = fields.time_left(4, "the minutes left", seconds_each=60)
+    graphics = fields.word(5, "G or M", ("G", "M"))
+    fields.word(6, "A or S", ("A", "S"))
+    return Caller(
+        FORMAT,
+        name=name,
+        player=name,
+        seconds_left=seconds_left,
+        ansi=graphics == "G",
+        baud=modem_speed(speed, local=local),
+        channel="local" if local else None,
+    )

@@ -6,7 +6,7 @@ therefore check some lines that they have no use for.
 
 from collections.abc import Collection, Mapping
 
-from dropfiles.errors import LayoutError
+from dropfiles.caller import LayoutError
 
 MAX_DIGITS = 18  # A number this long always fits a 64-bit integer.
 MAX_TIME_DIGITS = 10  # A longer number is a host's way of saying that there is no limit.
