@@ -7,10 +7,14 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import TypeVar
 
-from rich.cells import cell_len
+from rich.box import Box
 from rich.console import Console
+from rich.progress import Progress as Bar
+from rich.table import Table
+from rich.text import Text
 
 from door.board.errors import RampdoorError
 from door.board.names import printable
@@ -18,6 +22,11 @@ from door.store.damage import Progress, no_progress
 
 T = TypeVar("T")
 
+# rich holds a whole table in memory, and would take minutes over a million rows. A longer list is
+# bound for a file or a program anyway, so it is printed as it is read, with tabs between columns.
+_LONGEST_TABLE = 1000
+_ANY_WIDTH = 100_000
+_RULE_UNDER_HEADINGS = Box("    \n" * 2 + " -  \n" + "    \n" * 5, ascii=True)
 _QUIET_SECONDS = 1  # Work that is over sooner than this shows no progress.
 
 
@@ -27,7 +36,7 @@ def say(line: str) -> None:
 
 
 def warn(line: str) -> None:
-    """This goes to standard error, so that it never spoils JSON."""
+    """It goes to standard error, so that it never spoils JSON."""
     print(f"rampdoor: {printable(line)}", file=sys.stderr)
 
 
@@ -39,30 +48,29 @@ def _allow_any_character() -> None:
 def show_table(
     title: str, headings: Sequence[str], items: Iterable[T], row_of: Callable[[T], Sequence[object]]
 ) -> None:
-    """It goes through the items twice, to measure and to print, so that none is kept in memory."""
-    widths, is_numeric = [cell_len(heading) for heading in headings], [True] * len(headings)
-    for item in items:
-        for column, value in enumerate(row_of(item)):
-            widths[column] = max(widths[column], _width(printable(str(value))))
-            is_numeric[column] &= isinstance(value, int)
-
-    def line(row: Sequence[object]) -> str:
-        parts = []
-        for value, width, on_the_right in zip(row, widths, is_numeric, strict=True):
-            text = printable(str(value))
-            padding = " " * (width - _width(text))
-            parts.append(padding + text if on_the_right else text + padding)
-        return "  " + "  ".join(parts).rstrip()
-
+    """A row is always one whole line, however narrow the terminal is."""
+    rows = map(row_of, items)
+    first_rows = list(islice(rows, _LONGEST_TABLE + 1))
     say(title)
-    print(line(headings), line(["-" * width for width in widths]), sep="\n")
-    for item in items:
-        print(line(row_of(item)))
+    if len(first_rows) <= _LONGEST_TABLE:
+        print(*_drawn(headings, first_rows), sep="\n")
+    else:
+        for row in chain([headings], first_rows, rows):
+            print("\t".join(printable(str(value)) for value in row))
     print()
 
 
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+def _drawn(headings: Sequence[str], rows: list[Sequence[object]]) -> list[str]:
+    table = Table(box=_RULE_UNDER_HEADINGS, padding=(0, 0, 0, 1))
+    for column, heading in enumerate(headings):
+        is_numeric = all(isinstance(row[column], int) for row in rows)
+        table.add_column(Text(heading), justify="right" if is_numeric else "left")
+    for row in rows:
+        table.add_row(*(Text(printable(str(value))) for value in row))
+    console = Console(width=_ANY_WIDTH, legacy_windows=False)
+    with console.capture() as drawn:
+        console.print(table)
+    return [line.rstrip() for line in drawn.get().splitlines() if line.strip()]
 
 
 def show_json_array(items: Iterable[object]) -> None:
@@ -80,8 +88,6 @@ def showing_progress() -> Iterator[Progress]:
     if not (sys.stderr and sys.stderr.isatty()):
         yield no_progress
         return
-    from rich.progress import Progress as Bar
-
     # Lines that are printed meanwhile go above the bar, unless they are bound for a file.
     bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty())
     task, shown_from = bar.add_task("", total=1), time.monotonic() + _QUIET_SECONDS
