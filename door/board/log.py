@@ -41,7 +41,7 @@ FORBIDDEN_HANDLE = LogEvent("forbidden handle", is_failure=True)
 
 
 class _SharedFile(logging.Handler):
-    """It opens the file for each line, since the standard handlers cannot share a file."""
+    """Opens the file for each line, since the standard handlers cannot share a file."""
 
     def __init__(self, path: Path, max_bytes: int, fallback_level: int) -> None:
         super().__init__()

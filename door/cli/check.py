@@ -6,7 +6,6 @@ from argparse import Namespace
 
 from door.board.errors import RampdoorError
 from door.board.owner import reading_installation
-from door.board.settings_file import default_text
 from door.cli import folder_check
 from door.cli.door import DROP_FILE, caller_of, drop_file_path
 from door.console.command import ENCODING, JSON, Command, option
@@ -114,10 +113,6 @@ def store_error(folder: DataFolder) -> str:
     return ""
 
 
-def config(arguments: Namespace) -> None:
-    print(default_text(), end="")
-
-
 COMMANDS = [
     Command(
         "check",
@@ -130,5 +125,4 @@ COMMANDS = [
             JSON,
         ],
     ),
-    Command("config", "print a commented rampdoor.toml", config),
 ]

@@ -67,7 +67,9 @@ def commands(wanted: str = "") -> dict[str, Command]:
     """A door loads no command but its own, which keeps its launch short."""
     modules = [import_module("door.cli.door")]
     if wanted not in ("door", "play"):
-        modules += (import_module(f"door.cli.{name}") for name in ("serve", "check", "setup"))
+        modules += (
+            import_module(f"door.cli.{name}") for name in ("serve", "check", "config", "setup")
+        )
         modules += import_module("door.app").modules("commands")
     return {command.name: command for module in modules for command in module.COMMANDS}
 

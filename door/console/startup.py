@@ -38,6 +38,7 @@ def open_data_folder(arguments: Namespace, *, stderr_is_sysops: bool = False) ->
     except RampdoorError as error:
         log.error("Rampdoor did not start: %s", error)
         raise
+    folder.keep_settings()
     folder.after_change = arguments.after_change
     start_log(folder.log_path, folder.settings.log_kilobytes, stderr_is_sysops=stderr_is_sysops)
     for name in misnamed_settings(path):

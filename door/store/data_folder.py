@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ansi_art.gallery import Gallery
 from door.board.errors import RampdoorError
-from door.board.files import create_folder
+from door.board.files import Access, create_folder, read_small_file, replacing
 from door.board.owner import reading_installation
 from door.board.settings import Settings
 from door.board.time_zone import use_boards_zone
@@ -15,6 +16,8 @@ from door.store.database import Store
 from games.catalogue import game_pictures
 
 SETTINGS_NAME, STORE_NAME, LOG_NAME = "rampdoor.toml", "rampdoor.db", "rampdoor.log"
+_KEPT_SETTINGS_NAME = ".last-settings"
+_MAX_SETTINGS_BYTES = 1024 * 1024
 
 # Each SSH host key's file, by its algorithm.
 HOST_KEY_FILES = {
@@ -76,6 +79,13 @@ def misnamed_settings(folder: Path) -> list[str]:
     )
 
 
+def kept_settings(folder: Path) -> bytes:
+    """The settings file as it was when the board last used it, if it has."""
+    with suppress(OSError, ValueError):
+        return read_small_file(folder / _KEPT_SETTINGS_NAME, _MAX_SETTINGS_BYTES)
+    return b""
+
+
 class DataFolder:
     """Opening it reads the settings and switches to the board's time zone. It makes nothing."""
 
@@ -95,6 +105,14 @@ class DataFolder:
         self.gallery = Gallery(path, game_pictures(), reading_installation)
         self.log_path = path / LOG_NAME
         self.store = Store(path / STORE_NAME)
+
+    def keep_settings(self) -> None:
+        """Keep a copy, from which `config > rampdoor.toml` can put back what the shell wipes."""
+        with suppress(OSError, ValueError):
+            text = read_small_file(self.settings_path, _MAX_SETTINGS_BYTES)
+            if text and text != kept_settings(self.path):
+                with replacing(self.path / _KEPT_SETTINGS_NAME, Access.OWNER) as draft:
+                    draft.write_bytes(text)
 
     def art_file_names(self) -> list[str]:
         """The files that stand in for built-in pictures."""
