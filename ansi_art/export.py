@@ -1,11 +1,36 @@
 """Write rows of cells as a file to be displayed from top to bottom."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ansi_art.canvas import BLANK, SPACE
 from ansi_art.colours import GREY
 from ansi_art.escapes import RECOLOURS, RESET
+
+# The first character of whatever a host may run when it displays a file. Its control codes need no
+# rule, since no cell holds one.
+_HOST_CODE = re.compile(
+    rb"""@(?=\S*@)             # Synchronet, PCBoard and Wildcat!: @HANGUP@, @0F@
+       | @(?=IFSEC[=:])        # Synchronet: the one code that may have spaces in it
+       | @(?=X[0-9A-Fa-f]{2})  # PCBoard's colours
+       | \|(?=[!-~])           # Mystic, WWIV, Renegade and Celerity: |DF, |#1, |07, |r
+       | %(?=[A-Z]{2})         # ENiGMA 1/2: %UN
+    """,
+    re.VERBOSE,
+)
+
+
+def disarm(text: bytes) -> bytes:
+    """Spoil each code. The width stays the same, and no remains can join into another code."""
+    return _HOST_CODE.sub(b"_", text)
+
+
+def disarm_row(row: bytes) -> bytes:
+    """Colours are no defence, since a host strips them for a caller without ANSI."""
+    disarmed = bytearray(row)
+    disarmed[::2] = disarm(row[::2])
+    return bytes(disarmed)
 
 
 def _spans(row: bytes) -> Iterator[tuple[int, bytes]]:

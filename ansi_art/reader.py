@@ -96,5 +96,5 @@ def _as_cp437(body: bytes) -> tuple[bytes, list[str]]:
     if b"\xe2" not in body and not body.startswith(codecs.BOM_UTF8):
         return body, []
     text = decode_line(body).replace("\xa0", " ")
-    safe = re.sub("[^\0-\x7f]+", lambda found: safe_text(found[0].translate(_LIKENESSES)), text)
+    safe = re.sub("[^\0-\x7f]", lambda found: safe_text(found[0].translate(_LIKENESSES))[:1], text)
     return safe.encode("cp437"), [] if safe == text else [LIKENESSES]

@@ -174,7 +174,7 @@ class Display:
             self._painting = False
             self._printer.forget()
         self.art_from = 0
-        return out + self._printer.show(screen, lines, self._text_width)
+        return out + self._printer.show(screen, lines, self._text_width, self.encoding)
 
     def leave(self) -> bytes:
         """Give the terminal back with its own colours, and the cursor at the start of a row."""

@@ -1,10 +1,11 @@
 """Prints screens as plain lines, for a terminal without ANSI, a narrow one or a screen reader."""
 
 import textwrap
+import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
-from ansi_art.glyphs import safe_text, transcode
+from ansi_art.glyphs import ascii_text, whole_text
 
 
 def split_prompt(description: list[str]) -> tuple[str, str]:
@@ -14,7 +15,19 @@ def split_prompt(description: list[str]) -> tuple[str, str]:
 
 
 def _wrap(line: str, width: int) -> list[str]:
-    return textwrap.wrap(line, width, break_on_hyphens=False) or [""]
+    if line.isascii():
+        return textwrap.wrap(line, width, break_on_hyphens=False) or [""]
+    import wcwidth  # It is slow to load, and most calls never need it.
+
+    return wcwidth.wrap(line, width, break_on_hyphens=False) or [""]
+
+
+def _can_rub_out(text: str) -> bool:
+    """A backspace goes back one column, and never to the row above."""
+    return "\n" not in text and not any(
+        unicodedata.east_asian_width(c) in "WF" or unicodedata.category(c) in ("Mn", "Me", "Cf")
+        for c in text
+    )
 
 
 def _wrap_prompt(prompt: str, width: int) -> str:
@@ -30,7 +43,7 @@ class PlainPrinter:
         self._screen: object = None
         self._lines: list[str] = []
         self._question: str | None = None
-        self._prompt = ""  # This is the prompt as it was printed, with its line ends.
+        self._prompt = ""  # As it was printed, with its line ends.
 
     def forget(self) -> None:
         self._screen = None
@@ -38,8 +51,10 @@ class PlainPrinter:
     def forget_prompt(self) -> None:
         self._question = None
 
-    def show(self, screen: object, description: list[str], width: int) -> bytes:
-        *lines, prompt = map(safe_text, description or [""])
+    def show(self, screen: object, description: list[str], width: int, encoding: str) -> bytes:
+        # CP437 is often only a guess about a terminal that has no ANSI, and ASCII always suits.
+        spell = whole_text if encoding == "utf-8" else ascii_text
+        *lines, prompt = map(spell, description or [""])
         if screen is not self._screen:
             news = ["", *filter(None, lines)]
         elif lines[:1] != self._lines[:1]:
@@ -53,21 +68,20 @@ class PlainPrinter:
         while not self._prompt.startswith(prompt[:kept]):
             kept -= 1
         rubbed_out = self._prompt[kept:]
-        # A backspace cannot return to the row above, so then the prompt is printed afresh.
-        if question == self._question and not news and "\n" not in rubbed_out:
+        if question == self._question and not news and _can_rub_out(rubbed_out):
             text = "\b \b" * len(rubbed_out) + prompt[kept:]
         else:
             text = "\r\n".join(["", *(row for line in news for row in _wrap(line, width)), prompt])
         self._screen, self._lines, self._question, self._prompt = screen, lines, question, prompt
-        return transcode(text.encode("cp437"), "ascii")
+        return text.encode()
 
 
-LINE_END = "line end"  # This stands in the queue of keys for such an Enter.
+LINE_END = "line end"  # In the queue of keys, an Enter that has other keys before it on its line.
 _LONGEST_REST = 8
 
 
 def mark_line_ends(keys: list[str]) -> list[str]:
-    """Take the keys of one read, and mark each Enter that has other keys before it on its line."""
+    """The keys are those of one read."""
     return [
         LINE_END if key == "enter" and before != "enter" else key
         for before, key in zip(["enter", *keys], keys, strict=False)

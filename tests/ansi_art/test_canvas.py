@@ -12,7 +12,9 @@ from tests.ansi_art.strategies import SAFE_GLYPHS, examples
         ("a\x1b[2Jb", "a[2Jb"),
         ("a\r\n\t\b\0\x07\x7f\x9bb", "ab"),
         ("a\u202e\u200db", "ab"),
-        ("a漢😀b", "a??b"),
+        ("a漢😀b", "aHan:grinning:b"),
+        ("Café — €20… Привет!", "Café - EUR20... Privet!"),
+        ("a\ue000b", "a?b"),
         ("Rene\u0301e", "Renée"),
         ("x\u0301\u0302y", "xy"),
         ("Ｗő", "Wo"),
@@ -21,7 +23,7 @@ from tests.ansi_art.strategies import SAFE_GLYPHS, examples
     ],
     ids=ascii,
 )
-def test_controls_vanish_and_every_other_character_takes_one_column(text, shown):
+def test_controls_vanish_and_what_cp437_lacks_becomes_its_nearest_letters(text, shown):
     canvas = Canvas()
     canvas.text(0, 0, text + "|")
     assert canvas.lines()[0] == shown + "|"

@@ -17,7 +17,7 @@ from door.features.tables.queries import ScoreTable
 from door.features.tables.rows import LEGEND, NOBODY_YET, heading, note_row, score_row, title_line
 from door.store.database import Database
 
-TOP_ROWS = 22  # This counts the art, and leaves a 24-row screen room for the host's prompt.
+TOP_ROWS = 22  # With the art. It leaves a 24-row screen room for the host's prompt.
 _TOP_SECTIONS, _TOP_PLACES = ("season", "all time", "today"), 5
 _NEWS_EVENTS = 30
 _GAP = b""
@@ -28,7 +28,7 @@ class _Block(NamedTuple):
 
     heading: bytes
     rows: list[bytes]
-    names: list[str]  # These are the players on the rows.
+    names: list[str]  # Of the players on the rows.
 
 
 def scores_lines(found: list[AnyTable], settings: Settings) -> list[bytes]:
@@ -61,7 +61,7 @@ def _block(table: AnyTable) -> _Block:
 
 
 def _streak_row(streak: Streak) -> bytes:
-    words = f"{safe_text(streak.name):<60}{streak.days:>7}"
+    words = f"{safe_text(streak.name):<60.59}{streak.days:>7}"
     return cells(f"{streak.rank:>6}. ", CYAN) + cells(words, GREY)
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from ansi_art.export import to_ans
+from ansi_art.export import disarm, disarm_row, to_ans
 from ansi_art.glyphs import transcode
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_folder, replacing
@@ -21,8 +21,6 @@ from door.store.dailies import is_in_league
 from door.store.data_folder import DataFolder, bulletin_files, file_stamp
 from door.store.database import Database, StoreBusy
 
-# Hosts run codes such as @HANGUP@, |DF and %UN that they find in a displayed file.
-_DISARMED = bytes.maketrans(b"@|%", b"___")
 _PLAIN_SHAPES = bytes.maketrans("░▒▓▐▌".encode("cp437"), b"===[]")
 _TRIES_FOR_THE_LOCK = 4
 
@@ -30,7 +28,7 @@ _TRIES_FOR_THE_LOCK = 4
 def publish(folder: DataFolder, moment: float, *, always: bool = False) -> list[Path]:
     """Rewrite the bulletins if they are stale, and return the files written.
 
-    Whatever makes news also makes them stale, so this is when the news command is started too.
+    Whatever makes news also makes them stale, so the news command is started here too.
     """
     settings = folder.settings
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
@@ -66,7 +64,7 @@ def publish(folder: DataFolder, moment: float, *, always: bool = False) -> list[
 
 
 def publish_patiently(folder: DataFolder, moment: float) -> None:
-    """This may follow the last write for hours, so a locked store is worth a few tries."""
+    """No other write may follow for hours, so a locked store is worth a few tries."""
     for _ in range(_TRIES_FOR_THE_LOCK - 1):
         with suppress(StoreBusy):
             publish(folder, moment)
@@ -79,14 +77,13 @@ def _render(folder: DataFolder, db: Database, today: str, now: float) -> list[by
     settings, art = folder.settings, folder.gallery.picture("bulletin")
     found = read_sections(db, settings.bulletin_sections, today, settings.bulletin_length)
     top = layout.top_lines(db, today, settings, layout.TOP_ROWS - len(art))
-    contents = (
+    return [
         *_ansi_and_text(art, layout.scores_lines(found, settings)),
         scores_page(db, today, found, folder, door_url=settings.web_url),
         *_ansi_and_text(art, top),
         *_ansi_and_text(folder.gallery.picture("news"), layout.news_lines(db, today, settings)),
         *_league_bulletins(folder, db, now),
-    )
-    return [content.translate(_DISARMED) for content in contents]
+    ]
 
 
 def _league_bulletins(folder: DataFolder, db: Database, now: float) -> tuple[bytes, bytes]:
@@ -97,12 +94,12 @@ def _league_bulletins(folder: DataFolder, db: Database, now: float) -> tuple[byt
 
 def _ansi_and_text(art: list[bytes], rows: list[bytes]) -> tuple[bytes, bytes]:
     plain = b"".join(row[::2].translate(_PLAIN_SHAPES).rstrip() + b"\r\n" for row in rows)
-    return b"".join(map(_ansi_row, art + rows)), transcode(plain, "ascii")
+    return b"".join(map(_ansi_row, art + rows)), disarm(transcode(plain, "ascii"))
 
 
 @lru_cache(maxsize=512)  # Few rows change from one game to the next.
 def _ansi_row(row: bytes) -> bytes:
-    return to_ans([row])
+    return to_ans([disarm_row(row)])
 
 
 def _replace(path: Path, content: bytes) -> str | None:

@@ -14,6 +14,7 @@ from door.features.champions.rows import standing_title
 from door.features.champions.standing import Standing, read_standing
 from door.features.scores import export
 from door.features.scores.export import json_pieces
+from door.features.scores.sections import Streaks, read_streaks
 from door.features.tables import queries as tables
 from door.features.tables import stored_games
 from door.features.tables.queries import Period, Score, ScoreTable
@@ -49,13 +50,12 @@ def scores(arguments: Namespace) -> None:
 class _Report(NamedTuple):
     tables: list[ScoreTable]
     standing: Standing
-    streaks: list[tuple[str, int]]
-    day: str = ""
+    streaks: Streaks
 
 
 def _read_month(db: Database, month: str, length: int) -> _Report:
     found = tables.tables(db, [Period(month, f"{month_name(month)} ({month})")], length)
-    return _Report(found, read_standing(db, month, length), [])
+    return _Report(found, read_standing(db, month, length), Streaks("", []))
 
 
 def _read_current(db: Database, length: int) -> _Report:
@@ -67,7 +67,7 @@ def _read_current(db: Database, length: int) -> _Report:
         *tables.winners(db, yesterday),
         *(table for table in tables.tables(db, [periods.relaxed], length) if table.scores),
     ]
-    return _Report(found, read_standing(db, day[:7], length), tables.streaks(db, day, length), day)
+    return _Report(found, read_standing(db, day[:7], length), read_streaks(db, day, length))
 
 
 def _show(report: _Report) -> None:
@@ -81,9 +81,9 @@ def _show(report: _Report) -> None:
     if entries := report.standing.entries:
         columns = ("Rank", "Player", "Points", "Dailies", "Wins")
         show_table(standing_title(report.standing), columns, entries, tuple)
-    if report.streaks:
-        show_table(f"Daily streaks, {report.day}", ("Player", "Days"), report.streaks, tuple)
-    names = [entry.name for entry in entries] + [name for name, _ in report.streaks]
+    if streaks := report.streaks.entries:
+        show_table(report.streaks.title, ("Rank", "Player", "Days"), streaks, tuple)
+    names = [entry.name for entry in entries] + [streak.name for streak in streaks]
     marks = [score.mark for table in report.tables for score in table.scores]
     if any(marks) or any(name.startswith(TELNET_MARK) for name in names):
         say(LEGEND)

@@ -56,10 +56,16 @@ def _relaxed(db: Database, today: str, length: int) -> list[ScoreTable]:
     return tables.tables(db, [tables.periods(today).relaxed], length)
 
 
-def _streaks(db: Database, today: str, length: int) -> list[Streaks]:
+def read_streaks(db: Database, today: str, length: int) -> Streaks:
+    """Equal streaks share a rank."""
     found = tables.streaks(db, today, length)
-    entries = [Streak(rank, name, days) for rank, (name, days) in enumerate(found, 1)]
-    return [Streaks(f"Daily streaks, {today}", entries)]
+    lengths = [days for _, days in found]
+    entries = [Streak(lengths.index(days) + 1, name, days) for name, days in found]
+    return Streaks(f"Daily streaks, {today}", entries)
+
+
+def _streaks(db: Database, today: str, length: int) -> list[Streaks]:
+    return [read_streaks(db, today, length)]
 
 
 # The settings list the same names, so that a door can check them without loading this.

@@ -76,7 +76,7 @@ def test_look_alikes_share_a_skeleton():
 
 @pytest.mark.parametrize(
     ("name", "initials"),
-    [("Ann Lee", "AL"), ("tester", "TES"), ("[ABC]Ann", "ANN"), ("a b c d", "ABC"), ("漢", "???")],
+    [("Ann Lee", "AL"), ("tester", "TES"), ("[ABC]Ann", "ANN"), ("a b c d", "ABC"), ("漢", "HAN")],
 )
 def test_default_initials(name, initials):
     assert default_initials(name) == initials

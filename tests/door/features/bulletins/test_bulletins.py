@@ -15,6 +15,7 @@ from door.features.news import announcements
 from door.features.scores.sections import SECTIONS
 from door.store import games
 from door.store.database import StoreBusy
+from tests.ansi_art.host_codes import codes_in
 from tests.door.board.test_names import HOSTILE
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, SampleStore, member, noon
 
@@ -77,11 +78,12 @@ def test_hostile_names_and_initials_stay_text_and_keep_the_columns(sample):
     for number, name in enumerate(HOSTILE):
         sample.finish(member(name, str(number)), 777, daily=True)
         sample.finish(member(name, str(number)), 777, game="rampcube")
-    for initials in ("@|%", "\x1b\x1a\xff", "<b>", "漢字漢", "e\u0301\u0301"):
+    for initials in ("@|%", "|CL", "%UN", "\x1b\x1a\xff", "<b>", "漢字漢", "e\u0301\u0301"):
         sample.sql("UPDATE games SET initials = ?", initials)
         publishing.publish(sample.data, noon(TODAY), always=True)
         for suffix in SUFFIXES:
-            assert not set(sample.bulletin(suffix)) & set(b"@|%\x00\x01\x18\x1a\x7f\xff")
+            assert not codes_in(sample.bulletin(suffix))
+            assert not set(sample.bulletin(suffix)) & set(b"\x00\x01\x18\x1a\x7f\xff")
             lines = shown(sample, suffix)
             assert all(line.isprintable() and len(line) <= WIDTH for line in lines)
             places = [line for line in lines if " 777 " in line]
@@ -96,7 +98,7 @@ def test_the_web_page_spells_a_name_that_cp437_cannot(sample):
     sample.finish(member("Игрок <i>"), 100)
     sample.publish()
     assert "<bdi>Игрок &lt;i&gt;</bdi>" in sample.bulletin("html").decode()
-    assert b"????? <i>" in sample.bulletin("ans")
+    assert b"Igrok <i>" in sample.bulletin("ans")
 
 
 def test_a_telnet_account_cannot_pass_for_a_member(sample):
@@ -262,10 +264,30 @@ def test_scores_that_were_already_called_top_stay_the_scores(sample):
 def test_top_and_the_news_hold_no_codes_for_a_host(sample):
     for number, name in enumerate(HOSTILE):
         sample.finish(member(name, str(number)), 100 + number)
-    sample.do(announcements.add, "@HANGUP@ |DF %UN \x1b[2J\x01n │", noon(TODAY) + 999)
+    sample.do(announcements.add, "@HANGUP@ |DF %UN \x1b[2J\x01n │CL ＠EOF＠", noon(TODAY) + 999)
     sample.publish()
-    assert b"_HANGUP_ _DF _UN [2Jn _" in other_bulletin(sample, "news.txt")
+    assert b"_HANGUP@ _DF _UN [2Jn _CL _EOF@" in other_bulletin(sample, "news.txt")
     for name in ("top.ans", "top.txt", "news.ans", "news.txt"):
         text = re.sub(b"\x1b\\[[0-9;]*m", b"", other_bulletin(sample, name))
-        assert not set(text) & set(b"@|%\x00\x01\x18\x1a\x1b\x7f\xff")
+        assert not codes_in(other_bulletin(sample, name))
+        assert not set(text) & set(b"\x00\x01\x18\x1a\x1b\x7f\xff")
         assert max(map(len, text.splitlines())) <= WIDTH
+
+
+def test_what_no_host_would_run_is_left_alone(sample):
+    text = "sysop@example.org - 100% fun | ask @Ann or @Bob"
+    sample.do(announcements.add, text, noon(TODAY))
+    sample.publish()
+    for name in ("news.ans", "news.txt"):
+        assert text.encode() in other_bulletin(sample, name)
+
+
+def test_equal_streaks_share_a_rank_everywhere(sample, rampdoor):
+    sample.finish(ANN, 10, YESTERDAY, daily=True), sample.finish(BOB, 10, YESTERDAY, daily=True)
+    for player in (ANN, BOB, member("Cy", "9")):
+        sample.finish(player, 10, daily=True)
+    sample.publish()
+    html = re.sub("<[^>]*>", " ", sample.bulletin("html").decode())
+    for text in (sample.bulletin().decode(), html, rampdoor("scores").out):
+        ranks = re.findall(r"(\d)\.? +(Ann|Bob|Cy) ", text.partition("Daily streaks")[2])
+        assert ranks == [("1", "Ann"), ("1", "Bob"), ("3", "Cy")]

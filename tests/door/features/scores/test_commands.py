@@ -14,7 +14,7 @@ def test_the_tables_give_each_players_best_with_its_id(rampdoor, sample):
     sample.finish(sample.account("Dee"), 50, YESTERDAY, daily=True)
     rows = rampdoor("scores").rows
     assert rows.count(f"1 Ann 300 2 {TODAY} 2") == 2
-    assert rows.index(f"Dice Rollers - Yesterday's winner, {YESTERDAY}") < rows.index("~Dee 1")
+    assert rows.index(f"Dice Rollers - Yesterday's winner, {YESTERDAY}") < rows.index("1 ~Dee 1")
     assert "Rampcube - All time: nobody" in rows and rows[-1].startswith("~ marks")
     assert not any(" 100 " in row for row in rows)
 
