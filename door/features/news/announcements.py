@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-from ansi_art.glyphs import safe_text
+from ansi_art.export import disarm
+from ansi_art.glyphs import safe_text, whole_text
 from door.board.errors import RampdoorError
-from door.board.names import printable
 from door.store import players
 from door.store.database import Database, mark_bulletins_stale
 from door.store.players import PlayerRef
 
-MAX_LENGTH = 280  # This much fits the frame in which a caller is shown it.
+MAX_LENGTH = 280
+_MAX_LETTERS = 700  # Once it is spelt in CP437, no more would fit on a page of the news.
 KEPT = 20
 _DAY_SECONDS = 86_400
 # A guest cannot be remembered, and sees an announcement at every call. So theirs go stale sooner.
@@ -22,21 +23,72 @@ class Announcement(NamedTuple):
     text: str
 
 
-def cleaned(text: str) -> str:
-    text = " ".join(printable(text).split())
-    if not safe_text(text).strip():
+def cleaned(typed: str) -> str:
+    """The text to store, on one line. Raise if it cannot be shown."""
+    if any("\ud800" <= character <= "\udfff" for character in typed):
+        raise RampdoorError("the announcement is not in this system's character set; check LANG")
+    text = " ".join(whole_text(" ".join(typed.split())).split())
+    letters = safe_text(text).strip()
+    if not letters:
         raise RampdoorError("the announcement is empty")
     if len(text) > MAX_LENGTH:
         raise RampdoorError(
             f"an announcement may have {MAX_LENGTH} characters, and this has {len(text)}"
         )
+    if len(letters) > _MAX_LETTERS:
+        raise RampdoorError(
+            f"spelt in Latin letters, an announcement may have {_MAX_LETTERS} characters,"
+            f" and this has {len(letters)}"
+        )
     return text
 
 
+def other_spellings(text: str) -> list[str]:
+    """A line for the sysop about each place where the text will not be as it was typed."""
+    on_screen = safe_text(text)
+    in_bulletin = disarm(on_screen.encode("cp437")).decode("cp437")
+    lines = []
+    if on_screen != text:
+        lines.append(
+            f"ANSI screens and bulletins lack some of its characters, and show: {on_screen}"
+        )
+    if in_bulletin != on_screen:
+        lines.append(f"a BBS would run part of it as a code, so bulletins show: {in_bulletin}")
+    return lines
+
+
 def add(db: Database, text: str, now: float) -> None:
-    db.execute("INSERT INTO announcements (time, text) VALUES (?, ?)", (now, text))
-    db.execute("DELETE FROM announcements WHERE id <= last_insert_rowid() - ?", (KEPT,))
+    db.execute("INSERT INTO announcements (time, text) VALUES (?, ?)", (now, cleaned(text)))
+    db.execute(
+        """DELETE FROM announcements
+           WHERE id NOT IN (SELECT id FROM announcements ORDER BY id DESC LIMIT ?)""",
+        (KEPT,),
+    )
     mark_bulletins_stale(db)
+
+
+def reword(db: Database, announcement_id: int, text: str) -> None:
+    """It keeps its date, and nobody who has had it is given it again."""
+    found = find(db, announcement_id)
+    db.execute("UPDATE announcements SET text = ? WHERE id = ?", (cleaned(text), found.id))
+    mark_bulletins_stale(db)
+
+
+def withdraw(db: Database, announcement_id: int) -> None:
+    db.execute("DELETE FROM announcements WHERE id = ?", (find(db, announcement_id).id,))
+    mark_bulletins_stale(db)
+
+
+def find(db: Database, announcement_id: int) -> Announcement:
+    for announcement in kept(db):
+        if announcement.id == announcement_id:
+            return announcement
+    raise RampdoorError(f"there is no announcement {announcement_id}")
+
+
+def kept(db: Database) -> list[Announcement]:
+    """Oldest first."""
+    return since(db, 0)
 
 
 def since(db: Database, time: float) -> list[Announcement]:
