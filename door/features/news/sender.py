@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from argparse import Namespace
 from collections.abc import Callable
@@ -25,8 +26,13 @@ from door.features.news import outbox
 from door.features.news.events import Event
 from door.store import calendar
 from door.store.data_folder import DataFolder
+from door.store.database import Database, StoreBusy
+from games.words import counted
 
 COMMAND = "send-news"
+_RETRY_MINUTES = (1, 10, 60, 360)
+TRIES = len(_RETRY_MINUTES) + 1
+_COMPLAINT_BYTES = 300
 
 
 def start_sender(folder: DataFolder) -> None:
@@ -36,33 +42,80 @@ def start_sender(folder: DataFolder) -> None:
         log.error("The news command could not be started: %s", error)
 
 
-def send_waiting(folder: DataFolder, unix_time: Callable[[], float] = time.time) -> None:
-    while event := _take_next(folder, unix_time()):
-        try:
-            run_command(folder, event)
-        except (RampdoorError, OSError) as error:
-            log.error("The news command failed for %s: %s", event.id, error)
-
-
-def _take_next(folder: DataFolder, now: float) -> Event | None:
-    settings = folder.settings
-    with folder.store.transaction(write=True) as db:
-        outbox.follow_setting(db, bool(settings.news_command), now)
-        return outbox.take_next(db, calendar.day_at(db, now), now, settings.news_command_seconds)
+def resume_sending(folder: DataFolder, now: float) -> None:
+    """With no daemon, it is the next process to write that sees to a retry."""
+    time_limit = folder.settings.news_command_seconds
+    with suppress(StoreBusy):  # Whoever holds the store will come here too.
+        with folder.store.transaction(write=False) as db:
+            if not outbox.is_overdue(db, now, time_limit):
+                return
+        with folder.store.transaction(write=True) as db:
+            needs_sender = outbox.lease_if_needed(db, calendar.day_at(db, now), now, time_limit)
+        if needs_sender:
+            start_sender(folder)
 
 
 def send_news(arguments: Namespace) -> None:
     folder = DataFolder(Path(arguments.data))
     start_log(folder.log_path, folder.settings.log_kilobytes)
+    # A service manager stops the command too. This process outlives it, to record how it ended.
+    stopping = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
     try:
-        send_waiting(folder)
+        send_waiting(folder, time.time, stopping)
     except RampdoorError as error:
         log.error("The news is waiting, because %s", error)
     except Exception:
         log.exception("Sending the news crashed")
 
 
-_COMPLAINT_BYTES = 300
+def send_waiting(
+    folder: DataFolder, unix_time: Callable[[], float], stopping: threading.Event
+) -> None:
+    while not stopping.is_set():
+        if not (this := _begin_try(folder, unix_time())):
+            return
+        failure = _make_try(folder, this)
+        with folder.store.transaction(write=True) as db:
+            if not failure:
+                outbox.end_try(db, this, retry_at=None)
+            elif stopping.is_set():
+                log.warning("The news command was stopped, so %s will go later", this.event.id)
+                outbox.cancel_try(db, this)
+            else:
+                _record_failure(db, this, failure, unix_time())
+    with folder.store.transaction(write=True) as db:
+        outbox.expire_lease(db)
+
+
+def _begin_try(folder: DataFolder, now: float) -> outbox.Try | None:
+    settings = folder.settings
+    with folder.store.transaction(write=True) as db:
+        outbox.follow_setting(db, bool(settings.news_command), now)
+        return outbox.begin_try(db, calendar.day_at(db, now), now, settings.news_command_seconds)
+
+
+def _make_try(folder: DataFolder, this: outbox.Try) -> str | None:
+    """Return the reason if it fails."""
+    if this.number > TRIES:
+        return "its sender was killed"  # Any other end to the last try would have given it up.
+    if this.number > 1:
+        log.info("Giving %s to the news command again: try %d", this.event.id, this.number)
+    try:
+        run_command(folder, this.event)
+    except (RampdoorError, OSError) as error:
+        return str(error)
+    return None
+
+
+def _record_failure(db: Database, this: outbox.Try, failure: str, now: float) -> None:
+    if this.number < TRIES:
+        minutes = _RETRY_MINUTES[this.number - 1]
+        retry_at, outlook = now + 60 * minutes, f"It waits at least {counted(minutes, 'minute')}."
+    else:
+        retry_at, outlook = None, f"After {TRIES} tries, it is given up."
+    outbox.end_try(db, this, retry_at)
+    log.error("The news command failed for %s: %s. %s", this.event.id, failure.rstrip("."), outlook)
 
 
 def command_words(folder: DataFolder) -> list[str]:
@@ -96,7 +149,7 @@ def as_json(event: Event, board_name: str) -> str:
 def run_command(folder: DataFolder, event: Event) -> None:
     """Raise if it fails."""
     words, seconds = command_words(folder), folder.settings.news_command_seconds
-    # These are files, because a program that the command leaves running could hold a pipe open.
+    # Files, because a program that the command leaves running could hold a pipe open.
     with tempfile.TemporaryFile() as message, tempfile.TemporaryFile() as complaints:
         message.write(f"{as_json(event, folder.settings.board_name)}\n".encode())
         message.seek(0)
@@ -122,6 +175,6 @@ def run_command(folder: DataFolder, event: Event) -> None:
 def _kill(process: subprocess.Popen[bytes]) -> None:
     if sys.platform != "win32":
         with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)  # This takes in whatever it has started.
+            os.killpg(process.pid, signal.SIGKILL)  # With whatever it has started.
     process.kill()
     process.wait()

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -7,6 +8,7 @@ import time
 
 import pytest
 
+from door import app
 from door.features.bulletins import publish
 from door.features.news import announcements, outbox, sender
 from door.features.players import queries as admin
@@ -35,14 +37,15 @@ def started(sample, monkeypatch):
     """Senders are only counted. A test runs one with `send`."""
     senders = []
     monkeypatch.setattr(publish, "start_sender", senders.append)
+    monkeypatch.setattr(sender, "start_sender", senders.append)
     monkeypatch.setattr(time, "time", lambda: NOW)
     script(sample, "cat >> posted")
     sample.publish()
     return senders
 
 
-def send(sample):
-    sender.send_waiting(sample.data, time.time)
+def send(sample, later=0):
+    sender.send_waiting(sample.data, lambda: time.time() + later, threading.Event())
 
 
 def test_each_event_is_given_once_in_order_by_one_sender(sample, started):
@@ -111,11 +114,71 @@ def test_another_sender_follows_one_that_was_killed(sample, started):
         ("sleep 60", "stopped at news_command_seconds"),
     ],
 )
-def test_a_failure_is_logged_and_not_tried_again(sample, started, caplog, body, words):
+def test_a_failure_is_logged_and_not_tried_again_at_once(sample, started, caplog, body, words):
     script(sample, body), sample.configure(news_command_seconds=1)
     sample.do(announcements.add, "Hello", NOW)
     send(sample), send(sample)
     assert caplog.text.count("failed for announcement-1") == 1 and words in caplog.text
+
+
+def test_a_failed_event_goes_with_a_later_write_and_holds_up_no_other(sample, started):
+    script(sample, "grep -v First >> posted")
+    sample.do(announcements.add, "First", NOW), sample.do(announcements.add, "Second", NOW)
+    sample.publish(), send(sample), started.clear()
+    assert [event["detail"] for event in posted(sample)] == ["Second"]
+    script(sample, "cat >> posted")
+    app.after_change(sample.data, NOW + 59)
+    assert not started
+    app.after_change(sample.data, NOW + 60), app.after_change(sample.data, NOW + 61)
+    assert len(started) == 1
+    send(sample, 61), send(sample, 9999)
+    assert [event["detail"] for event in posted(sample)] == ["Second", "First"]
+    assert not sample.do(outbox.is_overdue, NOW + 9999, 30)
+
+
+def test_an_event_that_always_fails_is_given_up(sample, started, caplog):
+    script(sample, "cat >> posted; exit 1")
+    sample.do(announcements.add, "Hello", NOW)
+    for number in range(8):
+        send(sample, number * 7 * 3600)
+    assert len(posted(sample)) == 5 and caplog.text.count("given up") == 1
+
+
+def test_an_event_that_always_kills_its_sender_is_given_up(sample, started, caplog):
+    sample.do(announcements.add, "Hello", NOW)
+    for _ in range(sender.TRIES):
+        assert sample.do(outbox.begin_try, TODAY, NOW, 30)
+    send(sample)
+    assert not posted(sample) and "killed. After 5 tries, it is given up" in caplog.text
+
+
+def test_a_withdrawn_announcement_is_not_tried_again(sample, started, caplog):
+    script(sample, "exit 1")
+    sample.do(announcements.add, "Hello", NOW), send(sample), sample.do(announcements.withdraw, 1)
+    app.after_change(sample.data, NOW + 60)
+    assert not started and "announcement-1 will not be sent" in caplog.text
+    assert not sample.do(outbox.is_overdue, NOW + 61, 30)
+
+
+@pytest.mark.parametrize(("name", "wait"), [("SIGTERM", 0), ("SIGKILL", 61)])
+def test_an_event_goes_later_if_sender_and_command_are_both_ended(sample, monkeypatch, name, wait):
+    """A service manager does that, and so does a reboot."""
+    os.mkfifo(running := sample.folder / "running")
+    script(sample, "echo $$ > running; exec sleep 30")
+    sample.do(outbox.follow_setting, True, time.time())
+    sample.do(announcements.add, "Привет €", time.time())
+    words = [sys.executable, "-m", "door", sender.COMMAND, "--data", sample.folder]
+    with subprocess.Popen(words) as process:
+        command = int(running.read_text())
+        for pid in (process.pid, command):
+            os.kill(pid, signal.Signals[name])
+    if name == "SIGTERM":
+        assert "announcement-1 will go later" in sample.data.log_path.read_text()
+    script(sample, "cat >> posted")
+    monkeypatch.setattr(sender, "start_sender", lambda folder: send(sample, wait))
+    for _ in range(2):
+        sender.resume_sending(sample.data, time.time() + wait)
+    assert [event["detail"] for event in posted(sample)] == ["Привет €"]
 
 
 def test_the_command_outlives_its_starter_and_has_none_of_its_handles(sample):
