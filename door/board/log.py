@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, ParamSpec
 
+from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.files import append
 from door.board.names import printable
@@ -76,7 +77,9 @@ def start_log(path: Path, kilobytes: int, *, stderr_is_sysops: bool = False) -> 
     """
     fallback_level = logging.WARNING if stderr_is_sysops else logging.CRITICAL
     handler = _SharedFile(path, kilobytes * 1024, fallback_level)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    formatter = logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S")
+    formatter.converter = lambda moment: time_zone.local(moment or 0).timetuple()
+    handler.setFormatter(formatter)
     logging.root.handlers[:] = [handler]
     log.setLevel(logging.INFO)
     for library in ("asyncssh", "telnetlib3"):

@@ -1,15 +1,19 @@
 """The board's time zone, which decides when its day turns.
 
 Nodes may run with different zones. So the first call writes its own zone into the data folder,
-and every process then uses that one.
+and every process then uses that one. Windows cannot change a process's zone, so all of the door
+turns moments into dates with `local`, `day_of` and `midnight`.
 """
 
+import io
 import os
 import re
+import struct
 import sys
-import time
 from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from door.board.errors import RampdoorError
 from door.board.files import Access, read_small_file, replacing
@@ -17,44 +21,62 @@ from dropfiles.encoding import decode_file
 
 FILE_NAME = "time-zone.txt"
 _MACHINE_ZONE = Path("/etc/localtime")
-_ZONE_FOLDERS = ("/usr/share/zoneinfo", "/usr/lib/zoneinfo", "/usr/share/lib/zoneinfo")
-# A zone can also be given as a rule, such as "EST5EDT,M3.2.0,M11.1.0".
-_RULE = r"UTC|GMT|([A-Za-z]{3,}|<[-+\w]+>)[-+]?\d[-+<>\w:,./]*"
+# As people write it: UTC+10 is ahead of Greenwich. POSIX would take it to be behind.
+_OFFSET = r"(?i)(?:UTC|GMT)? *([-+−]) *(\d\d?)(?::?([0-5]\d))?"
+# A zone file with no history, to which a POSIX rule such as EST5EDT,M3.2.0,M11.1.0 can be added.
+_EMPTY_ZONE = 2 * (struct.pack(">5s15x6l", b"TZif2", 0, 0, 0, 0, 1, 1) + bytes(7))
+_USUAL_SUMMER = ",M3.2.0,M11.1.0"  # What the C library assumes for a rule that gives no dates.
+
+_zone: tzinfo | None = None  # None is this process's own.
+
+
+def local(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment, UTC).astimezone(_zone)
+
+
+def day_of(moment: float) -> date:
+    return datetime.fromtimestamp(moment, _zone).date()
+
+
+def midnight(day: date) -> float:
+    """The moment at which the day begins."""
+    return datetime.combine(day, time(), _zone).timestamp()
 
 
 def use_boards_zone(folder: Path) -> str | None:
     """Switch this process to the board's zone, and return it. None means that there is none yet."""
+    global _zone
     path = folder / FILE_NAME
-    if sys.platform == "win32" or not os.path.exists(path):
+    if not os.path.exists(path):
+        _zone = None
         return None
     try:
-        zone = "".join(decode_file(read_small_file(path, 1024))).strip()
+        name = "".join(decode_file(read_small_file(path, 1024))).strip()
     except (OSError, ValueError) as error:
         raise RampdoorError(f"{path}: {getattr(error, 'strerror', error)}") from None
-    if not _is_known(zone):
-        # The C library would take an unknown zone for UTC, and say nothing.
+    if not (zone := _zone_called(name)):
         raise RampdoorError(
-            f"{path}: {zone!r} is not a time zone that this machine knows; "
-            "write one such as Europe/London, or delete the file"
+            f"{path}: {name!r} is not a time zone that this machine knows; "
+            "write one such as Europe/London or UTC+10, or delete the file"
         )
-    os.environ["TZ"] = zone
-    time.tzset()
-    return zone
+    _zone = zone
+    return name
 
 
 def make_this_the_boards_zone(folder: Path) -> str | None:
-    """Return the zone, if it could be written down."""
-    if sys.platform != "win32" and _is_known(zone := _own_zone()):
+    """Return the zone, if it could be written down. Windows has no such name for its own."""
+    if sys.platform != "win32" and _zone_called(name := _own_zone()):
         with suppress(OSError):
             with replacing(folder / FILE_NAME, Access.PUBLIC) as draft:
-                draft.write_text(f"{zone}\n")
-            return zone
+                draft.write_text(f"{name}\n")
+            return name
     return None
 
 
 def _own_zone() -> str:
-    if "TZ" in os.environ and (zone := os.environ["TZ"].lstrip(":")) != str(_MACHINE_ZONE):
-        return zone or "UTC"
+    if "TZ" in os.environ and (name := os.environ["TZ"].lstrip(":")) != str(_MACHINE_ZONE):
+        # In TZ the sign is POSIX's, and brackets keep it so.
+        return re.sub("(?i)^(UTC|GMT)(?=[-+])", r"<\1>", name) or "UTC"
     _, found, name = os.path.realpath(_MACHINE_ZONE).partition("zoneinfo/")
     if found:
         return name
@@ -64,7 +86,20 @@ def _own_zone() -> str:
     return "UTC"
 
 
-def _is_known(zone: str) -> bool:
-    folders = [os.environ.get("TZDIR"), *_ZONE_FOLDERS]
-    is_named = any(os.path.isfile(os.path.join(folder, zone)) for folder in folders if folder)
-    return is_named or bool(re.fullmatch(_RULE, zone))
+def _zone_called(name: str) -> tzinfo | None:
+    with suppress(OSError, ValueError, struct.error):
+        if name.upper() in ("UTC", "GMT"):
+            return UTC
+        if offset := re.fullmatch(_OFFSET, name):
+            ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+            return timezone(ahead if offset[1] == "+" else -ahead)
+        if os.path.isabs(name):
+            return ZoneInfo.from_file(io.BytesIO(read_small_file(Path(name), 65_536)))
+        with suppress(KeyError, ValueError):
+            return ZoneInfo(name)
+        if rule := re.fullmatch(r"(?a)([A-Za-z]{3,}|<[-+\w]+>)[-+]?\d[\d:]*([^,]*)(.*)", name):
+            dates = _USUAL_SUMMER if rule[2] and not rule[3] else ""
+            zone = ZoneInfo.from_file(io.BytesIO(_EMPTY_ZONE + f"\n{name}{dates}\n".encode()))
+            datetime.now(zone).utcoffset()  # It refuses an offset of a day or more only here.
+            return zone
+    return None

@@ -2,8 +2,10 @@
 
 import json
 import os
+import time
 from argparse import Namespace
 
+from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.owner import reading_installation
 from door.cli import folder_check
@@ -61,6 +63,9 @@ def check(arguments: Namespace) -> int:
             _show({"file": caller.path} | about_call | _explanations(arguments, folder, caller))
         about_folder["settings"] = about_folder["settings"] or "none, so the defaults apply"
         about_folder["data_writable"] = f"no: {problems[0]}" if listed_from else True
+        if folder.time_zone:  # The time shows a zone that is not what it seems, such as Etc/GMT+10.
+            clock = time_zone.local(time.time())
+            about_folder["time_zone"] = f"{folder.time_zone}, where it is {clock:%a %H:%M}"
         _show(about_folder)
         for label, lines in (("problem", problems[listed_from:]), ("warning", warnings)):
             for line in lines:

@@ -104,6 +104,7 @@ class Reloader:
         except RampdoorError as error:
             log.warning("Keeping the old settings: %s", error)
             return
+        await asyncio.to_thread(self._folder.keep_settings)
         changed = [key for key in Settings._fields if getattr(new, key) != getattr(old, key)]
         await self._use(new._replace(**{key: getattr(old, key) for key in NEED_A_RESTART}))
         # Only the keys are logged, because a value may be a board's secret.

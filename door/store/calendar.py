@@ -1,8 +1,9 @@
 """Which day it is on this board. The day turns at midnight or, in a league, when the hub's does."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
+from door.board import time_zone
 from door.store.database import Database
 
 _DAY_SECONDS = 86_400
@@ -24,7 +25,7 @@ class Calendar(NamedTuple):
 
     def _usual_day_at(self, moment: float) -> str:
         if not self.league_day:
-            return date.fromtimestamp(moment).isoformat()
+            return time_zone.day_of(moment).isoformat()
         days_on = (moment - self.league_day_ends) // _DAY_SECONDS + 1
         # A day on which the clocks go back has 25 hours, and the hub has said that it is open.
         is_that_day = -_DAY_SECONDS - 7200 < moment - self.league_day_ends < 0
@@ -32,7 +33,7 @@ class Calendar(NamedTuple):
 
     def end_of(self, day: str) -> float:
         if not self.league_day:
-            usual_end = datetime.fromisoformat(days_after(day, 1)).timestamp()
+            usual_end = time_zone.midnight(date.fromisoformat(days_after(day, 1)))
         else:
             days_on = (date.fromisoformat(day) - date.fromisoformat(self.league_day)).days
             usual_end = self.league_day_ends + days_on * _DAY_SECONDS

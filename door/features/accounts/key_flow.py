@@ -1,10 +1,9 @@
 """Signing in by an SSH key, remembering one, and forgetting them."""
 
-from datetime import date
-
 from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, CYAN, LIGHT_GREEN, WHITE
 from ansi_art.widgets import key_line, keycap, panel
+from door.board import time_zone
 from door.board.log import BANNED_SIGN_IN, KEY_FORGOTTEN, KEY_REMEMBERED, KEY_SIGN_IN
 from door.features.accounts import key_queries as ssh_keys
 from door.features.accounts import queries as accounts
@@ -103,7 +102,7 @@ class SshKeysScreen(Screen[SshKey | None]):
         canvas.text(59, 9, "Added", CYAN)
         for y, (number, key) in enumerate(self._keys.items(), 10):
             canvas.put(3, y, keycap(number, BLUE) + cells(f" {key.fingerprint}", WHITE))
-            canvas.text(59, y, str(date.fromtimestamp(key.added)), CYAN)
+            canvas.text(59, y, str(time_zone.day_of(key.added)), CYAN)
             canvas.add_region(3, y, 73, 1, number)
             if self._is_in_use(key):
                 canvas.text(70, y, "in use", LIGHT_GREEN)
@@ -113,7 +112,7 @@ class SshKeysScreen(Screen[SshKey | None]):
 
     def describe(self) -> list[str]:
         rows = [
-            f"{number}: Added {date.fromtimestamp(key.added)}"
+            f"{number}: Added {time_zone.day_of(key.added)}"
             f"{', in use' if self._is_in_use(key) else ''}. {key.fingerprint}"
             for number, key in self._keys.items()
         ]

@@ -2,9 +2,9 @@
 
 import os
 from argparse import Namespace
-from datetime import date
 from pathlib import Path
 
+from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.owner import writing_named
 from door.console.command import YES, Command, option
@@ -20,7 +20,7 @@ def backup(arguments: Namespace) -> None:
     with writing_named(target):
         is_folder = target.is_dir()
     if is_folder or arguments.file.endswith(("/", os.sep)):
-        target /= f"rampdoor-{date.fromtimestamp(now())}.{'zip' if arguments.all else 'db'}"
+        target /= f"rampdoor-{time_zone.day_of(now())}.{'zip' if arguments.all else 'db'}"
     if reason := folder.why_not_replace(target):
         raise RampdoorError(f"cannot write {target}: {reason}")
     if arguments.all and not is_zip_name(target):

@@ -1,6 +1,6 @@
 """Months, written as "2026-03"."""
 
-from datetime import date
+from door.board import time_zone
 
 _NAMES = (
     *("January", "February", "March", "April", "May", "June"),
@@ -19,4 +19,4 @@ def days_of(month: str) -> list[str]:
 
 
 def day_of(moment: float) -> str:
-    return date.fromtimestamp(moment).isoformat()
+    return time_zone.day_of(moment).isoformat()

@@ -1,10 +1,10 @@
 """The league as this board can show it: its tables, news and replays, and a caller's own games."""
 
-from datetime import datetime
 from enum import Enum, auto
 from typing import NamedTuple
 
 from ansi_art.glyphs import safe_text
+from door.board import time_zone
 from door.board.names import clean_name
 from door.features.league import limits, membership
 from door.features.league.membership import Membership
@@ -65,7 +65,7 @@ class View(NamedTuple):
         if not self.heard:
             age = "No tables have come yet."
         elif now is None:
-            age = f"These tables are from {datetime.fromtimestamp(self.heard):%Y-%m-%d %H:%M}."
+            age = f"These tables are from {time_zone.local(self.heard):%Y-%m-%d %H:%M}."
         else:
             age = f"These tables are {_age(now - self.heard)} old."
         if self.link is Link.BROKEN:

@@ -1,9 +1,10 @@
 """The last days' events. They are read afresh from the store, so they follow its every change."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
+from door.board import time_zone
 from door.features.league.view import league_news
 from door.features.news import announcements
 from door.features.tables import queries as tables
@@ -32,7 +33,7 @@ class Event(NamedTuple):
 
     @property
     def day(self) -> date:
-        return date.fromtimestamp(self.time)
+        return time_zone.day_of(self.time)
 
     @property
     def text(self) -> str:
@@ -44,7 +45,7 @@ def start_of_news(today: str) -> float:
 
 
 def _midnight(day: date) -> float:
-    return datetime(day.year, day.month, day.day).timestamp()
+    return time_zone.midnight(day)
 
 
 def recent_events(db: Database, today: str) -> list[Event]:
@@ -134,7 +135,7 @@ def _streaks(db: Database, since: float) -> Iterator[Event]:
 
 def _league_news(db: Database, since: float, today: str) -> Iterator[Event]:
     if is_in_league(db):
-        for each in league_news(db, date.fromtimestamp(since).isoformat(), today):
+        for each in league_news(db, time_zone.day_of(since).isoformat(), today):
             time = _midnight(date.fromisoformat(each.day))
             yield Event(f"{LEAGUE}-{each.id}", LEAGUE, time, each.headline, each.detail)
 
@@ -165,18 +166,17 @@ def _daily_winners(db: Database, today: str) -> Iterator[Event]:
 def _races(db: Database, since: float) -> Iterator[Event]:
     """Of a day's races by one player against another, only the first with each outcome is told."""
     name = f"(SELECT {MARK} || p.name FROM players p WHERE p.id = {{}} AND NOT p.banned)"
-    # With min(), SQLite takes the other columns from the earliest race of each group.
     rows = db.execute(
-        f"""SELECT printf('%d-%d-%s-%s-%d', challenger, owner, game,
-                date(finished, 'unixepoch', 'localtime'),
-                (score >= ghost_score) + (score > ghost_score)) AS story,
-            min(finished), {name.format("challenger")}, {name.format("owner")}, game, score,
-            ghost_score
-            FROM (SELECT * FROM races WHERE finished >= ? ORDER BY finished DESC LIMIT ?)
-            GROUP BY story ORDER BY 2 DESC LIMIT ?""",
-        (since, _RACES_READ, _MAX_RACES),
+        f"""SELECT printf('%d-%d-%s', challenger, owner, game),
+            (score >= ghost_score) + (score > ghost_score),
+            finished, {name.format("challenger")}, {name.format("owner")}, game, score, ghost_score
+            FROM races WHERE finished >= ? ORDER BY finished DESC LIMIT ?""",
+        (since, _RACES_READ),
     )
-    for story, time, challenger, owner, game, score, ghost_score in rows:
+    # The earliest race of each story comes last, and takes the others' place.
+    firsts = {f"{row[0]}-{time_zone.day_of(row[2])}-{row[1]}": row[2:] for row in rows}
+    for story in sorted(firsts, key=lambda story: firsts[story][0], reverse=True)[:_MAX_RACES]:
+        time, challenger, owner, game, score, ghost_score = firsts[story]
         if challenger is None or owner is None or game not in GAMES:
             continue
         ghost = f"the ghost of {owner}"

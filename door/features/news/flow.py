@@ -1,10 +1,10 @@
 """Reading the news, and being shown the sysop's announcements."""
 
 from contextlib import suppress
-from datetime import date
 from textwrap import wrap
 
 from ansi_art.glyphs import safe_text
+from door.board import time_zone
 from door.features.news import announcements
 from door.features.news.announcements import Announcement
 from door.features.news.events import recent_events
@@ -34,6 +34,6 @@ async def show_announcements(call: Call) -> None:
 
 
 def _lines(announcement: Announcement) -> list[str]:
-    heading = f"[From the sysop], {day_name(date.fromtimestamp(announcement.time))}"
+    heading = f"[From the sysop], {day_name(time_zone.day_of(announcement.time))}"
     text = [Verbatim(line) for line in wrap(safe_text(announcement.text), _WIDTH)]
     return [heading, "", *text] if len(text) + 2 <= _ROWS else [heading, *text]

@@ -16,9 +16,9 @@ import time
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
+from door.board import time_zone
 from door.board.detached import start_detached
 from door.board.errors import RampdoorError
 from door.board.log import log, start_log
@@ -142,7 +142,7 @@ def command_words(folder: DataFolder) -> list[str]:
 
 
 def as_json(event: Event, board_name: str) -> str:
-    time = datetime.fromtimestamp(event.time).astimezone().isoformat(timespec="seconds")
+    time = time_zone.local(event.time).isoformat(timespec="seconds")
     return json.dumps(event._asdict() | {"time": time, "text": event.text, "board": board_name})
 
 

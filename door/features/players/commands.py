@@ -4,9 +4,9 @@ import secrets
 import time
 from argparse import Namespace
 from contextlib import closing
-from datetime import date
 
 from ansi_art.glyphs import safe_text
+from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.names import TELNET, clean_name
 from door.console.command import JSON, YES, Command, option
@@ -38,7 +38,7 @@ def players(arguments: Namespace) -> None:
 
 
 def _last_call(player: PlayerListing) -> str:
-    return str(date.fromtimestamp(player.last_call)) if player.last_call else ""
+    return str(time_zone.day_of(player.last_call)) if player.last_call else ""
 
 
 def _row(player: PlayerListing) -> tuple[object, ...]:

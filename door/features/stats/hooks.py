@@ -1,7 +1,6 @@
 """Counts calls and their time. The store holds one row for each day, and no names."""
 
-from datetime import date
-
+from door.board import time_zone
 from door.session.call import Call
 from door.session.hooks import Hooks
 from door.store.database import Database
@@ -11,7 +10,7 @@ DAYS_KEPT = 3660
 
 def record_call(db: Database, began: float, seconds: int) -> None:
     """The whole call counts on the day on which it began."""
-    day = date.fromtimestamp(began).isoformat()
+    day = time_zone.day_of(began).isoformat()
     update = "UPDATE calls_by_day SET calls = calls + 1, seconds = seconds + ? WHERE day = ?"
     if not db.execute(update, (seconds, day)).rowcount:
         db.execute("INSERT INTO calls_by_day VALUES (?, 1, ?)", (day, seconds))

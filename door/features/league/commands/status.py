@@ -5,6 +5,7 @@ from argparse import Namespace
 from datetime import datetime
 from typing import Any
 
+from door.board import time_zone
 from door.console.folder import now, open_store, today
 from door.console.output import say, show_table
 from door.features.league import lease, membership, outbox
@@ -77,7 +78,7 @@ def _board(db: Database, board: Board) -> dict[str, Any]:
 
 
 def _time(moment: float) -> str | None:
-    return datetime.fromtimestamp(moment).astimezone().isoformat("T", "seconds") if moment else None
+    return time_zone.local(moment).isoformat("T", "seconds") if moment else None
 
 
 def _when(time: str | None) -> str:
