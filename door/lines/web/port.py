@@ -15,6 +15,7 @@ from door.lines.web import limits
 from door.lines.web.callers import forwarded_caller
 from door.lines.web.calls import Calls
 from door.lines.web.connection import Gate, Refused, WebConnection, connection_of
+from door.lines.web.path_prefix import DoubledSlash
 from door.lines.web.site import AddRoutes, Site
 from door.lines.web.static_files import StaticFiles
 from door.store.database import StoreError
@@ -41,6 +42,7 @@ async def open_web(server: Server, routes: Iterable[AddRoutes]) -> None:
     for add_routes in routes:
         add_routes(Site(app.router, server, calls))
     app.router.add_get("/static/{name}", static_files.file)
+    app.router.register_resource(DoubledSlash(app.router))
     runner = web.AppRunner(app, access_log=None, auto_decompress=False, lingering_time=0)
     await runner.setup()
     assert runner.server is not None

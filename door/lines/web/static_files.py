@@ -1,7 +1,6 @@
 """The page and its scripts, which are read from the package once."""
 
 import html
-from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
 from re import sub
@@ -10,20 +9,13 @@ from aiohttp import web
 
 from door.board.names import printable
 from door.board.owner import reading_installation
+from door.lines.web.path_prefix import ADD_SLASH, ADD_SLASH_HASH
 
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
-# A proxy may serve the top page as /door, from where no relative link leads under /door/. Only the
-# browser knows that address, and it cannot yet fetch a script, so this one is in the page.
-_ADD_SLASH = """
-if (!location.pathname.endsWith("/")) {
-  location.replace(`${location.origin}${location.pathname}/${location.search}${location.hash}`);
-}
-"""
-_ADD_SLASH_HASH = b64encode(sha256(_ADD_SLASH.encode()).digest()).decode()
 # Safari 15 does not count a WebSocket as 'self', and behind a proxy our own host is not known.
 _POLICY = (
-    f"default-src 'none'; script-src 'self' 'sha256-{_ADD_SLASH_HASH}'; style-src 'self'; "
+    f"default-src 'none'; script-src 'self' 'sha256-{ADD_SLASH_HASH}'; style-src 'self'; "
     "img-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'self'"
 )
@@ -45,7 +37,7 @@ class StaticFiles:
         values = {
             "root": root,
             "title": html.escape(printable(title)),
-            "add_slash": f"<script>{_ADD_SLASH}</script>" if root == "./" else "",
+            "add_slash": f"<script>{ADD_SLASH}</script>" if root == "./" else "",
         }
         text = sub(r"\{(root|title|add_slash)\}", lambda found: values[found[1]], self._page)
         return web.Response(

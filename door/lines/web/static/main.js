@@ -156,7 +156,7 @@ function reconnect() {
   if (page.line === "closed" && performance.now() - call.closedAt >= RECONNECT_AFTER_MS) connect();
 }
 
-ignoreDoublePresses(() => ({ ...page }));
+ignoreDoublePresses(() => ({ ...page, picture: element("screen").style.transform }));
 listenToKeyboard(onKey, showsTab);
 listenToPicture(element("screen"), (event) => picture.cellAt(event), { onClick, onWheel });
 // A paste goes wherever the focus is, and a click on the picture takes that from the field.

@@ -50,7 +50,8 @@ export function ignoreDoublePresses(arrangement) {
     const [before, now] = [last.arrangement, arrangement()];
     const isSameTarget = event.target === last.event.target;
     if (before.line !== now.line) return true;
-    if (isSameTarget && event.target.matches("canvas")) return false;
+    // The door cannot know a double tap if the picture has moved from under it.
+    if (isSameTarget && event.target.matches("canvas")) return before.picture !== now.picture;
     if (isSameTarget && event.target.matches("[data-once]")) return true;
     return before.field !== now.field || before.plain !== now.plain;
   };

@@ -1,5 +1,7 @@
 """The page's field and the door's answer always agree."""
 
+from itertools import cycle
+
 from playwright.sync_api import expect
 
 from tests.door.lines.browser.tab import UPRIGHT_PHONE
@@ -28,7 +30,9 @@ def test_initials_are_cut_and_made_capitals_in_the_field_too(board, new_tab):
     tab = _at_handle(board, new_tab())
     tab.page.keyboard.type("Gus\nsecret\nsecret\n")
     tab.sees("High scores").press("r").sees("how to play").press("Enter").sees("Target 550")
-    tab.until(lambda: tab.press("k", "Space").emulator.number_after("Score"), seconds=20)
+    # Sweeping the ramp finds a tile to hurry, and dropping it early scores a point.
+    sweep = cycle(["ArrowRight"] * 9 + ["ArrowLeft"] * 9)
+    tab.until(lambda: tab.press(next(sweep), "k", "Space").emulator.number_after("Score"), 20)
     tab.press("q").sees("Quit this game?").press("y").type_into_field("gusty", after="initials")
     expect(tab.field).to_have_value("GUS")
     tab.press("Backspace").sees("GU_")

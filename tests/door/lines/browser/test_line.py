@@ -16,6 +16,8 @@ _LONG_ENOUGH_TO_READ_MS = 1000
 class Proxy:
     """Serves the board under /door and nowhere else, on a wire that a test can cut."""
 
+    prefix = rb"/door/?"  # What it replaces with one slash.
+
     def __init__(self, board):
         self._board, self._writers = board, []
         self._server = self._run(asyncio.start_server(self._relay, "127.0.0.1", 0))
@@ -32,7 +34,7 @@ class Proxy:
                 answers, onward = await asyncio.open_connection(
                     "127.0.0.1", self._board.server.ports[-1]
                 )
-                onward.write(re.sub(rb"/door/?", b"/", request, count=1))
+                onward.write(re.sub(self.prefix, b"/", request, count=1))
                 await asyncio.gather(self._copy(reader, onward), self._copy(answers, writer))
         writer.close()
 
@@ -86,10 +88,15 @@ def test_a_dropped_line_is_shown_and_a_key_connects_again_under_a_path_prefix(pr
     expect(tab.notice).to_have_text("The board does not answer.")
 
 
-def test_a_path_prefix_with_no_last_slash_shows_the_title(proxy, new_tab):
+# The second doubles each slash, as Apache does with `ProxyPass /door http://host/`.
+@pytest.mark.parametrize("prefix", [rb"/door/?", rb"/door"])
+def test_a_path_prefix_with_no_last_slash_shows_the_title(proxy, new_tab, prefix):
+    proxy.prefix = prefix
     tab = new_tab()
     tab.page.goto(f"{proxy.url.rstrip('/')}?a=1#b", wait_until="commit")
     assert tab.sees("Press Enter").page.url == f"{proxy.url}?a=1#b"
+    scores = tab.page.get_by_role("link", name="Scores").evaluate("a => a.href")
+    assert tab.page.goto(scores).ok
     # Before it moves on, the browser may look for the page's files outside the prefix.
     tab.faults[:] = [fault for fault in tab.faults if "Failed to load" not in fault]
 

@@ -76,3 +76,15 @@ def test_a_link_that_was_clicked_does_not_take_the_next_enter(board, new_tab):
         tab.page.get_by_role("link", name="Scores").click()
     scores.value.close()
     tab.press("Enter").sees("Handle")
+
+
+def test_a_second_tap_is_dropped_if_the_first_has_moved_the_picture(board, new_tab):
+    tab = new_tab(UPRIGHT_PHONE).at_title(board)
+    picture = tab.page.locator("canvas")
+    before = picture.bounding_box()
+    tab.press_twice(
+        tab.point_at(40, 6),
+        between=lambda: tab.until(lambda: picture.bounding_box() != before),
+        finger=True,
+    )
+    assert len(_sent_since(tab, 0)) == 1
