@@ -134,7 +134,11 @@ class Settings(NamedTuple):
     ] = ()
     web_proxies: Annotated[
         tuple[str, ...],
-        About("Your reverse proxies. Only these are believed about who is calling.", ADDRESSES),
+        About(
+            "Reverse proxies on other machines, which are believed about who is calling.\n"
+            "One on this machine is believed without being listed.",
+            ADDRESSES,
+        ),
     ] = ()
     allow: Annotated[
         tuple[str, ...], About("With --dropfile, who may connect besides this machine.", ADDRESSES)

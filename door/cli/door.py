@@ -41,7 +41,7 @@ def play(arguments: Namespace) -> int:
     prepare_for_calls(folder)
     name = arguments.name or os.environ.get("USER") or os.environ.get("USERNAME") or "Sysop"
     info = call_info_from("local", arguments, folder.settings)._replace(
-        identity=identify(LOCAL, name)
+        identity=identify(LOCAL, name), is_local=True
     )
     return take_call(folder, APP, host_io, at_this_terminal(info))
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from argparse import Namespace
-from contextlib import suppress
 from functools import partial
 
 from door import app
@@ -16,7 +15,7 @@ from door.console.command import Command, number, option, port
 from door.console.folder import publish_quietly
 from door.console.startup import open_data_folder, prepare_for_calls
 from door.lines import server
-from door.lines.addresses import parse_address
+from door.lines.addresses import is_loopback
 from door.store import damage
 from door.store.data_folder import DataFolder
 from door.store.database import StoreError, StoreUnusable
@@ -30,7 +29,7 @@ def serve(arguments: Namespace) -> None:
         raise RampdoorError(
             "--nodes needs a --dropfile with {node} in it, so that each node has its own"
         )
-    if arguments.dropfile and not (_is_loopback(settings.host) or settings.allow):
+    if arguments.dropfile and not (is_loopback(settings.host) or settings.allow):
         raise RampdoorError(
             f"anyone who reached {settings.host} would become the drop file's caller; "
             "name your BBS's address with --allow, or listen on 127.0.0.1"
@@ -93,12 +92,6 @@ def _check_store(folder: DataFolder) -> None:
         log.warning("The store was not checked: %s", error)
 
 
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return parse_address(host).is_loopback
-    return host == "localhost"
-
-
 _OPTIONS = [
     option("--host", help="the address to listen on (default: 127.0.0.1)"),
     option("--port", type=port, help="the telnet port (default: 2323)"),
@@ -111,7 +104,7 @@ _OPTIONS = [
         "--allow",
         action="append",
         metavar="ADDRESS",
-        help="with --dropfile, let this address connect",
+        help="with --dropfile, let this address connect to the nodes' ports",
     ),
     *PLAYING,
 ]

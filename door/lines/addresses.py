@@ -1,15 +1,30 @@
 """IP addresses, and lists of them from the settings."""
 
+from asyncio import BaseTransport
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 Address = IPv4Address | IPv6Address
+
+_LOCALHOST = (ip_address("127.0.0.1"), ip_address("::1"))
 
 
 def parse_address(text: str) -> Address:
     address = ip_address(text.partition("%")[0])
     return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return parse_address(host).is_loopback
+    return host == "localhost"
+
+
+def is_this_machine(peer: Address, transport: BaseTransport) -> bool:
+    """A program here connects from localhost, or else from the very address that it calls."""
+    return peer in _LOCALHOST or peer == parse_address(transport.get_extra_info("sockname")[0])
 
 
 def address_group(address: Address) -> str:
@@ -39,5 +54,5 @@ class AddressSet:
 
 
 def is_among(address: Address, networks: Iterable[str]) -> bool:
-    """This is for a short list. Keep a long one in an AddressSet."""
+    """For a short list. Keep a long one in an AddressSet."""
     return address in AddressSet(networks)

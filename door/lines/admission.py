@@ -1,4 +1,4 @@
-"""Who may connect to the server, and how many at once."""
+"""Who may connect to the server, how many at once, and how fast they may send."""
 
 from collections import Counter
 
@@ -33,7 +33,7 @@ class Admission:
     def is_gateway(self, address: Address) -> bool:
         return address in self.rules.gateways
 
-    def admit(self, address: Address) -> str | None:
+    def admit(self, address: Address, is_gateway: bool) -> str | None:
         """Count the connection in, or say why not."""
         settings = self.rules.settings
         if address in self.rules.banned:
@@ -41,7 +41,7 @@ class Admission:
         if self._total >= settings.connections:
             return "All lines are busy. Please call again soon."
         crowded = self._open[address_group(address)] >= settings.connections_per_address
-        if crowded and not self.is_gateway(address):
+        if crowded and not is_gateway:
             return "Too many calls from your address. Please close one and call again."
         self._open[address_group(address)] += 1
         self._total += 1
@@ -62,3 +62,18 @@ class Admission:
         self._open[key := address_group(address)] -= 1
         if not self._open[key]:
             del self._open[key]
+
+
+_BURST_SECONDS = 4
+
+
+class InputLimit:
+    """Each byte uses up a share of a second, and a caller may run only a few seconds ahead."""
+
+    def __init__(self, bytes_per_second: int) -> None:
+        self._bytes_per_second = bytes_per_second
+        self._allowed_at = 0.0
+
+    def is_exceeded(self, byte_count: int, now: float) -> bool:
+        self._allowed_at = max(now, self._allowed_at) + byte_count / self._bytes_per_second
+        return self._allowed_at > now + _BURST_SECONDS

@@ -7,9 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from door.board.log import log
-from door.lines.addresses import address_group, parse_address
-from door.lines.admission import Admission
-from door.lines.input_limit import InputLimit
+from door.lines.addresses import address_group, is_this_machine, parse_address
+from door.lines.admission import Admission, InputLimit
 from door.session.call import Call
 from door.session.call_info import CallInfo
 from door.session.driver import Driver
@@ -20,6 +19,25 @@ from door.session.session import Flow
 # Whatever the kernel holds is lag that skipping frames cannot take back, so it gets little.
 _SEND_BUFFER_BYTES = 4096
 _CLOSING_SECONDS, _DELIVERY_SECONDS = 1.0, 10.0
+# Taking little at a time limits the work that one caller can cause in one turn of the event loop.
+READ_BYTES = 128
+
+
+def keep_little_unsent(transport: asyncio.Transport) -> None:
+    transport.set_write_buffer_limits(high=0)
+    with suppress(OSError):
+        sock = transport.get_extra_info("socket")
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+
+
+def seconds_to_close(ending: Ending, *, backed_up: bool) -> float:
+    """How long a connection may stay open after its call. A slow reader gets longer."""
+    is_slow_reader = backed_up and ending not in (STALLED, FLOODED)
+    return _DELIVERY_SECONDS if is_slow_reader else _CLOSING_SECONDS
+
+
+def refusal_bytes(words: str) -> bytes:
+    return f"\r\n{words}\r\n".encode("ascii", "replace")
 
 
 class CallRefused(Exception):
@@ -33,9 +51,7 @@ class CallRefused(Exception):
 class ListenerLine(asyncio.BufferedProtocol, ABC):
     """A subclass speaks one protocol, and calls `start` when it knows who is calling."""
 
-    # Only this much is read at a time, which limits the work that one caller can cause in one turn
-    # of the event loop.
-    read_bytes = 128
+    read_bytes = READ_BYTES
 
     def __init__(self, runtime: Runtime, admission: Admission) -> None:
         self.runtime, self.settings = runtime, runtime.folder.settings
@@ -43,10 +59,10 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         self.on_close: list[Callable[[], object]] = []
         # The server replaces this, to make the line wait while changed settings are read.
         self.when_up_to_date: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
-        self._early_input: bytes | None = b""  # This is None once that wait is over.
+        self._early_input: bytes | None = b""  # None once that wait is over.
         self._admission = admission
         self._buffer = bytearray(self.read_bytes)
-        self._abort_timer: asyncio.TimerHandle | None = None  # This is set once the call is over.
+        self._abort_timer: asyncio.TimerHandle | None = None  # Set once the call is over.
         self._admitted = self._is_lingering = self._backed_up = False
 
     @abstractmethod
@@ -58,7 +74,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         """Deal with input that is within the limits."""
 
     def take_after_call(self, data: bytes) -> None:
-        """This input is thrown away, unless the protocol needs it in order to close."""
+        """It is thrown away, unless the protocol needs it in order to close."""
 
     def wire_bytes_per_second(self) -> int:
         """How fast the caller may send, counting what the protocol adds to their keys."""
@@ -72,10 +88,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
             transport.abort()  # The caller reset the connection before it was accepted.
             return
         self.address = parse_address(peer[0])
-        transport.set_write_buffer_limits(high=0)
-        with suppress(OSError):
-            sock = transport.get_extra_info("socket")
-            sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        keep_little_unsent(transport)
         self.when_up_to_date(self._admit)
 
     def _admit(self) -> None:
@@ -85,7 +98,9 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         if self.transport.is_closing():
             return
         try:
-            if reason := self._admission.admit(self.address):
+            if reason := self._admission.admit(
+                self.address, self._admission.is_gateway(self.address)
+            ):
                 raise CallRefused(reason)
             self._admitted = True
             self.open()
@@ -96,8 +111,12 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
             self.receive(early_input)
 
     def start(self, info: CallInfo, make_flow: Callable[[Call], Flow] | None = None) -> Driver:
-        gateway = self._admission.is_gateway(self.address)
-        info = info._replace(address=address_group(self.address), gateway=gateway)
+        info = info._replace(
+            address=address_group(self.address),
+            gateway=self._admission.is_gateway(self.address),
+            # A BBS that names its caller may be on this machine, but the caller need not be.
+            is_local=info.identity is None and is_this_machine(self.address, self.transport),
+        )
         self.driver = Driver(self.runtime, self, info, make_flow)
         return self.driver
 
@@ -111,7 +130,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
                 self.transport.abort()
 
     def send_refusal(self, words: str) -> None:
-        self.send(f"\r\n{words}\r\n".encode("ascii", "replace"))
+        self.send(refusal_bytes(words))
 
     def end(self, ending: Ending) -> None:
         if self.driver:
@@ -196,8 +215,7 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
 
     def finish(self, ending: Ending) -> None:
         self.send_end(ending)
-        slow_reader = self._backed_up and ending not in (STALLED, FLOODED)
-        seconds = _DELIVERY_SECONDS if slow_reader else _CLOSING_SECONDS
+        seconds = seconds_to_close(ending, backed_up=self._backed_up)
         self._abort_timer = self.runtime.loop.call_later(seconds, self.transport.abort)
         self._let_go()
 

@@ -36,7 +36,7 @@ class Reloader:
         self._art_stamps: dict[str, FileStamp] = {}
         self._art_stamps = self._stamp_art()
         self._task: asyncio.Task[None] | None = None
-        self._may_wait = False  # This is set while a reload is young enough to be waited for.
+        self._may_wait = False  # Set while a reload is young enough to be waited for.
         self._waiting: list[Callable[[], None]] = []
 
     def when_up_to_date(self, go_on: Callable[[], None]) -> None:
@@ -47,6 +47,11 @@ class Reloader:
             self._waiting.append(go_on)
         else:
             go_on()
+
+    async def up_to_date(self) -> None:
+        ready = asyncio.Event()
+        self.when_up_to_date(ready.set)
+        await ready.wait()
 
     def close(self) -> None:
         if self._task:

@@ -1,6 +1,7 @@
 """The resident server: its listeners, and stopping them."""
 
 import asyncio
+import gc
 import os
 import sys
 from collections.abc import Awaitable, Callable, Sequence
@@ -13,7 +14,6 @@ from door.board.owner import give_up_root, listening_on
 from door.board.settings import Settings
 from door.lines.addresses import is_among
 from door.lines.admission import RESERVED_DESCRIPTORS, WEB_REQUESTS, Admission, AdmissionRules
-from door.lines.garbage import Sweeper, collect_seldom
 from door.lines.listener import CallRefused, ListenerLine
 from door.lines.reloading import Reloader
 from door.lines.rlogin import RloginLine
@@ -31,7 +31,7 @@ _SAVING_SECONDS = 3.0
 _LAST_WORDS_SECONDS = 0.2
 _ACCEPTS_A_TURN, _BACKLOG = 4, 1024
 
-# This gives the settings that the server runs with, from those in the file.
+# Gives the settings that the server runs with, from those in the file.
 Adjust = Callable[[Settings], Settings]
 
 
@@ -73,8 +73,8 @@ class Server:
         self.info = info  # Every new call starts from this. It follows the settings.
         self.admission = Admission(folder.settings)
         self.reloader = Reloader(folder, adjust, self._use_settings)
-        self.listening: list[str] = []  # There is a line here about each port.
-        self.advice: list[str] = []  # These lines tell the sysop how to call.
+        self.listening: list[str] = []  # A line about each port.
+        self.advice: list[str] = []  # Lines that tell the sysop how to call.
         self.on_close: list[Callable[[], object]] = []
         self._listeners: list[asyncio.Server] = []
         self._sweeper = Sweeper()
@@ -134,7 +134,7 @@ class Server:
         await self.runtime.close(STOPPED, _SAVING_SECONDS)
 
 
-# This makes a server listen for one kind of line.
+# Makes a server listen for one kind of line.
 Opener = Callable[[Server], Awaitable[None]]
 
 
@@ -215,3 +215,29 @@ def _fit_to_descriptors(settings: Settings) -> Settings:
             log.warning("%s", warning)
             print(f"rampdoor: {warning}; raise it with ulimit -n or LimitNOFILE", file=sys.stderr)
     return settings
+
+
+_CONNECTIONS_BETWEEN_SWEEPS, _MORE_FOR_EACH_CALL = 200, 20
+
+
+def collect_seldom() -> None:
+    """Skip what has been loaded so far, take new objects in small batches and old ones seldom."""
+    gc.freeze()
+    gc.set_threshold(2000, 3, 100)
+
+
+class Sweeper:
+    """asyncio and the libraries leave a cycle of objects behind each connection.
+
+    Only a full collection frees those, and it takes longer the more calls there are. So a busy
+    server lets more of them gather first.
+    """
+
+    def __init__(self) -> None:
+        self._connections = 0
+
+    def note_connection(self, calls: int) -> None:
+        self._connections += 1
+        if self._connections >= _CONNECTIONS_BETWEEN_SWEEPS + _MORE_FOR_EACH_CALL * calls:
+            self._connections = 0
+            gc.collect()

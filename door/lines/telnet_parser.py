@@ -11,7 +11,7 @@ _FIRST_COMMAND = 0xEC
 
 
 class Negotiation(NamedTuple):
-    verb: int  # This is WILL, WONT, DO or DONT.
+    verb: int  # WILL, WONT, DO or DONT.
     option: int
 
 
@@ -38,7 +38,7 @@ class TelnetParser:
     def __init__(self, longest_subnegotiation: int = 512) -> None:
         self._longest = longest_subnegotiation
         self._state = _State.TEXT
-        self._pending = bytearray()  # This holds the command so far, without its IAC.
+        self._pending = bytearray()  # The command so far, without its IAC.
 
     def feed(self, data: bytes) -> tuple[bytes, list[Command]]:
         """Return the typed bytes, which never include a 255, and the finished commands."""

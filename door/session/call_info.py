@@ -12,6 +12,7 @@ class CallInfo(NamedTuple):
     identity: Identity | None = None  # With None, the caller must sign in.
     address: str = ""
     gateway: bool = False  # Many callers share this address.
+    is_local: bool = False  # The caller is on this machine, with no sign of a proxy or a BBS.
     node: int | None = None
     seconds: int | None = None  # None means the door's own limit, and 0 means no limit.
     ansi: bool = True

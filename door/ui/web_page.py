@@ -37,7 +37,7 @@ _PAGE = """<!doctype html>
 
 class Column(NamedTuple):
     heading: str
-    kind: Literal["name", "points", "number", "date"] = "number"  # This chooses its style.
+    kind: Literal["name", "points", "number", "date"] = "number"  # Chooses its style.
 
 
 class Row(NamedTuple):
@@ -120,4 +120,5 @@ def table(caption: str, colour: int, columns: Sequence[Column], rows: Iterable[R
 
 
 def title(board_name: str, subject: str = "high scores") -> str:
-    return f"Rampdoor {subject} at {board_name}" if board_name else f"Rampdoor {subject}"
+    what = f"Rampdoor {subject}".strip()
+    return f"{what} at {board_name}" if board_name else what

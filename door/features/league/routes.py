@@ -20,8 +20,7 @@ from door.features.replays.routes import replay
 from door.features.tables.rows import NOBODY_YET
 from door.lines.server import Server
 from door.lines.web import limits
-from door.lines.web.connection import Refused
-from door.lines.web.pages import Cached, page_response
+from door.lines.web.pages import Cached, Refused, page_response
 from door.lines.web.site import Site
 from door.store.dailies import is_hub, is_in_league
 from door.store.data_folder import DataFolder

@@ -36,7 +36,7 @@ async def replay(
             text="No peeking! This daily is still in play. Come back when its day is over.\n"
         )
     title = f"{score.name}: {counted(score.score, 'point')} at {GAMES[score.game].title}"
-    return await site.calls.visit(request, "../", title, partial(watch_linked_game, open_it, score))
+    return await site.visit(request, "../", title, partial(watch_linked_game, open_it, score))
 
 
 def _look_up(db: Database, game_id: int, now: float) -> tuple[Score | None, bool]:

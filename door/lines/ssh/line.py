@@ -14,8 +14,7 @@ import asyncssh
 
 from door.board.settings import Settings
 from door.lines.addresses import address_group
-from door.lines.admission import Admission
-from door.lines.input_limit import InputLimit
+from door.lines.admission import Admission, InputLimit
 from door.lines.listener import ListenerLine
 from door.lines.ssh.callbacks import Connection
 from door.session.call_info import CallInfo

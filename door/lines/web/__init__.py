@@ -2,5 +2,3 @@
 
 Only `rampdoor serve` imports this, and only for a web port.
 """
-
-__all__: list[str] = []

@@ -1,17 +1,41 @@
-"""What the web port allows to a stranger. docs/web.md states each of these."""
+"""What the web port allows to a stranger."""
 
 from collections import Counter
+from collections.abc import Iterable
+from http import HTTPStatus
 
-from door.lines.addresses import Address, address_group
-from door.lines.admission import WEB_REQUESTS
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
 
-REQUEST_BYTES = 16_384  # This is for a request's line and headers together.
+from door.lines.addresses import address_group
+from door.lines.admission import BANNED_ADDRESS, WEB_REQUESTS
+from door.lines.server import Server
+from door.lines.web.callers import CALLER, caller_of
+from door.lines.web.pages import Refused
+
+HEADERS = 64  # aiohttp allows 8 KiB for each.
 BODY_BYTES = 512 * 1024  # Only a league's members send a body.
 REQUEST_SECONDS = 10
-ANSWER_SECONDS = 60
-OPEN_REQUESTS, OPEN_REQUESTS_PER_ADDRESS = WEB_REQUESTS, 20
-MESSAGE_BYTES = 4096
-PING_SECONDS = 30  # A socket that has not answered after half as long again is dropped.
+OPEN_REQUESTS = WEB_REQUESTS
+
+
+def bans_and_rates(server: Server) -> Middleware:
+    counts = RequestCounts()
+
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        await server.reloader.up_to_date()  # The sysop may have just made or lifted a ban.
+        rules = server.admission.rules
+        caller = request[CALLER] = caller_of(request, rules)
+        if caller.address in rules.banned:
+            raise Refused(HTTPStatus.FORBIDDEN, BANNED_ADDRESS)
+        limit, now = rules.settings.web_requests_per_minute, server.runtime.loop.time()
+        if not (caller.gateway or counts.take(address_group(caller.address), limit, now)):
+            words = "Too many requests from your address. Please wait a minute."
+            raise Refused(HTTPStatus.TOO_MANY_REQUESTS, words)
+        return await handler(request)
+
+    return middleware
 
 
 class RequestCounts:
@@ -21,9 +45,22 @@ class RequestCounts:
         self._minute = 0
         self._counts: Counter[str] = Counter()
 
-    def take(self, address: Address, limit: int, now: float) -> bool:
+    def take(self, address: str, limit: int, now: float) -> bool:
         if (minute := int(now // 60)) != self._minute:
             self._minute = minute
             self._counts.clear()
-        self._counts[group := address_group(address)] += 1
-        return self._counts[group] <= limit
+        self._counts[address] += 1
+        return self._counts[address] <= limit
+
+
+def make_room(requests: Iterable[web.RequestHandler]) -> None:
+    """aiohttp accepts without limit, and idle connections could take every file descriptor.
+
+    The oldest connection of the address that has the most gives way.
+    """
+    transports = [each.transport for each in requests if each.transport]
+    transports = [each for each in transports if not each.is_closing()]
+    while len(transports) >= OPEN_REQUESTS:
+        peers = [(each.get_extra_info("peername") or ())[:1] for each in transports]
+        ((busiest, _),) = Counter(peers).most_common(1)
+        transports.pop(peers.index(busiest)).abort()

@@ -1,15 +1,18 @@
-"""Pages that anybody may ask for, so that each is made seldom and shared."""
+"""Pages as answers: those that are made seldom and shared, and those that refuse."""
 
 import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from math import inf
 from typing import Generic, TypeVar
 
 from aiohttp import web
 
 from door.board.log import log
+from door.store.data_folder import DataFolder
 from door.store.database import StoreError
+from door.ui.web_page import button, linked_note, note, web_page
 from door.ui.web_style import HEADER_POLICY
 
 T = TypeVar("T")
@@ -21,6 +24,31 @@ CACHE_SECONDS = 5
 _REST_FACTOR = 10
 
 CACHE_HEADERS = {"Cache-Control": f"max-age={CACHE_SECONDS}"}
+
+
+class Refused(Exception):
+    """Its text is for whoever made the request, and is logged."""
+
+    def __init__(self, status: HTTPStatus, words: str) -> None:
+        super().__init__(words)
+        self.status = status
+
+
+def refusal_page(refusal: web.Response, request: web.Request, folder: DataFolder) -> web.Response:
+    """A refusal's words on a page of ours, with a way on."""
+    words = (refusal.text or "").strip()
+    if words == web.HTTPNotFound().text:
+        words = "There is no such page here."
+    # Links are relative, since a proxy may put the pages under any path.
+    root = "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
+    may_pass = refusal.status == HTTPStatus.TOO_MANY_REQUESTS or refusal.status >= 500
+    way_on = button("", "Try again") if may_pass else button(root, "Play")
+    parts = note(words), way_on, linked_note(f"{root}scores", "High scores")
+    art = folder.gallery.picture("bulletin")
+    refusal.body = web_page(folder.settings.board_name, "", art, parts)
+    refusal.content_type = "text/html"
+    refusal.headers["Content-Security-Policy"] = HEADER_POLICY
+    return refusal
 
 
 def page_response(page: bytes | None) -> web.Response:

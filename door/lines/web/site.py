@@ -1,18 +1,76 @@
-"""The web port as a feature sees it, when it adds its routes."""
+"""The routes that lead to a call, and the web port as a feature sees it when it adds its own."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from aiohttp import web
 
+from door.lines.addresses import address_group
 from door.lines.server import Server
-from door.lines.web.calls import Calls
+from door.lines.web.callers import CALLER, check_origin
+from door.lines.web.socket_line import BrowserLine, SocketLine, TelnetSocketLine
+from door.lines.web.static_files import StaticFiles
+from door.session.call import Call
+from door.session.session import Flow
 
 
-class Site(NamedTuple):
-    router: web.UrlDispatcher
-    server: Server
-    calls: Calls
+class Site:
+    """A page's own address is also that of its WebSocket."""
+
+    def __init__(self, router: web.UrlDispatcher, server: Server) -> None:
+        self.router, self.server = router, server
+        self.calls: set[web.RequestHandler] = set()  # The connections that carry one.
+        self._static_files = StaticFiles()
+        router.add_get("/", self._play)
+        router.add_get("/telnet", self._telnet)
+        router.add_get("/static/{name}", self._static_files.file)
+
+    async def visit(
+        self, request: web.Request, root: str, title: str, flow: Callable[[Call], Flow] | None
+    ) -> web.StreamResponse:
+        """The page, with this flow or a whole call. `root` is the relative way to the top."""
+        if not _wants_socket(request):
+            return self._static_files.page(root, title)
+        return await self._carry(request, BrowserLine, flow)
+
+    async def _play(self, request: web.Request) -> web.StreamResponse:
+        title = self.server.folder.settings.board_name or "Rampdoor"
+        return await self.visit(request, "./", title, None)
+
+    async def _telnet(self, request: web.Request) -> web.StreamResponse:
+        if not _wants_socket(request):
+            raise web.HTTPBadRequest(text="This is a WebSocket for a client such as fTelnet.\n")
+        return await self._carry(request, TelnetSocketLine, None)
+
+    async def _carry(
+        self, request: web.Request, kind: type[SocketLine], flow: Callable[[Call], Flow] | None
+    ) -> web.WebSocketResponse:
+        server, caller = self.server, request[CALLER]
+        check_origin(request, server.folder.settings)
+        if request.method != "GET":  # aiohttp would open a socket for HEAD too.
+            raise web.HTTPMethodNotAllowed(request.method, ["GET"])
+        line, address = kind(server.runtime, request), address_group(caller.address)
+        await line.socket.prepare(request)
+        if reason := server.admission.admit(caller.address, caller.gateway):
+            server.runtime.call_log.refused(address, reason)
+            await line.refuse(reason)
+            return line.socket
+        info = server.info._replace(
+            address=address,
+            gateway=caller.gateway,
+            is_local=caller.is_local,
+            encrypted=caller.encrypted,
+        )
+        self.calls.add(request.protocol)
+        try:
+            await line.carry(info, flow)
+        finally:
+            self.calls.remove(request.protocol)
+            server.admission.leave(caller.address)
+        return line.socket
 
 
 AddRoutes = Callable[[Site], None]
+
+
+def _wants_socket(request: web.Request) -> bool:
+    return request.headers.get("Upgrade", "").lower() == "websocket"

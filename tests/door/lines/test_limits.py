@@ -9,7 +9,8 @@ from contextlib import suppress
 import pytest
 
 from door.features.menu.screen import Menu
-from door.lines import garbage, listener
+from door.lines import listener
+from door.lines import server as server_module
 from door.lines.addresses import address_group, parse_address
 from door.lines.server import Node
 from door.session import driver
@@ -154,7 +155,7 @@ def test_a_closed_call_is_freed_without_a_collection(serve, request, leave):
     server = serve()
     caller = server.call().as_guest().send("r\r").expect("Target")
     call = next(iter(server.server.runtime.call_enders)).__self__
-    parts = [weakref.ref(part) for part in (call, call.call, call._line._options._writer)]
+    parts = [weakref.ref(part) for part in (call, call.call, call._line._telnet)]
     del call
     leave(caller)
     assert eventually(lambda: not any(part() for part in parts))
@@ -201,7 +202,7 @@ def test_a_crash_before_the_first_screen_does_not_keep_the_line(serve, monkeypat
 
 
 def test_what_closed_connections_leave_behind_is_collected_as_others_come(serve, monkeypatch):
-    monkeypatch.setattr(garbage, "_CONNECTIONS_BETWEEN_SWEEPS", 2)
+    monkeypatch.setattr(server_module, "_CONNECTIONS_BETWEEN_SWEEPS", 2)
     server = serve()
     caller = server.call().expect("to begin")
     (transport,) = [

@@ -18,7 +18,7 @@ def frame(payload, kind=BINARY, final=True):
     return bytes([0x80 * final | kind]) + length + bytes(4) + payload
 
 
-def handshake(path="/", host="door.test", **headers):
+def handshake(path="/", host="127.0.0.1", **headers):
     headers = {
         "Host": host,
         "Upgrade": "websocket",
@@ -38,7 +38,7 @@ def _spelled(headers):
 class SocketClient(Client):
     """A caller on a WebSocket. Options in title case, such as `Origin`, are headers."""
 
-    def __init__(self, port, path="/", host="door.test", encoding="utf-8", **options):
+    def __init__(self, port, path="/", host="127.0.0.1", encoding="utf-8", **options):
         headers = {key: options.pop(key) for key in list(options) if key[0].isupper()}
         super().__init__(port, emulator=Emulator(encoding), **options)
         self.states, self.answers_pings, self._unread = [], True, b""

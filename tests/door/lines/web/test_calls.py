@@ -9,7 +9,7 @@ from datetime import date
 import pytest
 
 from door.lines import listener
-from door.lines.web import browser_line, limits
+from door.lines.web import socket_line
 from door.terminal.display import MOUSE_OFF
 from tests.door.lines.threaded_server import eventually
 from tests.door.lines.web.client import PING, PONG, frame, handshake
@@ -44,7 +44,7 @@ def test_a_character_set_chosen_for_another_terminal_is_kept_but_not_used(site):
 
 
 def test_the_page_is_told_of_plain_text_and_that_the_line_is_alive(site, monkeypatch):
-    monkeypatch.setattr(browser_line, "_REPEAT_SECONDS", 0.01)
+    monkeypatch.setattr(socket_line, "_REPEAT_SECONDS", 0.01)
     caller = site().call().expect("to begin").send("p").expect("P for ANSI")
     caller.until(lambda: caller.states[-3:] == [{"plain": True, "typing": ""}] * 3)
 
@@ -87,7 +87,7 @@ def test_too_much_input_ends_the_call(site):
 @pytest.mark.parametrize(
     "junk",
     [
-        frame(b"x" * (limits.MESSAGE_BYTES + 1)),
+        frame(b"x" * (socket_line.MESSAGE_BYTES + 1)),
         frame(b"", PING) * 8000,
         frame(b"", final=False) + frame(b"", 0, final=False) * 8000,
     ],
@@ -113,7 +113,7 @@ def test_head_gets_the_headers_alone_and_opens_no_call(site):
 
 
 def test_a_socket_that_answers_no_ping_is_dropped(site, monkeypatch):
-    monkeypatch.setattr(limits, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(socket_line, "PING_SECONDS", 0.05)
     caller = site().call()
     caller.answers_pings = False
     assert caller.to_the_end().at_end
