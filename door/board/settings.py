@@ -153,7 +153,8 @@ class Settings(NamedTuple):
         tuple[str, ...],
         About(
             "Addresses that bring many callers. They have no limits of their own on calls,\n"
-            "accounts or web requests, and their wrong passwords are counted for each handle.",
+            "accounts or web requests, and their wrong passwords are counted for each handle.\n"
+            "Callers who come through a web proxy on this machine are limited all the same.",
             ADDRESSES,
         ),
     ] = ("127.0.0.1", "::1")

@@ -13,7 +13,7 @@ from door.lines.server import Server
 from door.lines.web.callers import CALLER, caller_of
 from door.lines.web.pages import Refused
 
-HEADERS = 64  # aiohttp allows 8 KiB for each.
+HEADERS, HEADER_BYTES = 64, 16_384  # aiohttp itself stops at 8 KiB for each.
 BODY_BYTES = 512 * 1024  # Only a league's members send a body.
 REQUEST_SECONDS = 10
 OPEN_REQUESTS = WEB_REQUESTS
@@ -33,6 +33,8 @@ def bans_and_rates(server: Server) -> Middleware:
         if not (caller.gateway or counts.take(address_group(caller.address), limit, now)):
             words = "Too many requests from your address. Please wait a minute."
             raise Refused(HTTPStatus.TOO_MANY_REQUESTS, words)
+        if sum(len(name + value) for name, value in request.raw_headers) > HEADER_BYTES:
+            raise Refused(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "The request is too large.")
         return await handler(request)
 
     return middleware

@@ -1,9 +1,12 @@
-"""Blocking clients for the web port, which share no code with the server's library."""
+"""Clients for the web port. The blocking ones share no code with the server's library."""
 
+import asyncio
 import json
 import struct
 from http.client import HTTPConnection
 from typing import NamedTuple
+
+import aiohttp
 
 from tests.door.calls import Emulator
 from tests.door.processes import Client
@@ -112,3 +115,61 @@ class Site:
     def close(self):
         for client in self._clients:
             client.close()
+
+
+class AsyncSite:
+    """A server in the test's own event loop. Options in title case are headers."""
+
+    def __init__(self, server):
+        self.server, self.port = server, server.ports[-1]
+        self._sessions, self._kept = [], []
+
+    def _session(self, source):
+        connector = aiohttp.TCPConnector(local_addr=(source, 0))
+        self._sessions.append(aiohttp.ClientSession(connector=connector))
+        return self._sessions[-1]
+
+    async def get(self, path, source="127.0.0.1", **headers):
+        url = f"http://127.0.0.1:{self.port}{path}"
+        response = await self._session(source).get(url, headers=_spelled(headers))
+        return Answer(response.status, response.headers, await response.text())
+
+    async def call(self, path="/", source="127.0.0.1", **headers):
+        """The call's CallInfo, or else the status or the words that refused it."""
+        url, before = f"http://127.0.0.1:{self.port}{path}", self._calls()
+        try:
+            socket = await self._session(source).ws_connect(url, headers=_spelled(headers))
+        except aiohttp.WSServerHandshakeError as error:
+            return error.status
+        self._kept.append(socket)
+        first = await socket.receive(10)
+        begun = self._calls() - before
+        return begun.pop().info if begun else first.data.decode().strip()
+
+    async def telnet(self, source="127.0.0.1"):
+        before = self._calls()
+        reader = await self.connect(source=source, port=self.server.ports[0])
+        await reader.read(1)
+        return (self._calls() - before).pop().info
+
+    async def connect(self, sent="", source="127.0.0.1", port=None):
+        reader, writer = await asyncio.open_connection(
+            "127.0.0.1", port or self.port, local_addr=(source, 0)
+        )
+        self._kept.append(writer)
+        writer.write(sent.encode("latin-1"))
+        return reader
+
+    async def answer_to(self, sent, source="127.0.0.1"):
+        return await asyncio.wait_for((await self.connect(sent, source)).read(), 10)
+
+    def _calls(self):
+        return {end.__self__.call for end in self.server.runtime.call_enders}
+
+    async def close(self):
+        for each in self._kept:
+            if closing := each.close():
+                await closing
+        for session in self._sessions:
+            await session.close()
+        await self.server.close()

@@ -89,14 +89,30 @@ def test_too_much_input_ends_the_call(site):
     [
         frame(b"x" * (socket_line.MESSAGE_BYTES + 1)),
         frame(b"", PING) * 8000,
-        frame(b"", final=False) + frame(b"", 0, final=False) * 8000,
+        frame(b"") * 8000,
     ],
-    ids=["a long message", "pings", "empty pieces"],
+    ids=["a long message", "pings", "empty messages"],
 )
 def test_junk_that_is_not_input_ends_the_call_too(site, junk):
     site = site()
     site.call().expect("to begin").socket.sendall(junk)
     site.server.logs("ended='too much input'")
+
+
+def test_a_message_that_never_ends_holds_nobody_up_and_is_no_sign_of_life(site):
+    site = site(sign_in_seconds=1)
+    caller = site.call().expect("to begin")
+    site.server.loop.longest_turn = 0
+    caller.socket.sendall(frame(b"", final=False) + frame(b"", 0, final=False) * 200_000)
+    site.server.logs("ended='slow sign-in'")
+    assert site.server.loop.longest_turn < 0.05
+
+
+def test_a_ping_is_answered(site):
+    caller = site().call().expect("to begin")
+    caller.socket.sendall(frame(b"hello", PING))
+    while b"\x8a\x05hello" not in (data := caller.read(10)):
+        assert data
 
 
 def test_a_caller_who_floods_the_socket_is_told_so_and_loses_the_mouse(site):
