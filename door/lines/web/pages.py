@@ -40,7 +40,7 @@ def refusal_page(refusal: web.Response, request: web.Request, folder: DataFolder
     if words == web.HTTPNotFound().text:
         words = "There is no such page here."
     # Links are relative, since a proxy may put the pages under any path.
-    root = "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
+    root = "../" * request.rel_url.raw_path.lstrip("/").count("/") or "./"
     may_pass = refusal.status == HTTPStatus.TOO_MANY_REQUESTS or refusal.status >= 500
     way_on = button("", "Try again") if may_pass else button(root, "Play")
     parts = note(words), way_on, linked_note(f"{root}scores", "High scores")
