@@ -6,6 +6,7 @@ what the sysop asked of root itself: a low port, or a file named on the command 
 """
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator, Sequence
@@ -19,6 +20,7 @@ if sys.platform != "win32":
     import pwd
 
 _INSTALLATION = (__file__, os.__file__, sys.executable)
+_NOBODY = 65534
 _folder: Path | None = None  # The data folder, while root can be taken up again.
 
 
@@ -29,18 +31,16 @@ def become_owner(folder: Path, settings: Path) -> bool:
         return False
     else:
         nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
-        status = nearest.stat()
-        user, group = status.st_uid, status.st_gid
-        if user == 0 and status.st_mode & 0o022 and os.path.lexists(settings):
-            user = settings.lstat().st_uid  # Root shares its folder with whoever wrote these.
+        user, group = _owner(nearest, settings)
         if user == 0:
             return False
-        # The folder's group is not the owner's just because the folder has it: that may be root's.
+        # Owning a folder does not put a user in its group, which may well be root's.
         groups, home = [group or user], str(nearest)
         with suppress(KeyError):  # A container's user may have no name.
             account = pwd.getpwuid(user)
-            groups = [account.pw_gid, *os.getgrouplist(account.pw_name, account.pw_gid)]
             home = account.pw_dir
+            if user != _NOBODY:
+                groups = [account.pw_gid, *os.getgrouplist(account.pw_name, account.pw_gid)]
         try:
             os.setgroups(sorted(set(groups)))
             os.setgid(groups[0])
@@ -54,12 +54,22 @@ def become_owner(folder: Path, settings: Path) -> bool:
         os.environ["HOME"] = home
         if not os.access(nearest, os.X_OK):
             raise RampdoorError(
-                f"root acts as the owner of {nearest}, user {user}, who may not enter it; "
+                f"root acts as user {user} for {nearest}, who may not enter it; "
                 "move the folder, or chown it"
             )
         if not all(os.access(path, os.R_OK) for path in _INSTALLATION):
             sys.meta_path.insert(sys.meta_path.index(PathFinder), _RootsModules)
         return True
+
+
+def _owner(folder: Path, settings: Path) -> tuple[int, int]:
+    """The user and group. In root's own folder they are those of whoever may edit the settings."""
+    status = folder.stat()
+    if status.st_uid or not os.path.exists(settings):
+        return status.st_uid, status.st_gid
+    file = settings.stat()
+    is_shared = file.st_mode & stat.S_IWOTH or (file.st_mode & stat.S_IWGRP and file.st_gid)
+    return settings.lstat().st_uid or file.st_uid or (_NOBODY if is_shared else 0), file.st_gid
 
 
 @contextmanager
@@ -73,6 +83,13 @@ def as_root() -> Iterator[None]:
             os.seteuid(user)
     else:
         yield
+
+
+def explain(reason: str) -> str:
+    """Root does not expect to be denied anything."""
+    if sys.platform != "win32" and _folder and re.search("Permission denied|user may not", reason):
+        return f"{reason} (root acts as user {os.getuid()} for {_folder})"
+    return reason
 
 
 def reading_named(file: str | Path) -> AbstractContextManager[None]:

@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from door.board import time_zone
 from door.board.errors import RampdoorError
-from door.board.owner import reading_installation
+from door.board.owner import explain, reading_installation
 from door.cli import folder_check
 from door.cli.door import DROP_FILE, caller_of, drop_file_path
 from door.console.command import ENCODING, JSON, Command, option
@@ -39,7 +39,7 @@ def check(arguments: Namespace) -> int:
     else:
         caller = caller_of(arguments) if drop_file_path(arguments) else None
     folder = DataFolder(find_data_folder(arguments.data))
-    problems, error = folder_check.problems(folder), store_error(folder)
+    problems, error = list(map(explain, folder_check.problems(folder))), store_error(folder)
     has_store = os.path.exists(folder.store.path)
     about_call = _about_call(arguments, folder, caller) if caller else {}
     about_folder: Report = {

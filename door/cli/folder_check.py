@@ -20,6 +20,7 @@ from door.store.data_folder import (
     misnamed_settings,
     why_unwritable,
 )
+from dropfiles.encoding import WINDOWS
 
 
 def problems(folder: DataFolder) -> list[str]:
@@ -94,6 +95,7 @@ def warnings(folder: DataFolder) -> list[str]:
             f"{name} is ignored; the settings must be in a file called {SETTINGS_NAME}"
             for name in misnamed_settings(folder.path)
         ),
+        *_encoding_warnings(folder),
         *_sharing_warnings(folder),
         *_art_warnings(folder),
         *(
@@ -101,6 +103,15 @@ def warnings(folder: DataFolder) -> list[str]:
             for path in sorted(spool.folder_of(folder.store).glob("*.damaged"))
         ),
     ]
+
+
+def _encoding_warnings(folder: DataFolder) -> Iterator[str]:
+    """Nothing tells a DOS editor's accents from Windows's, so the sysop is shown the reading."""
+    for key, value in folder.settings._asdict().items():
+        if isinstance(value, str) and not value.isascii():
+            with suppress(UnicodeEncodeError):
+                if value.encode(WINDOWS) in folder.settings_path.read_bytes():
+                    yield f"{key} reads as {value}; if it should not, save the settings as UTF-8"
 
 
 def _sharing_warnings(folder: DataFolder) -> list[str]:

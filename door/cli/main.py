@@ -14,6 +14,7 @@ from typing import Any
 from door import __version__
 from door.board.errors import RampdoorError
 from door.board.names import printable
+from door.board.owner import explain
 from door.console.command import Command
 from games.catalogue import titles
 
@@ -109,7 +110,7 @@ def _exit_on_signals() -> Iterator[None]:
 
 
 def _refuse(reason: str) -> int:
-    print(f"rampdoor: {printable(reason)}", file=sys.stderr)
+    print(f"rampdoor: {printable(explain(reason))}", file=sys.stderr)
     return 1
 
 

@@ -113,6 +113,7 @@ class DataFolder:
             if text and text != kept_settings(self.path):
                 with replacing(self.path / _KEPT_SETTINGS_NAME, Access.OWNER) as draft:
                     draft.write_bytes(text)
+                    draft.chmod(self.settings_path.stat().st_mode & 0o666)
 
     def art_file_names(self) -> list[str]:
         """The files that stand in for built-in pictures."""

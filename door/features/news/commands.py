@@ -1,8 +1,8 @@
 """`rampdoor announce`."""
 
 from argparse import ArgumentParser, Namespace
-from datetime import date
 
+from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.console.command import YES, Command, number
 from door.console.folder import change, log_change, make_store, now, open_store, publish_quietly
@@ -40,7 +40,7 @@ def _list(arguments: Namespace) -> None:
     with open_store(arguments).store.transaction(write=False) as db:
         found = announcements.kept(db)
     for each in found:
-        say(f"{each.id}  {date.fromtimestamp(each.time)}  {each.text}")
+        say(f"{each.id}  {time_zone.day_of(each.time)}  {each.text}")
     if not found:
         warn("there are no announcements")
 

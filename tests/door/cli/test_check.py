@@ -98,3 +98,9 @@ def test_a_missing_or_malformed_drop_file_gets_one_line(rampdoor, drop_file):
 def test_the_sample_is_found_from_any_folder(rampdoor):
     report = json.loads(rampdoor("check", "--sample", "--json").out)
     assert report["format"] == "DOOR.SYS" and report["player"]
+
+
+@pytest.mark.parametrize(("encoding", "is_shown"), [("cp437", True), ("utf-8", False)])
+def test_a_setting_whose_letters_were_guessed_is_shown(rampdoor, sample, encoding, is_shown):
+    (sample.folder / "rampdoor.toml").write_text("board_name = 'Café'", encoding)
+    assert ("board_name reads as Caf" in rampdoor("check").out) is is_shown

@@ -79,3 +79,14 @@ def test_a_folder_that_its_owner_cannot_reach_gets_one_line(tmp_path):
     (folder := tmp_path / "data").mkdir()
     os.chown(folder, OWNER, OWNER)
     assert "who may not enter it" in run("scores", "--data", folder).stderr
+
+
+@pytest.mark.parametrize(("user", "mode", "acting"), [(OWNER, 0o644, OWNER), (0, 0o664, 65534)])
+def test_settings_that_others_may_edit_in_roots_folder_do_not_get_root(
+    rampdoor, data, user, mode, acting
+):
+    os.chown(data, 0, OWNER), data.chmod(0o2770)
+    (settings := data / "rampdoor.toml").touch()
+    os.chown(settings, user, OWNER), settings.chmod(mode)
+    assert rampdoor("bulletins", "--data", data).status == 0
+    assert (data / "bulletins").stat().st_uid == acting

@@ -87,7 +87,7 @@ def test_check_tries_every_file_for_this_user_and_for_the_owner_when_it_is_root(
     with as_user(ONE):
         result = rampdoor("check")
     assert result.status == 1 and f"this user may not write to {data / name}" in result.out
-    assert rampdoor("check").out == result.out
+    assert f"write to {data / name} (root acts as user {ONE} " in rampdoor("check").out
 
 
 def test_check_gives_the_cure_for_a_store_that_was_made_before_the_folder_was_shared(
