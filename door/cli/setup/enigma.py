@@ -30,13 +30,24 @@ rampdoor: {{
 
 def _bulletin(installation: Installation) -> Entry:
     text = f"""\
-// An older board does not pause for "pageBreak". Write "pause: true" there.
+// An older board shows a long file without paging it.
+// "pageBreak" does not pause after a file that fits one screen, so a second menu does.
 rampdoorScores: {{
     desc: Rampdoor high scores
     art: {json.dumps(installation.scores.ansi)}
+    next: rampdoorPause
     config: {{
         cls: true
         pause: pageBreak
+        menuFlags: ["noHistory"]
+    }}
+}}
+rampdoorPause: {{
+    desc: Rampdoor high scores
+    config: {{
+        cls: false
+        pause: true
+        pausePosition: {{ row: 24 }}
     }}
 }}"""
     return Entry("of April 2026", text)

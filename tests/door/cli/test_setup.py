@@ -200,9 +200,12 @@ def test_synchronet_entries_name_the_oldest_version_that_they_fit(entries, root)
     assert "The door (Synchronet 3.20 or later)" in result.out and "at 63 char" in result.err
 
 
-def test_enigma_is_told_which_versions_can_page_the_bulletin(entries):
-    text = entries("enigma").out
-    assert "April 2026" in text and "pause: true" in text
+def test_enigma_pauses_after_a_bulletin_that_needs_no_page_break(entries):
+    menus = dict(re.findall(r"(?ms)^(\w+): {(.*?)^}", entries("enigma").out))
+    (after,) = values(menus["rampdoorScores"], "next")
+    assert values(menus[after], "pause") == ["true"] and values(menus[after], "cls") == ["false"]
+    # Otherwise the pause would lead back to the bulletin, for ever.
+    assert "noHistory" in menus["rampdoorScores"]
 
 
 @pytest.mark.parametrize(
