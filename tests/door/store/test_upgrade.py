@@ -122,12 +122,16 @@ def test_an_account_signs_in_and_a_spooled_save_and_options_come_back(board):
     assert "level 2 with 1179 points" in caller.text and caller.call.terminal.options.marks
 
 
-@pytest.mark.parametrize("statement", ["2", "5", "7", "COMMIT"])
-def test_a_migration_that_is_killed_halfway_loses_nothing(folder, capsys, statement):
+def kill_migration(folder, statement):
     store = folder / "rampdoor.db"
     before = store.read_bytes()
     with start([sys.executable, "-c", _KILLED_MIGRATION, store, statement]) as process:
         assert process.wait(10) == -signal.SIGKILL
     if statement == "COMMIT":
         assert store.read_bytes() != before and (folder / "rampdoor.db-journal").exists()
+
+
+@pytest.mark.parametrize("statement", ["2", "5", "7", "COMMIT"])
+def test_a_migration_that_is_killed_halfway_loses_nothing(folder, capsys, statement):
+    kill_migration(folder, statement)
     assert_whole(folder, capsys)
