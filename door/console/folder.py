@@ -70,6 +70,10 @@ def change(folder: DataFolder, write: Callable[[Database], None]) -> None:
     """Make a change in one transaction, and rewrite the bulletins."""
     with folder.store.transaction(write=True) as db:
         write(db)
+    publish_change(folder)
+
+
+def publish_change(folder: DataFolder) -> None:
     try:
         folder.after_change(folder, now())
     except RampdoorError as error:

@@ -3,8 +3,9 @@
 import os
 import sqlite3
 import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import Enum
 from pathlib import Path
 
@@ -19,7 +20,7 @@ Database = sqlite3.Connection
 # wait longer, and nor can the other nodes, which are locked out meanwhile.
 _SMALL_STORE_BYTES = 2 * 1024 * 1024
 _SMALLEST_PAGE_BYTES = 512
-LOCK_WAIT_SECONDS = 10.0  # This is for the sysop's commands. A call waits far less.
+LOCK_WAIT_SECONDS = 10.0  # For the sysop's commands. A call waits far less.
 
 
 class StoreError(RampdoorError):
@@ -33,22 +34,23 @@ class StoreBusy(StoreError):
 class StoreUnusable(StoreError):
     """It is damaged, or not ours to write. Trying again will not help."""
 
+    def __init__(self, path: Path, reason: str, cure: str) -> None:
+        super().__init__(f"the store {path} {reason} and was left untouched; {cure}")
+        self.reason = reason
+
 
 class QueryFailed(StoreError):
     """One statement, or a value that it read, is at fault. The rest of the store may be sound."""
 
 
 class Store:
-    """One connection, used by one thread at a time.
-
-    It opens on first use, and opens again if another file has taken the place of the store.
-    """
+    """One connection, used by one thread at a time. It opens on first use."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._busy_seconds = LOCK_WAIT_SECONDS
         self._db: Database | None = None
-        self._file: os.stat_result | None = None  # This is the file that was last opened.
+        self._file: os.stat_result | None = None  # As it was when last used.
         self._damage: StoreUnusable | None = None
 
     @contextmanager
@@ -58,6 +60,8 @@ class Store:
             with _transaction(db, write):
                 # A newer release may have migrated the store since it was opened.
                 self._version(db)
+                if write:
+                    self._share_journal()
                 yield db
 
     def wait_for_locks(self, seconds: float) -> None:
@@ -77,7 +81,7 @@ class Store:
 
     @contextmanager
     def translating_errors(self) -> Iterator[None]:
-        """Turn SQLite's errors into StoreErrors. Once damage is seen, every later use fails too."""
+        """Turn SQLite's errors into StoreErrors. Damage is remembered until the file changes."""
         try:
             yield
         except sqlite3.OperationalError as error:
@@ -89,11 +93,13 @@ class Store:
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:
                 raise
-            self._damage = self._unusable(f"is damaged ({error})", "restore a backup")
+            self._damage = StoreUnusable(
+                self.path, f"is damaged ({error})", "restore a backup with rampdoor restore"
+            )
             raise self._damage from None
 
-    def _unusable(self, reason: str, cure: str) -> StoreUnusable:
-        return StoreUnusable(f"the store {self.path} {reason} and was left untouched; {cure}")
+    def _share_journal(self) -> None:
+        share_journal(self.path)
 
     def _connection(self) -> Database:
         try:
@@ -101,8 +107,13 @@ class Store:
         except OSError as error:
             raise StoreError(f"the store {self.path} cannot be used: {error.strerror}") from None
         if self._file and not os.path.samestat(file, self._file):
-            log.warning("Another file has taken the place of the store %s; using it", self.path)
-            self.close()
+            # The two files share one journal's name, so even a read of ours could damage either.
+            raise StoreError(
+                f"another file has taken the place of the store {self.path}; restart, and another "
+                "time use rampdoor restore"
+            )
+        if self._damage and self._file and file.st_mtime_ns != self._file.st_mtime_ns:
+            self.close()  # A backup may have been restored into it.
             self._damage = None
         self._file = file
         if self._damage:
@@ -125,13 +136,15 @@ class Store:
 
     def _open(self, file: os.stat_result) -> Database:
         if not stat.S_ISREG(file.st_mode):
-            raise self._unusable("is not an ordinary file", "move it away")
+            raise StoreUnusable(self.path, "is not an ordinary file", "move it away")
         if 0 < file.st_size < _SMALLEST_PAGE_BYTES:  # SQLite might take it for an empty store.
             raise sqlite3.DatabaseError("it is too short")
         journal = f"{self.path}-journal"
         if _is_other_than_a_file(journal):
             # SQLite would wait for ever to open a named pipe.
-            raise self._unusable(f"has something other than a file at {journal}", "move that away")
+            raise StoreUnusable(
+                self.path, f"has something other than a file at {journal}", "move that away"
+            )
         db = sqlite3.connect(
             self.path, timeout=self._busy_seconds, isolation_level=None, check_same_thread=False
         )
@@ -158,13 +171,16 @@ class Store:
             maker = db.execute("PRAGMA application_id").fetchone()[0]
             used = maker or version or db.execute("SELECT 1 FROM sqlite_master").fetchone()
             if used and not (maker == APPLICATION_ID and version > 0):
-                raise self._unusable("is not Rampdoor's", "move it away")
+                raise StoreUnusable(self.path, "is not Rampdoor's", "move it away")
         if version > len(MIGRATIONS):
-            raise self._unusable(f"is from a newer release (format {version})", "upgrade Rampdoor")
+            raise StoreUnusable(
+                self.path, f"is from a newer release (format {version})", "upgrade Rampdoor"
+            )
         return version
 
     def _migrate(self, db: Database) -> None:
         with _transaction(db, write=True):
+            self._share_journal()
             # The version is read again under the lock, because another node may have just migrated.
             steps = MIGRATIONS[self._version(db) :]
             for step in steps:
@@ -184,9 +200,34 @@ class BlankStore(Store):
             self._db = db
         return self._db
 
+    def _share_journal(self) -> None:
+        pass
+
+
+def share_journal(store: Path) -> None:
+    """Make the journal in the store's group. Call it with the write lock held.
+
+    SQLite would give it this user's own group. If this process were then killed in mid-write, the
+    store's other users could not roll the write back, and so could not open the store.
+    """
+    if sys.platform != "win32" and os.geteuid():  # For root, SQLite copies the store's owners.
+        with suppress(OSError):  # SQLite reports whatever matters.
+            status, journal = store.stat(), Path(f"{os.path.realpath(store)}-journal")
+            if status.st_gid == os.getegid() or not status.st_mode & stat.S_IWGRP:
+                return
+            # An empty one is no journal to SQLite. Its maker wrote nothing, or was killed here.
+            if journal.exists() and not journal.stat().st_size:
+                journal.unlink()
+            descriptor = os.open(journal, os.O_CREAT | os.O_WRONLY | os.O_NOFOLLOW, 0o660)
+            try:
+                os.fchown(descriptor, -1, status.st_gid)
+                os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
+            finally:
+                os.close(descriptor)
+
 
 def _is_other_than_a_file(path: str) -> bool:
-    # This looks only once, because another node's journal comes and goes with every write.
+    # Look only once, because another node's journal comes and goes with every write.
     try:
         return not stat.S_ISREG(os.stat(path).st_mode)
     except OSError:
@@ -211,7 +252,7 @@ def check_pages(db: Database, pragma: str) -> None:
 
 
 def mark_bulletins_stale(db: Database) -> None:
-    """This commits with the change, so a crash cannot leave old bulletins looking current."""
+    """Commits with the change, so a crash cannot leave old bulletins looking current."""
     db.execute("UPDATE meta SET value = '' WHERE key = 'published'")
 
 

@@ -2,11 +2,14 @@
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from shutil import copyfileobj
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from door.board import time_zone
 from door.board.errors import RampdoorError
@@ -14,12 +17,48 @@ from door.board.files import Access, create_file, replacing
 from door.store import damage
 from door.store.copies import copy_of
 from door.store.damage import Progress, no_progress
-from door.store.data_folder import HOST_KEY_FILES, DataFolder
+from door.store.data_folder import HOST_KEY_FILES, LOG_NAME, STORE_NAME, DataFolder
 from door.store.database import Store
+
+FOLDER_NAME = "backups"  # In the data folder.
+# zipfile raises the last two for a password and for a compression that it lacks.
+ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
+_SECRET = "SELECT value FROM meta WHERE key = 'secret'"
 
 
 def is_zip_name(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
+
+
+def is_zip(file: BinaryIO) -> bool:
+    """Judged by its content, since release 2.0 could write a plain backup under a .zip name."""
+    start = file.read(2)
+    file.seek(0)
+    return start == b"PK"
+
+
+def is_backup_of(store: Store, path: Path) -> bool:
+    """Whether the file is an older backup of this very store, which a new one may replace.
+
+    A store that was begun afresh, perhaps by accident, has another secret.
+    """
+    if path.name == STORE_NAME and path.with_name(LOG_NAME).exists():
+        return False  # It is in use in another data folder.
+    with store.transaction(write=False) as db:
+        secret: object = db.execute(_SECRET).fetchone()
+    try:
+        with path.open("rb") as file:
+            if not is_zip(file):
+                return _secret_in(path) == secret
+            with ZipFile(file) as archive, TemporaryDirectory(dir=path.parent) as folder:
+                return _secret_in(Path(archive.extract(STORE_NAME, folder))) == secret
+    except (OSError, KeyError, ValueError, sqlite3.Error, *ZIP_ERRORS):
+        return False
+
+
+def _secret_in(path: Path) -> object:
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
+        return db.execute(_SECRET).fetchone()
 
 
 def files_beside_store(folder: DataFolder, warn: Callable[[str], object]) -> list[Path]:

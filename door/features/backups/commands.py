@@ -1,4 +1,4 @@
-"""`rampdoor backup`."""
+"""`rampdoor backup` and `rampdoor restore`."""
 
 import os
 from argparse import Namespace
@@ -8,9 +8,12 @@ from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.owner import writing_named
 from door.console.command import YES, Command, option
-from door.console.folder import log_change, now, open_store
+from door.console.folder import log_change, now, open_store, publish_change
 from door.console.output import confirm, say, showing_progress, warn
-from door.features.backups.backup import back_up, files_beside_store, is_zip_name
+from door.features.backups import restore as restoring
+from door.features.backups.backup import back_up, files_beside_store, is_backup_of, is_zip_name
+from door.store.data_folder import STORE_NAME, find_data_folder
+from games.words import counted
 
 
 def backup(arguments: Namespace) -> None:
@@ -24,12 +27,11 @@ def backup(arguments: Namespace) -> None:
     if reason := folder.why_not_replace(target):
         raise RampdoorError(f"cannot write {target}: {reason}")
     if arguments.all and not is_zip_name(target):
-        # Under another name it could be mistaken for a store, and be restored as one.
         raise RampdoorError(f"--all writes a ZIP file, so call it {target.with_suffix('.zip')}")
     others = files_beside_store(folder, warn) if is_zip_name(target) else []
     with writing_named(target):
-        if target.exists():
-            confirm(arguments, f"Replace {target}?")
+        if target.exists() and not arguments.yes and not is_backup_of(folder.store, target):
+            confirm(arguments, f"{target} is not a backup of this store. Replace it?")
         with showing_progress() as progress:
             back_up(folder.store, target, others, progress)
     log_change(f"backup {target}")
@@ -38,17 +40,44 @@ def backup(arguments: Namespace) -> None:
         say(f"It holds {', '.join(path.name for path in (folder.store.path, *others))}")
 
 
+def restore(arguments: Namespace) -> None:
+    # The folder is opened only afterwards, since its settings may be what needs restoring.
+    data, path = find_data_folder(arguments.data), Path(arguments.file)
+    with restoring.unpacked(path, data) as found:
+        latest = f", the last on {found.last_game}" if found.last_game else ""
+        players, games = counted(found.players, "player"), counted(found.games, "game")
+        say(f"{path} has {players} and {games}{latest}.")
+        names = ", ".join([STORE_NAME, *(file.name for file in found.files)])
+        confirm(arguments, f"Put its {names} into {data}? Whatever they replace is kept.")
+        kept = restoring.restore(found, data, now())
+    say(f"Restored {path}")
+    if kept:
+        say(f"What it replaced is in {kept}")
+    try:
+        folder = open_store(arguments)
+    except RampdoorError as error:
+        raise RampdoorError(f"the backup is restored, but {error}") from None
+    log_change(f"restore {path}" + (f", keeping {kept}" if kept else ""))
+    publish_change(folder)
+
+
 COMMANDS = [
     Command(
         "backup",
         "copy the store, even while callers play",
         backup,
         [
-            option("file"),
+            option("file", help="a file or a folder; a name that ends in .zip implies --all"),
             option(
                 "--all", action="store_true", help="write a ZIP file with the settings and art too"
             ),
             YES,
         ],
-    )
+    ),
+    Command(
+        "restore",
+        "put a backup back, even while callers play",
+        restore,
+        [option("file", help="what rampdoor backup wrote, plain or ZIP"), YES],
+    ),
 ]

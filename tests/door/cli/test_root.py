@@ -61,6 +61,13 @@ def test_a_door_reads_roots_drop_file_and_root_gets_its_backup(data, tmp_path):
     assert {path.stat().st_uid for path in data.rglob("*")} == {OWNER}
 
 
+def test_a_backup_that_only_root_may_read_is_restored_as_the_owner(data, tmp_path):
+    (data / "rampdoor.toml").touch()
+    assert run("bulletins").returncode == run("backup", tmp_path / "copy.zip").returncode == 0
+    assert run("restore", tmp_path / "copy.zip", "-y").returncode == 0
+    assert {path.stat().st_uid for path in data.rglob("*")} == {OWNER}
+
+
 def test_the_server_takes_a_low_port_and_answers_as_the_owner(data):
     port = 1023
     with subprocess.Popen(

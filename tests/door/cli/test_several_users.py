@@ -1,6 +1,7 @@
 """Several Unix users on one data folder. The tests become each in turn, so they need root."""
 
 import os
+import signal
 import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -119,3 +120,32 @@ def test_a_deleted_player_does_not_come_back_from_a_file_that_cannot_be_deleted(
         assert rampdoor("players", "--json").out == "[]\n"
         with closing(DataFolder(data).store) as store:
             assert len(spool.waiting_files(store)) == 1
+
+
+def killed_in_mid_write(data, user):
+    if not (child := os.fork()):
+        try:
+            with as_user(user), DataFolder(data).store.transaction(write=True) as db:
+                db.execute("PRAGMA cache_size = 1")  # Changed pages reach the file at once.
+                games.write(
+                    db, BOB, 1, snapshot("long", record="x" * 500_000, finished=noon(TODAY))
+                )
+                os.kill(os.getpid(), signal.SIGKILL)
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == signal.SIGKILL
+    assert (data / "rampdoor.db-journal").read_bytes()[0]  # It must be rolled back.
+
+
+@pytest.mark.parametrize("owner", [0, ONE])
+def test_a_user_who_is_killed_in_mid_write_does_not_lock_the_other_out(rampdoor, data, owner):
+    os.chown(data, owner, GROUP), data.chmod(0o775)
+    with as_user(ONE):
+        leave_a_score(data, ANN, 111)
+        rampdoor("bulletins")
+    for victim, survivor in (ONE, OTHER), (OTHER, ONE):
+        killed_in_mid_write(data, victim)
+        with as_user(survivor):
+            result = rampdoor("scores", "--all")
+            assert result.status == rampdoor("bulletins").status == 0, result.err
+            assert "Ann" in result.out and "Bob" not in result.out

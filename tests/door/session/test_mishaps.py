@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 from door.store import spool
 from door.store.database import Store
@@ -16,17 +18,28 @@ def test_a_game_pauses_where_it_was_when_the_process_is_frozen(board):
     assert caller.type("p").wait(COUNT_MS + 1000).type("").game.now == 4000
 
 
-def test_a_store_that_is_replaced_by_a_rename_is_opened_afresh(board, tmp_path):
-    caller = board.at_menu(seed=seed_rolling(9))
-    os.replace(shutil.copy(board.data.store.path, tmp_path / "copy.db"), board.data.store.path)
-    assert "number 1 in the table" in caller.type("d\r 9\rqy").text
-    assert [score.score for score in board.scores()] == [90]
+def test_a_store_that_is_renamed_over_is_left_alone_and_the_score_waits(board, tmp_path, caplog):
+    caller, path = board.playing("dice", seed=seed_rolling(9)).type(" 9\r"), board.data.store.path
+    os.link(path, old := tmp_path / "old.db")
+    os.replace(shutil.copy(path, tmp_path / "copy.db"), path)
+    before = old.read_bytes(), path.read_bytes()
+    # To SQLite, another node's journal for the new file looks like a dead one for the old.
+    (journal := tmp_path / "rampdoor.db-journal").write_bytes(b"another node is writing")
+    assert "not stored yet" in caller.type("qy").wait(7000).text
+    caller.hang_up().exit()
+    assert "use rampdoor restore" in caplog.text
+    assert (old.read_bytes(), path.read_bytes()) == before and journal.exists()
+    journal.unlink()
+    board.data.store.close()
+    board.data.store = Store(path)
+    assert spool.collect(board.data.store) and [score.score for score in board.scores()] == [90]
 
 
 def test_a_score_never_goes_to_whoever_has_the_same_id_in_a_restored_store(board, tmp_path):
-    backup = shutil.copy(board.data.store.path, tmp_path / "copy.db")
+    backup = shutil.copy(path := board.data.store.path, tmp_path / "copy.db")
     caller = board.at_menu("Newcomer")
-    os.replace(backup, board.data.store.path)
+    with closing(sqlite3.connect(backup)) as old, closing(sqlite3.connect(path)) as live:
+        old.backup(live)
     board.at_menu("Stranger")
     assert "deleted your player" in caller.type("d\r").text
     assert board.sql("SELECT id, name FROM players") == [(1, "Stranger")]

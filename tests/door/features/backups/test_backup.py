@@ -35,7 +35,46 @@ def test_a_backup_into_a_folder_is_dated_and_private(rampdoor, sample, tmp_path)
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_an_older_backup_is_replaced_only_after_asking(rampdoor, sample, tmp_path):
+@pytest.mark.parametrize("name", ["n.db", "n.zip", "rampdoor.db", "."])
+def test_an_older_backup_is_replaced_without_asking(rampdoor, sample, tmp_path, name):
+    rampdoor("backup", name)
+    sample.finish(ANN, 100)
+    assert rampdoor("backup", name).status == 0
+    (made,) = set(tmp_path.iterdir()) - {sample.folder}
+    assert "1 game" in rampdoor("restore", made).out
+
+
+@pytest.mark.parametrize("name", ["n.db", "n.zip"])
+def test_a_store_that_was_begun_afresh_does_not_push_a_backup_out(rampdoor, sample, name):
+    rampdoor("backup", name)
+    rampdoor("bulletins", "--data", "afresh")
+    result = rampdoor("backup", name, "--data", "afresh")
+    assert "nothing was changed" in result.refusal and "not a backup of this store" in result.out
+
+
+def test_a_store_that_is_in_use_elsewhere_is_no_older_backup(rampdoor, sample):
+    rampdoor("backup", "n.db")
+    rampdoor("restore", "n.db", "-y", "--data", "moved")
+    assert "nothing was changed" in rampdoor("backup", "moved/rampdoor.db").refusal
+
+
+def test_a_zip_name_makes_a_zip(rampdoor, sample, tmp_path):
+    (sample.folder / "rampdoor.toml").touch()
+    rampdoor("backup", "x.ZIP")
+    with ZipFile(tmp_path / "x.ZIP") as archive:
+        assert set(archive.namelist()) == {"rampdoor.db", "rampdoor.toml"}
+
+
+def test_a_deleted_player_leaves_no_trace_in_a_backup(rampdoor, sample, tmp_path):
+    sample.sql("PRAGMA secure_delete = OFF")  # As most builds of SQLite have it.
+    sample.account("Dee", "her hash")
+    sample.sql("DELETE FROM players")
+    assert b"her hash" in sample.store.path.read_bytes()
+    rampdoor("backup", "n.db")
+    assert b"her hash" not in (tmp_path / "n.db").read_bytes()
+
+
+def test_any_other_file_is_replaced_only_after_asking(rampdoor, sample, tmp_path):
     older = tmp_path / "copy.db"
     older.write_bytes(b"older")
     assert "nothing was changed" in rampdoor("backup", older).refusal

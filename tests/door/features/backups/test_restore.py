@@ -1,0 +1,207 @@
+import json
+import random
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from door.features.backups import restore
+from door.store import games, spool
+from door.store.database import StoreUnusable
+from door.store.job import Job, JobKind
+from tests.door.setups import seed_rolling
+from tests.door.store.sample import ANN, BOB, CY, TODAY, noon, snapshot
+from tests.door.store.test_database import DAMAGE
+from tests.door.store.test_released import RELEASED
+
+
+@pytest.fixture
+def later(rampdoor, sample):
+    """Ann's game is in n.db and n.zip. Bob's came afterwards."""
+    (sample.folder / "rampdoor.toml").write_text('board_name = "Before"')
+    (sample.folder / "rampdoor.toml").chmod(0o640)
+    sample.finish(ANN, 100)
+    rampdoor("backup", "n.db"), rampdoor("backup", "n.zip")
+    sample.finish(BOB, 200)
+    sample.publish()
+    return sample
+
+
+def names(rampdoor):
+    return [row["player"] for row in json.loads(rampdoor("scores", "--all", "--json").out)]
+
+
+def kept_files(sample):
+    return sorted((sample.folder / "backups").iterdir())
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("name", ["n.db", "n.zip"])
+def test_it_goes_into_the_live_file_and_can_be_undone(rampdoor, later, name):
+    inode = later.store.path.stat().st_ino
+    assert "1 player and 1 game" in rampdoor("restore", name, typed=b"y\n").out
+    assert later.table() == [("Ann", 100)] and later.store.path.stat().st_ino == inode
+    assert b"Ann" in later.bulletin() and b"Bob" not in later.bulletin()
+    (kept,) = kept_files(later)
+    assert kept.stat().st_mode & 0o077 == 0
+    assert f"restore {name}, keeping {kept}" in (later.folder / "rampdoor.log").read_text()
+    assert rampdoor("restore", kept, "-y").status == 0
+    assert names(rampdoor) == ["Bob", "Ann"] and len(kept_files(later)) == 2
+
+
+def test_it_asks_first(rampdoor, later):
+    before = contents(later.folder)
+    assert "nothing was changed" in rampdoor("restore", "n.zip").refusal
+    assert contents(later.folder) == before
+
+
+def test_a_zip_mends_broken_settings_and_keeps_them(rampdoor, later):
+    (settings := later.folder / "rampdoor.toml").write_text("board_name = = =")
+    assert rampdoor("restore", "n.zip", "-y").status == 0
+    assert b"Before" in later.bulletin() and settings.stat().st_mode & 0o777 == 0o640
+    with ZipFile(*kept_files(later)) as kept:
+        assert kept.read("rampdoor.toml") == b"board_name = = ="
+
+
+def test_only_our_own_files_come_out_of_a_zip(rampdoor, later, tmp_path):
+    with ZipFile("n.zip", "a") as archive:
+        for name in ("../up.ans", "in/side.ans", "notes.txt", "Title.ANS", "ssh_host_rsa_key"):
+            archive.writestr(name, "x")
+    rampdoor("restore", "n.zip", "-y", "--data", "new/data")
+    found = {path.name for path in (tmp_path / "new").rglob("*")}
+    assert found >= {"Title.ANS", "ssh_host_rsa_key"}
+    assert not found & {"up.ans", "side.ans", "notes.txt"}
+    assert (tmp_path / "new/data/ssh_host_rsa_key").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_store_is_kept_and_a_node_that_met_the_damage_goes_on(rampdoor, later, damage):
+    later.store.close()
+    later.store.path.write_bytes(damaged := DAMAGE[damage](later.store.path.read_bytes()))
+    with pytest.raises(StoreUnusable):
+        later.table()
+    assert rampdoor("restore", "n.db", "-y").status == 0
+    later.finish(CY, 50)
+    assert later.table() == [("Ann", 100), ("Cy", 50)] and rampdoor("check").status == 0
+    # SQLite gives a copy its own counters, in the first 100 bytes.
+    assert b"".join(map(Path.read_bytes, kept_files(later)))[100:] == damaged[100:]
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_a_missing_store_is_made(rampdoor, later, lose):
+    lose(later.store.path)
+    assert "replaced" not in rampdoor("restore", "n.db", "-y").out
+    assert names(rampdoor) == ["Ann"] and later.store.path.stat().st_mode & 0o007 == 0
+
+
+def _changed(statement):
+    def change(path):
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute(statement)
+
+    return change
+
+
+def _zip_without_a_store(path):
+    with ZipFile(path, "w") as archive:
+        archive.writestr("rampdoor.toml", "")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (Path.unlink, "No such file"),
+        (lambda path: (path.unlink(), path.mkdir()), "not an ordinary file"),
+        (lambda path: (path.unlink(), path.symlink_to("data/rampdoor.db")), "the store itself"),
+        (lambda path: path.write_bytes(b""), "not a backup"),
+        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "is damaged"),
+        (lambda path: path.write_bytes(Path("n.zip").read_bytes()[:-99]), "cannot be unpacked"),
+        (lambda path: Path("n.db-journal").write_text("x"), "mid-write"),
+        (_zip_without_a_store, "not a backup"),
+        (_changed("PRAGMA application_id = 7"), "not a backup"),
+        (_changed("PRAGMA user_version = 99"), "newer release"),
+        (_changed("UPDATE games SET score = 'x'"), "games.score"),
+    ],
+)
+def test_what_is_not_a_sound_backup_changes_nothing(rampdoor, later, spoil, words):
+    spoil(Path("n.db"))
+    before = contents(later.folder)
+    refusal = rampdoor("restore", "n.db", "-y").refusal
+    assert "cannot restore n.db" in refusal and words in refusal
+    assert contents(later.folder) == before
+
+
+@pytest.mark.parametrize("name", ["n.db", "n.zip"])
+def test_a_backup_with_changed_bytes_is_refused_or_leaves_a_sound_store(rampdoor, later, name):
+    chance, whole = random.Random(1), Path(name).read_bytes()
+    for _ in range(15):
+        spoiled = bytearray(whole)
+        for place in chance.sample(range(min(len(whole), 12_000)), 3):
+            spoiled[place] = chance.randrange(256)
+        Path(name).write_bytes(spoiled)
+        result = rampdoor("restore", name, "-y")
+        assert result.status == 0 or "cannot restore" in result.refusal
+        assert "Ann" in names(rampdoor)
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_a_backup_in_an_earlier_format_is_converted_for_the_running_nodes(rampdoor, later, path):
+    before = path.read_bytes()
+    assert rampdoor("restore", path, "-y").status == 0
+    assert later.table()[0] == ("Test Member", 1580) and path.read_bytes() == before
+    assert rampdoor("verify").status == 0
+
+
+def test_no_id_is_given_out_again(rampdoor, later):
+    rampdoor("restore", "n.db", "-y")
+    assert later.finish(CY, 50) == 3
+    assert later.sql("SELECT id, name FROM players") == [(1, "Ann"), (3, "Cy")]
+
+
+def test_spooled_writes_go_into_the_restored_store(rampdoor, later):
+    game = snapshot("waiting", 300, finished=noon(TODAY))
+    spool.leave(later.store, [Job(JobKind.KEEP, games.write, (CY, 1, game))])
+    rampdoor("restore", "n.db", "-y")
+    assert later.table() == [("Cy", 300), ("Ann", 100)]
+
+
+def test_no_write_can_fall_between_keeping_and_replacing(rampdoor, later, monkeypatch):
+    carry, tried = restore._carry_ids_over, []
+
+    def write_meanwhile(*arguments):
+        with (
+            closing(sqlite3.connect(later.store.path, timeout=0)) as other,
+            pytest.raises(sqlite3.OperationalError, match="locked"),
+        ):
+            other.execute("DELETE FROM games")
+        tried.append(carry(*arguments))
+
+    monkeypatch.setattr(restore, "_carry_ids_over", write_meanwhile)
+    assert rampdoor("restore", "n.db", "-y").status == 0 and tried
+
+
+@pytest.mark.parametrize("name", ["n.db", "n.zip"])
+def test_a_store_that_stays_locked_is_not_replaced(rampdoor, later, monkeypatch, name):
+    monkeypatch.setattr(restore, "LOCK_WAIT_SECONDS", 0)
+    (settings := later.folder / "rampdoor.toml").write_text("guests = false")
+    with later.locked():
+        assert "locked" in rampdoor("restore", name, "-y").refusal
+    assert names(rampdoor) == ["Bob", "Ann"] and settings.read_text() == "guests = false"
+    assert kept_files(later) == []
+
+
+def test_a_game_in_play_ends_whole_in_the_restored_store(rampdoor, board, tmp_path_factory):
+    data, backup = ("--data", board.data.path), tmp_path_factory.mktemp("backups") / "n.db"
+    caller = board.at_menu(seed=seed_rolling(9, 7))
+    rampdoor("backup", backup, *data)
+    caller.type("d\r 9\r")
+    assert rampdoor("restore", backup, "-y", *data).status == 0
+    assert board.sql("SELECT * FROM games") == []
+    caller.type(" 7\rqy")
+    assert [score.score for score in board.scores()] == [160]
+    assert rampdoor("verify", *data).status == 0
