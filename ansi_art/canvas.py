@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ansi_art.colours import BLACK, GREY
 from ansi_art.glyphs import safe_text
+from ansi_art.spelling import spelt_as
 
 # Column 80 wraps at once on BBS terminals and late on the others, so it is never used.
 WIDTH = 79
@@ -26,8 +27,10 @@ def cell(glyph: int, foreground: int, background: int) -> bytes:
 
 @lru_cache(maxsize=4096)
 def cells(text: str, foreground: int = GREY, background: int = BLACK) -> bytes:
-    """Pack text. This is the one way in for words, so it is where they are made safe."""
-    return b"".join([cell(g, foreground, background) for g in safe_text(text).encode("cp437")])
+    """Pack text. Words have no other way in, so they are made safe here."""
+    safe = safe_text(text)
+    packed = b"".join([cell(glyph, foreground, background) for glyph in safe.encode("cp437")])
+    return packed if safe == text else spelt_as(text, packed)
 
 
 class Region(NamedTuple):

@@ -49,9 +49,7 @@ def other_spellings(text: str) -> list[str]:
     in_bulletin = disarm(on_screen.encode("cp437")).decode("cp437")
     lines = []
     if on_screen != text:
-        lines.append(
-            f"ANSI screens and bulletins lack some of its characters, and show: {on_screen}"
-        )
+        lines.append(f"bulletins, and terminals that lack its characters, show: {on_screen}")
     if in_bulletin != on_screen:
         lines.append(f"a BBS would run part of it as a code, so bulletins show: {in_bulletin}")
     return lines
