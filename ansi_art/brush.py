@@ -17,7 +17,7 @@ _OPPOSITE = dict(zip(b"\xdc\xdf\xdd\xde\xb0\xb2\xb1", b"\xdf\xdc\xde\xdd\xb2\xb0
 # Each code that turns an effect on stands with the code that turns it off.
 _EFFECTS = {2: 22, 3: 23, 4: 24, 9: 29, 53: 55}
 
-Colour = tuple[int, bool]  # This is an EGA colour, and whether it is exactly the one asked for.
+Colour = tuple[int, bool]  # An EGA colour, and whether it is exactly the one asked for.
 
 
 def read_numbers(parameters: bytes, separator: bytes = b";") -> list[int]:

@@ -17,7 +17,7 @@ SHOW_CURSOR = b"\x1b[?25h"
 # A row counts as twice its width, so that the difference of two places shows both how far down and
 # how far across.
 ROW = 160
-ANY_FOREGROUND = 0x80  # This flag marks a colour for spaces, where only the background matters.
+ANY_FOREGROUND = 0x80  # Marks a colour for spaces, where only the background matters.
 _JUMP_COST = 7
 
 T = TypeVar("T")

@@ -18,7 +18,7 @@ _LINE = 2  # A box's line is this thick, and so is the gap in a double line.
 _QUARTERS_INKED = {" ": 0, "░": 1, "▒": 2, "▓": 3, "█": 4}
 _BOTH_WAYS = {"VERTICAL": ("UP", "DOWN"), "HORIZONTAL": ("LEFT", "RIGHT")}
 _OPPOSITE = {"UP": "DOWN", "DOWN": "UP", "LEFT": "RIGHT", "RIGHT": "LEFT"}
-_BACKGROUND, _INK, _GAP = range(3)  # These are the layers, from the bottom up.
+_BACKGROUND, _INK, _GAP = range(3)  # The layers, from the bottom up.
 
 
 class _Box(NamedTuple):
@@ -98,7 +98,6 @@ def _mix(ink: str, paper: str, quarters: int) -> str:
     return bytes((a * quarters + b * (4 - quarters)) // 4 for a, b in pairs).hex()
 
 
-@cache
 def _arms(glyph: str) -> dict[str, int]:
     """How thick a line leaves a box character's centre in each direction, by its Unicode name."""
     _, _, name = unicodedata.name(glyph, "").partition("BOX DRAWINGS ")

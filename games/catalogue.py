@@ -55,7 +55,7 @@ RAMPCUBE = GameSpec(
     practice=True,
 )
 
-GAMES: dict[str, GameSpec] = {}  # They are in the order in which the screens show them.
+GAMES: dict[str, GameSpec] = {}  # In the order in which the screens show them.
 
 
 def register(spec: GameSpec) -> None:

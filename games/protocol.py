@@ -33,21 +33,21 @@ class IllegalMove(Exception):
 
 
 class UnknownRules(Exception):
-    """This release does not have the version of the rules that was asked for."""
+    """The version of the rules that was asked for is not in this release."""
 
 
 class Milestone(NamedTuple):
     """A point in a deal at which two players' scores can fairly be compared."""
 
-    place: tuple[int, ...]  # This only ever rises in the course of a game.
+    place: tuple[int, ...]  # It only ever rises in the course of a game.
     score: int
-    words: str  # An example is "after round 2".
+    words: str  # Such as "after round 2".
 
 
 class Comparison(NamedTuple):
     """How a player stands against a ghost."""
 
-    name: str  # This is the name of the ghost's player.
+    name: str  # Of the ghost's player.
     score: int
     lead: int  # It is negative if the player is behind.
     words: str

@@ -15,31 +15,31 @@ OPENING_ROWS = 16
 class GameSpec(NamedTuple):
     """A game's code is imported when it is first needed, which keeps a door's launch short."""
 
-    name: str  # This names it in the store, in JSON and after --game, so it must never change.
+    name: str  # In the store, in JSON and after --game, so it must never change.
     title: str
-    key: str  # This capital letter chooses it in the menus.
+    key: str  # The capital letter that chooses it in the menus.
     designer: str  # The title and the opening screen credit this person, unless it is empty.
-    pitch: str  # This line stands under the title in the menu.
-    stage_name: str  # This is what `Game.stage` counts, such as "round".
-    reach_name: str  # This heads the column for `Game.reach` in the tables.
+    pitch: str  # The line under the title in the menu.
+    stage_name: str  # What `Game.stage` counts, such as "round".
+    reach_name: str  # The heading for `Game.reach` in the tables.
     real_time: bool = False  # Its clock runs between moves, so it can be paused.
 
-    package: str = ""  # This is where its code and art are, if not in games/NAME.
-    year: int = 0  # The original game came out in this year, if there was one.
+    package: str = ""  # Where its code and art are, if not in games/NAME.
+    year: int = 0  # When the original game came out, if there was one.
     daily_pitch: str = "one attempt"
-    reach_key: str = "reach"  # This is the key for `Game.reach` in `rampdoor scores --json`.
+    reach_key: str = "reach"  # The key for `Game.reach` in `rampdoor scores --json`.
     # A player's own page shows their highest reach under this label, or else their total.
     career_label: str = "Best reach"
     career_is_summed: bool = False
 
-    colour: int = BLUE  # This is the background of its headings, so it must be a dark colour.
+    colour: int = BLUE  # The background of its headings, so it must be a dark colour.
     frame_colour: int = BLUE
     figure_colour: int = LIGHT_CYAN
-    # These are its pictures besides the opening one, with the rows that each may fill.
+    # Its pictures besides the opening one, with the rows that each may fill.
     art: Mapping[str, int] = {}
 
     plain_text: bool = False  # Its UI has `describe`, so it can be played without ANSI.
-    why_ansi: str = "it is drawn as a picture"  # This is what a plain-text caller is told if not.
+    why_ansi: str = "it is drawn as a picture"  # What a plain-text caller is told if not.
     initials: bool = False  # Its top five enter initials.
     saves: bool = False  # Its rules have `save_point`.
     practice: bool = False  # It can be played unranked.

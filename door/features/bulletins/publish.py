@@ -94,12 +94,7 @@ def _league_bulletins(folder: DataFolder, db: Database, now: float) -> tuple[byt
 
 def _ansi_and_text(art: list[bytes], rows: list[bytes]) -> tuple[bytes, bytes]:
     plain = b"".join(row[::2].translate(_PLAIN_SHAPES).rstrip() + b"\r\n" for row in rows)
-    return b"".join(map(_ansi_row, art + rows)), disarm(transcode(plain, "ascii"))
-
-
-@lru_cache(maxsize=512)  # Few rows change from one game to the next.
-def _ansi_row(row: bytes) -> bytes:
-    return to_ans([disarm_row(row)])
+    return to_ans(map(disarm_row, art + rows)), disarm(transcode(plain, "ascii"))
 
 
 def _replace(path: Path, content: bytes) -> str | None:
