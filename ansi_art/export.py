@@ -7,6 +7,7 @@ from itertools import groupby
 from ansi_art.canvas import BLANK, SPACE
 from ansi_art.colours import GREY
 from ansi_art.escapes import RECOLOURS, RESET
+from ansi_art.glyphs import safe_text
 
 # The first character of whatever a host may run when it displays a file. Its control codes need no
 # rule, since no cell holds one.
@@ -31,6 +32,18 @@ def disarm_row(row: bytes) -> bytes:
     disarmed = bytearray(row)
     disarmed[::2] = disarm(row[::2])
     return bytes(disarmed)
+
+
+def other_spellings(text: str) -> list[str]:
+    """A line for the sysop about each place where the text will not be as it was typed."""
+    on_screen = safe_text(text)
+    in_bulletin = disarm(on_screen.encode("cp437")).decode("cp437")
+    lines = []
+    if on_screen != text:
+        lines.append(f"bulletins, and terminals that lack its characters, show: {on_screen}")
+    if in_bulletin != on_screen:
+        lines.append(f"a BBS would run part of it as a code, so bulletins show: {in_bulletin}")
+    return lines
 
 
 def _spans(row: bytes) -> Iterator[tuple[int, bytes]]:

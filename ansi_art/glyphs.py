@@ -32,7 +32,15 @@ def safe_text(text: str) -> str:
     """Printable CP437, a cell for each character. It may grow, so measure or cut it afterwards."""
     if _SAFE.issuperset(text):
         return text
-    return "".join(c if c in _SAFE else _nearest_letters(c) for c in whole_text(text))
+    return "".join(safe_pieces(whole_text(text)))
+
+
+def safe_pieces(text: str) -> list[str]:
+    """What stands for each character of a whole text."""
+    # CP437 has a few Greek letters, for mathematics. Greek that is half in them cannot be read.
+    greek = {c for c in text if "\u0370" <= c <= "\u03ff"}
+    kept = _SAFE if greek <= _SAFE else _SAFE - greek
+    return [c if c in kept else _nearest_letters(c) for c in text]
 
 
 def ascii_text(text: str) -> str:

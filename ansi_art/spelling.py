@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ansi_art.glyphs import safe_text, whole_text
+from ansi_art.glyphs import safe_pieces, whole_text
 
 # Latin, Greek, Cyrillic, punctuation and currency. Terminals differ over the width, the direction
 # or the shaping of the rest, and one wrong guess would spoil the row.
@@ -54,8 +54,8 @@ def letters_of(packed: bytes) -> Letters:
 def spelt_as(text: str, packed: bytes) -> bytes:
     """`packed` holds the nearest letters of `text`."""
     letters: list[str] = []
-    for character in whole_text(text):
-        nearest = safe_text(character)
+    text = whole_text(text)
+    for character, nearest in zip(text, safe_pieces(text), strict=True):
         is_shown = nearest and _ONE_COLUMN.match(character)
         letters += [character, *[""] * (len(nearest) - 1)] if is_shown else nearest
     return _with_letters(packed, tuple(letters))

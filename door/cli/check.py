@@ -5,6 +5,7 @@ import os
 import time
 from argparse import Namespace
 
+from ansi_art.export import other_spellings
 from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.owner import explain, reading_installation
@@ -54,6 +55,7 @@ def check(arguments: Namespace) -> int:
     if news_problem := folder_check.news_command_problem(folder):
         problems.append(news_problem)
     warnings = folder_check.warnings(folder)
+    warnings += (f"board_name: {line}" for line in other_spellings(folder.settings.board_name))
     if arguments.json:
         no_call = dict.fromkeys((*_CALLER_FIELDS, "line", "encoding", "baud", "seconds_allowed"))
         lists = {"problems": problems, "warnings": warnings}

@@ -17,6 +17,8 @@ from tests.ansi_art.strategies import SAFE_GLYPHS, examples
         ("a\ue000b", "a?b"),
         ("Rene\u0301e", "Renée"),
         ("x\u0301\u0302y", "xy"),
+        ("2π", "2π"),
+        ("Καλημέρα", "Kalimera"),
         ("Ｗő", "Wo"),
         ("a\xa0b", "a b"),
         ("a\ud800b", "a?b"),

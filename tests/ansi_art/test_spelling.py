@@ -1,10 +1,15 @@
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from wcwidth import wcswidth
 
 from ansi_art.canvas import HEIGHT, WIDTH, Canvas, cells
 from ansi_art.colours import BLUE, WHITE
 from ansi_art.painter import Painter
+from ansi_art.spelling import in_unicode
+from tests.ansi_art.strategies import examples
 from tests.ansi_art.terminal import Terminal
 
 WORDS = "Café night — prize €20. Привет!"
@@ -73,3 +78,11 @@ def test_painting_frame_after_frame_is_the_same_as_painting_the_last(budget):
         assert all(len(line) == WIDTH and line[-1] == "#" for line in gradual.lines() if line)
         blank = Canvas()
         shown(*frames, blank, budget=budget).assert_shows(blank)
+
+
+@examples(100)
+@given(st.text())
+def test_any_text_fills_exactly_its_cells_with_nothing_that_a_terminal_obeys(text):
+    packed = cells(text)
+    sent = "".join(piece for piece, _ in in_unicode(packed))
+    assert len(sent) == wcswidth(sent) == len(packed) // 2

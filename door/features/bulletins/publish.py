@@ -3,7 +3,6 @@
 import os
 import time
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 from ansi_art.export import disarm, disarm_row, to_ans

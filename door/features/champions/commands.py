@@ -8,7 +8,7 @@ from door.board.errors import RampdoorError
 from door.board.names import printable
 from door.console.command import YES, Command, option
 from door.console.folder import change, log_change, make_store, open_store
-from door.console.output import confirm, say, show_table
+from door.console.output import confirm, say, show_other_spellings, show_table
 from door.features.champions.months import day_of
 from door.features.tables import queries as tables
 from door.store import seasons
@@ -28,6 +28,7 @@ def season(arguments: Namespace) -> None:
     else:
         name = _checked_name(arguments.name)
         _replace_running(arguments, make_store(arguments), name)
+        show_other_spellings(name)
 
 
 def _checked_name(typed: str) -> str:

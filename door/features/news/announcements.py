@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from ansi_art.export import disarm
 from ansi_art.glyphs import safe_text, whole_text
 from door.board.errors import RampdoorError
 from door.store import players
@@ -41,18 +40,6 @@ def cleaned(typed: str) -> str:
             f" and this has {len(letters)}"
         )
     return text
-
-
-def other_spellings(text: str) -> list[str]:
-    """A line for the sysop about each place where the text will not be as it was typed."""
-    on_screen = safe_text(text)
-    in_bulletin = disarm(on_screen.encode("cp437")).decode("cp437")
-    lines = []
-    if on_screen != text:
-        lines.append(f"bulletins, and terminals that lack its characters, show: {on_screen}")
-    if in_bulletin != on_screen:
-        lines.append(f"a BBS would run part of it as a code, so bulletins show: {in_bulletin}")
-    return lines
 
 
 def add(db: Database, text: str, now: float) -> None:

@@ -6,7 +6,7 @@ from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.console.command import YES, Command, number
 from door.console.folder import change, log_change, make_store, now, open_store, publish_quietly
-from door.console.output import confirm, say, warn
+from door.console.output import confirm, say, show_other_spellings, warn
 from door.features.news import announcements, sender
 
 
@@ -33,7 +33,7 @@ def _add(arguments: Namespace) -> None:
     change(folder, lambda db: announcements.add(db, text, now()))
     log_change(f"announce {text}")
     say("Announced. Each caller will see it once, and it is in the news.")
-    _show_other_spellings(text)
+    show_other_spellings(text)
 
 
 def _list(arguments: Namespace) -> None:
@@ -63,12 +63,7 @@ def _change(arguments: Namespace) -> None:
     change(folder, lambda db: announcements.reword(db, found.id, text))
     log_change(f"announce --change {found.id} {text}")
     say(f"Changed announcement {found.id}. Callers who have seen it will not be shown it again.")
-    _show_other_spellings(text)
-
-
-def _show_other_spellings(text: str) -> None:
-    for line in announcements.other_spellings(text):
-        warn(line)
+    show_other_spellings(text)
 
 
 def _options(parser: ArgumentParser) -> None:

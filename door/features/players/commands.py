@@ -11,7 +11,14 @@ from door.board.errors import RampdoorError
 from door.board.names import TELNET, clean_name
 from door.console.command import JSON, YES, Command, option
 from door.console.folder import change, log_change, open_store
-from door.console.output import confirm, say, show_json_array, show_table, warn
+from door.console.output import (
+    confirm,
+    say,
+    show_json_array,
+    show_other_spellings,
+    show_table,
+    warn,
+)
 from door.features.accounts.passwords import hash_password
 from door.features.players import queries as admin
 from door.features.players.queries import PlayerListing
@@ -67,6 +74,7 @@ def rename(arguments: Namespace) -> None:
     log_change(f"rename {_described(player)} to {name}")
     note = " That is now their handle at sign-in." if signs_in else ""
     say(f"Renamed {player.name} to {name}.{note}")
+    show_other_spellings(name)
 
 
 def merge(arguments: Namespace) -> None:

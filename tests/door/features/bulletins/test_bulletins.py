@@ -291,3 +291,13 @@ def test_equal_streaks_share_a_rank_everywhere(sample, rampdoor):
     for text in (sample.bulletin().decode(), html, rampdoor("scores").out):
         ranks = re.findall(r"(\d)\.? +(Ann|Bob|Cy) ", text.partition("Daily streaks")[2])
         assert ranks == [("1", "Ann"), ("1", "Bob"), ("3", "Cy")]
+
+
+def test_names_that_grow_in_their_nearest_letters_keep_the_columns(sample):
+    sample.configure(board_name="Щ" * 40)
+    sample.finish(member("Щ" * 30), 777, daily=True)
+    sample.publish()
+    lines = shown(sample, "txt")
+    assert max(map(len, lines)) <= WIDTH and "high scores at ShchShch" in lines[0]
+    assert [line[46:54] for line in lines if " 777 " in line] == [f"{777:>8}"]
+    assert lines[-1].endswith(" 1") and len(lines[-1]) == 75

@@ -1,6 +1,8 @@
 import pytest
 
 from door.features.news import announcements
+from tests.door.calls import Emulator
+from tests.door.store.sample import ANN
 
 WORDS = "Café night — prize €20. Привет!"
 NEAREST = "Café night - prize EUR20. Privet!"
@@ -48,3 +50,19 @@ def test_a_withdrawn_one_leaves_room_and_its_id_is_not_used_again(sample):
 )
 def test_a_refusal_names_its_cause(rampdoor, words, reason):
     assert reason in rampdoor("announce", *words).refusal
+
+
+def test_the_sysop_is_shown_the_spelling_of_names_too(rampdoor, sample):
+    sample.finish(ANN, 100)
+    assert "show: Anna" in rampdoor("rename", "Ann", "Анна").err
+    assert "show: Vesna" in rampdoor("season", "Весна").err
+    (sample.folder / "rampdoor.toml").write_text('board_name = "Маяк"', "utf-8")
+    assert "show: Mayak" in rampdoor("check").out
+
+
+@pytest.mark.parametrize("ansi", [True, False])
+def test_the_news_is_whole_on_a_unicode_terminal(board, ansi):
+    caller = board.at_menu(ansi=ansi, likely_encoding="utf-8", emulator=Emulator("utf-8"))
+    with board.data.store.transaction(write=True) as db:
+        announcements.add(db, WORDS, board.time)
+    assert WORDS in caller.type("n").text
