@@ -10,7 +10,7 @@ from door.board.errors import RampdoorError
 from door.board.log import log, quietly, start_log
 from door.console.output import say, warn
 from door.console.startup import open_data_folder
-from door.store import calendar, spool
+from door.store import calendar, closing, spool
 from door.store.data_folder import (
     DataFolder,
     find_data_folder,
@@ -53,9 +53,18 @@ def _collect_spool(folder: DataFolder) -> None:
     """A store that cannot be written can often still be read, so the command goes on anyway."""
     folder.store.wait_for_locks(_SPOOL_LOCK_WAIT_SECONDS)
     with suppress(StoreError):
-        if spool.collect(folder.store):
+        collected = spool.collect(folder.store)
+        if _close_days(folder) or collected:
             publish_quietly(folder)
     folder.store.wait_for_locks(LOCK_WAIT_SECONDS)
+
+
+def _close_days(folder: DataFolder) -> bool:
+    with folder.store.transaction(write=False) as db:
+        if not closing.is_due(db, now()):
+            return False
+    with folder.store.transaction(write=True) as db:
+        return closing.close_days(db, now())
 
 
 def log_change(what: str) -> None:

@@ -7,6 +7,7 @@ from door.session.endings import IDLE, SLOW_SIGN_IN, TIME_UP, Ending
 
 MINUTE = 60_000
 _TIME_WARNING_MINUTES = 2
+_COUNTDOWN_MINUTES = 5
 _IDLE_WARNING_MS = 30_000
 
 
@@ -20,6 +21,7 @@ class TimeLimits:
         self._sign_in_by = sign_in_seconds * 1000 if sign_in_seconds else None
         self._idle_ms = idle_minutes * MINUTE
         self._active_at = 0
+        self._countdown: tuple[int, str] | None = None
         self._ending: Ending | None = None
 
     def note_activity(self, now: int) -> None:
@@ -29,6 +31,13 @@ class TimeLimits:
 
     def signed_in(self) -> None:
         self._sign_in_by = None
+
+    def count_down(self, to: int, words: str) -> None:
+        """Warn through the last minutes before that time, and wake the call when it comes."""
+        self._countdown, self.due = (to, words), 0
+
+    def stop_counting_down(self) -> None:
+        self._countdown, self.due = None, 0
 
     def end_now(self, ending: Ending) -> None:
         """End the call from outside its flow, wherever that has got to."""
@@ -43,6 +52,12 @@ class TimeLimits:
             if deadline is not None and now >= deadline:
                 return ending
         self.warning, self.due = "", min(idle_at, self._sign_in_by or idle_at)
+        if self._countdown and now < self._countdown[0]:
+            to, words = self._countdown
+            minutes = ceil((to - now) / MINUTE)
+            self.due = min(self.due, to - min(minutes - 1, _COUNTDOWN_MINUTES) * MINUTE)
+            if minutes <= _COUNTDOWN_MINUTES:
+                self.warning = f"Warning: {words} in {minutes} min."
         if self._ends_at is not None:
             self.minutes_left = ceil((self._ends_at - now) / MINUTE)
             self.due = min(self.due, self._ends_at - (self.minutes_left - 1) * MINUTE)

@@ -53,7 +53,7 @@ class Runtime:
         self.timers = Timers(self.loop)
         self.call_log = CallLog(self.loop)
         self.call_enders: set[Callable[[Ending], None]] = set()  # Each of these ends one call.
-        self.store_worker = StoreWorker(folder.store, self._after_writes)
+        self.store_worker = StoreWorker(folder.store, self._after_writes, unix_time)
         # Only one password is checked at a time, so a crowd signing in cannot slow the players.
         self._computing = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()

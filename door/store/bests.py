@@ -2,18 +2,17 @@
 
 from datetime import date
 
-from door.store import seasons
+from door.store import calendar, seasons
 from door.store.database import Database
 
 # The other periods are months, such as "2026-03", seasons, and the days of the daily challenge.
 ALL_TIME, RELAXED = "all", "relaxed"
 
 
-def enter_game(db: Database, game_id: int) -> None:
-    """Enter one finished game. A relaxed game or a daily stands only in its own table."""
-    player, game, relaxed, daily, day, finished, finished_on, score = db.execute(
-        "SELECT player, game, relaxed, daily, day, finished, date, score FROM games WHERE id = ?",
-        (game_id,),
+def _periods_of(db: Database, game_id: int) -> list[str]:
+    """A relaxed game or a daily stands only in its own table."""
+    relaxed, daily, day, finished, finished_on = db.execute(
+        "SELECT relaxed, daily, day, finished, date FROM games WHERE id = ?", (game_id,)
     ).fetchone()
     if relaxed:
         periods = [RELAXED]
@@ -23,8 +22,51 @@ def enter_game(db: Database, game_id: int) -> None:
         periods = [ALL_TIME, finished_on[:7]]
         if season := seasons.running_at(db, finished):
             periods.append(season.period_key)
+    excluded = db.execute("SELECT period FROM exclusions WHERE game_id = ?", (game_id,)).fetchall()
+    return [period for period in periods if (period,) not in excluded]
+
+
+def _exclude(db: Database, game_id: int, period: str) -> None:
+    db.execute("INSERT OR IGNORE INTO exclusions VALUES (?, ?)", (game_id, period))
+
+
+def exclude_if_begun_earlier(db: Database, game_id: int) -> None:
+    """Keep an ordinary game that has just ended out of a month or season that began after it.
+
+    The answer is stored, since the games that earlier releases ended keep their places.
+    """
+    day, began, finished, finished_on = db.execute(
+        "SELECT day, began, finished, date FROM games WHERE id = ?", (game_id,)
+    ).fetchone()
+    if day[:7] != finished_on[:7]:
+        _exclude(db, game_id, finished_on[:7])
+    if season := seasons.running_at(db, finished):
+        # Of a game that an earlier release began, only the day is known.
+        began_before = began < season.opened if began else day < calendar.day_at(db, season.opened)
+        if began_before:
+            _exclude(db, game_id, season.period_key)
+
+
+def withdraw_daily(db: Database, game_id: int) -> None:
+    """Keep the game, finished or not, but give it no place here or in a league."""
+    player_id, day = db.execute("SELECT player, day FROM games WHERE id = ?", (game_id,)).fetchone()
+    for period in (day, RELAXED):
+        _exclude(db, game_id, period)
+    give_up_places(db, player_id, game_id)
+    db.execute("DELETE FROM league_outbox WHERE game_id = ?", (game_id,))
+
+
+def is_withdrawn(db: Database, game_id: int) -> bool:
+    query = "SELECT 1 FROM exclusions WHERE game_id = ? AND period = ?"
+    return bool(db.execute(query, (game_id, RELAXED)).fetchone())
+
+
+def enter_game(db: Database, game_id: int) -> None:
+    player, game, daily, day, finished, score = db.execute(
+        "SELECT player, game, daily, day, finished, score FROM games WHERE id = ?", (game_id,)
+    ).fetchone()
     # The comparison is crossed so that a higher score wins, and of equal scores the earlier.
-    for period in periods if score > 0 else ():
+    for period in _periods_of(db, game_id) if score > 0 else ():
         db.execute(
             """INSERT INTO bests VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player, period, game)
                DO UPDATE SET score = excluded.score, finished = excluded.finished,
@@ -51,8 +93,8 @@ def is_month(period: str) -> bool:
     return period.count("-") == 1
 
 
-def replace_deleted(db: Database, player_id: int, game_id: int) -> None:
-    """Give each place that a deleted game held to the player's next best game."""
+def give_up_places(db: Database, player_id: int, game_id: int) -> None:
+    """Give each place that a deleted or withdrawn game held to the player's next best game."""
     held = {"player": player_id, "id": game_id}
     where = "WHERE player = :player AND game_id = :id"
     places = db.execute(f"SELECT period, game FROM bests {where}", held).fetchall()
@@ -74,7 +116,9 @@ def replace_deleted(db: Database, player_id: int, game_id: int) -> None:
             _count_dailies(db, player_id, period[:7])
         for (next_best,) in db.execute(
             f"""SELECT id FROM games WHERE player = :player AND game = :game AND {belongs}
-                AND finished IS NOT NULL ORDER BY score DESC, finished LIMIT 1""",
+                AND finished IS NOT NULL AND NOT EXISTS
+                    (SELECT 1 FROM exclusions WHERE game_id = games.id AND period = :period)
+                ORDER BY score DESC, finished LIMIT 1""",
             values,
         ).fetchall():
             enter_game(db, next_best)

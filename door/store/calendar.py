@@ -46,9 +46,17 @@ class Calendar(NamedTuple):
         """Whether nobody can play that day's deal any more."""
         return day < self.day_at(moment) and moment >= self.closes_at(day)
 
+    def last_closed(self, moment: float) -> str:
+        yesterday = day_before(self.day_at(moment))
+        return yesterday if self.is_closed(yesterday, moment) else day_before(yesterday)
+
 
 def days_after(day: str, count: int) -> str:
     return (date.fromisoformat(day) + timedelta(days=count)).isoformat()
+
+
+def day_before(day: str) -> str:
+    return days_after(day, -1)
 
 
 def read(db: Database) -> Calendar:
@@ -58,6 +66,21 @@ def read(db: Database) -> Calendar:
 
 def day_at(db: Database, moment: float) -> str:
     return read(db).day_at(moment)
+
+
+def noted_as_closed(db: Database) -> str:
+    row = db.execute("SELECT value FROM meta WHERE key = 'closed'").fetchone()
+    return row[0] if row else ""
+
+
+def note_as_closed(db: Database, day: str) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES ('closed', ?)", (day,))
+
+
+def last_closed_day(db: Database, today: str) -> str:
+    """The latest day whose table is final. Yesterday's is, once closing.py has ended its games."""
+    yesterday = day_before(today)
+    return yesterday if noted_as_closed(db) >= yesterday else day_before(yesterday)
 
 
 def follow_league(db: Database, day: str, ends: float) -> None:

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from door.store import attempts, games, players, records
+from door.store import attempts, calendar, games, players, records
 from door.store.database import Database
 from door.store.games import Snapshot
 from door.store.players import PlayerRef
@@ -102,12 +102,4 @@ def record_to_watch(db: Database, viewer: PlayerRef | None, game_id: int, today:
 
 def is_in_play(db: Database, game: str, day: str, today: str) -> bool:
     """While a day's deal is in play, only those who have completed it may watch its games."""
-    return day >= today or _suspended_by_anyone(db, game, day)
-
-
-def _suspended_by_anyone(db: Database, game: str, day: str) -> bool:
-    """A player who has a past day's deal suspended must not be able to study it as a guest."""
-    unfinished = db.execute(
-        "SELECT 1 FROM games WHERE finished IS NULL AND daily AND game = ? AND day = ?", (game, day)
-    )
-    return bool(unfinished.fetchone())
+    return day > calendar.last_closed_day(db, today)

@@ -1,4 +1,4 @@
-"""Seasons. A game belongs to the one that was running when it ended, so none is ever moved."""
+"""Seasons. A game counts for one only if it both began and ended in it."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ class Season(NamedTuple):
     id: int
     name: str
     opened: float
-    closed: float | None  # This is None while it runs.
+    closed: float | None  # None while it runs.
 
     @property
     def period_key(self) -> str:
@@ -51,6 +51,6 @@ def close_running(db: Database, now: float) -> None:
 
 
 def open_new(db: Database, name: str, now: float) -> None:
-    """This closes the running season, if there is one."""
+    """It closes the running season, if there is one."""
     close_running(db, now)
     db.execute("INSERT INTO seasons (name, opened) VALUES (?, ?)", (name, now))

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from door.board.log import log, quietly
-from door.store import spool
+from door.store import closing, spool
 from door.store.database import (
     Database,
     QueryFailed,
@@ -56,9 +56,11 @@ _Batch = dict[Hashable, _QueuedJob]
 
 
 class StoreWorker:
-    def __init__(self, store: Store, after_writes: Callable[[], None]) -> None:
+    def __init__(
+        self, store: Store, after_writes: Callable[[], None], unix_time: Callable[[], float]
+    ) -> None:
         """`after_writes` runs on the store's thread, before the calls hear of their writes."""
-        self._store, self._after_writes = store, after_writes
+        self._store, self._after_writes, self._unix_time = store, after_writes, unix_time
         self._loop = asyncio.get_running_loop()
         self._queue: _Batch = {}  # A job stays here until it is finished with.
         self._next_batch_at = inf
@@ -126,7 +128,9 @@ class StoreWorker:
 
     def _run_batch(self, batch: _Batch, lock_wait: float) -> None:
         self._store.wait_for_locks(lock_wait)
-        result = run_batch(self._store, [queued.job for queued in batch.values()])
+        result = run_batch(
+            self._store, [queued.job for queued in batch.values()], self._unix_time()
+        )
         if result.tables_changed:
             quietly(self._after_writes)
         with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
@@ -172,23 +176,45 @@ class StoreWorker:
             log.exception("The reply to a store job crashed")
 
 
-def run_batch(store: Store, jobs: list[Job[Any]]) -> BatchResult:
+def run_batch(store: Store, jobs: list[Job[Any]], now: float) -> BatchResult:
     """The writes are committed together or not at all, so they always keep their order."""
     reads = [job for job in jobs if job.kind is JobKind.READ]
     writes = [job for job in jobs if job.kind is not JobKind.READ]
+    if not writes and (outcomes := _read(store, reads, unless_due_at=now)):
+        return BatchResult(outcomes, False)
     collected = False
     try:
         # Spooled writes are older than these, so they must be applied first.
-        collected = bool(writes) and spool.collect(store)
-        with store.transaction(write=bool(writes)) as db:
-            outcomes = {job: _run_job(store, db, job) for job in jobs}
+        collected = spool.collect(store)
+        with store.transaction(write=True) as db:
+            # A day closes after the moves that were made in time, and before anything is read.
+            outcomes = {job: _run_job(store, db, job) for job in writes}
+            closed = _run_job(store, db, Job(JobKind.WRITE, closing.close_days, (now,))).value
+            outcomes |= {job: _run_job(store, db, job) for job in reads}
     except Exception as error:
-        outcomes = dict.fromkeys(jobs, Outcome(error=error, store_failed=True))
-        if writes and reads:
-            # A store that cannot be written can often still be read.
-            outcomes |= run_batch(store, reads).outcomes
-        return BatchResult(outcomes, collected)
-    return BatchResult(outcomes, collected or not all(job.options.background for job in writes))
+        # A store that cannot be written can often still be read.
+        return BatchResult(
+            _failed(writes, error) | (_read(store, reads) if reads else {}), collected
+        )
+    is_changed = collected or bool(closed) or not all(job.options.background for job in writes)
+    return BatchResult(outcomes, is_changed)
+
+
+def _read(
+    store: Store, jobs: list[Job[Any]], *, unless_due_at: float | None = None
+) -> dict[Job[Any], Outcome]:
+    """There are no outcomes if a day must be closed first."""
+    try:
+        with store.transaction(write=False) as db:
+            if unless_due_at is not None and closing.is_due(db, unless_due_at):
+                return {}
+            return {job: _run_job(store, db, job) for job in jobs}
+    except Exception as error:
+        return _failed(jobs, error)
+
+
+def _failed(jobs: list[Job[Any]], error: Exception) -> dict[Job[Any], Outcome]:
+    return dict.fromkeys(jobs, Outcome(error=error, store_failed=True))
 
 
 def _run_job(store: Store, db: Database, job: Job[Any]) -> Outcome:

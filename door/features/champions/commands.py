@@ -64,7 +64,7 @@ def _replace_running(arguments: Namespace, folder: DataFolder, name: str | None)
         say(f'Closed the season "{running.name}".')
         _show_winners(folder, running)
     if name:
-        say(f'Opened the season "{name}". Games that end from now on count in it.')
+        say(f'Opened the season "{name}". Games that begin from now on count in it.')
 
 
 def _show_winners(folder: DataFolder, closed: Season) -> None:

@@ -6,7 +6,7 @@ from door.features.champions.months import day_of, month_name
 from door.features.champions.standing import Entry, standing_winners
 from door.features.tables import queries as tables
 from door.features.tables.queries import Period, ScoreTable
-from door.store import seasons
+from door.store import calendar, seasons
 from door.store.bests import is_month
 from door.store.database import Database
 
@@ -31,9 +31,10 @@ def past_contests(db: Database, today: str) -> list[Contest]:
         if season.closed is not None:
             dates = f"{day_of(season.opened)} to {day_of(season.closed)}"
             by_last_day.append((day_of(season.closed), Contest(tables.of_season(season), dates)))
-    month = today[:7]
+    # A month is over once its last daily has closed.
+    month = calendar.days_after(calendar.last_closed_day(db, today), 1)[:7]
     while month := _month_with_scores_before(db, month):
-        contest = Contest(Period(month, month_name(month), closed=True))
+        contest = Contest(Period(month, month_name(month)))
         by_last_day.append((f"{month}-32", contest))
     by_last_day.sort(key=lambda pair: pair[0], reverse=True)
     return [contest for _, contest in by_last_day]

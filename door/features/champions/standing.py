@@ -15,8 +15,8 @@ from door.store.database import Database
 from door.store.players import PlayerRef
 from games.catalogue import GAMES
 
-PLACE_POINTS = (10, 7, 5, 4, 3)  # These are for the first five places in one daily.
-PLAYING_POINTS = 2  # This is for any other place.
+PLACE_POINTS = (10, 7, 5, 4, 3)  # For the first five places in one daily.
+PLAYING_POINTS = 2  # For any other place.
 
 
 class Entry(NamedTuple):

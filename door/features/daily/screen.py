@@ -41,7 +41,7 @@ def read_daily_news(db: Database, player: PlayerRef | None, day: str, length: in
     return DailyNews(
         day,
         tables.tables(db, [periods.today], length),
-        tables.winners(db, periods.yesterday),
+        tables.winners(db, tables.last_closed_daily(db, day)),
         tables.streaks(db, day, 3),
         own_scores,
         todays_attempts(db, player, day) if player else {},

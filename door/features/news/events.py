@@ -9,6 +9,7 @@ from door.features.league.view import league_news
 from door.features.news import announcements
 from door.features.tables import queries as tables
 from door.features.tables.queries import MARK, Period
+from door.store import calendar
 from door.store.dailies import is_in_league
 from door.store.database import Database
 from door.store.game_news import FEAT, RECORD, STREAK
@@ -22,7 +23,7 @@ _WINNERS_WIDTH = 70
 
 
 class Event(NamedTuple):
-    id: str  # This stays the same however often the event is read, and whoever is renamed.
+    id: str  # The same however often the event is read, and whoever is renamed.
     kind: str
     time: float
     headline: str
@@ -113,10 +114,8 @@ def _records(db: Database, since: float) -> Iterator[Event]:
 
 def _feats(db: Database, since: float, today: str) -> Iterator[Event]:
     # A feat tells something of its deal, so a daily's waits until nobody can still play that deal.
-    deal_is_closed = """NOT g.daily OR g.day < :today AND NOT EXISTS (
-        SELECT 1 FROM games u WHERE u.finished IS NULL AND u.daily
-        AND u.day = g.day AND u.game = g.game)"""
-    for note in _notes(db, FEAT, since, deal_is_closed, today=today):
+    last_closed = calendar.last_closed_day(db, today)
+    for note in _notes(db, FEAT, since, "NOT g.daily OR g.day <= :day", day=last_closed):
         game = f"{note.title} daily" if note.daily else f"game of {note.title}"
         detail = f"That {game} came to {counted(note.score, 'point')}."
         yield note.event(FEAT, f"{note.player} {note.text}!", detail)
@@ -143,9 +142,12 @@ def _league_news(db: Database, since: float, today: str) -> Iterator[Event]:
 def _daily_winners(db: Database, today: str) -> Iterator[Event]:
     # The league's news names the winner among all the boards, who may be somebody else.
     where, nobody = (" on this board", "Nobody here") if is_in_league(db) else ("", "Nobody")
+    days, last_closed = calendar.read(db), calendar.last_closed_day(db, today)
     for days_ago in range(1, DAYS + 1):
         day = date.fromisoformat(today) - timedelta(days=days_ago)
-        closed_at = _midnight(day + timedelta(days=1))
+        if day.isoformat() > last_closed:
+            continue
+        closed_at = days.closes_at(day.isoformat())
         for spec, _, winners in tables.winners(db, Period(day.isoformat(), "")):
             if not winners:
                 continue

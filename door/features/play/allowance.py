@@ -24,10 +24,9 @@ async def has_plays_left(call: Call, spec: GameSpec, status: PlayStatus) -> bool
     return False
 
 
-async def take_a_play(call: Call, player: PlayerRef, spec: GameSpec) -> bool:
+async def take_a_play(call: Call, player: PlayerRef, spec: GameSpec, status: PlayStatus) -> bool:
     """Count one more ranked game, or tell the player why they cannot have it."""
-    # The store is asked afresh, because another call may have played while this one waited.
-    if not await has_plays_left(call, spec, await read_play_status(call, spec)):
+    if not await has_plays_left(call, spec, status):
         return False
     # Each ranked game is stored for good, so a script must not be able to fill the disk.
     counter = "game", player._replace(name="")
@@ -46,4 +45,4 @@ async def may_keep_a_guests_game(call: Call, player: PlayerRef, spec: GameSpec) 
             limit = "This board limits each day's games,"
             await message_page(call, limit, "so only your first game can be kept in this way.")
             return False
-    return await take_a_play(call, player, spec)
+    return await take_a_play(call, player, spec, await read_play_status(call, spec))

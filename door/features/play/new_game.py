@@ -42,4 +42,11 @@ async def _choose_start(call: Call, spec: GameSpec) -> Start | None:
         return {}
     saved = (await read_play_status(call, spec)).saved if spec.saves else None
     start = await offer_save(call, player, spec, saved) if saved else {}
-    return start if start is not None and await take_a_play(call, player, spec) else None
+    while start is not None:
+        # The store is asked afresh, because another call may have played while this one waited.
+        status = await read_play_status(call, spec)
+        if not status.has_unfinished:
+            return start if await take_a_play(call, player, spec, status) else None
+        if not (await offer_unfinished(call, spec, daily=False)).play_again:
+            break
+    return None

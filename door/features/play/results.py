@@ -76,6 +76,8 @@ async def _keep_guests_score(call: Call, result: Result) -> Result:
         return result
     if not await may_keep_a_guests_game(call, call.player, result.recorder.spec):
         return result._replace(why_unranked="That game could not be ranked.")
-    storing = call.jobs.keep(games.write, call.player, call.number, result.snapshot)
+    # It counts as ending now, so that it cannot enter a month or season that has closed since.
+    kept = result.snapshot._replace(finished=call.clock.unix_time)
+    storing = call.jobs.keep(games.write, call.player, call.number, kept)
     await call.or_else(storing, None)
     return result._replace(why_unranked=NOT_STORED_YET if storing.error else "")

@@ -6,10 +6,11 @@ from door.board.log import log
 from door.features.play.ghost import daily_ghost
 from door.features.play.results import show_results
 from door.features.runs.opening import can_show
-from door.features.runs.run import TAKEN_OVER, GameRun
+from door.features.runs.run import TAKEN_OVER, GameRun, warn_before_closing
 from door.session.call import Call
 from door.session.screen import Sleep
-from door.store import games
+from door.store import closing, games
+from door.store.database import Database
 from door.store.games import Snapshot, Unfinished
 from door.store.players import PlayerRef
 from door.ui.page import Page, message_page
@@ -41,7 +42,7 @@ async def offer_unfinished(
         if spec and wanted and can_show(call, spec):
             if not is_ours:
                 await message_page(call, *TAKEN_OVER)
-            elif await _offer(call, player, spec, snapshot):
+            elif await _offer(call, spec, snapshot):
                 return Offers(were_made=True, play_again=spec)
             offers = Offers(were_made=True)
     return offers
@@ -51,9 +52,7 @@ async def _claim(call: Call, player: PlayerRef) -> list[Unfinished]:
     """If an older call is in mid-play, wait until it has stored all that it has shown."""
     has_waited = False
     while True:
-        claiming = call.jobs.write(
-            games.claim_unfinished, player, call.number, call.clock.unix_time
-        )
+        claiming = call.jobs.write(_claim_open_games, player, call.number, call.clock.unix_time)
         found: list[Unfinished] = await call.or_else(claiming, [])
         if not any(game.is_leased for game in found):
             if has_waited:
@@ -64,14 +63,22 @@ async def _claim(call: Call, player: PlayerRef) -> list[Unfinished]:
         await Sleep(call, _HANDOVER_POLL_MS)
 
 
-async def _offer(call: Call, player: PlayerRef, spec: GameSpec, snapshot: Snapshot) -> bool:
+def _claim_open_games(
+    db: Database, player: PlayerRef, call_number: int, now: float
+) -> list[Unfinished]:
+    closing.close_days(db, now)
+    return games.claim_unfinished(db, player, call_number, now)
+
+
+async def _offer(call: Call, spec: GameSpec, snapshot: Snapshot) -> bool:
     """Return whether the player wants to play again."""
     try:
         recorder = await _rebuild(call, snapshot.record)
     except (DamagedRecord, UnknownRules) as error:
         log.warning("%s's suspended game cannot be resumed: %s", call.name, error)
-        finished = snapshot._replace(finished=call.clock.unix_time)
-        await call.or_else(call.jobs.keep(games.write, player, call.number, finished), None)
+        await call.or_else(
+            call.jobs.write(games.give_up, snapshot.token, call.clock.unix_time), None
+        )
         apology = f"Your unfinished game of {spec.title} cannot be resumed."
         await message_page(call, apology, f"Its score of {snapshot.score} counts.")
         return False
@@ -85,6 +92,7 @@ async def _offer(call: Call, player: PlayerRef, spec: GameSpec, snapshot: Snapsh
     ]
     if snapshot.daily:
         lines.insert(0, f"[{spec.title}]")
+        warn_before_closing(call, snapshot.day)
     keys = "[Enter] resume  [N] end it, and keep its score  [Q] not now"
     choice = await Page(call, spec.name, lines, keys, "ynq")
     if choice == "q":

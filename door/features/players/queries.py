@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from door.board.errors import RampdoorError
 from door.board.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
+from door.console.folder import now
 from door.features.accounts import key_queries as ssh_keys
 from door.features.races import queries as race_queries
-from door.store import attempts, bests, players
 from door.store.copies import Rows
+from door.store import attempts, bests, games, players
 from door.store.database import Database, Store, mark_bulletins_stale
 
 
@@ -93,6 +94,13 @@ def merge(db: Database, source: PlayerListing, target: PlayerListing) -> None:
     db.execute("UPDATE games SET player = :target WHERE player = :source", ids)
     for (game_id,) in finished:
         bests.enter_game(db, game_id)
+    games.merge_attempts(db, source.id, target.id, now())
+    if game := db.execute("SELECT id, finished FROM games WHERE player = :source", ids).fetchone():
+        game_id, finished = game
+        db.execute("UPDATE games SET player = ? WHERE id = ?", (target.id, game_id))
+        if finished is not None:
+            bests.enter_game(db, game_id)
+        return False
     db.execute(
         "INSERT INTO merged_players SELECT id, token, :target FROM players WHERE id = :source", ids
     )
@@ -104,7 +112,7 @@ def merge(db: Database, source: PlayerListing, target: PlayerListing) -> None:
     )
     ssh_keys.merge(db, source.id, target.id)
     race_queries.merge(db, source.id, target.id)
-    attempts.merge(db, source.id, target.id)
+    games.end_all_but_newest(db, target.id, now())
     attempts.update_streak(db, target.id)
     delete_player(db, source)
 

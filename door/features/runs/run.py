@@ -1,6 +1,7 @@
 """One game from its first move to its last, kept in the store as it goes."""
 
 from contextlib import suppress
+from math import ceil, inf
 from typing import NamedTuple
 
 from ansi_art.glyphs import safe_text
@@ -40,7 +41,22 @@ class Result(NamedTuple):
 
 def first_snapshot(call: Call, recorder: Recorder, *, daily: bool) -> Snapshot:
     token, record = call.new_seed(), recorder.record().to_text()
-    return Snapshot(token, recorder.spec.name, daily, call.clock.today, record)
+    clock = call.clock
+    return Snapshot(token, recorder.spec.name, daily, clock.today, record, began=clock.unix_time)
+
+
+def warn_before_closing(call: Call, day: str) -> None:
+    closes_at = ceil((call.clock.calendar.closes_at(day) - call.clock.began) * 1000)
+    call.limits.count_down(closes_at, "your daily closes, and ends where it stands,")
+
+
+class _PlayUntil(Play):
+    closes_at = inf
+
+    def tick(self) -> None:
+        if self.call.clock.unix_time >= self.closes_at:
+            self.stop()
+        super().tick()
 
 
 class GameRun:
@@ -54,9 +70,19 @@ class GameRun:
         mode = unranked or (Mode.DAILY if snapshot.daily else Mode.ORDINARY)
         can_save = bool(self._player) and recorder.spec.saves
         self._ui = recorder.spec.make_ui(recorder.game, call.terminal.draw_options, mode, can_save)
-        self._screen: Play | None = None
+        self._screen: _PlayUntil | None = None
         self._characters_stored = 0  # The store has confirmed this many characters of moves.
         self._refusal: WriteRefused | None = None
+        self._was_ended = False  # By the store, as if it were quit.
+        self._closes_at = call.clock.calendar.closes_at(snapshot.day) if snapshot.daily else inf
+
+    @property
+    def _has_closed(self) -> bool:
+        return self._call.clock.unix_time >= self._closes_at
+
+    @property
+    def _must_stop(self) -> bool:
+        return bool(self._refusal) or self._was_ended or self._has_closed
 
     @property
     def day(self) -> str:
@@ -65,7 +91,10 @@ class GameRun:
     async def play(self, *, resumed: bool = False, ghost: Ghost | None = None) -> Result | None:
         call, recorder = self._call, self._recorder
         checkpoint = self._checkpoint if self._player else None
-        self._screen = Play(call, recorder, self._ui, checkpoint, ghost)
+        self._screen = _PlayUntil(call, recorder, self._ui, checkpoint, ghost)
+        self._screen.closes_at = self._closes_at
+        if self._snapshot.daily:
+            warn_before_closing(call, self.day)
         call.activity.begin_game(recorder, self._ui.mode, self._snapshot.day)
         try:
             if resumed:
@@ -88,28 +117,33 @@ class GameRun:
             call.activity.leave_game()
         if request in (Request.OVER, Request.QUIT):
             return await self._finish(show_final_position=request is Request.OVER)
+        if self._has_closed and not self._refusal:
+            return await self.give_up()
         self._suspend(Stop.PLAYER)
         call.history.add_unfinished(self._snapshot.game, recorder.game.score)
         if self._refusal:
             await self._explain(self._refusal)
+        elif self._was_ended:
+            await self._explain_ending()
         else:
             call.tell(f"Your game of {recorder.spec.title} will be waiting for you.")
         return None
 
     async def give_up(self) -> Result | None:
-        self._recorder.play(QUIT)
+        if not self._recorder.game.over:
+            self._recorder.play(QUIT)
         return await self._finish(show_final_position=False)
 
     async def _until_it_ends(self, screen: Play) -> Request:
         call, spec = self._call, self._recorder.spec
-        while not self._refusal:
+        while not self._must_stop:
             match request := await screen.carry_on():
                 case Request.STORE:
                     await self._store_before_showing()
                 case Request.HELP | Request.SCORES:
                     is_help = request is Request.HELP
                     await (Lessons(call, [spec]) if is_help else browse_scores(call, watch))
-                    if screen.may_play_on_unasked and not self._refusal:
+                    if screen.may_play_on_unasked and not self._must_stop:
                         screen.play_on()
                         await self._store_before_showing()
                 case Request.SAVE:
@@ -141,7 +175,7 @@ class GameRun:
             score=game.score,
             reach=game.reach,
             relaxed=recorder.relaxed,
-            finished=now if game.over else None,
+            finished=min(now, self._closes_at) if game.over else None,
             playing_at=now if game.running and not recorder.stopped_by else None,
             feats=feats_of(game),
         )
@@ -166,18 +200,20 @@ class GameRun:
         if isinstance(job.error, WriteRefused):
             self._refusal = job.error
         elif not job.error:
-            self._characters_stored, taken_over = job.result()
+            self._characters_stored, taken_over, self._was_ended = job.result()
             if taken_over:
                 self._refusal = WriteRefused(Reason.NEWER_CALL)
         elif self._screen:
             self._call.tell(_NOT_STORED)
-        if self._refusal and self._screen:
+        if self._must_stop and self._screen:
             self._screen.stop()
 
     async def _finish(self, *, show_final_position: bool) -> Result | None:
         """Nothing is drawn until the score is committed, or is known to be delayed."""
         call, why_unranked = self._call, ""
         call.history.add_finished(self._snapshot.game, self._recorder.game.score)
+        if self._snapshot.daily:
+            call.limits.stop_counting_down()
         try:
             if job := self._store():
                 await job
@@ -190,10 +226,22 @@ class GameRun:
             return None
         except StoreError:
             why_unranked = NOT_STORED_YET
+        if self._was_ended or self._has_closed:
+            await self._explain_ending()
+        if self._was_ended:
+            return None
         call.activity.show_result(self._recorder)
         if show_final_position:
             await FinalPosition(call, self._ui)
         return Result(self._recorder, self._ui, self._snapshot_now(), why_unranked)
+
+    async def _explain_ending(self) -> None:
+        if self._has_closed:
+            why = f"The daily challenge of {self.day} has closed, so your attempt ends here."
+            await message_page(self._call, why, "Its score counts.")
+        else:
+            why = "This game has been ended, as you have another of its kind."
+            await message_page(self._call, why, "Its score is kept as it was last stored.")
 
     async def _explain(self, refusal: WriteRefused) -> None:
         end_call_if_shut_out(refusal)

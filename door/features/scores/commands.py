@@ -60,11 +60,10 @@ def _read_month(db: Database, month: str, length: int) -> _Report:
 
 def _read_current(db: Database, length: int) -> _Report:
     periods = tables.periods(day := today(db))
-    yesterday = periods.yesterday._replace(title=f"Yesterday's winner, {periods.yesterday.key}")
     found = [
         *tables.season_tables(db, length),
         *tables.tables(db, [periods.all_time, periods.month, periods.today], length),
-        *tables.winners(db, yesterday),
+        *tables.winners(db, tables.last_closed_daily(db, day)),
         *(table for table in tables.tables(db, [periods.relaxed], length) if table.scores),
     ]
     return _Report(found, read_standing(db, day[:7], length), read_streaks(db, day, length))

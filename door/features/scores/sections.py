@@ -44,8 +44,7 @@ def _today(db: Database, today: str, length: int) -> list[ScoreTable]:
 
 
 def _yesterday(db: Database, today: str, length: int) -> list[ScoreTable]:
-    period = tables.periods(today).yesterday
-    return tables.winners(db, period._replace(title=f"Yesterday's winner, {period.key}"))
+    return tables.winners(db, tables.last_closed_daily(db, today))
 
 
 def _standing(db: Database, today: str, length: int) -> list[Standing]:

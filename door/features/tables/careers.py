@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from door.features.tables.queries import MARK, SCORE_COLUMNS, Score
 from door.store import players
-from door.store.attempts import day_before
 from door.store.bests import ALL_TIME
+from door.store.calendar import day_before
 from door.store.database import Database
 from door.store.players import PlayerRef
 from games.spec import GameSpec
@@ -18,7 +18,7 @@ class Place(NamedTuple):
     """A player's best in one table."""
 
     best: Score
-    next_up: tuple[str, int] | None  # This is the name and score of the nearest player above.
+    next_up: tuple[str, int] | None  # The name and score of the nearest player above.
 
 
 class Career(NamedTuple):

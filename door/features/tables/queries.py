@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from door.board.names import BBS, TELNET, TELNET_MARK, default_initials
 from door.store import seasons
-from door.store.attempts import day_before
 from door.store.bests import ALL_TIME, RELAXED
+from door.store.calendar import day_before, last_closed_day
 from door.store.database import Database
 from games.catalogue import GAMES
 from games.spec import GameSpec
@@ -17,7 +17,7 @@ MAX_WINNERS = 100
 # On a board that has both kinds of player, a telnet account is marked wherever it is named.
 MARK = f"""CASE WHEN p.kind = '{TELNET}' AND EXISTS (SELECT 1 FROM players WHERE kind = '{BBS}')
            THEN '{TELNET_MARK}' ELSE '' END"""
-# These give all of a Score but its rank, from a game `g` and its player `p`.
+# All of a Score but its rank, from a game `g` and its player `p`.
 SCORE_COLUMNS = f"""g.id, g.game, p.name, p.kind, {MARK}, g.initials, g.score, g.reach,
                     CASE WHEN g.daily THEN g.day ELSE g.date END, g.daily, g.token, g.relaxed"""
 
@@ -54,7 +54,6 @@ class Score(NamedTuple):
 class Period(NamedTuple):
     key: str
     title: str
-    closed: bool = False  # No new game can begin in it.
 
 
 class ScoreTable(NamedTuple):
@@ -77,7 +76,7 @@ def periods(today: str) -> Periods:
         Period(ALL_TIME, "All time"),
         Period(today[:7], f"This month, {today[:7]}"),
         Period(today, f"Today's daily, {today}"),
-        Period(yesterday, f"Yesterday's daily, {yesterday}", closed=True),
+        Period(yesterday, f"Yesterday's daily, {yesterday}"),
         Period(RELAXED, "Relaxed games"),
     )
 
@@ -85,7 +84,7 @@ def periods(today: str) -> Periods:
 def of_season(season: seasons.Season) -> Period:
     # A heading has no room for both the label and a long name.
     title = f"Season: {season.name}" if len(season.name) <= 23 else season.name
-    return Period(season.period_key, title, closed=season.closed is not None)
+    return Period(season.period_key, title)
 
 
 def running_season(db: Database) -> Period | None:
@@ -150,6 +149,14 @@ def winners(db: Database, period: Period) -> list[ScoreTable]:
         table(db, top.spec, period, MAX_WINNERS, top.scores[0].score) if top.scores else top
         for top in tables(db, [period], 1)
     ]
+
+
+def last_closed_daily(db: Database, today: str) -> Period:
+    """Yesterday's, or the one before while yesterday's can still be played."""
+    day = last_closed_day(db, today)
+    return Period(
+        day, f"Yesterday's winner, {day}" if day == day_before(today) else f"Winner, {day}"
+    )
 
 
 def streaks(db: Database, today: str, length: int) -> list[tuple[str, int]]:

@@ -49,9 +49,9 @@ def last_game_id(db: Database) -> int:
 def delete_game(db: Database, game: StoredGame) -> None:
     """An attempt at a daily stays spent, but no longer counts toward a streak."""
     for (player_id,) in db.execute("SELECT player FROM games WHERE id = ?", (game.id,)).fetchall():
+        is_the_attempt = game.daily and not bests.is_withdrawn(db, game.id)
         db.execute("DELETE FROM games WHERE id = ?", (game.id,))
-        bests.replace_deleted(db, player_id, game.id)
-        if game.daily:
-            attempts.set_completed(db, player_id, game.game, game.day, False)
-            attempts.update_streak(db, player_id)
+        bests.give_up_places(db, player_id, game.id)
+        if is_the_attempt:
+            attempts.forget_game(db, player_id, game.game, game.day, game.id)
     mark_bulletins_stale(db)

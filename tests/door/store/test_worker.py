@@ -1,4 +1,5 @@
 import threading
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -31,7 +32,9 @@ class Node:
         self.loop.run(self._start)
 
     def _start(self):
-        self.worker = self.loop.store_worker = StoreWorker(self.store, lambda: self.after_writes())
+        self.worker = self.loop.store_worker = StoreWorker(
+            self.store, lambda: self.after_writes(), time.time
+        )
         never_wait_for_locks(self.store)
 
     def after_writes(self):
