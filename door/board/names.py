@@ -24,12 +24,17 @@ class Identity(NamedTuple):
     name: str  # This is the name to show.
     any_number: bool = False  # The number is ignored on a host that renumbers its users.
     former_key: str = ""  # The key under which releases 1.0 and 2.0 may have stored them.
+    person: str = ""  # The real name in the form in which it is compared, if the host gives one.
 
 
-def identify(kind: str, name: str, *, board: str = "", number: str = "") -> Identity:
+def identify(
+    kind: str, name: str, *, board: str = "", number: str = "", real_name: str = ""
+) -> Identity:
     shown = clean_name(f"[{board}]{name}" if board else name)
     former_key = _former_key(name) if kind == BBS else ""
-    return Identity(kind, board, number, _key(name), shown, former_key=former_key)
+    return Identity(
+        kind, board, number, _key(name), shown, former_key=former_key, person=_key(real_name)
+    )
 
 
 def _key(name: str) -> str:

@@ -22,7 +22,7 @@ class CallInfo(NamedTuple):
     game: str | None = None
     daily: bool = False
     encrypted: bool = False  # Nobody on the way can read a password.
-    ssh_key: str = ""  # This is the fingerprint of the key that the caller proved, if any.
+    ssh_key: str = ""  # The fingerprint of the key that the caller proved, if any.
     own_page: bool = False  # The terminal is our web page, with UTF-8, a mouse and music.
 
     def seconds_allowed(self, settings: Settings) -> int:
@@ -35,7 +35,9 @@ class CallInfo(NamedTuple):
     def from_drop_file(self, caller: Caller, settings: Settings) -> "CallInfo":
         number = "" if caller.user_number is None else str(caller.user_number)
         shown = settings.show_players_by == "real name" and caller.name
-        identity = identify(BBS, caller.player, number=number)._replace(
+        identity = identify(
+            BBS, caller.player, number=number, real_name=caller.name or ""
+        )._replace(
             name=clean_name(shown or caller.player), any_number=settings.key_players_by == "name"
         )
         return self._replace(

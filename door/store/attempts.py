@@ -46,7 +46,7 @@ def merge(db: Database, source_id: int, target_id: int) -> list[int]:
            INTERSECT SELECT day, game FROM attempts WHERE player = ?""",
         (source_id, target_id),
     )
-    later_games = []
+    later_games: list[tuple[int]] = []
     for day, game in shared.fetchall():
         one, other = (source_id, day, game), (target_id, day, game)
         later = one if _order(db, one) >= _order(db, other) else other

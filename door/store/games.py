@@ -74,16 +74,10 @@ def write(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot)
     game_id, owner, playing_call, playing_until, finished = row
     if call_number not in (owner, playing_call):
         raise WriteRefused(Reason.NEWER_CALL)
-    if finished is None and snapshot.finished is not None:
-        closes_at = calendar.read(db).closes_at(snapshot.day)
-        if not (snapshot.daily and snapshot.finished > closes_at):
-            completed = not snapshot.record.endswith(f":{QUIT} ")
-            _write_finished(db, game_id, snapshot, snapshot.finished, completed=completed)
-            return Written()
-        end_as_quit(db, game_id, finished := closes_at)
     if finished is not None:
-        (score,) = db.execute("SELECT score FROM games WHERE id = ?", (game_id,)).fetchone()
-        return Written(was_ended=snapshot.finished is None or snapshot.score != score)
+        return _after_the_end(db, game_id, snapshot)
+    if snapshot.finished is not None:
+        return _finish(db, game_id, snapshot, snapshot.finished)
     # A call that has lost the game may use up its lease, but may not renew it.
     lease = playing_call, playing_until
     if snapshot.playing_at is None:
@@ -92,6 +86,22 @@ def write(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot)
         lease = call_number, snapshot.playing_at + LEASE_SECONDS
     stored = _write_checkpoint(db, game_id, snapshot, lease)
     return Written(stored, taken_over=call_number != owner)
+
+
+def _finish(db: Database, game_id: int, snapshot: Snapshot, finished: float) -> Written:
+    if snapshot.daily and finished > (closes_at := calendar.read(db).closes_at(snapshot.day)):
+        if snapshot.began:  # The call's calendar was out of date.
+            end_as_quit(db, game_id, closes_at)
+            return _after_the_end(db, game_id, snapshot)
+        bests.withdraw_daily(db, game_id)  # An earlier release let it be played, so it is kept.
+    completed = not snapshot.record.endswith(f":{QUIT} ")
+    _write_finished(db, game_id, snapshot, finished, completed=completed)
+    return Written()
+
+
+def _after_the_end(db: Database, game_id: int, snapshot: Snapshot) -> Written:
+    (score,) = db.execute("SELECT score FROM games WHERE id = ?", (game_id,)).fetchone()
+    return Written(was_ended=snapshot.finished is None or snapshot.score != score)
 
 
 def _add(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot) -> int:
@@ -193,7 +203,8 @@ def end_all_but_newest(db: Database, player_id: int, now: float) -> None:
     surplus = db.execute(
         """WITH theirs AS (SELECT id, game FROM games INDEXED BY games_unfinished
                            WHERE player = ? AND finished IS NULL AND NOT daily)
-           SELECT id, game FROM theirs WHERE id NOT IN (SELECT max(id) FROM theirs GROUP BY game)""",
+           SELECT id, game FROM theirs
+           WHERE id NOT IN (SELECT max(id) FROM theirs GROUP BY game)""",
         (player_id,),
     )
     for game_id, game in surplus.fetchall():

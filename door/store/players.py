@@ -14,13 +14,16 @@ from door.store.database import Database, Reason, WriteRefused, mark_bulletins_s
 # who is held out because they may be a banned player under a new handle.
 HELD = 2
 
+_NO_NUMBER = ("", "0")
+_SAME_PERSON = "kind = :kind AND board = :board AND number = :number AND person = :person"
+
 
 class PlayerId(NamedTuple):
     """A call holds its player by this, which no rename can change and nobody else can be given."""
 
     id: int
     token: int  # If a backup is restored, an id can be given out again, but not with this token.
-    name: str  # This is only for showing, and is never looked up.
+    name: str  # Only for showing, and is never looked up.
 
 
 # A caller from a BBS may play before a locked store has told the call their id. Until then the
@@ -38,7 +41,11 @@ class Player(NamedTuple):
 def find(db: Database, player: PlayerRef) -> int | None:
     """The player's present id, which differs from an old one if they have been merged."""
     if isinstance(player, Identity):
-        return _find_by_key(db, player, player.key) or _find_by_former_key(db, player)
+        return (
+            _find_by_key(db, player, player.key)
+            or _find_by_former_key(db, player)
+            or _find_by_person(db, player)
+        )
     row = db.execute(
         """SELECT id FROM players WHERE id = :id AND token = :token UNION ALL
            SELECT player FROM merged_players WHERE old_id = :id AND old_token = :token""",
@@ -60,6 +67,35 @@ def _find_by_former_key(db: Database, identity: Identity) -> int | None:
     return _find_by_key(db, identity, identity.former_key) if identity.former_key else None
 
 
+def _find_by_person(db: Database, identity: Identity) -> int | None:
+    """Under a new handle. Hosts give user numbers out again, so the real name decides."""
+    if not identity.person or identity.number in _NO_NUMBER:
+        return None
+    row = db.execute(
+        f"""SELECT player FROM identities INDEXED BY identities_by_number WHERE {_SAME_PERSON}
+            ORDER BY player LIMIT 1""",
+        identity._asdict(),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def _follow_identity(db: Database, player_id: int, identity: Identity) -> None:
+    """Note a new handle or real name, so that the other may change next."""
+    if not identity.person:
+        return
+    values = identity._asdict() | {"player": player_id}
+    is_known = db.execute(
+        """UPDATE identities SET person = :person WHERE player = :player AND kind = :kind
+           AND board = :board AND key IN (:key, :former_key)""",
+        values,
+    ).rowcount
+    if not is_known:
+        db.execute(
+            f"UPDATE OR IGNORE identities SET key = :key WHERE player = :player AND {_SAME_PERSON}",
+            values,
+        )
+
+
 def find_or_add(db: Database, player: PlayerRef) -> int:
     """A caller from a BBS is added on first sight. A telnet account is made only by signing up."""
     if player_id := find(db, player):
@@ -78,8 +114,9 @@ def add(db: Database, identity: Identity, password_hash: str | None = None) -> i
     ).lastrowid
     assert player_id is not None
     db.execute(
-        "INSERT INTO identities VALUES (?, ?, ?, ?, ?, ?)",
-        (identity.kind, identity.board, identity.key, identity.number, password_hash, player_id),
+        """INSERT INTO identities (kind, board, key, number, person, password, player)
+           VALUES (:kind, :board, :key, :number, :person, :password, :player)""",
+        identity._asdict() | {"password": password_hash, "player": player_id},
     )
     # Once a board has its first BBS player, the bulletins begin to mark the telnet accounts.
     mark_bulletins_stale(db)
@@ -88,7 +125,7 @@ def add(db: Database, identity: Identity, password_hash: str | None = None) -> i
 
 def _banned_predecessor(db: Database, identity: Identity) -> str | None:
     """Describe the last player to call with this user number, if the sysop has banned them."""
-    if identity.number in ("", "0") or identity.any_number:
+    if identity.number in _NO_NUMBER or identity.any_number:
         return None
     row = db.execute(
         """SELECT p.id, p.name, banned FROM identities i INDEXED BY identities_by_number
@@ -146,6 +183,7 @@ def arrive(db: Database, player: PlayerRef, call_number: int, now: float) -> Pla
         # Somebody who is stored as Renée keeps that, although CP437 reads her as RenΘe.
         if _find_by_former_key(db, player) != player_id:
             _follow_boards_spelling(db, player_id, player.name)
+        _follow_identity(db, player_id, player)
         _review_hold(db, player_id, player)
     before = read(db, player_id)
     today = calendar.day_at(db, time.time())

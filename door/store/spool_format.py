@@ -119,6 +119,8 @@ _DECODERS: dict[str, Callable[[Any], object]] = {
     "initials": lambda value: _of_type(str, value),
     "options": lambda values: _named_tuple(Options, values),
     "now": _time,
+    "record": lambda value: _of_type(str, value),
+    "race_id": lambda value: _of_type(int, value),
     "ghost_id": lambda value: _of_type(int, value),
     "score": lambda value: _of_type(int, value),
 }

@@ -7,8 +7,8 @@ from door.board.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
 from door.console.folder import now
 from door.features.accounts import key_queries as ssh_keys
 from door.features.races import queries as race_queries
-from door.store.copies import Rows
 from door.store import attempts, bests, games, players
+from door.store.copies import Rows
 from door.store.database import Database, Store, mark_bulletins_stale
 
 
@@ -88,19 +88,13 @@ def merge(db: Database, source: PlayerListing, target: PlayerListing) -> None:
     _require(db, source)
     _require(db, target)
     ids = {"source": source.id, "target": target.id}
+    games.merge_attempts(db, source.id, target.id, now())
     finished = db.execute(
         "SELECT id FROM games WHERE player = :source AND finished IS NOT NULL", ids
     ).fetchall()
     db.execute("UPDATE games SET player = :target WHERE player = :source", ids)
     for (game_id,) in finished:
         bests.enter_game(db, game_id)
-    games.merge_attempts(db, source.id, target.id, now())
-    if game := db.execute("SELECT id, finished FROM games WHERE player = :source", ids).fetchone():
-        game_id, finished = game
-        db.execute("UPDATE games SET player = ? WHERE id = ?", (target.id, game_id))
-        if finished is not None:
-            bests.enter_game(db, game_id)
-        return False
     db.execute(
         "INSERT INTO merged_players SELECT id, token, :target FROM players WHERE id = :source", ids
     )

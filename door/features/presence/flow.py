@@ -5,7 +5,7 @@ from door.features.presence.heartbeat import Heartbeat
 from door.features.presence.list_screen import CallerToRace, WhoIsOn
 from door.features.presence.watch_screen import Watching
 from door.features.races import queries as race_queries
-from door.features.races.flow import race
+from door.features.races.flow import race_run
 from door.session.call import Call
 from door.store import attempts, players
 from door.store.database import Database
@@ -30,13 +30,14 @@ async def who_is_on(call: Call) -> None:
 
 async def _race_best(call: Call, listing: Listing) -> None:
     """The ghost is their best at the game that they are playing, or else at any game."""
-    games = [listing.game] if listing.game in GAMES else list(GAMES)
-    for game in games:
+    for game in sorted(GAMES, key=lambda game: game != listing.game):
         if listing.player:
-            reading = call.jobs.read(race_queries.best_of, listing.player, game)
-            if best := await call.or_else(reading, None):
-                return await race(call, best)
-    call.tell(f"{listing.name} has no finished game to race yet.")
+            reading = call.jobs.read(
+                race_queries.run_to_race, call.player, listing.player, game, call.clock.today
+            )
+            if run := await call.or_else(reading, None):
+                return await race_run(call, run)
+    call.tell(f"{listing.name} has no game yet that you may race.")
 
 
 def _why_not_watch(db: Database, viewer: PlayerRef | None, listing: Listing) -> tuple[str, ...]:

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from door.features.races import queries
-from door.features.races.queries import Challenge
+from door.features.races.queries import Challenge, Run
 from door.features.races.screens import RaceOver
-from door.features.replays.flow import open_record, watch
+from door.features.replays.flow import open_record, watch, watchable_record
 from door.features.runs.opening import ensure_playable
 from door.features.runs.run import GameRun, first_snapshot
 from door.features.tables.picker import ChosenToRace
@@ -32,7 +32,18 @@ async def race(call: Call, rival: Score) -> None:
         await race_record(call, rival, record, is_stored=True)
 
 
-async def race_record(call: Call, rival: Score, record: Record, *, is_stored: bool) -> None:
+async def race_run(call: Call, run: Run) -> None:
+    if not run.race_id:
+        await race(call, run.score)
+    elif await ensure_playable(call, GAMES[run.score.game]) and (
+        record := await watchable_record(call, run.record)
+    ):
+        await race_record(call, run.score, record, is_stored=True, race_id=run.race_id)
+
+
+async def race_record(
+    call: Call, rival: Score, record: Record, *, is_stored: bool, race_id: int = 0
+) -> None:
     """A result can be stored only if the rival's game is one of this board's."""
     spec = GAMES[rival.game]
     lines = [
@@ -49,7 +60,10 @@ async def race_record(call: Call, rival: Score, record: Record, *, is_stored: bo
         assert result, "a game that is not stored cannot be left or taken over"
         if call.player and is_stored:
             outcome = snapshot.token, rival.id, recorder.game.score, call.clock.unix_time
-            await call.or_else(call.jobs.keep(races.write, call.player, *outcome), None)
+            storing = call.jobs.keep(
+                races.write, call.player, *outcome, result.snapshot.record, race_id
+            )
+            await call.or_else(storing, None)
         again = await RaceOver(call, recorder, result.ui, rival)
 
 
@@ -59,15 +73,17 @@ async def tell_of_races(call: Call) -> None:
         return
     challenges: list[Challenge] = []
     with suppress(StoreError):
-        challenges = await call.jobs.with_options(timeout=0).read(queries.untold, call.player)
+        challenges = await call.jobs.with_options(timeout=0).read(
+            queries.untold, call.player, call.clock.today
+        )
     for challenge in challenges:
         call.jobs.write(queries.mark_told, challenge)
-        offer = "[G] race their best  " if challenge.best else ""
+        offer = f"[G] race their {challenge.run.label}  " if challenge.run else ""
         page = Page(
             call, "banner", _told(challenge), f"{offer}[Enter] go on", "gq" if offer else "q"
         )
-        if await page == "g" and challenge.best:
-            await race(call, challenge.best)
+        if await page == "g" and challenge.run:
+            await race_run(call, challenge.run)
 
 
 def _told(challenge: Challenge) -> list[str]:
@@ -79,6 +95,8 @@ def _told(challenge: Challenge) -> list[str]:
     ]
     if challenge.earlier_races:
         lines.append(f"That came after {counted(challenge.earlier_races, 'earlier race')}.")
-    if challenge.best:
-        lines += "", f"Their best is {counted(challenge.best.score, 'point', stress=True)}."
+    if run := challenge.run:
+        lines += "", f"Their {run.label} is {counted(run.score.score, 'point', stress=True)}."
+    else:
+        lines += "", "They have no game yet that you may race in return."
     return lines

@@ -4,10 +4,12 @@ from collections.abc import Awaitable, Callable
 
 from door.features.replays.screen import Replay
 from door.features.tables.picker import ChosenToRace
-from door.features.tables.queries import Score
+from door.features.tables.queries import Score, public_score
 from door.session.call import Call
 from door.session.endings import LEFT, Ending
 from door.store import dailies
+from door.store.database import Database
+from door.store.players import PlayerRef
 from door.ui.page import ENTER, Page, Verbatim, message_page
 from games.catalogue import GAMES
 from games.protocol import UnknownRules
@@ -24,9 +26,20 @@ async def watch(call: Call, score: Score) -> None:
 
 async def open_record(call: Call, score: Score) -> Record | None:
     """Return the game's record, or tell the caller why they cannot have it."""
-    reading = call.jobs.read(dailies.record_to_watch, call.player, score.id, call.clock.today)
-    text = await call.or_else(reading, "")
-    return None if reading.error else await watchable_record(call, text)
+    reading = call.jobs.read(_read_record, call.player, score.id, call.clock.today)
+    is_there, text = await call.or_else(reading, (False, None))
+    if is_there:
+        return await watchable_record(call, text)
+    if not reading.error:
+        await message_page(call, "That game has gone.", "The sysop has just removed it.")
+    return None
+
+
+def _read_record(
+    db: Database, viewer: PlayerRef | None, game_id: int, today: str
+) -> tuple[bool, str | None]:
+    is_there = public_score(db, game_id) is not None
+    return is_there, dailies.record_to_watch(db, viewer, game_id, today)
 
 
 async def watchable_record(call: Call, text: str | None) -> Record | None:

@@ -10,6 +10,7 @@ from door.features.accounts import queries as accounts
 from door.features.bulletins.publish import publish
 from door.features.tables import queries as tables
 from door.store import dailies, games
+from door.store.closing import close_days
 from door.store.data_folder import DataFolder, file_stamp
 from door.store.games import Snapshot
 from games.catalogue import GAMES
@@ -80,7 +81,12 @@ class SampleStore:
         self.data.settings = self.data.settings._replace(**settings)
         self.data.settings_stamp = file_stamp(self.data.settings_path)
 
+    def turn_to(self, today=TODAY):
+        """Close the days before this one, as a call or a command at noon would."""
+        self.do(close_days, noon(today))
+
     def publish(self, today=TODAY):
+        self.turn_to(today)
         return publish(self.data, noon(today))
 
     def bulletin(self, suffix="txt"):
