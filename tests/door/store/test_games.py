@@ -138,15 +138,15 @@ def test_a_daily_is_hidden_from_those_who_could_still_play_its_deal(sample):
         return sample.do(dailies.record_to_watch, identity, game, today)
 
     assert (seen(ANN), seen(BOB), seen(None)) == ("moves", None, None)
-    assert seen(BOB, "2026-03-15") == "moves"
-    sample.finish(BOB, 5, daily=True, finished=None)
     assert seen(BOB, "2026-03-15") is None
+    sample.turn_to("2026-03-15")
+    assert seen(BOB, "2026-03-15") == "moves"
 
 
 def test_a_standing_counts_todays_plays_and_holds_the_save(sample):
     sample.finish(ANN, 1), sample.finish(ANN, 2, YESTERDAY), sample.finish(ANN, 3, daily=True)
     sample.do(saves.set_save, ANN, "dice", {"level": 2})
-    assert sample.do(games.play_status, ANN, "dice", TODAY) == (1, 3, {"level": 2})
+    assert sample.do(games.play_status, ANN, "dice", TODAY) == (1, 3, {"level": 2}, False)
     sample.do(saves.set_save, ANN, "dice", None)
     assert sample.do(games.play_status, ANN, "dice", TODAY).saved is None
 

@@ -30,6 +30,7 @@ SCORES = [
     (3, "Test Member", 1179, None),
     (4, "Test Loader", 1179, "TL"),
     (10, "Test Spooled", 1179, "TS"),
+    (7, "Test Daily", 230, None),  # It was suspended, and its day has closed since.
 ]
 # This migrates a store, and is killed just before the statement whose number it is given.
 _KILLED_MIGRATION = """

@@ -69,6 +69,7 @@ class Node:
 
 @pytest.fixture
 def node(sample):
+    sample.turn_to()
     node = Node(sample)
     yield node
     node.close()
@@ -150,8 +151,8 @@ def test_an_unusable_store_is_reported_without_waiting(node, sample):
 
 def test_checkpoints_share_a_transaction_and_only_the_newest_is_written(node, sample):
     for score in (1, 2, 3):
-        for token in "ab":
-            node.write(snapshot(token, score), background=True)
+        for token, game in ("a", "dice"), ("b", "rampcube"):
+            node.write(snapshot(token, score, game=game), background=True)
         assert node.wait(GATHER_SECONDS / 4) == []
     assert len(node.wait(GATHER_SECONDS / 3)) == 2 and sample.do(scores) == [3, 3]
     assert node.statements.count("COMMIT") == 1

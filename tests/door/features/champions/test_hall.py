@@ -26,7 +26,9 @@ def test_a_month_turns_over_during_a_call(board):
     caller = board.at_menu("Ann").type("f")
     assert "When December 2026 ends" in caller.text
     assert "1. Ann 10 1 1" in rows(caller.type("s")) and "10, 7, 5, 4 and 3" in caller.text
-    caller.type("\r\r").wait(61_000).type("f")
+    assert "Bob" not in caller.type("\r\r").wait(61_000).type("f").text
+    for _ in range(5):
+        caller.type("\r").wait(180_000).type("f")
     assert "Dice Rollers Bob and Cy 500 points" in rows(caller)
     assert "Daily standing Ann 10 points" in rows(caller) and "Rampcube nobody" in rows(caller)
     assert "Dice Rollers Cy and Bob 500 points" in rows(caller.type(DOWN))
@@ -81,6 +83,7 @@ def test_the_months_of_a_released_store_are_in_the_hall(tmp_path):
     released = Path(__file__).parents[2] / "store" / "released" / "version-1.db"
     shutil.copyfile(released, tmp_path / "rampdoor.db")
     sample = SampleStore(tmp_path)
+    sample.turn_to("2026-04-01")
     march, february = (sample.do(read_winners, c) for c in sample.do(past_contests, "2026-04-01"))
     sample.store.close()
     assert [(s.name, s.score) for s in february.by_game[0].scores] == [("Test Member", 1580)]

@@ -118,19 +118,6 @@ def test_after_a_daily_there_is_a_line_to_share(board):
     assert "play again" not in caller.text
 
 
-def test_yesterdays_games_are_hidden_while_anyone_can_still_play_that_deal(board):
-    daily(board, "First").play_dice()
-    daily(board, "Late").hang_up()
-    board.time += DAY
-    to_yesterday = RIGHT * 3 + "w"
-    assert "No peeking" in board.at_menu(None).type("h" + to_yesterday).text
-    assert "Watching First" in board.at_menu("First").type("h" + to_yesterday).text
-    late = board.at_menu("Late")
-    assert "No peeking" in late.type("\rc" + to_yesterday).text
-    late.type("\r\rqy")
-    assert "Watching First" in board.at_menu(None).type("h" + to_yesterday).text
-
-
 def test_arrival_says_who_has_passed_you_and_says_it_once(board):
     post_score(board, "Always ahead", "dice", 900)
     post_score(board, "Tester", "dice", 500)

@@ -17,6 +17,7 @@ CLEARED = "clears the board"
 
 
 def news(sample, kind=None, today=TODAY):
+    sample.turn_to(today)
     return [e.text for e in sample.do(recent_events, today) if kind in (None, e.kind)]
 
 
@@ -100,9 +101,7 @@ def test_a_streak_is_told_once_at_each_milestone(sample):
 def test_a_daily_tells_nothing_while_anybody_can_still_play_its_deal(sample):
     sample.finish(ANN, 1500, YESTERDAY, daily=True, feats=CLEARED)
     assert news(sample, today=YESTERDAY) == []
-    suspended = sample.finish(BOB, 0, YESTERDAY, daily=True, finished=None)
-    assert not news(sample, "feat")
-    delete(sample, suspended)
+    assert sample.do(recent_events, TODAY) == []  # Until the day has closed.
     assert news(sample, "feat") == [
         "Ann clears the board! That Dice Rollers daily came to 1500 points."
     ]

@@ -1,9 +1,11 @@
 import pytest
 
 from door.cli.main import main
-from door.store import races
+from door.features.races.queries import run_to_race
+from door.store import races, records
 from tests.door.calls import RIGHT
 from tests.door.setups import score_a_point, seed_rolling
+from tests.door.store.sample import TODAY, member
 
 NINE_THEN_SEVEN = seed_rolling(9, 7)
 
@@ -67,6 +69,35 @@ def test_the_owner_may_race_the_challengers_best_and_both_records_keep_count(boa
     assert "Roll 8" in owner.type("g\r ").text
     assert "Tester 1 2 0" in words(owner.type("qy\ry" + RIGHT))
     assert "Rival 2 1 0" in words(board.at_menu().type("\ry" + RIGHT))
+
+
+def test_a_challenger_who_has_only_raced_is_raced_on_their_run(board, rival):
+    race(board, " 9\r 7\r")
+    owner = board.at_menu("Rival")
+    assert "race their run" in owner.text
+    assert "Race the ghost of Tester: 160 points." in owner.type("g").text
+    assert "You lose by 70 points." in owner.type("\r 9\rqy").text
+    assert "They lost, with 90 points to your 160." in board.at_menu().text
+
+
+def test_a_daily_and_a_race_on_its_deal_are_offered_only_to_those_who_may_watch(board):
+    def offered(viewer, day=TODAY):
+        with board.data.store.transaction(write=False) as db:
+            run = run_to_race(db, member(viewer), member("Tester"), "dice", day)
+        return run and run.label
+
+    board.call("Rival", game="dice", daily=True).type("\r").play_dice()
+    board.call(game="dice", daily=True).type("\r").play_dice()
+    with board.data.store.transaction(write=True) as db:
+        races.write(db, member("Tester"), "race", 1, 10, board.time, records.read(db, 2))
+    assert (offered("Rival"), offered("Other")) == ("daily", None)
+    assert offered("Other", "2026-03-16") == "daily"
+
+
+def test_a_score_that_has_just_been_deleted_has_gone(board, rival):
+    caller = board.at_menu().type("h")
+    assert main(["delete-score", "1", "--yes", "--data", str(board.data.path)]) == 0
+    assert "That game has gone." in caller.type("w").text
 
 
 def test_a_result_that_was_not_shown_waits_for_the_next_call(board, rival):

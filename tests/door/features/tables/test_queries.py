@@ -69,7 +69,7 @@ def test_a_relaxed_game_stands_in_its_own_table_and_no_other(sample):
 
 
 def test_a_daily_stands_only_under_the_day_it_began(sample):
-    sample.finish(ANN, 100, YESTERDAY, daily=True, finished=noon(TODAY))
+    sample.finish(ANN, 100, YESTERDAY, daily=True, finished=noon(TODAY) - 12 * 3600 + 60)
     assert sample.table(YESTERDAY) == [("Ann", 100)]
     assert sample.table(TODAY) == sample.table("all") == sample.table("2026-03") == []
 
