@@ -94,7 +94,7 @@ def _finish(db: Database, game_id: int, snapshot: Snapshot, finished: float) -> 
             end_as_quit(db, game_id, closes_at)
             return _after_the_end(db, game_id, snapshot)
         bests.withdraw_daily(db, game_id)  # An earlier release let it be played, so it is kept.
-    completed = not snapshot.record.endswith(f":{QUIT} ")
+    completed = snapshot.daily and not snapshot.record.endswith(f":{QUIT} ")
     _write_finished(db, game_id, snapshot, finished, completed=completed)
     return Written()
 
@@ -156,7 +156,7 @@ def _write_finished(
     if not snapshot.daily:
         bests.exclude_if_begun_earlier(db, game_id)
     bests.enter_game(db, game_id)
-    if snapshot.daily and completed:
+    if completed:
         (player_id,) = db.execute("SELECT player FROM games WHERE id = ?", (game_id,)).fetchone()
         attempts.complete(db, player_id, snapshot.game, snapshot.day)
     game_news.note_game(db, game_id, snapshot.feats)

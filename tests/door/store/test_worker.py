@@ -1,5 +1,4 @@
 import threading
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -33,7 +32,7 @@ class Node:
 
     def _start(self):
         self.worker = self.loop.store_worker = StoreWorker(
-            self.store, lambda: self.after_writes(), time.time
+            self.store, lambda: self.after_writes(), lambda: noon(TODAY)
         )
         never_wait_for_locks(self.store)
 

@@ -208,6 +208,7 @@ def test_a_moments_lock_does_not_leave_them_stale(sample, monkeypatch):
 
 @pytest.mark.parametrize("path", ["rampdoor.db", "rampdoor.toml", ".", "rampdoor.db/scores.txt"])
 def test_a_bulletin_never_takes_the_place_of_the_store_or_a_folder(sample, path):
+    sample.turn_to()
     before = sample.store.path.read_bytes()
     sample.configure(bulletin_txt=path)
     with pytest.raises(RampdoorError, match="cannot be written"):

@@ -33,6 +33,7 @@ def test_players_are_listed_by_name(rampdoor, sample):
     ["merge Ann Bob", "ban Ann", "delete-player Ann", "reset-password Dee", "delete-score 1"],
 )
 def test_a_destructive_command_asks_first(rampdoor, sample, command):
+    sample.turn_to()
     before = sample.store.path.read_bytes()
     for answer in (b"", b"\n", b"no\n", b"\xff\n"):
         result = rampdoor(*command.split(), typed=answer)

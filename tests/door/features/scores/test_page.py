@@ -134,7 +134,6 @@ def test_it_links_to_just_the_dailies_that_a_guest_may_watch(sample):
         return found
 
     sample.finish(CY, 0, YESTERDAY, daily=True, finished=None, token="suspended")
-    assert linked() == [other_game]
-    sample.finish(CY, 5, YESTERDAY, daily=True, token="suspended")
+    assert linked(YESTERDAY) == []
     assert linked() == [yesterdays, other_game]
     assert todays in linked("2026-03-15")
