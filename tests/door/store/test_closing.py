@@ -199,7 +199,7 @@ def test_a_guest_cannot_keep_a_score_into_a_season_that_has_closed(board):
     board.sql("INSERT INTO seasons VALUES (1, 'Spring', ?, NULL)", board.time - 60)
     guest = board.playing("dice", None, seed=seed_rolling(9)).type(" 9\rqy").wait(2000)
     board.sql("UPDATE seasons SET closed = ?", board.time - 1)
-    guest.type("kMaya\ry").type("secret word\rsecret word\r")
+    guest.type("kMaya\rsecret word\rsecret word\r")
     assert places(board) == [("2026-03", 1), ("all", 1)]
 
 
