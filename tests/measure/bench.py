@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.door.processes import ROOT
 from tests.measure.bench_bytes import against_curses, level_one, slow_line
 from tests.measure.bench_crowd import crowd
-from tests.measure.bench_large import million_games
+from tests.measure.bench_large import hundred_thousand_games, million_games
 from tests.measure.bench_league import league_hub
 from tests.measure.bench_lines import crowd_on_three_lines, key_to_frame_by_line
 from tests.measure.bench_live import at_rest, big_store, key_to_frame, launch
@@ -31,6 +31,7 @@ PARTS = (
     watcher_lag,
     league_hub,
     big_store,
+    hundred_thousand_games,
     million_games,
 )
 
