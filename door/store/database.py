@@ -4,6 +4,7 @@ import os
 import sqlite3
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum
@@ -20,6 +21,7 @@ Database = sqlite3.Connection
 # wait longer, and nor can the other nodes, which are locked out meanwhile.
 _SMALL_STORE_BYTES = 2 * 1024 * 1024
 _SMALLEST_PAGE_BYTES = 512
+_COMMIT_SECONDS = 0.5  # Ample for a node to finish a write that it has begun.
 LOCK_WAIT_SECONDS = 10.0  # For the sysop's commands. A call waits far less.
 
 
@@ -145,6 +147,10 @@ class Store:
             raise StoreUnusable(
                 self.path, f"has something other than a file at {journal}", "move that away"
             )
+        if file.st_ctime_ns > file.st_mtime_ns:
+            # It may just have been renamed over the store. SQLite would take the journal of a node
+            # that is still writing to the old file, and roll it back into this one.
+            _wait_until_gone(journal)
         db = sqlite3.connect(
             self.path, timeout=self._busy_seconds, isolation_level=None, check_same_thread=False
         )
@@ -224,6 +230,13 @@ def share_journal(store: Path) -> None:
                 os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
             finally:
                 os.close(descriptor)
+
+
+def _wait_until_gone(journal: str) -> None:
+    deadline = time.monotonic() + _COMMIT_SECONDS
+    with suppress(OSError):
+        while os.path.getsize(journal) and time.monotonic() < deadline:
+            time.sleep(0.005)
 
 
 def _is_other_than_a_file(path: str) -> bool:

@@ -135,3 +135,19 @@ def test_a_journal_that_another_node_removes_meanwhile_is_no_fault(tmp_path, mon
     monkeypatch.setattr(os, "stat", stat_then_commit)
     Store(path).check()
     assert not journal.exists()
+
+
+def test_a_file_that_is_renamed_over_the_store_in_mid_write_stays_whole(sample, monkeypatch):
+    path, other = sample.store.path, sample.folder / "other.db"
+    with closing(Store(other)) as store:
+        store.check()
+    os.utime(other, (0, 0))
+    before = other.read_bytes()
+    sample.finish(ANN, 100)
+    with closing(sqlite3.connect(path)) as node, closing(Store(path)) as newcomer:
+        node.execute("PRAGMA cache_size = 1")  # The journal is now synced before the commit.
+        node.execute("UPDATE games SET record = hex(zeroblob(100000))")
+        other.replace(path)
+        monkeypatch.setattr(database.time, "sleep", lambda seconds: node.commit())
+        newcomer.check()
+    assert path.read_bytes() == before
