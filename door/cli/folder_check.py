@@ -117,12 +117,12 @@ def _encoding_warnings(folder: DataFolder) -> Iterator[str]:
 def _sharing_warnings(folder: DataFolder) -> list[str]:
     if sys.platform != "win32" and folder.store.path.is_file():
         shared, store = folder.path.stat(), folder.store.path.stat()
-        is_ready = shared.st_mode & stat.S_ISGID and store.st_mode & stat.S_IWGRP
-        if shared.st_mode & stat.S_IWGRP and not (is_ready and store.st_gid == shared.st_gid):
+        is_ready = store.st_mode & stat.S_IWGRP and store.st_gid == shared.st_gid
+        if shared.st_mode & stat.S_IWGRP and not is_ready:
             path = _quoted(folder.path)
             return [
                 "the folder's group may write to it, but other users cannot share the store until "
-                f"you run chgrp -R {shared.st_gid} {path}; chmod -R g+rwX {path}; chmod g+s {path}"
+                f"you run chgrp -R {shared.st_gid} {path}; chmod -R g+rwX {path}"
             ]
     return []
 

@@ -149,3 +149,10 @@ def test_a_user_who_is_killed_in_mid_write_does_not_lock_the_other_out(rampdoor,
             result = rampdoor("scores", "--all")
             assert result.status == rampdoor("bulletins").status == 0, result.err
             assert "Ann" in result.out and "Bob" not in result.out
+
+
+def test_check_does_not_ask_a_shared_folder_for_the_setgid_bit(rampdoor, data):
+    os.chown(data, ONE, GROUP), data.chmod(0o775)
+    with as_user(ONE):
+        rampdoor("bulletins")
+        assert "Warning" not in rampdoor("check").out
