@@ -13,7 +13,7 @@ from asyncssh.packet import SSHPacket
 from door.session.driver import Driver
 from door.session.endings import HUNG_UP
 
-# This user name is let in at once, so its client offers no key. Any other must first try a method.
+# Let in at once, so that its client offers no key. Any other user name must first try a method.
 NO_KEY_USER = "nokey"
 
 

@@ -1,9 +1,13 @@
 import select
 import socket
+from contextlib import suppress
+from itertools import product
 
 import pytest
 
 from door.board.settings import Board
+from door.lines.listener import CallRefused
+from door.lines.rlogin import identify_caller
 from tests.door.lines.threaded_server import eventually
 
 BOARDS = (
@@ -81,6 +85,20 @@ def test_without_sends_tag_a_tagged_name_is_refused(server, host, bea_called_sin
     assert "sends_tag" in rlogin(server, "second secret", "[two]Bea").to_the_end().text
     server.logs("board TWO needs sends_tag = true or false")
     assert len(host.sql("SELECT name FROM players")) == bea_called_since_the_start
+
+
+@pytest.mark.parametrize("board_adds", ["", "[ABC]"])
+@pytest.mark.parametrize("sysop_has_said", [False, True])
+def test_no_two_users_of_a_board_are_ever_one_player(board_adds, sysop_has_said):
+    board = Board("ABC", (), "hush", sends_tag=bool(board_adds) if sysop_has_said else None)
+    parts = ["[ABC]", "[XYZ]", "[", "ABC", "]", "Bea"]
+    users = {"".join(words) for count in (1, 2, 3) for words in product(parts, repeat=count)}
+    keys = []
+    for user in users:
+        with suppress(CallRefused):
+            keys.append(identify_caller(board, b"hush", f"{board_adds}{user}".encode()).key)
+    assert len(keys) == len(set(keys))
+    assert len(keys) == len(users) or not sysop_has_said
 
 
 def test_a_real_name_that_matches_does_not_vouch_for_a_tag(server):
