@@ -14,16 +14,20 @@ class NotCounted(Exception):
     """Its text is the reason, which the member's sysop is shown."""
 
 
-def replay_daily(text: str, game: str, deal: tuple[str, int] | None) -> Recorder:
-    """`deal` is the seed and the version of the rules that it must have, where those are known."""
+class ReplayFailed(Exception):
+    """The fault is this machine's or this release's, so the game is to be tried again."""
+
+
+def replay_daily(text: str, game: str, seed: str | None, rules: int | None) -> Recorder:
+    """It must have that seed and that version of the rules, where those are known."""
     try:
         record = Record.from_text(text)
         if record.game != game or record.start != DAILY_START:
             raise NotCounted("it did not start as that game's daily does")
-        if deal and record.seed != deal[0]:
+        if seed not in (None, record.seed):
             raise NotCounted("it was not played on the league's deal")
-        if deal and record.rules != deal[1]:
-            raise NotCounted(f"it was not played under version {deal[1]} of the rules")
+        if rules not in (None, record.rules):
+            raise NotCounted(f"it was not played under version {rules} of the rules")
         recorder = _play_back(record)
     except UnknownRules:
         raise NotCounted("its rules are not in this release") from None
@@ -34,7 +38,7 @@ def replay_daily(text: str, game: str, deal: tuple[str, int] | None) -> Recorder
     except Exception as error:
         # A fault in one game's rules must not hold up everything else that was sent with it.
         log.error("league: replaying a game of %s crashed: %.200r", game, error)
-        raise NotCounted("the game's rules crashed on its record") from None
+        raise ReplayFailed from None
     if not recorder.game.over:
         raise NotCounted("its moves stop before the game ends")
     if recorder.relaxed:
@@ -49,7 +53,7 @@ def _play_back(record: Record) -> Recorder:
         if playback.recorder.move_count % _STEPS_BETWEEN_PAUSES == 0:
             if time.thread_time() > deadline:
                 raise NotCounted("it takes too long to replay")
-            # This hands the interpreter to the hub's callers, who would otherwise wait 5 ms for it
+            # Hands the interpreter to the hub's callers, who would otherwise wait 5 ms for it
             # after each of their reads and writes.
             time.sleep(0)
     return playback.recorder

@@ -1,12 +1,13 @@
 """A member's call to its hub. It uses only the standard library, and follows no redirect."""
 
+import re
 import ssl
 import threading
 from concurrent.futures import Future
-from contextlib import closing
 from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from urllib.parse import urlsplit
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from urllib import request as http
+from urllib.error import URLError
 
 from door.board.errors import RampdoorError
 from door.features.league import envelope, limits
@@ -21,7 +22,6 @@ _UNSIGNED: dict[int, str] = {
     HTTPStatus.NOT_FOUND: "has no league; check its address, and that its web port is a hub's",
     HTTPStatus.REQUEST_TIMEOUT: "did not get the whole request in time",
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "or its proxy found the request too large",
-    HTTPStatus.UPGRADE_REQUIRED: "speaks another version of the protocol; upgrade Rampdoor",
     HTTPStatus.TOO_MANY_REQUESTS: "has had too many requests from this address",
     HTTPStatus.BAD_GATEWAY: "is not running behind its proxy",
     HTTPStatus.SERVICE_UNAVAILABLE: "is busy",
@@ -50,7 +50,7 @@ def call_hub(link: Invitation, serial: int, request: Request) -> Answer | Refusa
         raise SyncFailed(f"{hub} sent more than {limits.PACKET_BYTES:,} bytes")
     expected = envelope.sign_reply(link.secret, sender, status, reply)
     if not envelope.is_same_signature(expected, signature):
-        raise SyncFailed(f"{hub} {_explain_unsigned(status)}")
+        raise SyncFailed(f"{hub} {_explain_unsigned(status, reply)}")
     try:
         if status == HTTPStatus.OK:
             return envelope.unpack(Answer, reply)
@@ -59,7 +59,12 @@ def call_hub(link: Invitation, serial: int, request: Request) -> Answer | Refusa
         raise SyncFailed(f"{hub} sent an answer that cannot be used: {error}") from None
 
 
-def _explain_unsigned(status: int) -> str:
+def _explain_unsigned(status: int, reply: bytes) -> str:
+    if status == HTTPStatus.UPGRADE_REQUIRED:
+        theirs = re.search(rb"speaks version ([0-9]{1,4})", reply)
+        if theirs and int(theirs[1]) < envelope.VERSION:
+            return "runs an older release; games wait here until its sysop upgrades Rampdoor"
+        return "speaks a newer version of the protocol; upgrade Rampdoor"
     if 300 <= status < 400:
         return "redirects to another address; ask for an invitation that has that address"
     if status == HTTPStatus.OK:
@@ -74,6 +79,8 @@ def _post_in_time(url: str, header: str, body: bytes) -> tuple[int, str, bytes]:
     def post() -> None:
         try:
             outcome.set_result(_post(url, header, body))
+        except URLError as error:
+            outcome.set_exception(error.reason if isinstance(error.reason, OSError) else error)
         except Exception as error:
             outcome.set_exception(error)
 
@@ -81,15 +88,39 @@ def _post_in_time(url: str, header: str, body: bytes) -> tuple[int, str, bytes]:
     return outcome.result(limits.EXCHANGE_SECONDS)
 
 
+class _Connection(HTTPConnection):
+    """Its first timeout is for each address in turn. The hub has longer to answer."""
+
+    def connect(self) -> None:
+        super().connect()
+        self.sock.settimeout(limits.EXCHANGE_SECONDS)
+
+
+class _SecureConnection(HTTPSConnection, _Connection):
+    pass
+
+
+class _Handler(http.HTTPHandler, http.HTTPSHandler):
+    def http_open(self, req: http.Request) -> HTTPResponse:
+        return self.do_open(_Connection, req)
+
+    def https_open(self, req: http.Request) -> HTTPResponse:
+        return self.do_open(_SecureConnection, req)
+
+
 def _post(url: str, header: str, body: bytes) -> tuple[int, str, bytes]:
-    parts = urlsplit(url)
-    kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
-    headers = {envelope.HEADER: header, "Content-Type": "application/octet-stream"}
-    with closing(kind(parts.netloc, timeout=limits.EXCHANGE_SECONDS)) as connection:
-        connection.request("POST", parts.path + envelope.PATH, body, headers)
-        response = connection.getresponse()
-        signature = response.getheader(envelope.HEADER, "")
+    # With no other handlers, it follows no redirect and returns a reply of any status.
+    opener = http.OpenerDirector()
+    for handler in (http.ProxyHandler(), _Handler(), http.UnknownHandler()):
+        opener.add_handler(handler)
+    headers = {
+        envelope.HEADER: header,
+        "Content-Type": "application/octet-stream",
+        "User-Agent": f"Rampdoor-League/{envelope.VERSION}",
+    }
+    request = http.Request(url + envelope.PATH, body, headers)
+    with opener.open(request, timeout=limits.CONNECT_SECONDS) as response:
         # `read` would ignore its limit if a chunk claimed to have a negative length.
         reply = bytearray(limits.PACKET_BYTES + 1)
         length = response.readinto(reply)
-        return response.status, signature, bytes(reply[:length])
+        return response.status, response.getheader(envelope.HEADER, ""), bytes(reply[:length])

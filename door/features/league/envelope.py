@@ -1,4 +1,4 @@
-"""How a packet travels: compressed, and signed with the secret that its two ends share."""
+"""How a packet travels, compressed and signed, and the invitation that shares the secret."""
 
 import base64
 import hmac
@@ -14,7 +14,7 @@ from door.features.league.packets import TAG_PATTERN
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSION = 2
 PATH = "league/sync"
 HEADER = "Rampdoor-League"
 
@@ -24,7 +24,7 @@ class OtherVersion(BadPacket):
 
 
 class Sender(NamedTuple):
-    """This is what a request's header says."""
+    """What a request's header says."""
 
     tag: str
     serial: int
@@ -78,11 +78,13 @@ def is_same_signature(expected: str, sent: str) -> bool:
     return sent.isascii() and hmac.compare_digest(expected, sent)
 
 
-_PREFIX, _VERSION = "rampdoor", "1"
+_PREFIX, _WORD_VERSION = "rampdoor", "1"
 _MAX_LENGTH = 2000
 
 
 class Invitation(NamedTuple):
+    """The word that a hub's sysop gives to a member's. No message may quote any of it."""
+
     url: str
     tag: str
     secret: str
@@ -91,17 +93,19 @@ class Invitation(NamedTuple):
         """It has only letters and digits, which no shell, mailer or message base will alter."""
         content = " ".join(self).encode()
         checked = content + zlib.crc32(content).to_bytes(4, "big")
-        return _PREFIX + _VERSION + base64.b32encode(checked).decode().rstrip("=").lower()
+        return _PREFIX + _WORD_VERSION + base64.b32encode(checked).decode().rstrip("=").lower()
 
 
 def read_invitation(pasted: str) -> Invitation:
     """A message base may have wrapped it, or put quotation marks before each line."""
     word = re.sub("[^a-z0-9]", "", pasted[:_MAX_LENGTH].lower())
     if not re.match(f"{_PREFIX}[0-9]", word):
-        raise RampdoorError(f"that is not an invitation, which begins with {_PREFIX}{_VERSION}")
-    if not word.startswith(_PREFIX + _VERSION):
+        raise RampdoorError(
+            f"that is not an invitation, which begins with {_PREFIX}{_WORD_VERSION}"
+        )
+    if not word.startswith(_PREFIX + _WORD_VERSION):
         raise RampdoorError("that invitation is from a newer release; upgrade Rampdoor")
-    letters = word.removeprefix(_PREFIX + _VERSION).upper()
+    letters = word.removeprefix(_PREFIX + _WORD_VERSION).upper()
     try:
         checked = base64.b32decode(letters + "=" * (-len(letters) % 8))
         if zlib.crc32(checked[:-4]).to_bytes(4, "big") != checked[-4:]:

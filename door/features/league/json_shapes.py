@@ -2,7 +2,7 @@
 
 A field is an int, a bool, a str, a list or another named tuple. Each int, str and list is annotated
 with its limit: a range, a pattern or a length. Unknown keys are ignored, so that a later release
-can add some.
+can add some. A field with a default may be left out.
 """
 
 import json
@@ -52,8 +52,8 @@ def to_json(value: object) -> str:
 def _plain(value: Any) -> object:
     if isinstance(value, list):
         return [*map(_plain, value)]
-    if hasattr(value, "_asdict"):
-        return {name: _plain(field) for name, field in value._asdict().items()}
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return dict(zip(value._fields, map(_plain, value), strict=True))
     return value
 
 
@@ -62,37 +62,47 @@ def from_json(shape: type[T], text: str | bytes) -> T:
         value = json.loads(text)
     except (ValueError, RecursionError):
         raise BadPacket("it is not JSON") from None
-    return cast(T, _read(shape, value, shape.__name__.lower()))
+    return cast(T, _reader(cast(Any, shape), shape.__name__.lower())(value))
 
 
 @cache
-def _fields(shape: type) -> dict[str, Any]:
-    return get_type_hints(shape, include_extras=True)
-
-
-def _read(shape: Any, value: Any, where: str) -> Any:
+def _reader(shape: Any, where: str) -> Callable[[Any], Any]:
+    """Annotations are slow to read, and a large report has thousands of values."""
     limit = None
     if get_origin(shape) is Annotated:
         shape, limit = get_args(shape)
     kind = dict if hasattr(shape, "_fields") else get_origin(shape) or shape
-    if type(value) is not kind:
-        raise BadPacket(f"{where} is missing, or is the wrong kind of value")
-    if kind is dict:
-        fields = _fields(shape).items()
-        return shape(*(_read(field, value.get(name), f"{where}.{name}") for name, field in fields))
-    try:
-        return _within_limit(shape, value, limit, where)
-    except ValueError:
-        raise BadPacket(f"{where} is not within its limits") from None
+    convert = _fields_reader(shape, where) if kind is dict else _limiter(shape, limit, where)
+
+    def read(value: Any) -> Any:
+        if type(value) is not kind:
+            raise BadPacket(f"{where} is missing, or is the wrong kind of value")
+        try:
+            return convert(value)
+        except ValueError:
+            raise BadPacket(f"{where} is not within its limits") from None
+
+    return read
 
 
-def _within_limit(shape: Any, value: Any, limit: Any, where: str) -> Any:
-    if isinstance(value, str):
-        return limit(value)
-    if isinstance(value, list):
+def _fields_reader(shape: Any, where: str) -> Callable[[Any], Any]:
+    hints, defaults = get_type_hints(shape, include_extras=True), shape._field_defaults
+    readers = {name: _reader(hint, f"{where}.{name}") for name, hint in hints.items()}
+    return lambda value: shape._make(
+        defaults[name] if name in defaults and name not in value else read(value.get(name))
+        for name, read in readers.items()
+    )
+
+
+def _limiter(shape: Any, limit: Any, where: str) -> Callable[[Any], Any]:
+    def number(value: int) -> int:
+        if value not in limit:
+            raise ValueError
+        return value
+
+    def items(value: list[Any]) -> list[Any]:
         if len(value) > limit:
             raise ValueError
-        return [_read(get_args(shape)[0], item, where) for item in value]
-    if shape is int and value not in limit:
-        raise ValueError
-    return value
+        return [*map(_reader(get_args(shape)[0], where), value)]
+
+    return cast(Callable[[Any], Any], {str: limit, bool: bool, int: number}.get(shape, items))

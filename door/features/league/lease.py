@@ -1,4 +1,7 @@
-"""Decides when a sync is due, and lets only one node at a time make it."""
+"""Decides when a sync is due, and lets only one node at a time start it.
+
+It runs in a process of its own, so no caller waits for the hub and a door can exit at once.
+"""
 
 from contextlib import suppress
 
@@ -7,13 +10,14 @@ from door.board.log import log
 from door.features.league import lease, limits, membership, outbox
 from door.features.league.membership import Membership
 from door.store import calendar
+from door.store.calendar import Calendar, days_after
 from door.store.data_folder import DataFolder
 from door.store.database import Database, StoreError
 
 # If a sync is killed, another may begin this long after its last request did.
 LEASE_SECONDS = limits.EXCHANGE_SECONDS + 5
 _REST_SECONDS = 60
-_SHORT_REST_SECONDS = 5  # This is for when a caller is waiting.
+_SHORT_REST_SECONDS = 5  # For when a caller is waiting.
 
 
 def is_held(member: Membership, now: float) -> bool:
@@ -29,12 +33,19 @@ def was_cut_short(member: Membership, now: float) -> bool:
 def is_due(db: Database, now: float) -> bool:
     if (member := membership.read(db)) is None or is_held(member, now):
         return False
-    is_new_day = calendar.day_at(db, member.last_tried) != calendar.day_at(db, now)
-    has_games_to_send = outbox.count_waiting(db) and not member.problem
-    if was_cut_short(member, now) or is_new_day or has_games_to_send:
+    days = calendar.read(db)
+    if was_cut_short(member, now) or _stage(days, member.last_tried) != _stage(days, now):
+        return True
+    if not member.problem and outbox.has_news(db):
         return True
     is_idle_hub = member.is_hub and not member.problem
     return not is_idle_hub and abs(now - member.last_tried) >= _REST_SECONDS
+
+
+def _stage(days: Calendar, moment: float) -> tuple[str, bool]:
+    """The tables change when a day begins, and again when the day before closes."""
+    today = days.day_at(moment)
+    return today, days.is_closed(days_after(today, -1), moment)
 
 
 def ask_for_sync(db: Database, now: float) -> None:

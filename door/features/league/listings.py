@@ -32,14 +32,14 @@ from games.catalogue import GAMES
 from games.words import counted
 
 MONTH = "Month"
-_NAME_WIDTH = 41  # This holds the longest tag, in its brackets, and the longest name.
+_NAME_WIDTH = 41  # For the longest tag, in its brackets, and the longest name.
 
 
 class Line(NamedTuple):
     rank: int
     name: str
-    figures: tuple[int | str, ...]  # There is one for each column.
-    in_words: str  # This says the same as the figures.
+    figures: tuple[int | str, ...]  # One for each column.
+    in_words: str  # The same as the figures.
 
     def as_cells(self, *, picked: bool = False, highlighted: bool = False) -> bytes:
         ink = MEDALS.get(self.rank, WHITE if highlighted else GREY)

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from door.features.league.json_shapes import BadPacket, from_json
-from door.features.league.packets import Report
+from door.features.league.json_shapes import BadPacket, from_json, to_json
+from door.features.league.packets import GameRecord, Report
 from door.store import calendar
 from door.store.calendar import Calendar
 from door.store.database import Database, mark_bulletins_stale
@@ -21,7 +21,7 @@ class Membership(NamedTuple):
     syncing_until: float
     last_tried: float
     last_heard: float
-    problem: str  # This says what went wrong in the last sync, if anything did.
+    problem: str  # What went wrong in the last sync, if anything did.
 
     @property
     def is_hub(self) -> bool:
@@ -49,7 +49,7 @@ def begin(db: Database, tag: str, url: str, secret: str) -> None:
 def end(db: Database, now: float) -> None:
     """The board's own games stay, and so does any deal that somebody here has begun."""
     forget_tables(db)
-    for table in ("league", "league_outbox"):
+    for table in ("league", "league_outbox", "league_sent", "league_roster"):
         db.execute(f"DELETE FROM {table}")
     calendar.switch(db, Calendar(), now)
 
@@ -68,7 +68,27 @@ def read_report(db: Database) -> Report | None:
     return None
 
 
-def read_record(db: Database, game_id: int) -> str:
-    """This is empty if the record has not come yet, or could not be replayed."""
-    row = db.execute("SELECT record FROM league_records WHERE id = ?", (game_id,)).fetchone()
-    return row[0] if row else ""
+def store_report(db: Database, report: Report, new_records: dict[int, str]) -> None:
+    text = to_json(report)
+    if not db.execute("SELECT 1 FROM league_report WHERE json = ?", (text,)).fetchone():
+        db.execute("REPLACE INTO league_report VALUES (1, ?)", (text,))
+        mark_bulletins_stale(db)
+    wanted = {
+        game_id: (game_id, table.day, table.game, place.score)
+        for game_id, (table, place) in report.watchable().items()
+    }
+    # A hub that has been restored from a backup may give an old ID to another game.
+    for kept in db.execute("SELECT id, day, game, score FROM league_records").fetchall():
+        if wanted.get(kept[0]) != kept:
+            db.execute("DELETE FROM league_records WHERE id = ?", kept[:1])
+    for game_id, record in new_records.items():
+        db.execute("REPLACE INTO league_records VALUES (?, ?, ?, ?, ?)", (*wanted[game_id], record))
+
+
+def read_records(db: Database) -> list[GameRecord]:
+    """One that could not be replayed is empty."""
+    return [*map(GameRecord._make, db.execute("SELECT id, record FROM league_records"))]
+
+
+def records_held(db: Database) -> list[str]:
+    return [each.fingerprint() for each in read_records(db)]

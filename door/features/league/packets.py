@@ -1,9 +1,11 @@
 """What a member and its hub send to each other."""
 
+from hashlib import sha256
 from typing import Annotated, NamedTuple
 
 from door.features.league import limits
 from door.features.league.json_shapes import matching, real_day, words
+from door.store.calendar import days_after
 
 TAG_PATTERN = "[A-Z0-9]{1,8}"
 
@@ -13,6 +15,7 @@ Count = Annotated[int, range(10**7)]
 Day = Annotated[str, real_day]
 Month = Annotated[str, matching("2[0-9]{3}-(0[1-9]|1[0-2])")]
 GameName = Annotated[str, matching("[A-Za-z0-9_-]{1,40}")]
+Key = Annotated[str, matching("[0-9a-f]{16}")]
 Name = Annotated[str, words(48)]
 Sentence = Annotated[str, words(200)]
 RecordText = Annotated[str, matching(f"[ -~\n]{{0,{limits.RECORD_CHARACTERS}}}")]
@@ -21,24 +24,69 @@ RecordText = Annotated[str, matching(f"[ -~\n]{{0,{limits.RECORD_CHARACTERS}}}")
 class Entry(NamedTuple):
     """One finished daily."""
 
-    id: Number  # This is the member's own number for it, which the verdict repeats.
-    player: Annotated[str, matching("[0-9a-f]{16}")]  # This stays the same through a rename.
+    id: Number  # The member's own number for it, which the verdict repeats.
+    player: Key
     name: Name
     day: Day
     game: GameName
     record: RecordText
-    overtime: bool  # It was finished well after its day had ended.
+    overtime: bool  # It was finished after its daily had closed.
+
+
+class Player(NamedTuple):
+    """How one of the member's players stands."""
+
+    id: Number  # The member's own number, which the hub ignores.
+    key: Key
+    name: Name
+    hidden: bool  # Banned or deleted.
+    merged_into: Annotated[str, matching("([0-9a-f]{16})?")]
+
+
+class Withdrawal(NamedTuple):
+    """A game that the member has sent, and no longer counts."""
+
+    id: Number  # The member's own number, which the hub ignores.
+    player: Key
+    day: Day
+    game: GameName
+    score: Points
+
+
+class Changes(NamedTuple):
+    players: Annotated[list[Player], limits.CHANGES_PER_REQUEST]
+    withdrawn: Annotated[list[Withdrawal], limits.CHANGES_PER_REQUEST]
 
 
 class Request(NamedTuple):
     entries: Annotated[list[Entry], limits.GAMES_PER_REQUEST]
-    waiting: Count  # This many more did not fit.
-    have: Annotated[list[Number], 500]  # The member has the records of these games already.
+    waiting: Count  # How many more did not fit.
+    have: Annotated[list[Key], 500]  # The fingerprints of the records that the member holds.
+    changes: Changes = Changes([], [])
+    # The hub keeps the mark of the last request that it took. If that is neither of the member's
+    # last two, one of them has lost something.
+    mark: Number = 0
+    answered_mark: Number = 0
+    sent_mark: Number = 0
 
 
 class Verdict(NamedTuple):
     id: Number
-    refusal: Sentence  # This is empty if the game counts.
+    refusal: Sentence  # Empty if the game counts.
+
+
+class KnownPlayer(NamedTuple):
+    key: Key
+    name: Name
+
+
+class Receipt(NamedTuple):
+    """What the hub made of one request."""
+
+    verdicts: Annotated[list[Verdict], limits.GAMES_PER_REQUEST]
+    mark: Number
+    retell: bool  # The two are out of step, so the member is to send everything again.
+    players: Annotated[list[KnownPlayer], limits.PLAYERS_PER_ANSWER]  # Only with `retell`.
 
 
 class Deal(NamedTuple):
@@ -50,7 +98,7 @@ class Deal(NamedTuple):
 class Place(NamedTuple):
     rank: Count
     id: Number
-    name: Name  # This is [TAG]name.
+    name: Name  # [TAG]name.
     score: Points
     reach: Points
 
@@ -58,13 +106,13 @@ class Place(NamedTuple):
 class DayTable(NamedTuple):
     day: Day
     game: GameName
-    players: Count  # This counts those below the last place that is listed, too.
+    players: Count  # With those below the last place that is listed.
     places: Annotated[list[Place], limits.PLACES_TODAY]
 
 
 class StandingRow(NamedTuple):
     rank: Count
-    name: Name  # This is [TAG]name for a player, and TAG for a board.
+    name: Name  # [TAG]name for a player, and TAG for a board.
     points: Count
     dailies: Count
     wins: Count
@@ -72,12 +120,12 @@ class StandingRow(NamedTuple):
 
 class Champions(NamedTuple):
     month: Month
-    players: Annotated[list[StandingRow], 10]  # There are several if they tied.
-    boards: Annotated[list[StandingRow], 10]
+    players: Annotated[list[StandingRow], limits.TIED_CHAMPIONS]  # Several if they tied.
+    boards: Annotated[list[StandingRow], limits.TIED_CHAMPIONS]
 
 
 class News(NamedTuple):
-    id: Annotated[str, matching("[A-Za-z0-9_-]{1,80}")]  # This names the event for good.
+    id: Annotated[str, matching("[A-Za-z0-9_-]{1,80}")]  # It names the event for good.
     day: Day
     headline: Sentence
     detail: Sentence
@@ -92,13 +140,19 @@ class Report(NamedTuple):
     boards: Annotated[list[StandingRow], limits.BOARDS]
     champions: Annotated[list[Champions], limits.MONTHS_OF_CHAMPIONS]
     news: Annotated[list[News], 100]
+    closing: bool = False  # The day before has ended, but can still be played.
+
+    def is_closed(self, day: str) -> bool:
+        return day < (days_after(self.day, -1) if self.closing else self.day)
 
     def watchable(self) -> dict[int, tuple[DayTable, Place]]:
-        """The games whose records the members get: today's leaders, and closed days' best."""
+        """The games whose records the members get: open days' leaders, and closed days' best."""
         return {
             place.id: (table, place)
             for table in self.tables
-            for place in table.places[: 1 if table.day == self.day else limits.PLACES_OF_A_PAST_DAY]
+            for place in table.places[
+                : limits.PLACES_OF_A_PAST_DAY if self.is_closed(table.day) else 1
+            ]
         }
 
 
@@ -106,12 +160,16 @@ class GameRecord(NamedTuple):
     id: Number
     record: RecordText
 
+    def fingerprint(self) -> str:
+        """An ID is not enough, since a restored hub may give it to another game."""
+        return sha256(f"{self.id} {self.record}".encode()).hexdigest()[:16]
+
 
 class Answer(NamedTuple):
     # The report's day ends after this long.
     seconds_left: Annotated[int, range(1, limits.LONGEST_DAY_SECONDS + 1)]
     deals: Annotated[list[Deal], 8]
-    verdicts: Annotated[list[Verdict], limits.GAMES_PER_REQUEST]
+    receipt: Receipt
     report: Report
     records: Annotated[list[GameRecord], 500]
 

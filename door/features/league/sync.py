@@ -1,16 +1,24 @@
 """One sync: send what is waiting, and take in the hub's answers. Its caller holds the lease."""
 
+import time
 from collections.abc import Callable
+from datetime import UTC, date, datetime
 
 from door.board.log import log
-from door.features.league import lease, limits, membership, outbox, updates
+from door.features.league import lease, limits, membership, outbox
+from door.features.league.checking import NotCounted, ReplayFailed, replay_daily
 from door.features.league.client import SyncFailed, call_hub
 from door.features.league.envelope import Invitation
 from door.features.league.hub.boards import own_board
-from door.features.league.hub.judging import take_entries
+from door.features.league.hub.judging import take_request
 from door.features.league.hub.report import refresh_report
-from door.features.league.packets import Answer, Refusal, Request
+from door.features.league.membership import LACKS_RULES
+from door.features.league.packets import Answer, Deal, GameRecord, Receipt, Refusal, Request
+from door.store import calendar
 from door.store.database import Database, Store, StoreError, mark_bulletins_stale
+from games.catalogue import GAMES
+from games.protocol import DAILY_START, UnknownRules
+from games.record import Recorder
 
 Clock = Callable[[], float]
 _MAX_REQUESTS = 50
@@ -37,56 +45,58 @@ def sync(store: Store, clock: Clock) -> int:
 
 
 def _sync_until_nothing_waits(store: Store, clock: Clock) -> int:
-    judged = 0
+    judged: set[int] = set()
+    has_retold = False
     for requests_left in reversed(range(_MAX_REQUESTS)):
         with store.transaction(write=True) as db:
             if (member := membership.read(db)) is None:
                 break
             lease.take(db, clock())
-            entries = outbox.next_entries(db)
-            waiting = outbox.count_waiting(db) - len(entries)
-            request = Request(entries, waiting, updates.records_held(db))
+            request = outbox.next_request(db)
         if member.is_hub:
-            verdicts, problem = _sync_hubs_own_games(store, request, clock), ""
+            receipt, problem = _sync_hubs_own_games(store, request, clock), ""
         else:
             link = Invitation(member.url, member.tag, member.secret)
-            verdicts, problem = _sync_with_hub(store, link, member.serial, request, clock)
-        if entries and not verdicts:
+            receipt, problem = _sync_with_hub(store, link, member.serial, request, clock)
+        if receipt.retell and has_retold:
+            raise SyncFailed("the hub keeps losing track; is a copy of this board syncing too?")
+        if request.entries and not (receipt.verdicts or receipt.retell):
             raise SyncFailed("the hub has given no verdict on the games that were sent")
-        judged += verdicts
+        judged.update(verdict.id for verdict in receipt.verdicts)
+        has_retold |= receipt.retell
         # The lease is given up only while nothing waits, or a game that has just ended could be
         # left behind.
         with store.transaction(write=True) as db:
             note_problem(db, problem)
-            if not (outbox.count_waiting(db) and requests_left):
+            if not (requests_left and (receipt.retell or outbox.has_news(db))):
                 lease.release(db)
                 break
-    return judged
+    return len(judged)
 
 
-def _sync_hubs_own_games(store: Store, request: Request, clock: Clock) -> int:
+def _sync_hubs_own_games(store: Store, request: Request, clock: Clock) -> Receipt:
     with store.transaction(write=False) as db:
         board = own_board(db)
-    verdicts = take_entries(store, board, request, clock())
+    receipt = take_request(store, board, request, clock())
     with store.transaction(write=True) as db:
-        outbox.settle(db, verdicts)
+        _take_receipt(db, request, receipt, clock())
     refresh_report(store, clock())
-    return len(verdicts)
+    return receipt
 
 
 def _sync_with_hub(
     store: Store, link: Invitation, last_serial: int, request: Request, clock: Clock
-) -> tuple[int, str]:
+) -> tuple[Receipt, str]:
     answer, serial, heard = exchange(link, last_serial, request, clock)
     with store.transaction(write=True) as db:
-        # While the hub was answering, the sysop may have left the league or joined another. If this
-        # process was stalled, another may have stored a later answer.
+        # While the hub was answering, the sysop may have left the league, joined another or
+        # restored a backup. If this process was stalled, another may have made a later request.
         if not db.execute(
-            "UPDATE league SET serial = ?, last_heard = ? WHERE secret = ? AND serial < ?",
-            (serial, heard, link.secret, serial),
+            "UPDATE league SET serial = ?, last_heard = ? WHERE sent_mark = ?",
+            (serial, heard, request.mark),
         ).rowcount:
-            return len(answer.verdicts), ""
-        return len(answer.verdicts), updates.apply_answer(db, answer, heard)
+            return answer.receipt, ""
+        return answer.receipt, apply_answer(db, request, answer, heard)
 
 
 def exchange(
@@ -107,7 +117,7 @@ def exchange(
     # The answer says how long the day has left, which is no use if we cannot tell when that was.
     if abs(heard - asked) > 3 * limits.EXCHANGE_SECONDS:
         raise SyncFailed("this machine slept, or its clock jumped, while the hub was answering")
-    return updates.check_answer(reply, request, heard), serial, heard
+    return _checked(reply, request, heard), serial, heard
 
 
 def note_problem(db: Database, problem: str) -> None:
@@ -118,3 +128,70 @@ def note_problem(db: Database, problem: str) -> None:
             log.warning("league: %s", problem)
         else:
             log.info("league: the link to the hub works again")
+
+
+def _checked(answer: Answer, request: Request, now: float) -> Answer:
+    """Believe no more of it than is needed, and leave out whatever was not asked for."""
+    day, our_day = date.fromisoformat(answer.report.day), datetime.fromtimestamp(now, UTC).date()
+    if abs((day - our_day).days) > 1:
+        raise SyncFailed(f"the hub says that it is {day}, so its clock or this one is wrong")
+    sent = {entry.id for entry in request.entries}
+    verdicts = {verdict.id: verdict for verdict in answer.receipt.verdicts if verdict.id in sent}
+    champions = [month for month in answer.report.champions if month.players and month.boards]
+    return answer._replace(
+        receipt=answer.receipt._replace(verdicts=list(verdicts.values())),
+        report=answer.report._replace(champions=champions),
+        records=_checked_records(answer),
+    )
+
+
+def _checked_records(answer: Answer) -> list[GameRecord]:
+    """Each that is not shown to be what it claims is blanked, so the hub sends it again."""
+    wanted = answer.report.watchable()
+    todays_deals = {(answer.report.day, game): (seed, rules) for game, seed, rules in answer.deals}
+    records, deadline = [], time.thread_time() + limits.REPLAY_SECONDS_PER_PACKET
+    for each in answer.records:
+        if each.id in wanted and time.thread_time() < deadline:
+            table, place = wanted.pop(each.id)
+            seed, rules = todays_deals.get((table.day, table.game), (None, None))
+            try:
+                is_sound = (
+                    replay_daily(each.record, table.game, seed, rules).game.score == place.score
+                )
+            except (NotCounted, ReplayFailed):
+                is_sound = False
+            records.append(each if is_sound else each._replace(record=""))
+    return records
+
+
+def _take_receipt(db: Database, request: Request, receipt: Receipt, now: float) -> None:
+    outbox.note_told(db, request.changes)
+    if receipt.retell:
+        outbox.retell(db, receipt.players, calendar.day_at(db, now))
+    outbox.settle(db, receipt.verdicts)
+    db.execute("UPDATE league SET answered_mark = ?", (receipt.mark,))
+
+
+def apply_answer(db: Database, request: Request, answer: Answer, now: float) -> str:
+    """Return what the sysop must put right, if anything."""
+    day = answer.report.day
+    calendar.follow_league(db, day, now + answer.seconds_left)
+    _take_receipt(db, request, answer.receipt, now)
+    membership.store_report(db, answer.report, dict(answer.records))
+    db.execute("DELETE FROM league_deals")
+    lacking = [deal for deal in answer.deals if deal.game in GAMES and not _can_play(deal)]
+    for deal in answer.deals:
+        if deal.game in GAMES and deal not in lacking:
+            db.execute("REPLACE INTO league_deals VALUES (?, ?, ?, ?)", (day, *deal))
+    if not lacking:
+        return ""
+    rules = " and ".join(f"version {deal.rules} of {GAMES[deal.game].title}" for deal in lacking)
+    return f"the league plays {rules}, {LACKS_RULES}"
+
+
+def _can_play(deal: Deal) -> bool:
+    try:
+        Recorder(GAMES[deal.game], deal.seed, DAILY_START, deal.rules)
+    except UnknownRules:
+        return False
+    return True

@@ -30,23 +30,23 @@ class View(NamedTuple):
     tag: str
     is_hub: bool
     link: Link
-    heard: float  # This is when the report was last known to be current.
-    today: str  # This is the board's day, which the report may not have reached.
+    heard: float  # When the report was last known to be current.
+    today: str  # The board's day, which the report may not have reached.
     report: Report  # It is empty if none has come.
 
     def open_tables(self) -> list[DayTable]:
         """The tables of the day that was open when the report was made."""
-        return [table for table in self._known_tables() if table.day == self.report.day]
+        return [table for table in self.known_tables() if table.day == self.report.day]
 
     def closed_tables(self) -> list[DayTable]:
-        """The best games of each day before that, newest first."""
+        """The best games of each day that has closed, newest first."""
         return [
             table._replace(places=table.places[: limits.PLACES_OF_A_PAST_DAY])
-            for table in sorted(self._known_tables(), key=lambda table: table.day, reverse=True)
-            if table.day < self.report.day and table.places
+            for table in sorted(self.known_tables(), key=lambda table: table.day, reverse=True)
+            if self.report.is_closed(table.day) and table.places
         ]
 
-    def _known_tables(self) -> list[DayTable]:
+    def known_tables(self) -> list[DayTable]:
         """The hub may have games that this board lacks, and may repeat itself."""
         known = {(t.day, t.game): t for t in self.report.tables if t.game in GAMES}
         return list(known.values())
@@ -67,7 +67,7 @@ class View(NamedTuple):
         elif now is None:
             age = f"These tables are from {time_zone.local(self.heard):%Y-%m-%d %H:%M}."
         else:
-            age = f"These tables are {_age(now - self.heard)} old."
+            age = f"These tables are {how_long(now - self.heard)} old."
         if self.link is Link.BROKEN:
             return f"The link to the league is broken. {age}"
         if self.report.day < self.today:
@@ -77,7 +77,7 @@ class View(NamedTuple):
         return age
 
 
-def _age(seconds: float) -> str:
+def how_long(seconds: float) -> str:
     minutes = int(seconds // 60)
     if minutes < 1:
         return "less than a minute"
@@ -110,7 +110,7 @@ def _link(db: Database, member: Membership) -> Link:
 
 
 class OwnGames(NamedTuple):
-    name: str | None = None  # This is [TAG]name. A guest has none.
+    name: str | None = None  # [TAG]name. A guest has none.
     notes: tuple[str, ...] = ()  # The newest comes first. They hold the hub's words.
 
 
@@ -167,7 +167,7 @@ def as_score(table: DayTable, place: Place) -> Score:
 
 
 def record_of(db: Database, score: Score) -> str:
-    """This is empty if it has not come. An ID is not enough, since a report may repeat one."""
+    """Empty if it has not come. An ID is not enough, since a report may repeat one."""
     row = db.execute(
         "SELECT record FROM league_records WHERE (id, day, game, score) = (?, ?, ?, ?)",
         (score.id, score.date, score.game, score.score),
@@ -188,9 +188,9 @@ def look_up(db: Database, game_id: int, now: float) -> tuple[Score | None, bool]
     """The game that a public link names, and whether a guest may watch it."""
     if (view := read_view(db, now)) is None:
         return None, False
-    for table in (*view.closed_tables(), *view.open_tables()):
+    for table in view.known_tables():
         for score in (as_score(table, place) for place in table.places if place.id == game_id):
-            if table.day == view.report.day:
+            if not view.report.is_closed(table.day):
                 return score, False
             record = record_to_watch(db, None, score, view.today)
             return None if record == "" else score, bool(record)

@@ -1,5 +1,6 @@
-"""The boards that a hub has invited, and what its sysop may do to them and their scores."""
+"""A hub's boards, the deals that it gives them, and what its sysop may do to their scores."""
 
+import hmac
 import re
 import secrets
 from typing import NamedTuple
@@ -7,26 +8,35 @@ from typing import NamedTuple
 from door.board.errors import RampdoorError
 from door.board.names import clean_name
 from door.features.league import limits, membership
-from door.features.league.packets import Deal
+from door.features.league.packets import Deal, KnownPlayer
+from door.store.calendar import days_after
 from door.store.database import Database
 from games.catalogue import GAMES
 from games.chance import daily_seed
 
 DEFAULT_HUB_TAG = "HUB"
-# These are for queries on a game `g`, its player `p` and their board `b`.
+# For queries on a game `g`, its player `p` and their board `b`.
 GAMES_AND_BOARDS = """league_games g CROSS JOIN league_players p ON p.id = g.player
                       CROSS JOIN league_boards b ON b.id = p.board"""
 FULL_NAME = "'[' || b.tag || ']' || p.name"
+PERSON = "coalesce(p.merged_into, p.id)"
 
 
 class Board(NamedTuple):
     id: int
     tag: str
     secret: str
-    serial: int
-    last_heard: float
-    waiting: int
-    expelled: bool
+    serial: int = 0
+    last_heard: float = 0
+    waiting: int = 0
+    expelled: bool = False
+    mark: int = 0
+    owed_from: str = ""
+
+    def owing_from(self, day: str) -> "Board":
+        """Whatever would have been in time on that day stays so, until the board has caught up."""
+        first = days_after(day, -limits.LATE_DAYS)
+        return self._replace(owed_from=min(self.owed_from or first, first))
 
     def __repr__(self) -> str:
         return f"Board({self.tag})"  # The secret must not reach a log by accident.
@@ -57,11 +67,11 @@ def rename_hub(db: Database, tag: str) -> None:
         db.execute("DELETE FROM league_boards WHERE id = ?", (board.id,))
     db.execute("UPDATE league_boards SET tag = ? WHERE secret = ''", (tag,))
     db.execute("UPDATE league SET tag = ?", (tag,))
-    _note_past_changed(db)
 
 
 def close_league(db: Database, now: float) -> None:
-    for table in ("game_records", "games", "players", "refusals", "boards", "champions"):
+    derived = "points", "totals", "stale"
+    for table in ("game_records", "games", "players", "refusals", "boards", *derived):
         db.execute(f"DELETE FROM league_{table}")
     membership.end(db, now)
 
@@ -76,25 +86,35 @@ def invite(db: Database, tag: str, *, new_secret: bool) -> str:
     active = sum(not each.expelled for each in every_board(db))
     if (board is None or board.expelled) and active >= limits.BOARDS:
         raise RampdoorError(f"a league can have up to {limits.BOARDS} boards")
-    secret = secrets.token_hex(16)
+    secret = secrets.token_hex(16) if board or new_secret else first_secret(db, tag)
     db.execute(
         """INSERT INTO league_boards (tag, secret) VALUES (?, ?)
            ON CONFLICT (tag) DO UPDATE SET secret = excluded.secret, serial = 0, expelled = 0""",
         (tag, secret),
     )
-    note_change(db)
     return secret
+
+
+def first_secret(db: Database, tag: str) -> str:
+    """From this, a restored hub knows a board that it invited after its backup was made."""
+    return hmac.digest(_hubs_secret(db).encode(), f"board {tag}".encode(), "sha256").hex()[:32]
+
+
+def _hubs_secret(db: Database) -> str:
+    return str(db.execute("SELECT secret FROM league").fetchone()[0])
+
+
+def known_players(db: Database, board: Board) -> list[KnownPlayer]:
+    query = "SELECT key, name FROM league_players WHERE board = ? ORDER BY id DESC LIMIT ?"
+    return [*map(KnownPlayer._make, db.execute(query, (board.id, limits.PLAYERS_PER_ANSWER)))]
 
 
 def expel(db: Database, board: Board) -> None:
     """Its scores stay out of the tables even if its tag is invited again."""
     db.execute("UPDATE league_boards SET expelled = 1, waiting = 0 WHERE id = ?", (board.id,))
-    db.execute(
-        """UPDATE league_games SET struck = 1
-           WHERE player IN (SELECT id FROM league_players WHERE board = ?)""",
-        (board.id,),
-    )
-    _note_past_changed(db)
+    theirs = "player IN (SELECT id FROM league_players WHERE board = ?)"
+    db.execute(f"UPDATE league_games SET struck = 1 WHERE {theirs}", (board.id,))
+    mark_stale(db, theirs, board.id)
 
 
 class Target(NamedTuple):
@@ -129,28 +149,30 @@ def set_struck(db: Database, target: Target, struck: bool) -> None:
     """Nothing is deleted, so a game that is sent again is still known, and stays out."""
     for each in target.ids:
         db.execute(f"UPDATE {target.table} SET struck = ? WHERE id = ?", (struck, each))
-    _note_past_changed(db)
+        mark_stale(db, "id = ?" if target.table == "league_games" else "player = ?", each)
 
 
-def note_change(db: Database) -> None:
-    """This commits with the change, so a crash cannot leave an old report looking current."""
-    db.execute("UPDATE league SET changes = changes + 1")
-
-
-def _note_past_changed(db: Database) -> None:
-    db.execute("DELETE FROM league_champions")
-    note_change(db)
+def mark_stale(db: Database, which_games: str, *values: object) -> None:
+    """It commits with the change, so a crash cannot leave old points looking current."""
+    dailies = f"SELECT day, game FROM league_games WHERE {which_games}"
+    db.execute(f"INSERT OR IGNORE INTO league_stale {dailies}", values)
 
 
 def open_day(db: Database, day: str) -> None:
-    """The day keeps these rules even if the hub is upgraded before it ends."""
-    # The seeds come from a secret, so a hub that is restored from a backup deals the same again.
-    (secret,) = db.execute("SELECT secret FROM league").fetchone()
+    """A day's seeds are worked out only when it opens, and are never sent early."""
     for game, spec in GAMES.items():
-        db.execute(
-            "INSERT OR IGNORE INTO league_deals VALUES (?, ?, ?, ?)",
-            (day, game, daily_seed(secret, game, day), spec.rules.RULES_VERSION),
-        )
+        deal(db, day, game, spec.rules.RULES_VERSION)
+
+
+def deal(db: Database, day: str, game: str, rules: int) -> None:
+    """The day keeps these rules even if the hub is upgraded before it ends."""
+    row = day, game, seed_of(db, day, game), rules
+    db.execute("INSERT OR IGNORE INTO league_deals VALUES (?, ?, ?, ?)", row)
+
+
+def seed_of(db: Database, day: str, game: str) -> str:
+    """It comes from a secret, so a hub that is restored from a backup deals the same again."""
+    return daily_seed(_hubs_secret(db), game, day)
 
 
 def deals_of(db: Database, day: str) -> list[Deal]:

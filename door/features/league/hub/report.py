@@ -1,13 +1,11 @@
-"""Keeps the hub's report up to date. Its own callers read the same report that members are sent."""
+"""The hub's report, with its news. Its own callers read the same report that members are sent."""
 
-from contextlib import suppress
 from datetime import date
 
-from door.features.champions.months import days_of, month_name
-from door.features.league import limits, membership, updates
-from door.features.league.hub import tables
-from door.features.league.hub.boards import open_day
-from door.features.league.json_shapes import BadPacket, from_json, to_json
+from door.features.champions.months import month_name
+from door.features.league import limits, membership, outbox
+from door.features.league.hub import boards, tables
+from door.features.league.hub.judging import follow_changes
 from door.features.league.packets import Champions, DayTable, News, Report, StandingRow
 from door.store import calendar
 from door.store.calendar import days_after
@@ -15,96 +13,71 @@ from door.store.database import Database, Store
 from games.catalogue import GAMES
 from games.words import counted, listed_within
 
-_MAX_CHAMPIONS = 10
+_NAMES_WIDTH = 40
 
 
 def refresh_report(store: Store, now: float) -> Report:
-    with store.transaction(write=False) as db:
-        today, report = calendar.day_at(db, now), membership.read_report(db)
-        changes, reported = db.execute("SELECT changes, reported FROM league").fetchone()
-        if report and (report.day, reported) == (today, changes):
-            return report
-    report = _make_report(store, today)
-    with store.transaction(write=True) as db:
-        open_day(db, today)
-        # After a change that came meanwhile, this report may be older than the one that is stored.
-        if db.execute(
-            "UPDATE league SET reported = changes, last_heard = ? WHERE changes = ?", (now, changes)
-        ).rowcount:
-            updates.store_report(db, report, _new_records(db, report))
-            rows = [(each.month, to_json(each)) for each in report.champions]
-            # This also forgets a month that only seemed to be over while the clock was wrong.
-            db.execute("DELETE FROM league_champions")
-            db.executemany("INSERT INTO league_champions VALUES (?, ?)", rows)
-    return report
+    while True:
+        # Each step has a transaction of its own, so that no caller waits long for the store.
+        with store.transaction(write=True) as db:
+            if not (_follow_own_board(db) or tables.redo_stale_daily(db)):
+                report = _make_report(db, now)
+                boards.open_day(db, report.day)
+                membership.store_report(db, report, _new_records(db, report))
+                db.execute("UPDATE league SET last_heard = ?", (now,))
+                return report
 
 
-def _make_report(store: Store, today: str) -> Report:
-    day_tables = []
+def _follow_own_board(db: Database) -> bool:
+    """So what the hub's sysop has done reaches the next board to sync. Return whether it had."""
+    if not outbox.has_changes(db):
+        return False
+    changes = outbox.next_changes(db)
+    follow_changes(db, boards.own_board(db), changes)
+    outbox.note_told(db, changes)
+    return True
+
+
+def _make_report(db: Database, now: float) -> Report:
+    days = calendar.read(db)
+    today, day_tables = days.day_at(now), []
     for days_ago in range(limits.PAST_DAYS + 1):
-        day = days_after(today, -days_ago)
         length = limits.PLACES_OF_A_PAST_DAY if days_ago else limits.PLACES_TODAY
-        for game, games in _games_of(store, day).items():
-            if games or not days_ago:
-                day_tables.append(tables.day_table(day, game, games, length))
-    standings, champions = _standings(store, today[:7]), _past_champions(store, today)
-    return Report(
+        for game in GAMES:
+            table = tables.day_table(db, days_after(today, -days_ago), game, length)
+            if table.places or not days_ago:
+                day_tables.append(table)
+    report = Report(
         today,
         day_tables,
-        standings.players.rows(limits.PLACES_IN_A_STANDING),
-        standings.boards.rows(limits.BOARDS),
-        champions,
-        league_news(today, day_tables, champions),
+        tables.standing(db, today[:7], limits.PLACES_IN_A_STANDING, is_board=False),
+        tables.standing(db, today[:7], limits.BOARDS, is_board=True),
+        _past_champions(db, today),
+        news=[],
+        closing=not days.is_closed(days_after(today, -1), now),
     )
+    return report._replace(news=_news(report))
 
 
-def _games_of(store: Store, day: str) -> dict[str, list[tables.Counted]]:
-    """Each day is read in a transaction of its own, so that no caller waits long for the store."""
-    with store.transaction(write=False) as db:
-        return {game: tables.games_of(db, day, game) for game in GAMES}
+def _past_champions(db: Database, today: str) -> list[Champions]:
+    def first(month: str, is_board: bool) -> list[StandingRow]:
+        rows = tables.standing(db, month, limits.TIED_CHAMPIONS, is_board=is_board)
+        return [row for row in rows if row.rank == 1]
 
-
-def _standings(store: Store, month: str) -> tables.Standings:
-    standings = tables.Standings()
-    for day in days_of(month):
-        for games in _games_of(store, day).values():
-            standings.add_daily(games)
-    return standings
-
-
-def _past_champions(store: Store, today: str) -> list[Champions]:
-    with store.transaction(write=False) as db:
-        known = {}
-        for month, text in db.execute("SELECT month, CAST(json AS BLOB) FROM league_champions"):
-            with suppress(BadPacket):  # A damaged one is worked out again.
-                known[month] = from_json(Champions, text)
-        months = db.execute(
-            "SELECT DISTINCT substr(day, 1, 7) FROM league_deals ORDER BY 1 DESC"
-        ).fetchall()
+    months = db.execute("SELECT DISTINCT substr(day, 1, 7) FROM league_deals ORDER BY 1 DESC")
     final = [month for (month,) in months if final_from(month) <= today]
     found = [
-        known.get(month) or _champions_of(store, month)
+        Champions(month, first(month, is_board=False), first(month, is_board=True))
         for month in final[: limits.MONTHS_OF_CHAMPIONS]
     ]
     return [each for each in found if each.players]
 
 
-def _champions_of(store: Store, month: str) -> Champions:
-    def first(rows: list[StandingRow]) -> list[StandingRow]:
-        return [row for row in rows if row.rank == 1]
-
-    standings = _standings(store, month)
-    players, boards = standings.players.rows(_MAX_CHAMPIONS), standings.boards.rows(_MAX_CHAMPIONS)
-    return Champions(month, first(players), first(boards))
-
-
 def _new_records(db: Database, report: Report) -> dict[int, str]:
     query = "SELECT game_id, record FROM league_game_records WHERE game_id = ?"
-    wanted = report.watchable().keys() - updates.records_held(db)
+    held = {game_id for (game_id,) in db.execute("SELECT id FROM league_records")}
+    wanted = report.watchable().keys() - held
     return dict(row for game_id in wanted for row in db.execute(query, (game_id,)))
-
-
-_NAMES_WIDTH = 40
 
 
 def final_from(month: str) -> str:
@@ -113,10 +86,10 @@ def final_from(month: str) -> str:
     return days_after(f"{next_month}-01", limits.LATE_DAYS)
 
 
-def league_news(today: str, tables: list[DayTable], champions: list[Champions]) -> list[News]:
-    news = [_winners(table) for table in tables if table.day < today and table.places]
-    news += [_champions(month) for month in champions[:1]]
-    since = days_after(today, -limits.PAST_DAYS)
+def _news(report: Report) -> list[News]:
+    news = [_winners(table) for table in report.tables if report.is_closed(table.day)]
+    news += [_champions(month) for month in report.champions[:1]]
+    since = days_after(report.day, -limits.PAST_DAYS)
     return sorted((each for each in news if each.day > since), key=lambda n: n.day, reverse=True)
 
 

@@ -1,17 +1,22 @@
 """Takes members' requests inside a running server, without ever holding up its callers."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http import HTTPStatus
+from math import ceil
 from typing import NamedTuple
 
-from door.features.league import envelope, limits
+from door.board.errors import RampdoorError
+from door.features.league import envelope, limits, membership
 from door.features.league.envelope import OtherVersion, Sender
 from door.features.league.hub import boards
 from door.features.league.hub.boards import Board
-from door.features.league.hub.judging import answer
+from door.features.league.hub.judging import take_request
+from door.features.league.hub.report import refresh_report
 from door.features.league.json_shapes import BadPacket
-from door.features.league.packets import Refusal, Request
+from door.features.league.packets import Answer, GameRecord, Refusal, Report, Request
 from door.session.runtime import Runtime
+from door.store import calendar, dailies
 from door.store.database import Database, Store
 from door.store.job import Job, JobKind
 
@@ -79,8 +84,10 @@ class Hub:
         return outcome
 
     def _answer(self, board: Board, sender: Sender, body: bytes) -> tuple[int, object]:
-        """This is the only method that runs on the league's thread."""
+        """The only method that runs on the league's thread."""
         with self._store.transaction(write=True) as db:
+            if not board.id and (board := _take_back(db, board)).id == 0:
+                return _refusal(HTTPStatus.FORBIDDEN, board, "it has no room for this board")
             if not db.execute(
                 "UPDATE league_boards SET serial = :serial WHERE id = :id AND serial < :serial",
                 {"serial": sender.serial, "id": board.id},
@@ -93,12 +100,44 @@ class Hub:
         return HTTPStatus.OK, answer(self._store, board, request, self._runtime.unix_time())
 
 
+def answer(store: Store, board: Board, request: Request, now: float) -> Answer:
+    receipt = take_request(store, board, request, now)
+    report = refresh_report(store, now)
+    with store.transaction(write=False) as db:
+        seconds_left = max(1, ceil(calendar.read(db).end_of(report.day) - now))
+        # A hub that has just left a league further east may be on one day for longer than that.
+        seconds_left = min(seconds_left, limits.LONGEST_DAY_SECONDS)
+        # A board that is to retell calls again at once, and its players take the room.
+        records = [] if receipt.retell else _records_wanted(db, report, set(request.have))
+        return Answer(seconds_left, boards.deals_of(db, report.day), receipt, report, records)
+
+
+def _records_wanted(db: Database, report: Report, held: set[str]) -> list[GameRecord]:
+    """Today's leaders come first. Those that do not fit go with a later answer."""
+    ours = {each.id: each for each in membership.read_records(db)}
+    records, room = [], limits.RECORD_CHARACTERS_PER_PACKET
+    for game_id in report.watchable():
+        if (each := ours.get(game_id)) and each.fingerprint() not in held:
+            if (room := room - len(each.record)) < 0:
+                break
+            records.append(each)
+    return records
+
+
 def _authenticate(db: Database, sender: Sender, body: bytes) -> Board | None:
-    board = boards.find(db, sender.tag)
-    if board is None or not board.secret:
+    """A board whose ID is 0 was invited after the backup from which the hub has been restored."""
+    if not dailies.is_hub(db):
         return None
+    board = boards.find(db, sender.tag) or Board(0, sender.tag, boards.first_secret(db, sender.tag))
     expected = envelope.sign_request(board.secret, sender.tag, sender.serial, body)
-    return board if envelope.is_same_signature(expected.signature, sender.signature) else None
+    is_signed = envelope.is_same_signature(expected.signature, sender.signature)
+    return board if board.secret and is_signed else None
+
+
+def _take_back(db: Database, board: Board) -> Board:
+    with suppress(RampdoorError):
+        boards.invite(db, board.tag, new_secret=False)
+    return boards.find(db, board.tag) or board
 
 
 def _refusal(status: int, board: Board, reason: str) -> tuple[int, Refusal]:

@@ -1,35 +1,27 @@
-"""The league's tables and standings, from the games that the hub has counted."""
+"""The league's tables and standings, from the games that the hub has counted.
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
-from typing import Generic, NamedTuple, TypeVar
+A change marks the dailies that it touches as stale. Only those are worked out again, and the
+month's totals move by the difference, so one game costs the same on any day of the month.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from door.features.champions.standing import PLACE_POINTS, PLAYING_POINTS
-from door.features.league.hub.boards import FULL_NAME, GAMES_AND_BOARDS
+from door.features.league.hub.boards import FULL_NAME, GAMES_AND_BOARDS, PERSON
 from door.features.league.packets import DayTable, Place, StandingRow
 from door.store.database import Database
 
-K = TypeVar("K", bound=Hashable)
+_DAILY = "day = ? AND game = ?"
+# A player's or board's game, points and wins in one daily.
+_Earned = tuple[int, int, int]
 
 
-class Counted(NamedTuple):
+class _Game(NamedTuple):
     id: int
     player: int
-    name: str
-    tag: str
+    board: int
     score: int
-    reach: int
-
-
-def games_of(db: Database, day: str, game: str) -> list[Counted]:
-    """Best first. Of equal scores, the one that reached the hub first is listed first."""
-    rows = db.execute(
-        f"""SELECT g.id, p.id, {FULL_NAME}, tag, score, reach FROM {GAMES_AND_BOARDS}
-            WHERE day = ? AND game = ? AND score > 0 AND NOT (g.struck OR p.struck OR expelled)
-            ORDER BY score DESC, g.id""",
-        (day, game),
-    )
-    return [*map(Counted._make, rows)]
 
 
 def _ranks(scores: Iterable[int]) -> Iterator[int]:
@@ -41,50 +33,87 @@ def _ranks(scores: Iterable[int]) -> Iterator[int]:
         yield rank
 
 
-def day_table(day: str, game: str, games: list[Counted], length: int) -> DayTable:
-    places = [
-        Place(rank, each.id, each.name, each.score, each.reach)
-        for each, rank in zip(games[:length], _ranks(each.score for each in games), strict=False)
-    ]
-    return DayTable(day, game, len(games), places)
+def redo_stale_daily(db: Database) -> bool:
+    """Return whether there was one."""
+    if (daily := db.execute("SELECT day, game FROM league_stale").fetchone()) is None:
+        return False
+    games = _counted_games(db, *daily)
+    # A board enters each daily with its best score, so a small board can beat a large one.
+    best_of_board: dict[int, _Game] = {}
+    for game in games:
+        best_of_board.setdefault(game.board, game)
+    _award(db, *daily, is_board=False, entries={game.player: game for game in games})
+    _award(db, *daily, is_board=True, entries=best_of_board)
+    db.execute(f"DELETE FROM league_stale WHERE {_DAILY}", daily)
+    return True
 
 
-class Tally(Generic[K]):
-    """Adds up a month's dailies, with the points that a board's own standing uses."""
-
-    def __init__(self) -> None:
-        self._points: Counter[K] = Counter()
-        self._dailies: Counter[K] = Counter()
-        self._wins: Counter[K] = Counter()
-        self._names: dict[K, str] = {}
-
-    def add_daily(self, entrants: list[tuple[K, str, int]]) -> None:
-        """Each has a key, a name and a score. The best comes first."""
-        ranks = _ranks(score for _, _, score in entrants)
-        for (key, name, _), rank in zip(entrants, ranks, strict=True):
-            is_placed = rank <= len(PLACE_POINTS)
-            self._points[key] += PLACE_POINTS[rank - 1] if is_placed else PLAYING_POINTS
-            self._dailies[key] += 1
-            self._wins[key] += rank == 1
-            self._names[key] = name
-
-    def rows(self, length: int) -> list[StandingRow]:
-        top = self._points.most_common(length)
-        return [
-            StandingRow(rank, self._names[key], points, self._dailies[key], self._wins[key])
-            for (key, points), rank in zip(top, _ranks(points for _, points in top), strict=True)
-        ]
+def _counted_games(db: Database, day: str, game: str) -> list[_Game]:
+    """Best first. Of a merged player's games, only the first to reach the hub counts."""
+    rows = db.execute(
+        f"""SELECT min(g.id), {PERSON}, b.id, score FROM {GAMES_AND_BOARDS}
+            WHERE {_DAILY} AND NOT (g.struck OR p.struck OR hidden OR expelled)
+            GROUP BY 2 HAVING score > 0 ORDER BY score DESC, 1""",
+        (day, game),
+    )
+    return [*map(_Game._make, rows)]
 
 
-class Standings:
-    """A board enters each daily with its best score, so a small board can beat a large one."""
+def _award(db: Database, day: str, game: str, *, is_board: bool, entries: dict[int, _Game]) -> None:
+    """`entries` has each entrant's game, best first. The points are those of a board's standing."""
+    earned: dict[int, _Earned] = {}
+    ranks = _ranks(each.score for each in entries.values())
+    for (entrant, each), rank in zip(entries.items(), ranks, strict=True):
+        points = PLACE_POINTS[rank - 1] if rank <= len(PLACE_POINTS) else PLAYING_POINTS
+        earned[entrant] = each.id, points, int(rank == 1)
+    table, where = (day, game, is_board), f"WHERE {_DAILY} AND is_board = ?"
+    rows = db.execute(f"SELECT entrant, game_id, points, wins FROM league_points {where}", table)
+    before = {row[0]: row[1:] for row in rows}
+    for entrant, (_, points, wins) in before.items() - earned.items():
+        db.execute(f"DELETE FROM league_points {where} AND entrant = ?", (*table, entrant))
+        _add_to_total(db, (day[:7], is_board, entrant), -points, -1, -wins)
+    for entrant, (game_id, points, wins) in earned.items() - before.items():
+        row = (*table, entrant, game_id, points, wins)
+        db.execute("INSERT INTO league_points VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        _add_to_total(db, (day[:7], is_board, entrant), points, 1, wins)
 
-    def __init__(self) -> None:
-        self.players, self.boards = Tally[int](), Tally[str]()
 
-    def add_daily(self, games: list[Counted]) -> None:
-        self.players.add_daily([(each.player, each.name, each.score) for each in games])
-        best: dict[str, int] = {}
-        for each in games:
-            best.setdefault(each.tag, each.score)
-        self.boards.add_daily([(tag, tag, score) for tag, score in best.items()])
+def _add_to_total(
+    db: Database, whose: tuple[str, bool, int], points: int, dailies: int, wins: int
+) -> None:
+    db.execute(
+        """INSERT INTO league_totals VALUES (?, ?, ?, ?, ?, ?)
+           ON CONFLICT (month, is_board, entrant) DO UPDATE SET points = points + excluded.points,
+           dailies = dailies + excluded.dailies, wins = wins + excluded.wins""",
+        (*whose, points, dailies, wins),
+    )
+
+
+def day_table(db: Database, day: str, game: str, length: int) -> DayTable:
+    """Of equal scores, the one that reached the hub first is listed first."""
+    query = f"SELECT count(*) FROM league_points WHERE {_DAILY} AND is_board = 0"
+    (players,) = db.execute(query, (day, game)).fetchone()
+    rows = db.execute(
+        f"""SELECT g.id, {FULL_NAME}, score, reach FROM {GAMES_AND_BOARDS} WHERE {_DAILY}
+            AND g.id = (SELECT game_id FROM league_points e
+                        WHERE (e.day, e.game, is_board, entrant) = (g.day, g.game, 0, {PERSON}))
+            ORDER BY score DESC, g.id LIMIT ?""",
+        (day, game, length),
+    ).fetchall()
+    ranks = _ranks(score for _, _, score, _ in rows)
+    places = [Place(rank, *row) for rank, row in zip(ranks, rows, strict=True)]
+    return DayTable(day, game, players, places)
+
+
+def standing(db: Database, month: str, length: int, *, is_board: bool) -> list[StandingRow]:
+    name, entrants = "tag", "league_boards b ON b.id = entrant"
+    if not is_board:
+        name = FULL_NAME
+        entrants = "league_players p ON p.id = entrant CROSS JOIN league_boards b ON b.id = p.board"
+    rows = db.execute(
+        f"""SELECT {name}, points, dailies, wins FROM league_totals CROSS JOIN {entrants}
+            WHERE month = ? AND is_board = ? AND points > 0 ORDER BY points DESC, 1 LIMIT ?""",
+        (month, is_board, length),
+    ).fetchall()
+    ranks = _ranks(points for _, points, _, _ in rows)
+    return [StandingRow(rank, *row) for rank, row in zip(ranks, rows, strict=True)]

@@ -92,7 +92,9 @@ class LeagueBoard(SampleStore):
 
     def send(self, *entries):
         """Return the hub's answer, or its refusal."""
-        return call_hub(self.link, next(self.league.serials), Request(list(entries), 0, []))
+        ((mark,),) = self.sql("SELECT answered_mark FROM league")
+        request = Request(list(entries), 0, [], mark=mark, answered_mark=mark)
+        return call_hub(self.link, next(self.league.serials), request)
 
 
 class League:

@@ -9,8 +9,13 @@ from door.features.league.packets import Request
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_CONNECT(self):
+        self.server.path = self.path
+        self.wfile.write(b"HTTP/1.1 403 No\r\n\r\n")
+
     def do_POST(self):
         hub = self.server
+        hub.path, hub.headers = self.path, self.headers
         body = self.rfile.read(int(self.headers["Content-Length"]))
         hub.sender = envelope.read_header(self.headers[envelope.HEADER])
         hub.requests.append(envelope.unpack(Request, body))

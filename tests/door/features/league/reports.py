@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from door.features.league import membership, updates
+from door.features.league import membership
 from door.features.league.packets import Champions, DayTable, News, Place, Report, StandingRow
 from door.store import calendar
 from door.store.calendar import days_after
@@ -72,6 +72,6 @@ def join_with(board, report):
         membership.begin(db, "HOME", "http://127.0.0.1:1/hub/", "s" * 32)
         db.execute("UPDATE league SET last_heard = ?", (noon(report.day),))
         calendar.follow_league(db, report.day, noon(report.day) + DAY / 4)
-        updates.store_report(db, report, records)
+        membership.store_report(db, report, records)
         deal = report.day, SEED, recorder.rules
         db.execute("REPLACE INTO league_deals VALUES (?, 'dice', ?, ?)", deal)

@@ -1,8 +1,10 @@
 """A hub that lies, dawdles or is broken, and what its member makes of it."""
 
 import shutil
+import socket
 import ssl
 import subprocess
+import sys
 import time
 import zlib
 from contextlib import closing
@@ -36,7 +38,7 @@ def abc(league):
     """It has one game waiting, and `truth` is the last answer from its real hub."""
     board = league.member("ABC")
     board.truth, board.score = board.send(), board.play(ANN)
-    board.good = board.truth._replace(verdicts=[Verdict(1, "")])
+    board.good = with_verdicts(board.truth, [Verdict(1, "")])
     return board
 
 
@@ -54,6 +56,10 @@ def assert_fails(abc, cause):
     status = abc.status
     assert cause in status["problem"] and status["waiting"] == 1 and not status["refused"]
     assert (abc.deal(), abc.report, abc.today) == (deal, abc.truth.report, TODAY)
+
+
+def with_verdicts(answer, verdicts):
+    return answer._replace(receipt=answer.receipt._replace(verdicts=verdicts))
 
 
 def with_report(answer, **changes):
@@ -120,6 +126,7 @@ def test_what_is_not_rightly_signed_is_neither_believed_nor_shown(abc, hub):
         (lambda: [hub.reply(expulsion, 403, "0" * 64)], "refuses calls from this address"),
         (lambda: [hub.reply(abc.good).replace(b"200", b"500", 1)], "HTTP status 500"),
         (lambda: [hub.reply(b"", 426, "")], "upgrade Rampdoor"),
+        (lambda: [hub.reply(b"speaks version 1", 426, "")], "until its sysop upgrades"),
     ]
     for hub.behaviour, cause in cases:
         assert_fails(abc, cause)
@@ -146,7 +153,7 @@ def test_a_signed_answer_that_makes_no_sense_changes_nothing(abc, hub):
         (with_report(abc.good, day="2026-03-12"), "it is 2026-03-12, so its clock or this one"),
         (with_report(abc.good, day="0001-01-01"), "report.day is not within"),
         (abc.truth, "no verdict"),
-        (abc.truth._replace(verdicts=[Verdict(2, "")]), "no verdict"),
+        (with_verdicts(abc.truth, [Verdict(2, "")]), "no verdict"),
     ]
     for answer, cause in cases:
         hub.says(answer)
@@ -160,9 +167,15 @@ def test_a_hub_that_always_wants_a_higher_serial_is_asked_only_twice(abc, hub):
     assert len(hub.requests) == 2
 
 
+def test_a_hub_that_always_asks_for_everything_again_is_asked_only_twice(abc, hub):
+    hub.says(abc.truth._replace(receipt=abc.truth.receipt._replace(retell=True)))
+    assert_fails(abc, "keeps losing track")
+    assert len(hub.requests) == 2
+
+
 def test_verdicts_on_games_that_were_not_sent_are_ignored(abc, hub):
     in_play = abc.begin(BOB)
-    hub.says(abc.truth._replace(verdicts=[Verdict(1, ""), Verdict(1, ""), Verdict(2, "no")]))
+    hub.says(with_verdicts(abc.truth, [Verdict(1, ""), Verdict(1, ""), Verdict(2, "no")]))
     assert "Sent 1 game." in abc.must("sync").out
     abc.end(BOB, in_play, dice_daily(abc.deal().seed))
     assert abc.status["waiting"] == 1
@@ -211,7 +224,7 @@ def test_odd_words_and_unknown_games_reach_the_sysop_as_text(abc, hub):
         news=[News("n", TODAY, NASTY, NASTY)],
     )
     deals = [*abc.truth.deals, Deal("go", "0" * 32, 1)]
-    hub.says(answer._replace(verdicts=[Verdict(1, NASTY)], deals=deals))
+    hub.says(with_verdicts(answer, [Verdict(1, NASTY)])._replace(deals=deals))
     results = [abc.must(action) for action in ("sync", "status", "scores")]
     assert "go - 2026-03-14" in results[-1].out and abc.status["refused"][0]["reason"] == "[2Ja  b"
     assert abc.sql("SELECT game FROM league_deals") == [("dice",), ("rampcube",)]
@@ -243,7 +256,7 @@ def test_an_answer_that_waited_while_the_machine_slept_does_not_set_the_day(leag
 def test_a_stalled_sync_does_not_undo_a_later_one(league, abc, hub):
     def answer_after_another_sync():
         with abc.locked() as db:
-            db.execute("UPDATE league SET serial = ?", (hub.sender.serial + 1,))
+            db.execute("UPDATE league SET sent_mark = sent_mark + 1")
             db.execute("DELETE FROM league_outbox")
             db.execute("COMMIT")
         yield hub.reply(with_report(abc.good, day="2026-03-13"))
@@ -268,3 +281,44 @@ def test_https_needs_a_trusted_certificate(abc, tmp_path, monkeypatch):
         assert not hub.requests
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert "Sent 1 game." in abc.must("sync").out
+
+
+def resolve(monkeypatch, addresses):
+    """Each name has these loopback addresses, and no other name has any."""
+
+    def look_up(name, port, *_, **__):
+        if name not in addresses:
+            raise socket.gaierror("no such name")
+        families = {True: socket.AF_INET6, False: socket.AF_INET}
+        return [(families[":" in at[0]], socket.SOCK_STREAM, 0, "", at) for at in addresses[name]]
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ignores calls to a full queue")
+def test_a_dead_address_leaves_time_for_the_next_and_for_a_slow_answer(abc, hub, monkeypatch):
+    try:
+        dead = socket.create_server(("::1", 0), family=socket.AF_INET6, backlog=0)
+    except OSError:
+        dead = socket.create_server(("127.0.0.1", 0), backlog=0)
+    with dead, socket.create_connection(dead.getsockname()[:2]):
+        resolve(monkeypatch, {"hub.test": [dead.getsockname(), hub.server_address]})
+        abc.sql("UPDATE league SET url = 'http://hub.test/'")
+        assert 3 * limits.CONNECT_SECONDS < limits.EXCHANGE_SECONDS
+        monkeypatch.setattr(limits, "CONNECT_SECONDS", 0.1)
+        hub.behaviour = lambda: hub.closing.wait(0.2) or [hub.reply(abc.good)]
+        assert "Sent 1 game." in abc.must("sync").out
+
+
+def test_a_request_names_its_program_and_goes_through_the_proxy(abc, hub, monkeypatch):
+    resolve(monkeypatch, {"proxy.test": [hub.server_address]})
+    hub.says(abc.good)
+    monkeypatch.setenv("https_proxy", "http://proxy.test:3128")
+    abc.sql("UPDATE league SET url = 'https://hub.test/'")
+    assert_fails(abc, "Tunnel connection failed: 403")
+    assert hub.path == "hub.test:443"
+    monkeypatch.setenv("http_proxy", "http://proxy.test:3128")
+    abc.sql("UPDATE league SET url = 'http://hub.test/'")
+    assert "Sent 1 game." in abc.must("sync").out
+    assert hub.path == "http://hub.test/league/sync"
+    assert hub.headers["User-Agent"].startswith("Rampdoor")

@@ -20,17 +20,22 @@ from door.features.league.json_shapes import BadPacket, from_json, to_json
 from door.features.league.packets import (
     Answer,
     Champions,
+    Changes,
     DayTable,
     Deal,
     Entry,
     GameRecord,
+    KnownPlayer,
     News,
     Place,
+    Player,
+    Receipt,
     Refusal,
     Report,
     Request,
     StandingRow,
     Verdict,
+    Withdrawal,
 )
 from games.protocol import DAILY_START
 from tests.door.features.league.league import dice_daily
@@ -46,9 +51,11 @@ REPORT = Report(
     [Champions("2026-02", [ROW], [ROW])],
     [News("n", DAY, "Headline", "Detail")],
 )
+CHANGES = Changes([Player(1, "a" * 16, "Ann", True, "")], [Withdrawal(1, "a" * 16, DAY, "dice", 9)])
+RECEIPT = Receipt([Verdict(1, "")], 1, True, [KnownPlayer("a" * 16, "Ann")])
 PACKETS = [
-    Request([Entry(1, "a" * 16, "Ann", DAY, "dice", "{}\n", False)], 0, [1]),
-    Answer(60, [Deal("dice", SEED, 1)], [Verdict(1, "")], REPORT, [GameRecord(1, "{}\n")]),
+    Request([Entry(1, "a" * 16, "Ann", DAY, "dice", "{}\n", False)], 0, ["b" * 16], CHANGES),
+    Answer(60, [Deal("dice", SEED, 1)], RECEIPT, REPORT, [GameRecord(1, "{}\n")]),
     Refusal("busy", 1, False),
 ]
 AWKWARD = [None, True, -1, 2**63, 10**400, 1.0, float("nan"), "", "\ud800", "\x1b[2J", "٣", [], {}]
@@ -86,7 +93,9 @@ def assert_read_or_refused(shape, body):
 @given(st.integers(0, 2**53 - 1), st.text(max_size=48), st.booleans(), st.integers(0, 3))
 def test_a_packet_comes_back_as_it_went_but_for_control_characters(number, name, overtime, count):
     def request(name):
-        return Request([Entry(number, "a" * 16, name, DAY, "x", "", overtime)] * count, 0, [number])
+        return Request(
+            [Entry(number, "a" * 16, name, DAY, "x", "", overtime)] * count, 0, [], mark=number
+        )
 
     assert envelope.unpack(Request, envelope.pack(request(name))) == request(printable(name))
 

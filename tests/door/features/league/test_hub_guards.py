@@ -6,6 +6,7 @@ import threading
 import zlib
 from contextlib import closing
 from http.client import HTTPConnection
+from unittest.mock import patch
 
 import pytest
 
@@ -51,7 +52,7 @@ def refusal(league, header, body):
 
 
 def verdicts(board, *entries):
-    return [verdict.refusal for verdict in board.send(*entries).verdicts]
+    return [verdict.refusal for verdict in board.send(*entries).receipt.verdicts]
 
 
 def counted(league):
@@ -124,7 +125,7 @@ def test_a_board_cannot_speak_for_another_and_a_body_cannot_be_changed(league, a
         *(signed(abc, body, tag) for tag in ("XYZ", "HUB", "NOBODY")),
         (as_the_hub, body),
         (header, body),
-        (f"1 {tag} {int(serial) + 1} {signature}", NOTHING),
+        (f"2 {tag} {int(serial) + 1} {signature}", NOTHING),
     ]
     assert [post(league, *each)[0] for each in forgeries] == [401] * 6 and not counted(league)
     # The same player's key on another board is another player.
@@ -134,7 +135,7 @@ def test_a_board_cannot_speak_for_another_and_a_body_cannot_be_changed(league, a
 
 def test_a_bad_header_is_refused(league, abc):
     header, _ = signed(abc)
-    headers = ["", "1", header.lower(), header + "0", "1 ABC -1 " + "0" * 64, "2" + header[1:]]
+    headers = ["", "2", header.lower(), header + "0", "2 ABC -1 " + "0" * 64, "1" + header[1:]]
     assert [post(league, each, NOTHING)[0] for each in headers] == [400] * 5 + [426]
 
 
@@ -155,10 +156,10 @@ def test_a_board_is_held_to_its_rate_and_what_was_turned_away_cannot_be_used_lat
     league, abc, monkeypatch
 ):
     xyz = league.member("XYZ")
-    monkeypatch.setattr(limits, "REQUESTS_PER_HOUR", 2)
+    monkeypatch.setattr(limits, "REQUESTS_PER_HOUR", 3)  # Joining took two.
     assert isinstance(abc.send(), Answer)
     recorded = signed(abc)
-    assert refusal(league, *recorded) == (429, "it takes 2 requests an hour from a board")
+    assert refusal(league, *recorded) == (429, "it takes 3 requests an hour from a board")
     assert isinstance(xyz.send(), Answer)
     league.now += DAY
     assert post(league, *recorded)[0] == 409 and isinstance(abc.send(), Answer)
@@ -185,7 +186,7 @@ def test_no_game_counts_for_a_day_that_has_not_opened(league, abc):
     league.now -= DAY  # The hub's clock was wrong, so it has tomorrow's deal in its store.
     entries = [tomorrows, tomorrows._replace(day="2999-01-01")]
     answer = abc.send(*entries, tomorrows._replace(day=TODAY, game="chess"))
-    assert {each.refusal for each in answer.verdicts} == {
+    assert {each.refusal for each in answer.receipt.verdicts} == {
         "the league has not dealt that game for that day"
     }
     assert answer.report.day == TODAY and answer.deals[0].seed not in tomorrows.record
@@ -201,9 +202,6 @@ def test_champions_that_a_wrong_clock_named_early_are_forgotten(league, abc):
         league.now += days * DAY
         abc.must("sync")
     assert abc.report.champions[0].players[0].name == "[ABC]Bob"
-    league.hub.sql("UPDATE league_champions SET json = '{'")
-    league.now += DAY
-    assert abc.send().report.champions == abc.report.champions
 
 
 def test_a_day_that_is_held_for_long_does_not_spoil_the_answer(league, abc):
@@ -225,7 +223,7 @@ def test_a_body_that_breaks_a_limit_is_refused_with_the_reason(league, abc):
         zlib.compress(b"[" * 100_000): "not JSON",
         zlib.compress(b"[]"): "request is missing",
         envelope.pack(Request([entry] * 51, 0, [])): "request.entries is not within",
-        envelope.pack(Request([], 0, [1] * 501)): "request.have is not within",
+        envelope.pack(Request([], 0, ["a" * 16] * 501)): "request.have is not within",
         one(record="x" * (limits.RECORD_CHARACTERS + 1)): "entries.record is not within",
         one(name="x" * 49): "entries.name is not within",
         one(day="2026-02-30"): "entries.day is not within",
@@ -267,7 +265,7 @@ def test_replays_are_held_to_their_time(league, abc, monkeypatch):
     monkeypatch.setattr(checking.time, "thread_time", lambda: next(readings))
     monkeypatch.setattr(limits, "REPLAY_SECONDS", 0.5)
     answer = abc.send(*entries)
-    assert answer.verdicts == [(0, "it takes too long to replay")]
+    assert answer.receipt.verdicts == [(0, "it takes too long to replay")]
     assert league.hub.status["boards"][0]["waiting"] == 2
 
 
@@ -318,17 +316,26 @@ def test_a_hub_whose_store_is_locked_says_so_in_time_and_nothing_is_lost(league,
 def test_a_game_that_cannot_be_sent_does_not_block_the_others(league, abc, damage, field):
     abc.play(ANN), abc.play(BOB)
     abc.sql(f"UPDATE games SET {damage} WHERE id = 1")
-    assert [entry.name for entry in abc.do(outbox.next_entries)] == ["Bob"]
+    assert [entry.name for entry in abc.do(outbox.next_request).entries] == ["Bob"]
     (refused,) = abc.do(outbox.refusals)
     assert refused.reason == f"it cannot be sent, because entry.{field} is not within its limits"
 
 
-def test_a_game_whose_rules_crash_does_not_block_the_others(league, abc, monkeypatch):
-    abc.play(ANN, rounds=1)
-    score, play = abc.play(CY), DiceGame.play
-    monkeypatch.setattr(DiceGame, "play", lambda self, m: 1 / 0 if m == QUIT else play(self, m))
-    assert "Ann's dice daily of 2026-03-14 was refused: the game's rules" in abc.must("sync").err
-    assert counted(league) == [("dice", score)]
+@pytest.mark.parametrize("fault", [OSError, MemoryError, ZeroDivisionError])
+def test_a_game_whose_replay_fails_blocks_no_other_and_is_tried_again(league, abc, fault):
+    first, second, play = abc.play(ANN, rounds=1), abc.play(CY), DiceGame.play
+
+    def fail_on_quitting(game, move):
+        if move == QUIT:
+            raise fault
+        return play(game, move)
+
+    with patch.object(DiceGame, "play", fail_on_quitting):
+        assert "no verdict" in abc.run("sync").refusal
+    assert counted(league) == [("dice", second)] and not abc.status["refused"]
+    league.now += (limits.LATE_DAYS + 1) * DAY
+    abc.must("sync")
+    assert counted(league) == [("dice", second), ("dice", first)]
 
 
 def test_a_long_id_strikes_no_other_game(league, abc):

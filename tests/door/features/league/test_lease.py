@@ -36,7 +36,7 @@ def test_a_sync_that_always_crashes_is_tried_once_a_minute(league, abc, monkeypa
             sync(abc.store, lambda: league.now)
 
     with monkeypatch.context() as patch:
-        patch.setattr(outbox, "next_entries", lambda db: 1 / 0)
+        patch.setattr(outbox, "next_request", lambda db: 1 / 0)
         assert starts_in(180, abc, monkeypatch, crash) == 3
     assert abc.status["problem"] == "the sync crashed; see the log"
     assert "Sent 1 game" in abc.must("sync").out and abc.status["problem"] is None

@@ -3,6 +3,7 @@
 import json
 
 from door.features.league import limits
+from door.store.calendar import GRACE_SECONDS
 from tests.door.features.league.league import DAY, dice_daily
 from tests.door.store.sample import ANN, BOB, CY, TODAY, member
 
@@ -94,9 +95,9 @@ def test_a_late_game_counts_for_the_stated_time_and_no_longer(league):
 def test_a_game_that_is_left_until_its_replays_are_out_does_not_count(league):
     abc = league.member("ABC")
     recorder, games = dice_daily(abc.deal().seed), [abc.begin(ANN), abc.begin(BOB)]
-    league.now += DAY / 2 + limits.OVERTIME_SECONDS - 2
+    league.now += DAY / 2 + GRACE_SECONDS - 2
     abc.end(ANN, games[0], recorder)
-    league.now += 4
+    league.now += 60
     abc.end(BOB, games[1], recorder)
     assert "Bob's dice daily" in abc.must("sync").err
     assert [name for name, _ in abc.league_table(TODAY)] == ["[ABC]Ann"]
