@@ -5,8 +5,8 @@ import sys
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from contextlib import redirect_stdout, suppress
-from datetime import datetime
 
+from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.log import log
 from door.board.urls import checked_url
@@ -218,13 +218,13 @@ def _whose(state: DealState) -> str:
 
 
 def _iso_time(moment: float) -> str | None:
-    return datetime.fromtimestamp(moment).astimezone().isoformat("T", "seconds") if moment else None
+    return time_zone.local(moment).isoformat("T", "seconds") if moment else None
 
 
 def _when(moment: float) -> str:
     if not moment:
         return "never"
-    return f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}, {how_long(now() - moment)} ago"
+    return f"{time_zone.local(moment):%Y-%m-%d %H:%M}, {how_long(now() - moment)} ago"
 
 
 def _show_status(status: Status) -> None:

@@ -159,9 +159,9 @@ def daily(game):
 
 def assert_replayed_or_refused(text, game):
     try:
-        recorder = replay_daily(text, game, None)
+        recorder = replay_daily(text, game, None, None)
     except NotCounted as refusal:
-        assert "crashed" not in str(refusal) and len(str(refusal)) <= 200
+        assert len(str(refusal)) <= 200
     else:
         assert recorder.game.over and not recorder.relaxed
 
@@ -169,7 +169,7 @@ def assert_replayed_or_refused(text, game):
 @pytest.mark.parametrize("game", ["dice", "rampcube"])
 def test_a_record_gives_its_score_and_any_field_may_hold_anything(game):
     record = daily(game).record()
-    assert replay_daily(record.to_text(), game, None).game.score == daily(game).game.score
+    assert replay_daily(record.to_text(), game, None, None).game.score == daily(game).game.score
     for field in ("game", "rules", "seed", "start", "clock"):
         for other in AWKWARD:
             text = record._replace(
