@@ -10,7 +10,7 @@ from tests.door.processes import ROOT
 from tests.measure.bench_bytes import against_curses, level_one, slow_line
 from tests.measure.bench_crowd import crowd
 from tests.measure.bench_large import hundred_thousand_games, million_games
-from tests.measure.bench_league import league_hub
+from tests.measure.bench_league import large_league, league_hub
 from tests.measure.bench_lines import crowd_on_three_lines, key_to_frame_by_line
 from tests.measure.bench_live import at_rest, big_store, key_to_frame, launch
 from tests.measure.bench_watching import door_at_rest, watcher_lag, watchers
@@ -30,6 +30,7 @@ PARTS = (
     watchers,
     watcher_lag,
     league_hub,
+    large_league,
     big_store,
     hundred_thousand_games,
     million_games,

@@ -1,8 +1,10 @@
-"""A league's hub checks Rampcube dailies as fast as they come, while its own callers play."""
+"""A league's hub: how fast it checks dailies beside its callers, and what one sync costs it."""
 
 import os
+import random
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from datetime import UTC, datetime
 from itertools import count, product
 from multiprocessing import get_context
 from statistics import mean, median
@@ -12,16 +14,22 @@ from door.features.league.client import call_hub
 from door.features.league.envelope import Invitation
 from door.features.league.hub import boards
 from door.features.league.hub.boards import open_day
+from door.features.league.hub.report import refresh_report
 from door.features.league.packets import Entry, Request
 from door.store import calendar, dailies
 from door.store.data_folder import DataFolder
+from games.catalogue import GAMES
 from games.protocol import DAILY_START
+from tests.door.processes import Server
 from tests.measure.bench_crowd import _play, _Player
 from tests.measure.bench_live import server_with_accounts, signed_in
 from tests.measure.players import Skill, play_rampcube
+from tests.measure.soak_league_world import World
 from tests.measure.system import cpu_seconds, percentile
 
 _CALLERS, _BOARDS, _GAMES = 100, 6, 1500
+_PLAYERS_A_BOARD, _SYNCS = 10, 30
+_LATE_IN_A_MONTH = datetime(2027, 3, 30, 20, tzinfo=UTC)
 
 
 def league_hub(report, folder):
@@ -114,6 +122,72 @@ def _send(link, waiting):
     serials = count(time.time_ns() // 1_000_000)
     while waiting:
         answer = call_hub(link, next(serials), Request(waiting[: limits.GAMES_PER_REQUEST], 0, []))
-        assert answer.verdicts and not any(verdict.refusal for verdict in answer.verdicts), answer
-        judged = {verdict.id for verdict in answer.verdicts}
+        verdicts = answer.receipt.verdicts
+        assert verdicts and not any(verdict.refusal for verdict in verdicts), verdicts
+        judged = {verdict.id for verdict in verdicts}
         waiting = [entry for entry in waiting if entry.id not in judged]
+
+
+def large_league(report, folder):
+    """The whole server is timed, so the figure has its HTTP, the replay and its own bulletins."""
+    world = World(folder.parent / "world", _LATE_IN_A_MONTH.timestamp())
+    folder.mkdir()
+    (folder / "time-zone.txt").write_text("UTC\n")
+    store, day = DataFolder(folder).store, f"{_LATE_IN_A_MONTH:%Y-%m-%d}"
+    with store.transaction(write=True) as db:
+        secrets, games = _fill_a_month(db, day)
+        seed = dailies.deal_for(db, "rampcube", day).seed
+    records = [_daily(Skill(150 + 10 * step, 7, 10), seed)[0] for step in range(_SYNCS + 1)]
+    refresh_report(store, world.now)
+    server = Server(folder, "--web-port", 0, **world.environment)
+    try:
+        url, serial = f"http://127.0.0.1:{server.ports[-1]}/", int(world.now * 1000)
+        costs = []
+        for number, ((tag, secret), record) in enumerate(zip(secrets, records, strict=False)):
+            entry = Entry(1, "f" * 16, "Simulated newcomer", day, "rampcube", record, False)
+            request = Request([entry], 0, [], mark=2, answered_mark=1)
+            before = cpu_seconds(server.process.pid)
+            receipt = call_hub(Invitation(url, tag, secret), serial, request).receipt
+            assert receipt.verdicts == [(1, "")] and not receipt.retell, receipt
+            _wait_for_bulletins(store)
+            if number:
+                costs.append(cpu_seconds(server.process.pid) - before)
+            else:
+                world.wait_for_syncs()  # The first request also starts the hub's own day.
+    finally:
+        server.close()
+    notes = f"mean of {_SYNCS}; {limits.BOARDS} boards of {_PLAYERS_A_BOARD} simulated players, "
+    notes += f"{games:,} games by day {_LATE_IN_A_MONTH.day}"
+    report.row("A large hub's processor time for one game", mean(costs) * 1e3, 50, " ms", notes)
+
+
+def _fill_a_month(db, today):
+    """Everybody has played both dailies on every day. Return the members' secrets, and how many."""
+    chance = random.Random(1)
+    boards.become_hub(db, "HUB")
+    tags = [f"B{number}" for number in range(limits.BOARDS - 1)]
+    secrets = [(tag, boards.invite(db, tag, new_secret=False)) for tag in tags]
+    db.execute("UPDATE league_boards SET mark = 1")
+    for board, number in product(boards.every_board(db), range(_PLAYERS_A_BOARD)):
+        row = board.id, f"{number:016x}", f"Simulated {number}"
+        db.execute("INSERT INTO league_players (board, key, name) VALUES (?, ?, ?)", row)
+    players = [player for (player,) in db.execute("SELECT id FROM league_players")]
+    days = [f"{today[:8]}{number:02}" for number in range(1, int(today[8:]) + 1)]
+    for day in days:
+        open_day(db, day)
+    games = [(*each, 10 * chance.randrange(1, 400)) for each in product(days, GAMES, players)]
+    db.executemany(
+        "INSERT INTO league_games (day, game, player, score, reach) VALUES (?, ?, ?, ?, 5)", games
+    )
+    boards.mark_stale(db, "1")
+    return secrets, len(games)
+
+
+def _wait_for_bulletins(store):
+    deadline = time.monotonic() + 30
+    while True:
+        time.sleep(0.2)
+        with store.transaction(write=False) as db:
+            if db.execute("SELECT value FROM meta WHERE key = 'published'").fetchone()[0]:
+                return
+        assert time.monotonic() < deadline, "the hub did not rewrite its bulletins"

@@ -1,4 +1,4 @@
-"""A hub and its members play a simulated week, while their processes and their network fail."""
+"""A hub and its members play a simulated week, through crashes, bad links and restores."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 
 from door.store import records
 from door.store.database import Store
+from games.chance import daily_seed
 from games.protocol import DAILY_START, QUIT
 from games.record import Playback, Record
 from tests.door.calls import keys_for
@@ -27,6 +28,9 @@ from tests.measure.soak_node import _dice_move, _shows, query
 _DAYS, _BOARDS_AT_ONCE, _PATIENCE_SECONDS = 7, 7, 60
 # In this week the hub's clocks go forward, a month ends, and its champions are named.
 _START = datetime(2027, 3, 27, 7, tzinfo=UTC).timestamp()
+# The evenings of each backup and its restore. The hub's is too old for a late game to count. A
+# game that both ends have lost cannot come back, so the members' are made after that.
+_HUB_BACKUP, _HUB_RESTORE, _MEMBERS_BACKUP, _MEMBERS_RESTORE = 0, 3, 3, 5
 _HUBS_ZONE = "CET-1CEST,M3.5.0,M10.5.0/3"
 _MEMBERS_ZONES = (_HUBS_ZONE, "UTC", "HST10", "JST-9", "IST-5:30", "LINT-14")
 
@@ -39,6 +43,7 @@ class Board:
         (folder / "rampdoor.toml").write_text("log_kilobytes = 65536\n")
         self._direct = LeagueBoard(world, folder)
         self.faults, self.played = [], []
+        self.lost_in_restore = []
 
     def run(self, *words):
         command = [*RAMPDOOR, *words, "--data", self.folder]
@@ -127,6 +132,15 @@ class Board:
         if query(self.folder, f"SELECT 1 FROM {waiting}", self._direct.today):
             _hang_up(self._open_door(0, daily=False).expect("to begin").send("\r").expect("record"))
 
+    def back_up(self):
+        self.run("backup", self.folder.with_suffix(".db"))
+
+    def restore(self):
+        before = self.finished_dailies()
+        self.run("restore", self.folder.with_suffix(".db"), "--yes")
+        after = self.finished_dailies()
+        self.lost_in_restore += [each for each in before if each not in after]
+
     def finished_dailies(self):
         """Each is a name, a day, a game and a score, and then the seed that it was played on."""
         rows = query(
@@ -209,6 +223,15 @@ def _play_the_week(world, mischief, boards, chance):
             world.jump_to(_START + day * DAY + 12 * 3600)
             everywhere(Board.look_in_if_behind)
             world.wait_for_syncs()
+            if day == _HUB_BACKUP:
+                hub.back_up()
+            if day == _HUB_RESTORE:
+                hub.restore()
+            if day == _MEMBERS_BACKUP:
+                everywhere(Board.back_up, members[::3])
+            if day == _MEMBERS_RESTORE:
+                everywhere(lambda board: board.run("league", "sync"), members[::3])
+                everywhere(Board.restore, members[::3])
             world.jump_to(_START + (day + 1) * DAY)
         for _ in range(2):  # The first round sends what waits, and the second fetches the result.
             everywhere(lambda board: board.run("league", "sync"))
@@ -218,13 +241,14 @@ def _play_the_week(world, mischief, boards, chance):
 def _report_counting(report, boards):
     """A game's seed says whether it should count, whatever its board's outbox made of it."""
     hub = boards[-1].folder
-    seeds = {row[:2]: row[2] for row in query(hub, "SELECT day, game, seed FROM league_deals")}
+    ((secret,),) = query(hub, "SELECT secret FROM league")
     due, local, lost = Counter(), 0, 0
     for board in boards:
         finished = board.finished_dailies()
-        lost += len(set(board.played) - {game for game, _ in finished})
-        for game, seed in finished:
-            if seeds.get(game[1:3]) == seed:
+        lost += len(set(board.played) - {game for game, _ in finished + board.lost_in_restore})
+        # The hub's own callers' games were only ever in the store that was replaced.
+        for game, seed in finished + (board.lost_in_restore if board.folder != hub else []):
+            if daily_seed(secret, game[2], game[1]) == seed:
                 due[board.tag, *game] += 1
             else:
                 local += 1
@@ -237,6 +261,9 @@ def _report_counting(report, boards):
     )
     assert due, "nobody played on the league's deal"
     report.row("Finished dailies missing from their own board", lost, 0)
-    notes = f"{due.total()} were on the league's deals, and {local} were local"
+    notes = f"{due.total()} were on the league's deals, and {local} were local; "
+    restored = [board for board in boards if board.lost_in_restore]
+    assert len(restored) > 1, "the restores lost nothing"
+    notes += f"the hub and {len(restored) - 1} members were restored"
     wrong = (due - counted) + (counted - due)
     report.row("League dailies not counted exactly once", wrong.total(), 0, notes=notes)

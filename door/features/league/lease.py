@@ -10,7 +10,7 @@ from door.board.log import log
 from door.features.league import lease, limits, membership, outbox
 from door.features.league.membership import Membership
 from door.store import calendar
-from door.store.calendar import Calendar, days_after
+from door.store.calendar import Calendar
 from door.store.data_folder import DataFolder
 from door.store.database import Database, StoreError
 
@@ -42,10 +42,9 @@ def is_due(db: Database, now: float) -> bool:
     return not is_idle_hub and abs(now - member.last_tried) >= _REST_SECONDS
 
 
-def _stage(days: Calendar, moment: float) -> tuple[str, bool]:
+def _stage(days: Calendar, moment: float) -> tuple[str, str]:
     """The tables change when a day begins, and again when the day before closes."""
-    today = days.day_at(moment)
-    return today, days.is_closed(days_after(today, -1), moment)
+    return days.day_at(moment), days.last_closed(moment)
 
 
 def ask_for_sync(db: Database, now: float) -> None:

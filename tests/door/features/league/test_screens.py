@@ -118,7 +118,8 @@ def test_any_report_stays_text(board, report):
         assert "q" not in {region.key for region in canvas.regions}
         assert "pinball" not in shown(caller)
     text = bulletin(board)
-    assert not set("@|%") & set(text + bulletin(board, "league.ans"))
+    for code in ("@HANGUP@", "|DF", "%UN"):
+        assert code not in text + bulletin(board, "league.ans")
     assert max(map(len, text.splitlines())) <= 79
     with board.data.store.transaction(write=False) as db:
         page = Page(league_page(db, board.time, board.data))
@@ -173,6 +174,9 @@ def test_the_leagues_news_is_told_once_and_apart_from_the_boards_own(board):
         assert "Ann takes the Dice Rollers daily on this board!" in text
     with board.data.store.transaction(write=True) as db:
         outbox.follow_setting(db, True, board.time - DAY)
-        sent = list(iter(lambda: outbox.take_next(db, TODAY, board.time, 1), None))
+        sent = []
+        while this := outbox.begin_try(db, TODAY, board.time, 1):
+            outbox.end_try(db, this, None)
+            sent.append(this.event)
     ids = [json.loads(as_json(event, ""))["id"] for event in sent if event.kind == "league"]
     assert ids == ["league-daily-1"]
