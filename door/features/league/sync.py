@@ -174,8 +174,12 @@ def _take_receipt(db: Database, request: Request, receipt: Receipt, now: float) 
 
 def apply_answer(db: Database, request: Request, answer: Answer, now: float) -> str:
     """Return what the sysop must put right, if anything."""
-    day = answer.report.day
-    calendar.follow_league(db, day, now + answer.seconds_left)
+    day, days = answer.report.day, calendar.read(db)
+    # The calendar counts back in days of 24 hours, which today may not have. So it stays as it is
+    # until yesterday has closed.
+    is_on_yesterday = days.league_day == calendar.day_before(day) and days.day_at(now) == day
+    if not (answer.report.closing and is_on_yesterday):
+        calendar.follow_league(db, day, now + answer.seconds_left)
     _take_receipt(db, request, answer.receipt, now)
     membership.store_report(db, answer.report, dict(answer.records))
     db.execute("DELETE FROM league_deals")

@@ -26,6 +26,7 @@ from door.features.league.packets import (
     Verdict,
 )
 from door.features.league.sync import sync
+from door.store import calendar
 from tests.door.features.league.league import DAY, dice_daily
 from tests.door.features.league.mock_hub import MockHub
 from tests.door.store.sample import ANN, BOB, TODAY
@@ -322,3 +323,13 @@ def test_a_request_names_its_program_and_goes_through_the_proxy(abc, hub, monkey
     assert "Sent 1 game." in abc.must("sync").out
     assert hub.path == "http://hub.test/league/sync"
     assert hub.headers["User-Agent"].startswith("Rampdoor")
+
+
+@pytest.mark.parametrize("hours", [23, 25])
+def test_a_day_closes_on_time_before_one_on_which_the_clocks_change(league, abc, hub, hours):
+    closes = abc.do(calendar.read).closes_at(TODAY)
+    league.now += DAY / 2 + 60
+    answer = with_report(abc.good, day="2026-03-15", closing=True)
+    hub.says(answer._replace(seconds_left=hours * 3600 - 60))
+    abc.must("sync")
+    assert abc.do(calendar.read).closes_at(TODAY) == closes and abc.today == "2026-03-15"
