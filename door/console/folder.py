@@ -28,8 +28,11 @@ def today(db: Database) -> str:
     return calendar.day_at(db, now())
 
 
-def open_store(arguments: Namespace) -> DataFolder:
-    """Makes nothing, since a mistyped folder must not be left with a store in it."""
+def open_store(arguments: Namespace, *, may_be_damaged: bool = False) -> DataFolder:
+    """Makes nothing, since a mistyped folder must not be left with a store in it.
+
+    A command that looks for damage, or mends it, closes no day first.
+    """
     folder = DataFolder(find_data_folder(arguments.data))
     folder.after_change = arguments.after_change
     try:
@@ -39,22 +42,22 @@ def open_store(arguments: Namespace) -> DataFolder:
         folder.store = BlankStore(folder.store.path)
         return folder
     start_log(folder.log_path, folder.settings.log_kilobytes)
-    _collect_spool(folder)
+    _catch_up(folder, close_days=not may_be_damaged)
     return folder
 
 
 def make_store(arguments: Namespace) -> DataFolder:
     folder = open_data_folder(arguments)
-    _collect_spool(folder)
+    _catch_up(folder, close_days=True)
     return folder
 
 
-def _collect_spool(folder: DataFolder) -> None:
+def _catch_up(folder: DataFolder, *, close_days: bool) -> None:
     """A store that cannot be written can often still be read, so the command goes on anyway."""
     folder.store.wait_for_locks(_SPOOL_LOCK_WAIT_SECONDS)
     with suppress(StoreError):
         collected = spool.collect(folder.store)
-        if _close_days(folder) or collected:
+        if (close_days and _close_days(folder)) or collected:
             publish_quietly(folder)
     folder.store.wait_for_locks(LOCK_WAIT_SECONDS)
 

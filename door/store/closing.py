@@ -39,7 +39,9 @@ def close_days(db: Database, now: float) -> bool:
 def _unfinished_dailies(db: Database, last_day: str) -> list[tuple[int, str]]:
     """A game that is not installed cannot be ended, so its attempts wait until it is."""
     rows = db.execute(
-        "SELECT id, day, game FROM games WHERE finished IS NULL AND daily AND day <= ?", (last_day,)
+        """SELECT id, day, game FROM games WHERE finished IS NULL AND daily AND day <= ?
+           AND date(day, '+0 days') IS day -- A damaged row must not keep every day open.""",
+        (last_day,),
     )
     return sorted((game_id, day) for game_id, day, game in rows if game in GAMES)
 

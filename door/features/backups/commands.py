@@ -17,7 +17,7 @@ from games.words import counted
 
 
 def backup(arguments: Namespace) -> None:
-    folder, target = open_store(arguments), Path(arguments.file)
+    folder, target = open_store(arguments, may_be_damaged=True), Path(arguments.file)
     if not folder.store.path.exists():
         raise RampdoorError("there is nothing to back up")
     with writing_named(target):
@@ -54,7 +54,7 @@ def restore(arguments: Namespace) -> None:
     if kept:
         say(f"What it replaced is in {kept}")
     try:
-        folder = open_store(arguments)
+        folder = open_store(arguments, may_be_damaged=True)
     except RampdoorError as error:
         raise RampdoorError(f"the backup is restored, but {error}") from None
     log_change(f"restore {path}" + (f", keeping {kept}" if kept else ""))

@@ -18,7 +18,7 @@ from games.words import counted
 
 
 def verify(arguments: Namespace) -> int:
-    store = open_store(arguments).store
+    store = open_store(arguments, may_be_damaged=True).store
     checked = wrong = unplayable = 0
     with showing_progress() as progress, copy_of(store) as copy:
         for stored in _every_game(copy, progress):

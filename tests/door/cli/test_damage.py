@@ -7,7 +7,9 @@ from contextlib import closing
 import pytest
 
 from door.features.players import queries
+from door.store.closing import close_days
 from door.store.database import Store
+from tests.door.store.sample import TODAY, noon
 from tests.door.store.test_released import RELEASED
 
 DAMAGE = {
@@ -28,8 +30,8 @@ DAMAGE = {
 def store(tmp_path):
     (tmp_path / "data").mkdir()
     path = shutil.copyfile(RELEASED[-1], tmp_path / "data/rampdoor.db")
-    with closing(Store(path)) as store:
-        store.check()
+    with closing(Store(path)) as store, store.transaction(write=True) as db:
+        close_days(db, noon(TODAY))
     return path
 
 

@@ -129,5 +129,5 @@ def test_a_burst_of_keys_is_played_a_few_at_a_time_and_none_is_lost(board):
 def test_calls_that_wait_at_the_opening_share_the_days_plays(board):
     configure(board, plays_per_day=1)
     one, other = (board.at_menu().type("d") for _ in range(2))
-    assert "Round 1" in one.type("\r").text
+    assert "Game over" in one.type("\rqy").text
     assert "all of today's games" in other.type("\r").text

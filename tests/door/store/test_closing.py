@@ -128,6 +128,13 @@ def test_a_write_that_ends_a_daily_too_late_changes_nothing_in_its_day(sample, b
     assert sample.table(TODAY) == table and sample.sql("SELECT score FROM games") == [(kept,)]
 
 
+def test_a_damaged_attempt_keeps_no_other_open(sample):
+    damaged, sound = (sample.finish(p, 5, YESTERDAY, daily=True, finished=None) for p in (ANN, BOB))
+    sample.sql("UPDATE games SET day = '2026-02-30' WHERE id = ?", damaged)
+    sample.turn_to()
+    assert sample.sql("SELECT id FROM games WHERE finished") == [(sound,)]
+
+
 def test_a_league_daily_that_the_clock_ends_waits_for_the_hub(sample):
     sample.sql("INSERT INTO league_deals VALUES (?, 'dice', 'seed', 1)", YESTERDAY)
     sample.begin_daily(ANN, snapshot(score=5, daily=True, day=YESTERDAY, began=noon(YESTERDAY)))

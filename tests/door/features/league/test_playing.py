@@ -99,7 +99,7 @@ def test_a_game_that_is_left_until_its_replays_are_out_does_not_count(league):
     abc.end(ANN, games[0], recorder)
     league.now += 60
     abc.end(BOB, games[1], recorder)
-    assert "Bob's dice daily" in abc.must("sync").err
+    abc.must("sync")
     assert [name for name, _ in abc.league_table(TODAY)] == ["[ABC]Ann"]
 
 

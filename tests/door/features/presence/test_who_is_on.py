@@ -183,7 +183,7 @@ def test_a_daily_is_hidden_until_the_watcher_has_played_theirs_to_its_end(board)
 
 def test_yesterdays_daily_is_hidden_from_one_who_has_played_only_todays(board):
     board.call(game="dice", daily=True).type("\r").hang_up()
-    board.time += DAY
+    board.time += DAY / 2 + 60
     board.call("Watcher", game="dice", daily=True).type("\r").play_dice().hang_up()
     assert "Round 1" in board.at_menu().type("\r").text
     assert "No peeking" in watching(board).text
@@ -311,7 +311,7 @@ def test_g_races_the_best_game_of_whoever_is_picked(board):
     player = board.playing("dice", seed=seed_rolling(9))
     pass_time(board, 1200)
     rival = board.at_menu("Rival").type("wg")
-    assert "Tester has no finished game to race yet." in rival.text
+    assert "Tester has no game yet that you may race." in rival.text
     player.type(" 9\rqy")
     assert "Race the ghost of Tester: 90 points." in rival.type("g").text
     rival.type("\r")
