@@ -99,7 +99,7 @@ def test_a_closed_day_that_is_suspended_here_is_only_for_those_who_completed_it(
     board.at_menu("Done").type("td\r").play_record(dice_daily(SEED, 0).record()).exit()
     board.sql("UPDATE attempts SET completed = 1")
     board.at_menu("Suspended").type("td\r ").hang_up()
-    board.time += DAY / 2 + 60
+    board.time += DAY / 4 + 60  # The league's day ends at six.
     for key in "wg":
         assert "No peeking!" in shown(board.at_menu("Other").type(f"lb{key}"))
     assert "Race the ghost" in shown(board.at_menu("Done").type("lbg"))
