@@ -77,7 +77,7 @@ class Tab:
         return self
 
     def at_title(self, board):
-        self.visit(board).sees("Press Enter")
+        self.visit(board).sees("Enter to begin")
         # The message reaches the test a moment before it reaches the page.
         self.button(PLAIN_TEXT).wait_for(state="attached")
         return self

@@ -45,7 +45,7 @@ def test_plain_text_is_a_live_log_of_real_text_and_is_kept_for_the_next_call(boa
     expect(lines.last).to_have_text("Handle: <b>Ann")
     tab.press(*["Backspace"] * 6, "Enter").sees("Your choice?")
     tab.page.keyboard.insert_text("o")
-    tab.sees("Plain text is on")
+    tab.sees("Plain text")
 
     # Each pair of keys prints the menu and the options again, until the log is full.
     tab.page.keyboard.insert_text("qo" * 15)

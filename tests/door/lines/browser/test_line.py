@@ -65,7 +65,7 @@ def test_a_dropped_line_is_shown_and_a_key_connects_again_under_a_path_prefix(pr
     tab = new_tab()
     tab.page.clock.install()
     tab.page.goto(proxy.url)
-    tab.sees("Press Enter").press("Enter").sees("Handle")
+    tab.sees("Enter to begin").press("Enter").sees("Handle")
     assert (
         tab.page.get_by_role("link", name="Scores").evaluate("a => a.href") == f"{proxy.url}scores"
     )
@@ -76,7 +76,7 @@ def test_a_dropped_line_is_shown_and_a_key_connects_again_under_a_path_prefix(pr
     tab.press("x")  # This is too soon: it was meant for the call that has gone.
     tab.page.clock.fast_forward(_LONG_ENOUGH_TO_READ_MS)
     assert (tab.calls, tab.notice.text_content()) == (1, "The line has dropped.")
-    tab.press("x").sees("Press Enter")
+    tab.press("x").sees("Enter to begin")
     expect(tab.notice).to_be_empty()
     assert tab.calls == 2 and b"x" not in tab.sent
 
@@ -94,7 +94,7 @@ def test_a_path_prefix_with_no_last_slash_shows_the_title(proxy, new_tab, prefix
     proxy.prefix = prefix
     tab = new_tab()
     tab.page.goto(f"{proxy.url.rstrip('/')}?a=1#b", wait_until="commit")
-    assert tab.sees("Press Enter").page.url == f"{proxy.url}?a=1#b"
+    assert tab.sees("Enter to begin").page.url == f"{proxy.url}?a=1#b"
     scores = tab.page.get_by_role("link", name="Scores").evaluate("a => a.href")
     assert tab.page.goto(scores).ok
     # Before it moves on, the browser may look for the page's files outside the prefix.
@@ -127,7 +127,7 @@ def test_a_refusal_is_shown_a_tap_connects_again_and_last_words_stay_in_view(ser
     board.logs("hung up")
     tab.page.clock.fast_forward(_LONG_ENOUGH_TO_READ_MS)
     tab.page.touchscreen.tap(*tab.point_at(40, 12))
-    tab.sees("Press Enter")
+    tab.sees("Enter to begin")
 
     board.stop()
     expect(tab.notice).to_have_text("The call has ended.")

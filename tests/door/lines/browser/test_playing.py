@@ -45,7 +45,7 @@ def test_a_whole_game_by_keyboard_and_then_its_replay_by_a_link(board, new_tab):
         tab.press("n").sees(f"Round {number} of 5")
     tab.press("n").sees(f"The replay is over: {score} points")
     tab.page.get_by_role("link", name="Play").click()
-    tab.sees("Press Enter to begin")
+    tab.sees("Enter to begin")
 
 
 def test_a_whole_game_by_touch_with_a_sign_up_typed_on_a_phone(board, new_tab):
@@ -65,7 +65,7 @@ def test_a_whole_game_by_touch_with_a_sign_up_typed_on_a_phone(board, new_tab):
 
     def tap(key):
         if key == "y":
-            tab.tap_words("(y/")
+            tab.tap_words("Y end")
         else:
             tab.page.touchscreen.tap(*places[key])
 
