@@ -1,16 +1,18 @@
 """How long a key waits for its echo while one simulated caller makes a nuisance of itself."""
 
 import time
+from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from itertools import count, cycle
 from multiprocessing import get_context
 
+from door.lines.web import limits
 from tests.door.lines.ssh.client import SshClient
 from tests.door.lines.web.client import PING, SocketClient, frame, get
 from tests.door.processes import ALL_PORTS, Client, Server
-from tests.measure.system import cpu_seconds, percentile
+from tests.measure.system import cpu_seconds, percentile, status
 
 _BURST_BYTES = 1000  # each second, which is just within the input rate
 _serial = count()
@@ -44,7 +46,8 @@ def run(report, folder, seconds):
                 waits = list(_echoes(other, until))
                 bother.result()
             share = (cpu_seconds(server.process.pid) - cpu) / seconds
-            notes = f"median {percentile(waits, 0.5):.1f} ms; {share:.0%} of a core"
+            notes = f"median {percentile(waits, 0.5):.1f} ms; {share:.0%} of a core; "
+            notes += f"at most {status(server.process.pid, 'VmHWM') // 1024} MiB so far"
             report.row(f"Longest wait during {name}", max(waits), 50, " ms", notes)
 
 
@@ -62,6 +65,8 @@ def _nuisances(telnet, ssh, web):
         "SSH key exchanges": partial(_exchange_keys, ssh),
         "SSH window sizes": partial(_resize, ssh),
         "WebSocket pings": partial(_ping, web),
+        "a WebSocket message that never ends": partial(_never_finish_message, web),
+        "requests that never end": partial(_never_finish_requests, web),
         "requests for the scores": partial(_request, web),
     }
 
@@ -127,6 +132,27 @@ def _ping(port, until):
         with closing(SocketClient(port)) as caller, suppress(OSError):
             caller.socket.sendall(frame(b"", PING) * 10_000)
             caller.to_the_end()
+
+
+def _never_finish_message(port, until):
+    with closing(SocketClient(port)) as caller, suppress(OSError):
+        caller.socket.sendall(frame(b"", final=False))
+        while time.monotonic() < until:
+            caller.socket.sendall(frame(b"", 0, final=False) * 10_000)
+
+
+def _never_finish_requests(port, until):
+    """Each is as large as aiohttp will hold, and more are kept open than the server allows."""
+    head = b"GET / HTTP/1.1\r\n" + b"X-Filling: %s\r\n" % (b"x" * 8000) * (limits.HEADERS - 2)
+    clients = deque()
+    while time.monotonic() < until:
+        clients.append(Client(port, "127.0.0.2"))
+        with suppress(OSError):
+            clients[-1].socket.sendall(head)
+        if len(clients) > 2 * limits.OPEN_REQUESTS:
+            clients.popleft().close()
+    for client in clients:
+        client.close()
 
 
 def _request(port, until):

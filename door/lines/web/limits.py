@@ -1,14 +1,15 @@
 """What the web port allows to a stranger."""
 
-from collections import Counter
+import asyncio
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from http import HTTPStatus
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from door.lines.addresses import address_group
-from door.lines.admission import BANNED_ADDRESS, WEB_REQUESTS
+from door.lines.addresses import address_group, is_this_machine, parse_address
+from door.lines.admission import BANNED_ADDRESS, WEB_REQUESTS, AdmissionRules
 from door.lines.server import Server
 from door.lines.web.callers import CALLER, caller_of
 from door.lines.web.pages import Refused
@@ -16,7 +17,7 @@ from door.lines.web.pages import Refused
 HEADERS, HEADER_BYTES = 64, 16_384  # aiohttp itself stops at 8 KiB for each.
 BODY_BYTES = 512 * 1024  # Only a league's members send a body.
 REQUEST_SECONDS = 10
-OPEN_REQUESTS = WEB_REQUESTS
+OPEN_REQUESTS, OPEN_REQUESTS_PER_ADDRESS = WEB_REQUESTS, 20
 
 
 def bans_and_rates(server: Server) -> Middleware:
@@ -55,14 +56,21 @@ class RequestCounts:
         return self._counts[address] <= limit
 
 
-def make_room(requests: Iterable[web.RequestHandler]) -> None:
-    """aiohttp accepts without limit, and idle connections could take every file descriptor.
+def make_room(requests: Iterable[web.RequestHandler], rules: AdmissionRules) -> None:
+    """aiohttp accepts without limit, and unfinished requests hold descriptors and memory.
 
-    The oldest connection of the address that has the most gives way.
+    The address that has the most of them gives up its oldest.
     """
-    transports = [each.transport for each in requests if each.transport]
-    transports = [each for each in transports if not each.is_closing()]
-    while len(transports) >= OPEN_REQUESTS:
-        peers = [(each.get_extra_info("peername") or ())[:1] for each in transports]
-        ((busiest, _),) = Counter(peers).most_common(1)
-        transports.pop(peers.index(busiest)).abort()
+    by_peer: defaultdict[str, list[asyncio.Transport]] = defaultdict(list)
+    for request in requests:
+        if request.transport and not request.transport.is_closing() and request.peername:
+            by_peer[request.peername[0]].append(request.transport)
+    for peer, transports in by_peer.items():
+        if len(transports) > OPEN_REQUESTS_PER_ADDRESS:
+            address = parse_address(peer)
+            brings_many = address in rules.gateways or address in rules.proxies
+            if not (brings_many or is_this_machine(address, transports[0])):
+                while len(transports) > OPEN_REQUESTS_PER_ADDRESS:
+                    transports.pop(0).abort()
+    for _ in range(OPEN_REQUESTS - 1, sum(map(len, by_peer.values()))):
+        max(by_peer.values(), key=len).pop(0).abort()

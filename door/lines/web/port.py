@@ -56,7 +56,7 @@ async def open_web(server: Server, routes: Iterable[AddRoutes]) -> None:
         return [each for each in http.connections if each not in site.calls]
 
     def accept() -> web.RequestHandler:
-        limits.make_room(requests())
+        limits.make_room(requests(), server.admission.rules)
         return http()
 
     def drop_requests() -> None:

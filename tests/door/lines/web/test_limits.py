@@ -66,8 +66,11 @@ async def test_a_large_request_is_refused(door, count, length, status):
     assert answer.split()[1] == status
 
 
-async def test_idle_connections_push_out_only_their_own_kind(door, monkeypatch):
-    monkeypatch.setattr(limits, "OPEN_REQUESTS", 4)
+@pytest.mark.parametrize(
+    ("limit", "most"), [("OPEN_REQUESTS", 4), ("OPEN_REQUESTS_PER_ADDRESS", 2)]
+)
+async def test_idle_connections_push_out_only_their_own_kind(door, monkeypatch, limit, most):
+    monkeypatch.setattr(limits, limit, most)
     site = await door()
     await site.call(source="127.0.0.2")
     slow = await site.connect("GET / HTTP/1.0\r\n", "127.0.0.3")
@@ -77,6 +80,15 @@ async def test_idle_connections_push_out_only_their_own_kind(door, monkeypatch):
         assert (await site.get("/", source="127.0.0.4")).status == 200
     assert [each.at_eof() for each in idle] == [True] * 8 + [False] * 2
     assert not slow.at_eof() and len(site.server.runtime.call_enders) == 1
+
+
+async def test_a_proxy_may_keep_more_requests_open_than_one_caller(door, monkeypatch):
+    monkeypatch.setattr(limits, "OPEN_REQUESTS_PER_ADDRESS", 1)
+    site = await door(gateways=(), web_proxies=("127.0.0.5",))
+    idle = [await site.connect(source=source) for source in ("127.0.0.1", "127.0.0.5") * 3]
+    for _ in range(2):
+        await site.get("/")
+    assert not any(each.at_eof() for each in idle)
 
 
 @pytest.mark.parametrize(
