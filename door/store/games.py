@@ -68,7 +68,7 @@ def write(db: Database, player: PlayerRef, call_number: int, snapshot: Snapshot)
         (snapshot.token,),
     ).fetchone()
     if row is None and snapshot.characters_left_out:
-        players.find_or_add(db, player)  # This raises if the game went with its player.
+        players.find_or_add(db, player)  # Raises if the game went with its player.
         return Written()
     row = row or (_add(db, player, call_number, snapshot), call_number, None, None, None)
     game_id, owner, playing_call, playing_until, finished = row

@@ -11,7 +11,7 @@ from games.protocol import Start
 
 class Save(NamedTuple):
     start: Start
-    made_by: str  # This is the token of the game that made it, or empty if that is not known.
+    made_by: str  # The token of the game that made it, or empty if that is not known.
 
 
 def get_save(db: Database, player: PlayerRef, game: str) -> Save | None:
