@@ -2,6 +2,7 @@
 
 import asyncio
 from argparse import Namespace
+from contextlib import closing
 from functools import partial
 
 from door import app
@@ -18,7 +19,7 @@ from door.lines import server
 from door.lines.addresses import is_loopback
 from door.store import damage
 from door.store.data_folder import DataFolder
-from door.store.database import StoreError, StoreUnusable
+from door.store.database import Store, StoreError, StoreUnusable
 
 
 def serve(arguments: Namespace) -> None:
@@ -85,7 +86,9 @@ def _with_command_line(arguments: Namespace, settings: Settings) -> Settings:
 def _check_store(folder: DataFolder) -> None:
     """Refuse a damaged store. One that is only locked must not keep callers out."""
     try:
-        damage.check(folder.store)
+        with closing(Store(folder.store.path)) as store:
+            store.wait_for_locks(1)
+            damage.check(store)
     except StoreUnusable:
         raise
     except StoreError as error:

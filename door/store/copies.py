@@ -9,11 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any, Generic, TypeVar
 
-from door.store.database import Database, Store, StoreError
+from door.store.database import Database, Store, StoreError, is_out_of_room
 
 T = TypeVar("T")
-
-_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR_WRITE)
 
 
 @contextmanager
@@ -32,7 +30,7 @@ def _blaming_temporary_file() -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:
-        if getattr(error, "sqlite_errorcode", None) not in _NO_ROOM:
+        if not is_out_of_room(error):
             raise
         raise StoreError(
             f"cannot make a temporary copy of the store ({error}); set TMPDIR to a folder with room"

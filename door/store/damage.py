@@ -3,6 +3,9 @@
 import json
 import sqlite3
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
 from door.store.copies import copy_of
 from door.store.database import Database, Store, check_pages
@@ -57,7 +60,30 @@ def check(store: Store, progress: Progress = no_progress) -> None:
 def check_copy(db: Database, progress: Progress = no_progress) -> None:
     """Raise sqlite3.DatabaseError if it is damaged."""
     progress("Checking the store", 0)
+    _check_structure(db)
+    _check_contents(db, progress)
+
+
+def check_file(path: Path, progress: Progress = no_progress) -> None:
+    """The same for a copy that has a name, and so can be read by two threads, in half the time."""
+    with (
+        closing(sqlite3.connect(path, check_same_thread=False)) as one,
+        closing(sqlite3.connect(path)) as other,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        structure = pool.submit(_check_structure, one)
+        try:
+            _check_contents(other, progress)
+        finally:
+            structure.result()
+
+
+def _check_structure(db: Database) -> None:
+    db.execute("PRAGMA cache_size = -32000")  # KiB. Each row is looked up in every index.
     check_pages(db, "integrity_check")
+
+
+def _check_contents(db: Database, progress: Progress) -> None:
     for table, _, parent, _ in db.execute("PRAGMA foreign_key_check"):
         raise sqlite3.DatabaseError(f"one of its {table} belongs to no {parent.removesuffix('s')}")
     if not {("secret",), ("published",)} <= set(db.execute("SELECT key FROM meta")):

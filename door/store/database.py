@@ -6,7 +6,7 @@ import stat
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from enum import Enum
 from pathlib import Path
 
@@ -75,6 +75,23 @@ class Store:
         """Open it, and raise if that shows it to be unusable. `damage.check` looks further."""
         with self.transaction(write=False):
             pass
+
+    def vacuum_into(self, empty_file: Path) -> None:
+        """Copy it without its free pages. An OSError means that the fault is that file's."""
+        self.check()
+        with (
+            self.translating_errors(),
+            closing(sqlite3.connect(self.path, LOCK_WAIT_SECONDS)) as db,
+        ):
+            db.execute("PRAGMA synchronous = OFF")  # Writers must not wait for the copy's disk.
+            try:
+                db.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(empty_file.absolute()),))
+            except sqlite3.IntegrityError as error:
+                raise sqlite3.DatabaseError(error) from None
+            except sqlite3.OperationalError as error:
+                if is_out_of_room(error):
+                    raise OSError(None, str(error)) from None
+                raise
 
     def close(self) -> None:
         if self._db:
@@ -256,6 +273,12 @@ def _transaction(db: Database, write: bool) -> Iterator[None]:
         db.commit()
     finally:
         db.rollback()
+
+
+def is_out_of_room(error: sqlite3.OperationalError) -> bool:
+    """Whether a file could not be made or written, which in a read means one besides the store."""
+    codes = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR_WRITE)
+    return getattr(error, "sqlite_errorcode", None) in codes
 
 
 def check_pages(db: Database, pragma: str) -> None:

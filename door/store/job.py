@@ -21,7 +21,7 @@ class JobOptions(NamedTuple):
     background: bool = False
     # A job replaces a waiting job that has the same key.
     key: Hashable = None
-    # This is called with each outcome. A KEEP job has two if it fails and later succeeds.
+    # Called with each outcome. A KEEP job has two if it fails and later succeeds.
     on_done: Callable[["Job[Any]"], None] | None = None
 
 

@@ -29,7 +29,7 @@ def leave(store: Store, jobs: list[Job[Any]]) -> None:
     for place, job in enumerate(jobs):
         path, what = folder_of(store) / f"{stamp}-{place:06}.json", spool_format.describe(job)
         try:
-            # This makes the data folder again if it has been moved, so that nothing is lost.
+            # If the data folder has been moved, it is made again, so that nothing is lost.
             create_folder(path.parent)
             # The file is not public, because a game's seed gives its deal away.
             with replacing(path, Access.SHARED) as draft:

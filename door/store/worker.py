@@ -24,7 +24,7 @@ from door.store.database import (
 )
 from door.store.job import Job, JobKind, Reply
 
-LOCK_WAIT_SECONDS = 0.25  # This is for one attempt. A job's timeout spans many attempts.
+LOCK_WAIT_SECONDS = 0.25  # For one attempt. A job's timeout spans many attempts.
 # A writer that is waiting for the lock keeps readers out too. So once a failure has been reported,
 # each attempt is brief. Otherwise a few dozen nodes that were retrying would shut everybody out.
 _BRIEF_LOCK_WAIT_SECONDS = 0.01
@@ -66,7 +66,7 @@ class StoreWorker:
         self._next_batch_at = inf
         self._timer: asyncio.TimerHandle | None = None
         self._failing = False  # A failure has been reported, and jobs are still waiting.
-        self._emptied: asyncio.Event | None = None  # This is set up by `close`.
+        self._emptied: asyncio.Event | None = None  # Set up by `close`.
         self.busy = False  # The thread is running a batch.
         self._batches: SimpleQueue[tuple[_Batch, float] | None] = SimpleQueue()
         # It is a daemon so that a disk which never answers cannot keep the process alive.
@@ -120,7 +120,7 @@ class StoreWorker:
             self._batches.put((dict(self._queue), lock_wait))
 
     def _work(self) -> None:
-        """This and `_run_batch` are the only methods that run on the store's thread."""
+        """With `_run_batch`, all that runs on the store's thread."""
         while work := self._batches.get():
             self._run_batch(*work)
             del work  # Otherwise the last batch would keep its calls in memory until the next.

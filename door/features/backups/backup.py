@@ -15,7 +15,6 @@ from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_file, replacing
 from door.store import damage
-from door.store.copies import copy_of
 from door.store.damage import Progress, no_progress
 from door.store.data_folder import HOST_KEY_FILES, LOG_NAME, STORE_NAME, DataFolder
 from door.store.database import Store
@@ -92,14 +91,10 @@ def back_up(
 
 
 def _write_store(store: Store, draft: Path, progress: Progress) -> None:
-    with copy_of(store) as copy:
-        damage.check_copy(copy, progress)
-        progress("Writing the backup", 0)
-        try:
-            # VACUUM leaves out the free pages, where deleted players may linger.
-            copy.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(draft.absolute()),))
-        except sqlite3.OperationalError as error:
-            raise OSError(None, str(error)) from None
+    progress("Copying the store", 0)
+    store.vacuum_into(draft)
+    with store.translating_errors():
+        damage.check_file(draft, progress)
 
 
 def _write_zip(store: Store, others: Sequence[Path], draft: Path, progress: Progress) -> None:

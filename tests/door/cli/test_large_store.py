@@ -16,7 +16,7 @@ from tests.door.store.sample import ANN, BOB, TODAY, member, noon, snapshot
 
 READERS = [
     *("scores --json", "scores --all", "scores --month 2026-03 --json", "stats", "players"),
-    *("check", "verify", "backup copy.db -y", "backup copy.zip -y"),
+    *("check", "verify"),
 ]
 
 
@@ -66,7 +66,7 @@ def test_the_queries_on_the_store_itself_do_not_grow_with_it(
     assert longest[1] <= longest[0] + 1
 
 
-@pytest.mark.parametrize("command", ["scores --all", "players", "check", "backup copy.db"])
+@pytest.mark.parametrize("command", ["scores --all", "players", "check"])
 def test_a_copy_with_no_room_is_not_blamed_on_the_store(rampdoor, sample, monkeypatch, command):
     connect = sqlite3.connect
 
@@ -81,7 +81,7 @@ def test_a_copy_with_no_room_is_not_blamed_on_the_store(rampdoor, sample, monkey
     assert result.status == 1 and "set TMPDIR" in result.out + result.err
 
 
-def test_a_row_that_an_index_lacks_is_found(sample):
+def test_a_row_that_an_index_lacks_is_found(rampdoor, sample):
     add_games(sample, range(30))
     content = sample.store.path.read_bytes()
     assert content.count(b"P17 17") == 2  # The token is in its row and in its index.
@@ -89,6 +89,13 @@ def test_a_row_that_an_index_lacks_is_found(sample):
     sample.store.path.write_bytes(content.replace(b"P17 17", b"P17 1x", 1))
     with pytest.raises(StoreUnusable, match="missing from index"):
         damage.check(sample.store)
+    assert "missing from index" in rampdoor("backup", "copy.db").refusal
+
+
+def test_a_backup_is_checked_with_the_store_unlocked(rampdoor, sample, monkeypatch):
+    sample.store.wait_for_locks(0)
+    monkeypatch.setattr(damage, "check_file", lambda *_: sample.finish(ANN, 100))
+    assert rampdoor("backup", "copy.db").status == 0 and sample.table() == [("Ann", 100)]
 
 
 def test_a_merge_that_is_interrupted_changes_nothing(rampdoor, sample, monkeypatch):
