@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,11 +9,9 @@ from typing import Any
 from door.board.files import Access, create_folder, read_small_file, replacing
 from door.board.log import log
 from door.store.database import Database, QueryFailed, Store, StoreError, WriteRefused
-from door.store.job import Job
+from door.store.job import Job, JobKind
 
 _MAX_FILE_BYTES = 32 * 1024 * 1024
-
-_Decoder = Callable[[bytes], tuple[Callable[..., object], list[object]]]
 
 
 def folder_of(store: Store) -> Path:
@@ -69,11 +66,13 @@ def _warn_once(message: str) -> None:
 
 
 def _collect(store: Store, path: Path) -> bool:
-    # This is imported late for a door's first screen, and here so that failing is not damage.
-    from door.store.spool_format import decode
+    # Late for a door's first screen, and outside the `try` so that failing is not damage.
+    from door.store.spool_format import decode, describe
 
     try:
-        applied = _apply(store, path, read_small_file(path, _MAX_FILE_BYTES), decode)
+        content = read_small_file(path, _MAX_FILE_BYTES)
+        job = Job(JobKind.KEEP, *decode(content))
+        applied = _apply(store, path, content, job, describe(job))
     except (FileNotFoundError, PermissionError):
         raise
     except Exception as error:
@@ -89,13 +88,12 @@ def _collect(store: Store, path: Path) -> bool:
     return applied
 
 
-def _apply(store: Store, path: Path, content: bytes, decode: _Decoder) -> bool:
+def _apply(store: Store, path: Path, content: bytes, job: Job[object], what: str) -> bool:
     """A file must be applied only once. A second time would overwrite newer data.
 
     So the store notes each file in the transaction that applies it, and keeps the note until the
     file has gone.
     """
-    function, arguments = decode(content)
     from hashlib import sha256  # A door does not need this for its first screen.
 
     note = path.name, sha256(content).hexdigest()
@@ -106,9 +104,9 @@ def _apply(store: Store, path: Path, content: bytes, decode: _Decoder) -> bool:
         _forget_deleted_files(db, path.parent)
         db.execute("INSERT OR REPLACE INTO collected VALUES (?, ?)", note)
         try:
-            function(db, *arguments)
+            job.run(db)
         except WriteRefused as refusal:
-            log.warning("The write in %s was refused: %s", path, refusal)
+            log.warning("The write in %s (%s) was refused: %s", path, what, refusal)
     return True
 
 

@@ -56,11 +56,11 @@ def describe(job: Job[Any]) -> str:
     return _NAMES[job.function]
 
 
-def decode(content: bytes) -> tuple[Callable[..., object], list[object]]:
+def decode(content: bytes) -> tuple[Callable[..., object], tuple[object, ...]]:
     """Raise, if the file holds anything that would damage the store."""
     name, *values = json.loads(content)
     arguments = _named_arguments(_WRITES[name], *values)
-    return _WRITES[name], [_DECODERS[parameter](value) for parameter, value in arguments.items()]
+    return _WRITES[name], tuple(_DECODERS[key](value) for key, value in arguments.items())
 
 
 def _of_type(wanted: Any, value: Any) -> Any:

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from door.features.backups import restore
-from door.store import games, spool
+from door.store import games, players, spool
 from door.store.database import StoreUnusable
 from door.store.job import Job, JobKind
 from tests.door.setups import seed_rolling
@@ -168,6 +168,14 @@ def test_spooled_writes_go_into_the_restored_store(rampdoor, later):
     spool.leave(later.store, [Job(JobKind.KEEP, games.write, (CY, 1, game))])
     rampdoor("restore", "n.db", "-y")
     assert later.table() == [("Cy", 300), ("Ann", 100)]
+
+
+def test_a_spooled_game_whose_player_the_backup_lacks_is_on_record(rampdoor, later):
+    bob, game = later.do(players.look_up, BOB).ref, snapshot("waiting", 300, finished=noon(TODAY))
+    spool.leave(later.store, [Job(JobKind.KEEP, games.write, (bob, 1, game))])
+    rampdoor("restore", "n.db", "-y")
+    log = (later.folder / "rampdoor.log").read_text()
+    assert "(Bob's game of dice with 300 points) was refused" in log
 
 
 def test_no_write_can_fall_between_keeping_and_replacing(rampdoor, later, monkeypatch):
