@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
 from pathlib import Path
@@ -108,6 +109,17 @@ def _commands(path):
 
 
 @contextmanager
+def _meanwhile(play, stop):
+    with ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(play)
+        try:
+            yield
+        finally:
+            stop.set()
+    playing.result()
+
+
+@contextmanager
 def _another_node(path):
     """It saves a game every 50 ms, and gives a list of how long each save took."""
     waits, stop = [], threading.Event()
@@ -123,13 +135,8 @@ def _another_node(path):
                 waits.append(time.perf_counter() - began)
 
     record = play_dice("large").record()._replace(moves="").to_text()
-    thread = threading.Thread(target=play)
-    thread.start()
-    try:
+    with _meanwhile(play, stop):
         yield waits
-    finally:
-        stop.set()
-        thread.join()
 
 
 @contextmanager
@@ -148,13 +155,8 @@ def _caller(path):
                 door.process.stdin.close()
                 door.process.wait(30)
 
-    thread = threading.Thread(target=play)
-    thread.start()
-    try:
+    with _meanwhile(play, stop):
         yield shown, faults
-    finally:
-        stop.set()
-        thread.join()
 
 
 def _run(path, words):
