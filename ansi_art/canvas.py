@@ -41,6 +41,7 @@ class Region(NamedTuple):
     width: int
     height: int
     key: str
+    exact: bool = False  # A near miss does not count, because a slip would be costly.
 
 
 class Canvas:
@@ -67,7 +68,7 @@ class Canvas:
             packed = packed[max(0, -start) : max(0, 2 * WIDTH - start)]
             start = max(0, start)
             end = start + len(packed)
-        if 0 <= y < HEIGHT:
+        if 0 <= y < len(self.rows):
             row = self.rows[y]
             self.rows[y] = row[:start] + packed + row[end:]
 

@@ -43,11 +43,13 @@ class Gallery:
         self._reading_built_in = reading_built_in
         self._loaded: dict[str, list[bytes]] = {}
         self._previous: dict[str, list[bytes]] = {}
+        self._sysops: set[str] = set()
 
     def reloaded(self, names: list[str]) -> "Gallery":
         """A new gallery with these pictures read again. An unusable file leaves one as it was."""
         fresh = Gallery(self._folder, self.contents, self._reading_built_in)
         fresh._loaded = self._loaded.copy()
+        fresh._sysops = self._sysops - set(names)
         fresh._previous = {name: fresh._loaded.pop(name, []) for name in names}
         for name in names:
             fresh.picture(name)
@@ -57,7 +59,10 @@ class Gallery:
         if name not in self._loaded:
             if name not in self.contents:
                 raise LookupError(f"no picture is called {name!r}: list it in the game's `art`")
-            rows = self._read_sysops(name) or self._read_built_in(name)
+            if rows := self._read_sysops(name):
+                self._sysops.add(name)
+            else:
+                rows = self._read_built_in(name)
             height = self.contents[name].rows
             self._loaded[name] = (rows + [BLANK_ROW] * height)[:height]
         return self._loaded[name]
@@ -66,6 +71,10 @@ class Gallery:
         """A fresh canvas with the picture at its top."""
         rows = self.picture(name)
         return Canvas(rows + [BLANK_ROW] * (HEIGHT - len(rows)))
+
+    def is_built_in(self, name: str) -> bool:
+        self.picture(name)
+        return name not in self._sysops
 
     def built_in_path(self, name: str) -> Path:
         """The door's banner stands in for a picture that a game has not drawn yet."""

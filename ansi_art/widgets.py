@@ -22,11 +22,21 @@ def prose(text: str, foreground: int = GREY, stress: int = WHITE, background: in
     )
 
 
+def fitted(
+    text: str, width: int, foreground: int, background: int = BLACK, align: str = "<"
+) -> bytes:
+    """Anybody's text, cut or padded to this many cells. `align` is as in a format: <, ^ or >."""
+    packed, space = cells(text, foreground, background)[: 2 * width], cells(" ", GREY, background)
+    spare = width - len(packed) // 2
+    before = {"<": 0, "^": (spare + 1) // 2, ">": spare}[align]
+    return space * before + packed + space * (spare - before)
+
+
 def unstressed(text: str) -> str:
     return text.replace("[", "").replace("]", "")
 
 
-def _key_called(name: str) -> str:
+def key_called(name: str) -> str:
     """The key that these stressed words name, or "" if they are only stressed."""
     key = " " if name == "Space" else name.lower()
     return key if len(key) == 1 or key in _NAMED_KEYS else ""
@@ -37,17 +47,19 @@ def key_regions(text: str, y: int) -> tuple[Region, ...]:
     """Where each [key] is in a centred line of prose, with the words that follow it.
 
     Those end at a wide gap or at punctuation. A digit is a key only in the line of keys, because
-    anywhere else it is a figure. A range such as [1]-[3] is no one key.
+    anywhere else it is a figure. A range such as [1]-[3] is no one key. Y confirms what cannot be
+    undone, so it takes only an exact click in the line of keys, where no N is beside it.
     """
     before, *parts = text.replace("]-[", "-").split("[")
     x, regions = WIDTH // 2 - len(unstressed(text)) // 2 + len(before), []
     for part in parts:
         name, _, words = part.partition("]")
-        if (key := _key_called(name)) and (y == KEY_ROW or not key.isdigit()):
+        if (key := key_called(name)) and (y == KEY_ROW or not key.isdigit()):
             label = words.partition("  ")[0]
             for mark in "" if y == KEY_ROW else ",./)":
                 label = label.partition(mark)[0]
-            regions.append(Region(x, y, len(name + label), 1, key))
+            meant = "" if key == "y" and y != KEY_ROW else key
+            regions.append(Region(x, y, len(name + label), 1, meant, exact=key == "y"))
         x += len(name + words)
     return tuple(regions)
 
@@ -77,11 +89,13 @@ def ribbon(text: str, foreground: int = WHITE, background: int = BLUE, width: in
     return cells("░▒▓", background) + band + cells("▓▒░", background)
 
 
-def band(left: str, right: str = "", background: int = BLUE) -> bytes:
+def band(left: str, right: str = "", background: int = BLUE, width: int = WIDTH) -> bytes:
     """A heading across the whole screen, with words at each end."""
-    words = cells(f" {left}".ljust(WIDTH - 7 - len(right)), YELLOW, background)
-    words += cells(f"{right} ", WHITE, background)
-    return cells("░▒▓", background) + words + cells("▓▒░", background)
+    fade = "░▒▓" if width == WIDTH else "▓"
+    room = width - 2 * len(fade) - 1 - len(right)
+    words = fitted(f" {left}", room - 1, YELLOW, background)
+    words += cells(f" {right} ", WHITE, background)
+    return cells(fade, background) + words + cells(fade[::-1], background)
 
 
 def meter(filled: int, total: int, width: int, colour: int) -> bytes:

@@ -31,6 +31,7 @@ DICE = GameSpec(
     practice=True,
     hints=True,
     coach=True,
+    menu_picture=(0, 5, 40, 8),
 )
 RAMPCUBE = GameSpec(
     name="rampcube",
@@ -53,6 +54,7 @@ RAMPCUBE = GameSpec(
     initials=True,
     saves=True,
     practice=True,
+    menu_picture=(40, 5, 39, 8),
 )
 
 GAMES: dict[str, GameSpec] = {}  # In the order in which the screens show them.

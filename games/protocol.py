@@ -15,7 +15,7 @@ from ansi_art.gallery import Gallery
 # quit, help, scores, sound or save, pause and hint.
 RESERVED_KEYS = frozenset("q?csph")
 # The door's menus use these keys, so a game cannot have one as its menu key.
-RESERVED_MENU_KEYS = frozenset("FGHLNOPQSTWY?")
+RESERVED_MENU_KEYS = frozenset("FGHILNOPQSTWY?")
 
 # A move is a short word that matches this, such as "up" or "t139".
 MOVE_PATTERN = "[A-Za-z0-9<>+*/=_-]{1,16}"

@@ -45,6 +45,8 @@ class GameSpec(NamedTuple):
     practice: bool = False  # It can be played unranked.
     hints: bool = False  # Its UI has `hint`, which H shows in practice.
     coach: bool = False  # It has a review.py, whose REVIEW is a ReviewUI.
+    # Where the menu's built-in art shows it, as x, y, width and height. A click there chooses it.
+    menu_picture: tuple[int, int, int, int] | None = None
 
     @property
     def can_be_relaxed(self) -> bool:

@@ -11,10 +11,7 @@ from door.board.log import log, quietly, start_log
 from door.console.output import say, warn
 from door.console.startup import open_data_folder
 from door.store import calendar, closing, spool
-from door.store.data_folder import (
-    DataFolder,
-    find_data_folder,
-)
+from door.store.data_folder import DataFolder, find_data_folder
 from door.store.database import LOCK_WAIT_SECONDS, BlankStore, Database, StoreError
 
 _SPOOL_LOCK_WAIT_SECONDS = 1

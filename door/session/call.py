@@ -66,6 +66,7 @@ class Call:
         self.clock: Final = CallClock(began)
         self.jobs: Final = Jobs()
         self.history: Final = GameHistory()
+        self.announcements_seen: Final[set[int]] = set()
         self.activity: Final = Activity()
         self.terminal: Final = Terminal(
             gallery,
@@ -83,6 +84,7 @@ class Call:
         self._player: PlayerRef | None = info.identity
         self._name = info.identity.name if info.identity else ""
         self._status_message = ""
+        self._players_options = Options()
         # The driver replaces this. Its second argument is the name of the player concerned.
         self.log_event: Callable[[LogEvent, str], None] = lambda event, name: None
 
@@ -119,12 +121,20 @@ class Call:
     def new_seed(self) -> str:
         return os.urandom(16).hex()
 
-    def save_options(self, options: Options) -> None:
-        """Use these options now, and remember them for the player's next call."""
+    def use_players_options(self, options: Options) -> None:
+        self._players_options = options
         self.terminal.use(options)
+
+    def change_options(self, **changes: Any) -> None:
+        """Use them now, and remember them for the player's next call.
+
+        Nothing else is remembered with them, such as what was chosen before signing in.
+        """
+        self.terminal.use(self.terminal.options._replace(**changes))
+        self._players_options = self._players_options._replace(**changes)
         if self.player:
             jobs = self.jobs.with_options(key=(self.number, "options"))
-            jobs.keep(players.set_options, self.player, options)
+            jobs.keep(players.set_options, self.player, self._players_options)
 
     def play_sounds(self, *cues: Cue) -> None:
         self.terminal.play_sounds(cues, self.clock.now)

@@ -1,24 +1,47 @@
-"""Turns mouse reports into clicks, and clicks into keys. Only a call with a mouse loads this."""
+"""Turns mouse reports into clicks, and clicks into keys, so that no slip does any harm."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from ansi_art.canvas import Region
+from ansi_art.canvas import Canvas, Region
 from door.terminal.mouse import MouseReport
 
-_MODIFIERS = 0b11100  # These are the flags for Shift, Alt and Ctrl.
+_MODIFIERS = 0b11100  # Shift, Alt and Ctrl.
 _MOTION = 0b100000
 _LEFT, _UNNAMED = 0, 3  # The older forms do not say which button was released.
 _WHEEL = {64: "up", 65: "down"}
 # A finger is wider than a cell, so a click that misses by no more than this still counts.
 _NEAR_COLUMNS, _NEAR_ROWS = 3, 1
+DOUBLE_CLICK_MS = 500
+
+
+class View(NamedTuple):
+    """What a caller takes for one screen. It changes with the screen or with its line of keys."""
+
+    screen: object
+    keys: tuple[str, ...]
+
+    @classmethod
+    def of(cls, screen: object, canvas: Canvas) -> "View":
+        key_row = len(canvas.rows) - 2
+        return cls(screen, tuple(region.key for region in canvas.regions if region.y == key_row))
+
+
+class Click(NamedTuple):
+    x: int
+    y: int
+    time: int
+    view: View | None  # The one that it was meant for.
 
 
 class Mouse:
     def __init__(self) -> None:
-        self._pressed_at: tuple[int, int] | None = None
+        self.view: View | None = None  # The last that was sent to the caller.
+        self._pressed: Click | None = None
+        self._last: Click | None = None
 
-    def read(self, report: MouseReport) -> tuple[int, int] | str | None:
-        """The cell that was clicked, counting from 0, or the arrow that the wheel stands for.
+    def read(self, report: MouseReport, now: int) -> Click | str | None:
+        """A click, or the arrow that the wheel stands for.
 
         A click counts at its release. If it counted at its press and that ended the call, the
         release would be typed into the host's next program.
@@ -28,16 +51,33 @@ class Mouse:
             return None if report.released else _WHEEL[button]
         if button & _MOTION:
             return None
-        pressed_at, self._pressed_at = self._pressed_at, None
-        if report.released:
-            return pressed_at if button in (_LEFT, _UNNAMED) else None
-        if button == _LEFT:
-            self._pressed_at = report.column - 1, report.row - 1
-        return None
+        pressed, self._pressed = self._pressed, None
+        if not report.released:
+            if button == _LEFT:
+                self._pressed = Click(report.column - 1, report.row - 1, now, self.view)
+            return None
+        if pressed is None or button not in (_LEFT, _UNNAMED):
+            return None
+        if self._last and _is_double(self._last, pressed):
+            pressed = pressed._replace(view=self._last.view)
+        self._last = pressed
+        return pressed
+
+    def note_key(self) -> None:
+        """Two clicks with a key between them are no double click."""
+        self._last = None
+
+
+def _is_double(first: Click, second: Click) -> bool:
+    is_near = abs(first.x - second.x) <= _NEAR_COLUMNS and abs(first.y - second.y) <= _NEAR_ROWS
+    return is_near and second.time - first.time < DOUBLE_CLICK_MS
 
 
 def key_at(regions: Sequence[Region], x: int, y: int) -> str | None:
-    """The key of the top region at this cell, or else of the one region that is nearest to it."""
+    """The key of the top region at this cell, or else of the one region that is nearest to it.
+
+    None means that nothing is near, and "" that the click was near something but must not count.
+    """
     near: dict[int, set[str]] = {}
     for region in reversed(regions):
         across = max(0, region.x - x, x - (region.x + region.width - 1))
@@ -46,6 +86,8 @@ def key_at(regions: Sequence[Region], x: int, y: int) -> str | None:
             return region.key
         if across <= _NEAR_COLUMNS and down <= _NEAR_ROWS:
             # A cell is twice as tall as it is wide.
-            near.setdefault(across + 2 * down, set()).add(region.key)
-    nearest = near[min(near)] if near else set()
-    return nearest.pop() if len(nearest) == 1 else None
+            near.setdefault(across + 2 * down, set()).add("" if region.exact else region.key)
+    if not near:
+        return None
+    nearest = near[min(near)]
+    return nearest.pop() if len(nearest) == 1 else ""

@@ -21,7 +21,9 @@ LEFT = Ending("left", by_caller=True)
 HUNG_UP = Ending("hung up", by_caller=True)
 TIME_UP = Ending("time up", "Your time is up. Thanks for playing.", linger=True)
 IDLE = Ending("idle", "You have been idle too long. Goodbye.", linger=True)
-SLOW_SIGN_IN = Ending("slow sign-in", "Signing in took too long. Please call again.")
+SLOW_SIGN_IN = Ending(
+    "slow sign-in", "Nobody has signed in, so this call is over. Please call again."
+)
 STOPPED = Ending("stopped", "Rampdoor is shutting down. Please call again soon.")
 CRASHED = Ending("crashed", "Sorry, something went wrong. It is in the sysop's log.", linger=True)
 FLOODED = Ending("too much input", "Too much input, too fast. Goodbye.", by_caller=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from door.session.call import Call
 from door.store.data_folder import DataFolder
 from door.store.database import Database
+from door.store.players import PlayerRef
 
 Step = Callable[[Call], Awaitable[object]]
 
@@ -21,7 +22,9 @@ class MenuItem(NamedTuple):
     key: str  # A capital letter that no game and no other item has.
     label: str  # Up to 17 characters.
     open: Step
-    is_listed: Callable[[Database], bool] | None = None  # Its key works either way.
+    is_listed: Callable[[Database, PlayerRef | None], bool] | None = (
+        None  # Its key works either way.
+    )
 
 
 class Hooks(NamedTuple):

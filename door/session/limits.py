@@ -1,4 +1,4 @@
-"""The time limit, the idle limit and the time to sign in. None of them reads a clock."""
+"""The limits on a call's time, and on what may be tried in an hour. None of them reads a clock."""
 
 from collections import OrderedDict
 from math import ceil
@@ -16,6 +16,7 @@ class TimeLimits:
         """Zero seconds means no limit. All other times are milliseconds since the call began."""
         self.due = 0  # `check` has nothing new to say before this time.
         self.minutes_left: int | None = None
+        self.status = ""  # The time left, for the status line.
         self.warning = ""
         self._ends_at = seconds * 1000 if seconds else None
         self._sign_in_by = sign_in_seconds * 1000 if sign_in_seconds else None
@@ -30,7 +31,12 @@ class TimeLimits:
             self.due = now
 
     def signed_in(self) -> None:
-        self._sign_in_by = None
+        self._sign_in_by, self.due = None, 0
+
+    def allow_for_wait(self, milliseconds: int) -> None:
+        """Time for which the door keeps a caller waiting is not theirs to sign in with."""
+        if self._sign_in_by:
+            self._sign_in_by += milliseconds
 
     def count_down(self, to: int, words: str) -> None:
         """Warn through the last minutes before that time, and wake the call when it comes."""
@@ -63,6 +69,11 @@ class TimeLimits:
             self.due = min(self.due, self._ends_at - (self.minutes_left - 1) * MINUTE)
             if self.minutes_left <= _TIME_WARNING_MINUTES:
                 self.warning = f"Warning: your time is nearly up. {self.minutes_left} min left."
+        self.status = f"Time left {self.minutes_left} min" if self._ends_at else "No time limit"
+        if self._sign_in_by:
+            minutes = ceil((self._sign_in_by - now) / MINUTE)
+            self.status = f"{minutes} min to sign in"
+            self.due = min(self.due, self._sign_in_by - (minutes - 1) * MINUTE)
         if now >= idle_at - _IDLE_WARNING_MS:
             self.warning = "Are you still there? Press a key, or this idle call will end."
         else:
@@ -93,6 +104,10 @@ class HourlyLimits:
         if len(self._times) > _MAX_COUNTERS:
             self._times.popitem(last=False)
         return allowed
+
+    def count(self, counter: object) -> int:
+        """How many attempts the last `take` found, with its own."""
+        return len(self._times.get(counter, ()))
 
     def give_back(self, counter: object) -> None:
         """Uncount an attempt that turned out to be harmless."""

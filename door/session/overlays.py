@@ -5,17 +5,15 @@ from functools import lru_cache
 
 from ansi_art.canvas import HEIGHT, WIDTH, Canvas, cells
 from ansi_art.colours import BLUE, LIGHT_CYAN, RED, WHITE, YELLOW
-from ansi_art.glyphs import safe_text
-from ansi_art.widgets import dialog
+from ansi_art.widgets import dialog, fitted
 
 
 @lru_cache(maxsize=4096)
-def status_line(name: str, board: str, minutes_left: int | None, alert: str) -> bytes:
+def status_line(name: str, board: str, time_left: str, alert: str) -> bytes:
     if alert:
-        return cells(safe_text(alert)[:WIDTH].center(WIDTH), WHITE, RED)
-    time_left = "No time limit" if minutes_left is None else f"Time left {minutes_left} min"
+        return fitted(alert, WIDTH, WHITE, RED, "^")
     line = Canvas([cells(" " * WIDTH, WHITE, BLUE)])
-    line.centre(0, cells(safe_text(board or "Rampdoor")[:28], LIGHT_CYAN, BLUE))
+    line.centre(0, cells(board or "Rampdoor", LIGHT_CYAN, BLUE)[: 2 * 28])
     line.text(0, 0, f" {name} ", YELLOW, BLUE)
     line.right(WIDTH - 1, 0, cells(f" {time_left} ", WHITE, BLUE))
     return line.rows[0]

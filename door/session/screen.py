@@ -1,15 +1,29 @@
-"""The things that a flow can await, besides a job."""
+"""What a flow can await, besides a job: a screen, or some time."""
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Generator
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Generator, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ansi_art.canvas import Canvas, Region
 from door.session.call import Call
+from door.terminal.plain import split_prompt
 from games.record import Stop
 
 T = TypeVar("T")
+
+
+class Action(NamedTuple):
+    """Something that a caller can do on a screen, by its key, by a click or by a button."""
+
+    key: str  # A lower-case character, or a name such as "enter".
+    label: str  # Without one it works, but is not shown.
+    do: Callable[[], object]
+    also: Sequence[str] = ()  # Other keys that do the same.
+    # It cannot be undone. It stands apart from the other keys, and a near miss never picks it.
+    destroys: bool = False
+    # A click on it asks this first, because it would end the call or take the mouse away.
+    asks: str = ""
 
 
 class Field:
@@ -22,6 +36,9 @@ class Field:
     @property
     def echo(self) -> str:
         return "*" * len(self.text) if self.secret else self.text
+
+    def clear(self) -> None:
+        self.text = ""
 
     def press(self, key: str) -> None:
         if key == "backspace":
@@ -36,7 +53,6 @@ class Screen(ABC, Generic[T]):
     """`await screen` shows it until it closes, and gives its result."""
 
     field: Field | None = None  # A phone shows its keyboard for this.
-    is_list = False  # On a list, the mouse's wheel means Up and Down.
     key_elsewhere: str | None = None  # A click that is near no region means this key.
 
     def __init__(self, call: Call) -> None:
@@ -51,8 +67,28 @@ class Screen(ABC, Generic[T]):
     def close(self, result: T) -> None:
         self.done, self._result = True, result
 
-    @abstractmethod
-    def press(self, key: str) -> None: ...
+    def actions(self) -> Sequence[Action]:
+        """Everything that can be done just now."""
+        return ()
+
+    def action_for(self, key: str) -> Action | None:
+        key = key.lower()
+        return next((each for each in self.actions() if key == each.key or key in each.also), None)
+
+    @property
+    def takes_wheel(self) -> bool:
+        """Whether the mouse's wheel means Up and Down."""
+        return False
+
+    def press(self, key: str) -> None:
+        if action := self.action_for(key):
+            action.do()
+        elif self.field:
+            self.field.press(key)
+
+    def click(self, key: str) -> None:
+        """A click has chosen this key."""
+        self.press(key)
 
     @abstractmethod
     def draw(self) -> Canvas:
@@ -64,6 +100,10 @@ class Screen(ABC, Generic[T]):
 
         An answer that is typed and then finished with Enter is shown after the prompt's colon.
         """
+
+    def answer(self) -> tuple[str, str]:
+        """In plain text, the question that is being asked and what has been typed so far."""
+        return split_prompt(self.describe())
 
     def click_regions(self) -> tuple[Region, ...]:
         """Where a click means a key just now. This is asked only when there is a click."""

@@ -6,22 +6,20 @@ runs" in docs/architecture.md explains.
 
 from collections import deque
 from collections.abc import Coroutine
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
 from ansi_art.widgets import KEY_ROW
 from door.session import overlays
 from door.session.call import Call
+from door.session.clicks import Click, Mouse, View, key_at
 from door.session.endings import BANNED, DELETED, LEFT, EndCall, Ending
 from door.session.screen import Screen, Sleep
 from door.store.job import Job
 from door.terminal.keys import CursorReport, KeyDecoder, SyncTermReport
 from door.terminal.mouse import MouseReport
-from door.terminal.plain import LINE_END, keys_to_skip, mark_line_ends, split_prompt
+from door.terminal.plain import LINE_END, keys_to_skip, mark_line_ends
 from games.record import Stop
-
-if TYPE_CHECKING:
-    from door.session.clicks import Mouse
 
 MAX_TYPE_AHEAD = 4096
 _KEYS_AT_ONCE = 16  # The rest of a burst is played once other callers have had their turn.
@@ -33,9 +31,9 @@ Awaited = Screen[Any] | Job[Any] | Sleep
 
 
 class _MouseKey(str):
-    """It waits among the typed keys. Which key it means is decided when its turn comes."""
+    """A click, or the wheel's arrow, waiting among the typed keys."""
 
-    action: tuple[int, int] | str  # This is a clicked cell, or the wheel's arrow.
+    action: Click | str
 
 
 class Session:
@@ -50,7 +48,7 @@ class Session:
         self._awaited_since = 0
         self._decoder = KeyDecoder(call.settings.sequence_length)
         self._keys: deque[str] = deque()
-        self._mouse: Mouse | None = None
+        self._mouse = Mouse()
         self._frame_is_overdue = False
         # The last screen stays in view while the flow waits for a job.
         self._last_screen: Screen[Any] | None = None
@@ -119,6 +117,8 @@ class Session:
         for event in self._decoder.feed(data, call.clock.elapsed):
             if isinstance(event, MouseReport) and terminal.display.takes_clicks:
                 event = self._read_mouse(event) or event
+            elif isinstance(event, str):
+                self._mouse.note_key()
             if isinstance(event, str):
                 # Only keys count as activity. A terminal's replies could keep a call up for ever.
                 call.limits.note_activity(call.clock.elapsed)
@@ -133,28 +133,30 @@ class Session:
         self._keys += keys[: MAX_TYPE_AHEAD - len(self._keys)]
 
     def _read_mouse(self, report: MouseReport) -> _MouseKey | None:
-        # This is imported late, because a door must start quickly.
-        from door.session.clicks import Mouse
-
-        self._mouse = self._mouse or Mouse()
-        if (action := self._mouse.read(report)) is None:
+        if (action := self._mouse.read(report, self.call.clock.elapsed)) is None:
             return None
         key = _MouseKey("mouse")
         key.action = action
         return key
 
-    def _meaning(self, screen: Screen[Any], action: tuple[int, int] | str) -> str | None:
-        from door.session.clicks import key_at
-
+    def _meaning(self, screen: Screen[Any], action: Click | str) -> str | None:
         display = self.call.terminal.display
         if display.too_small or not display.takes_clicks:
             return None
         if isinstance(action, str):
-            return action if screen.is_list else None
-        regions = screen.click_regions()
+            return action if screen.takes_wheel else None
+        if action.view is None or action.view.screen is not screen:
+            return None  # Unlike a key, a click cannot be made ahead.
+        regions, canvas = screen.click_regions(), screen.draw()
         if display.rows < HEIGHT and self._alert():
             regions = tuple(region for region in regions if region.y != KEY_ROW)  # It is covered.
-        return key_at(regions, *action) or screen.key_elsewhere
+        key = key_at(regions, action.x, action.y)
+        # A game's own regions stay what they were, whatever its line of keys now offers.
+        if action.view != View.of(screen, canvas) and key == key_at(
+            canvas.regions, action.x, action.y
+        ):
+            return None
+        return screen.key_elsewhere if key is None else key
 
     def _press(self, screen: Screen[Any], key: str) -> None:
         if isinstance(key, _MouseKey):
@@ -162,7 +164,9 @@ class Session:
             meaning = self._meaning(screen, key.action)
             self.call.tell("")
             if meaning:
-                self._deliver(screen, meaning)
+                screen.click(meaning)
+                if screen.done:
+                    self._step_flow()
         elif self.call.terminal.display.plain or self._mid_line:
             self._press_in_plain_text(screen, key)
         else:
@@ -181,12 +185,12 @@ class Session:
         # An answer that comes all at once is not echoed, because its client has shown it already.
         if display.plain and not self._typing_answer and len(self._unsent) < _MAX_UNSENT_BYTES:
             self._unsent += self._print(self._alert())
-        question, typed = split_prompt(screen.describe())
+        question, typed = screen.answer()
         self._deliver(screen, key)
         if key == "enter" or screen is not self.screen:
             self._typing_answer = False
         else:
-            new_question, new_typed = split_prompt(screen.describe())
+            new_question, new_typed = screen.answer()
             still_typing = self._typing_answer or new_typed != typed
             self._typing_answer = still_typing and new_question == question
         if not (self._typing_answer or self._mid_line or key == "enter"):
@@ -232,7 +236,7 @@ class Session:
     def _alert(self) -> str:
         call = self.call
         if self.screen is None and call.clock.elapsed >= self._awaited_since + _SILENT_WAIT_MS:
-            return "One moment, please."
+            return call.status_message or "One moment, please."
         return call.limits.warning or call.status_message
 
     def _print(self, alert: str) -> bytes:
@@ -249,9 +253,11 @@ class Session:
             return overlays.too_small(display.columns, display.rows)
         if self.screen:
             self._last_screen, self._last_canvas = self.screen, self.screen.draw()
+            if display.wants_mouse:
+                self._mouse.view = View.of(self.screen, self._last_canvas)
         watchers = call.activity.watchers
         middle = f"{watchers} watching" if watchers else call.settings.board_name
-        status = overlays.status_line(call.name, middle, call.limits.minutes_left, alert)
+        status = overlays.status_line(call.name, middle, call.limits.status, alert)
         rows = self._last_canvas.rows
         if display.rows >= HEIGHT:
             rows[-1] = status

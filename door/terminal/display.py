@@ -27,6 +27,7 @@ class Display:
         """Until `art_from` or the terminal's answer, it paints only text, which always suits."""
         self._forced = forced
         self.columns, self.rows = WIDTH + 1, HEIGHT
+        self.width = WIDTH  # Of the layout.
         self.name = ""
         self.syncterm = self.own_page = False
         self._answered = False  # A terminal that has answered certainly has ANSI.

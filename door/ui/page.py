@@ -1,76 +1,111 @@
-"""A picture with a few lines under it and a choice of keys."""
+"""A screen that says once what it shows and what can be done.
 
-from collections.abc import Sequence
+Its picture, its plain text, its line of keys and its clicks all come from `body` and `keys`.
+"""
 
-from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import WHITE
-from ansi_art.widgets import KEY_ROW, key_line, key_regions, panel, prose, unstressed
-from door.session.call import Call
-from door.session.screen import Screen
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from ansi_art.canvas import Canvas
+from ansi_art.colours import RED
+from ansi_art.widgets import dialog
+from door.session.screen import Action, Screen
+from door.ui.blocks import Block, Box, Stack
+from door.ui.keys import Keys, describe_keys, draw_keys, rows_for_keys
+
+T = TypeVar("T")
 
 ENTER = "enter"
-LEAVE_KEYS = (ENTER, "esc", "q", " ")
+TO_PLAIN_TEXT = "Switch to plain text?"
+Body = Sequence[Block | str]
 
 
-class Verbatim(str):
-    """A line with a caller's or sysop's words in it, whose brackets are only brackets."""
+class Page(Screen[T]):
+    art = "banner"  # The picture at its top.
+    title = ""  # What that picture says, for plain text.
+    _asked: Action | None = None
 
+    def body(self) -> Body:
+        return ()
 
-def draw_lines(canvas: Canvas, top: int, lines: Sequence[str]) -> None:
-    """Centre each line. Any [key] in our own words can be clicked."""
-    for y, line in enumerate(lines, top):
-        if isinstance(line, Verbatim):
-            canvas.centre(y, cells(line, WHITE))
+    def keys(self) -> Keys:
+        return ()
+
+    def closing(self, result: T) -> Callable[[], None]:
+        return partial(self.close, result)
+
+    def leave(self, result: T, label: str = "done") -> Action:
+        return Action(ENTER, label, self.closing(result), also=("esc", "q", " "))
+
+    @property
+    def width(self) -> int:
+        return self.call.terminal.display.width
+
+    @property
+    def is_plain(self) -> bool:
+        return self.call.terminal.display.plain
+
+    def actions(self) -> list[Action]:
+        in_body = [] if self._asked else Stack(*self.body()).actions()
+        return [*in_body, *(each for each in self._keys_now() if isinstance(each, Action))]
+
+    @property
+    def takes_wheel(self) -> bool:
+        return any(action.key == "down" for action in self.actions())
+
+    def click(self, key: str) -> None:
+        if (action := self.action_for(key)) and action.asks:
+            self._asked = action
         else:
-            canvas.centre(y, prose(line))
-            canvas.regions += key_regions(line, y)
+            self.press(key)
 
+    def _keys_now(self) -> Keys:
+        if (asked := self._asked) is None:
+            return self.keys()
 
-def as_plain_text(line: str) -> str:
-    return line if isinstance(line, Verbatim) else unstressed(line)
+        def answer(*, is_yes: bool) -> None:
+            self._asked = None
+            if is_yes:
+                asked.do()
 
+        return [
+            Action("y", "yes", partial(answer, is_yes=True), destroys=True),
+            Action("n", "no", partial(answer, is_yes=False), also=(ENTER, "esc")),
+        ]
 
-class Page(Screen[str]):
-    """Closes with the key pressed: Enter, which Space also means, or one of `choices`."""
-
-    def __init__(
-        self,
-        call: Call,
-        art: str,
-        lines: Sequence[str],
-        keys: str = "[Enter] go on",
-        choices: Sequence[str] = "",
-    ) -> None:
-        super().__init__(call)
-        self._art, self._lines, self._keys = art, lines, keys
-        self._choices = {ENTER: ENTER, " ": ENTER, **{choice: choice for choice in choices}}
-        if "q" in choices:
-            self._choices["esc"] = "q"
-
-    def press(self, key: str) -> None:
-        if key.lower() in self._choices:
-            self.close(self._choices[key.lower()])
-
-    def draw(self) -> Canvas:
-        canvas = self.call.gallery.page(self._art)
-        if self._art == "banner":
-            # The banner is short, so a frame keeps the words from floating in an empty screen.
-            panel(canvas, 1, 10, 77, 9)
-        top = (self.call.gallery.contents[self._art].rows + KEY_ROW - len(self._lines) + 1) // 2
-        draw_lines(canvas, top, self._lines)
-        key_line(canvas, self._keys)
+    def picture(self) -> Canvas:
+        """Everything but the line of keys."""
+        canvas = self.call.gallery.page(self.art)
+        top = self.call.gallery.contents[self.art].rows
+        bottom = len(canvas.rows) - 1 - rows_for_keys(self.keys(), self.width)
+        Stack(*self.body()).draw(canvas, Box(0, top, self.width, bottom - top))
         return canvas
 
+    def draw(self) -> Canvas:
+        canvas = self.picture()
+        if self._asked:
+            canvas.regions = ()
+            dialog(canvas, 10, [f"{self._asked.asks} ([y]/[N])"], RED)
+        elif canvas.regions:
+            # What destroys something has one button only, in the line of keys.
+            harmful = {each.key for each in self.actions() if each.destroys}
+            canvas.regions = tuple(
+                region._replace(key="") if region.key in harmful else region
+                for region in canvas.regions
+            )
+        draw_keys(canvas, self._keys_now(), self.width)
+        return canvas
+
+    def sentences(self) -> list[str]:
+        """Everything but the prompt."""
+        return [self.title, *Stack(*self.body()).describe()]
+
+    def prompt(self) -> str:
+        return describe_keys(self._keys_now())
+
     def describe(self) -> list[str]:
-        minutes = self.call.limits.minutes_left
-        # The menu tells a plain-text caller their time, but with --game there is no menu.
-        status = f"Time left {minutes} min." if minutes and self.call.info.game else ""
-        return [*map(as_plain_text, self._lines), status, keys_as_plain_text(self._keys)]
+        return [*filter(None, self.sentences()), self.prompt()]
 
-
-def keys_as_plain_text(keys: str) -> str:
-    return unstressed(keys.replace("  ", ". ").replace("] ", "]: ")) + "."
-
-
-def message_page(call: Call, *lines: str) -> Page:
-    return Page(call, "banner", lines, choices="q")
+    def answer(self) -> tuple[str, str]:
+        return "", self.field.text if self.field else ""

@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import pairwise
 
-from ansi_art.canvas import WIDTH, Canvas, Region, cells
+from ansi_art.canvas import HEIGHT, WIDTH, Canvas, Region, cells
 from ansi_art.colours import BLACK, BLUE, CYAN, DARK_GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE
 from ansi_art.widgets import panel, ribbon
 from games.rampcube.grid import COLUMNS, ROWS
@@ -36,11 +36,14 @@ def row_y(row: int) -> int:
 
 
 def column_regions(column: int, key: str) -> list[Region]:
-    """A column of the grid, and its lane of the ramp, each with the gap on its left."""
+    """A column of the grid, and its lane of the ramp, each with the gap on its left.
+
+    It reaches the foot of the screen, since a finger that aims at a digit often lands under it.
+    """
     lane = [(y, *lanes[column]) for y, lanes in enumerate(LANES, RAMP_TOP)]
     return [
         *(Region(x - 1, y, width + 1, 1, key) for y, x, width in lane),
-        Region(column_x(column) - 1, CATCHER_ROW, 4, FLOOR_ROW + 2 - CATCHER_ROW, key),
+        Region(column_x(column) - 1, CATCHER_ROW, 4, HEIGHT - CATCHER_ROW, key),
     ]
 
 

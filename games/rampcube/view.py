@@ -21,6 +21,10 @@ _KEYS = "[Arrows] or [1-0] move  [Space] drop  [P] pause  [C] scores  [S] sound 
 _KEYS_WITH_HURRY = (
     "[Arrows] or [1-0] move  [Down] hurry  [Space] drop  [P] pause  [C] scores  [?] help  [Q] quit"
 )
+# The keys that stop the clock keep clear of the columns, where a click is always a move.
+_KEYS_WITH_MOUSE = (
+    f"[P] pause  [C] scores  {'Click a column  [Space] drop':^46}  [?] help  [Q] quit"
+)
 FALL_MS, FALL_FRAMES = 60, 2
 FLASH_MS = 120
 FUSE_STEPS = 5  # The fuse rides on the catcher, and has a cell for each step.
@@ -60,11 +64,12 @@ class PlayView:
     def frame(self) -> Canvas:
         """The scenery and the panels, without the points."""
         game, marks = self._game, self._draw_options.marks
-        if self._frame_for != (key := (game.field, game.cubes, marks)):
+        if self._frame_for != (key := (game.field, game.cubes, marks, self._draw_options.mouse)):
             self._frame_for = key
             self._frame = panels.draw_level(game, self._mode, self.tag, marks)
             panels.draw_cubes(self._frame, game)
-            key_line(self._frame, _KEYS_WITH_HURRY if game.ruleset.can_hurry else _KEYS)
+            keys = _KEYS_WITH_HURRY if game.ruleset.can_hurry else _KEYS
+            key_line(self._frame, _KEYS_WITH_MOUSE if self._draw_options.mouse else keys)
         return self._frame
 
     def still(self) -> Canvas:

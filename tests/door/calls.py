@@ -16,6 +16,7 @@ from door.board.names import BBS, identify
 from door.features.runs.screen import COUNT_FROM, COUNT_STEP_MS
 from door.features.scores.export import all_scores
 from door.session.call_info import CallInfo
+from door.session.clicks import DOUBLE_CLICK_MS
 from door.session.driver import Driver
 from door.session.endings import CRASHED, HUNG_UP
 from door.session.limits import HourlyLimits
@@ -202,8 +203,9 @@ class Caller:
         return self._run(lambda: self.driver.receive(data))
 
     def click(self, words):
-        """Click the first of these words, where they are lowest on the screen."""
-        lines = self.session.screen.draw().lines()  # This is much quicker than the emulator.
+        """Click the first of these words, where they are lowest on the screen, after a look."""
+        self.wait(DOUBLE_CLICK_MS)
+        lines = self.session.screen.draw().lines()  # Much quicker than the emulator.
         places = [(line.find(words), y) for y, line in enumerate(lines) if words in line]
         assert places, f"{words!r} is not in:\n{self.text}"
         return self.type(click_at(*places[-1]))

@@ -52,7 +52,7 @@ def climbing(board, name="Tester", **more):
 def test_nothing_outside_the_games_package_names_a_game():
     files = [path for package in ("door", "ansi_art") for path in (ROOT / package).rglob("*.*")]
     texts = {f: f.name + (f.read_text("utf-8") if f.suffix == ".py" else "") for f in files}
-    assert [f for f, text in texts.items() if re.search("(?i)dice|cube", text)] == []
+    assert [f for f, text in texts.items() if re.search(r"(?i)\bdice|cube", text)] == []
 
 
 def test_it_is_played_by_its_own_regions_and_its_line_of_keys(three):
@@ -86,7 +86,7 @@ def test_a_move_that_is_a_word_is_resumed(three):
 
 def test_it_is_saved_and_loaded(three):
     assert "Game saved." in climbing(three).type(UP + "rs").text
-    caller = three.at_menu().type("n\r\rm\r")
+    caller = three.at_menu().type("ny\r\rm\r")
     assert "a saved game, at climb 2 with 10 points" in caller.text
     assert "Climb 2 of 3. Score 10." in caller.type("l").text
 

@@ -178,7 +178,7 @@ def screens(board):
     yield "rampcube-quit", caller.type("q")
     yield "idle", caller.type("n").wait(300_000)
     yield "resume", (caller := board.at_menu("Sampler"))
-    yield "goodbye", caller.type("n\rq")
+    yield "goodbye", caller.type("ny\rq")
     yield from fairness_screens(board)
     yield from race_screens(board)
     yield "sign-in", board.call(None).type("\rSampl")

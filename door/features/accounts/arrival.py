@@ -1,8 +1,11 @@
-"""A known player comes in, and gets their options and their news."""
+"""A caller comes in: they sign in if need be, and get their options and their news."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from ansi_art.canvas import WIDTH
-from ansi_art.glyphs import safe_text
-from door.features.accounts.key_flow import offer_to_remember_key
+from door.board.options import Options
+from door.features.accounts.key_flow import offer_to_remember_key, sign_in_by_key
 from door.features.accounts.sign_in import sign_in
 from door.features.tables import careers
 from door.session.call import Call
@@ -10,13 +13,35 @@ from door.session.endings import BANNED, EndCall
 from door.store import players
 from door.store.job import Job
 from door.store.players import Player, PlayerRef
-from door.ui.page import ENTER, Page
+from door.ui.questions import offer
 from games.catalogue import GAMES
 from games.words import listed_within
 
+Changes = Mapping[str, Any]
 
-async def arrive(call: Call, *, chose_display: bool) -> str:
-    """Return one line of news for the menu."""
+
+async def come_in(call: Call, *, chose_display: bool = False) -> str:
+    """Sign the caller in if no BBS has, and return one line of news for the menu."""
+    chosen = call.terminal.options
+    if call.player or (not call.name and await sign_in_by_key(call)):
+        return await _arrive(call, {"plain": chosen.plain} if chose_display else {}, {})
+    if await sign_in(call):
+        changed = {
+            name: value
+            for name, value in chosen._asdict().items()
+            if value != getattr(Options(), name)
+        }
+        news = await _arrive(call, changed, {})
+    else:
+        # Whoever had this terminal before may have chosen it, so it is not kept in the account.
+        keeps_display = chose_display or chosen.plain
+        news = await _arrive(call, {}, {"plain": chosen.plain} if keeps_display else {})
+    await offer_to_remember_key(call)
+    return news
+
+
+async def _arrive(call: Call, remembered: Changes, for_now: Changes) -> str:
+    """The changes are made to the player's own options."""
     if call.player is None:
         return ""
 
@@ -37,10 +62,10 @@ async def arrive(call: Call, *, chose_display: bool) -> str:
         return ""
     if player.banned:
         raise EndCall(BANNED)
-    if chose_display:
-        call.save_options(player.options._replace(plain=call.terminal.options.plain))
-    else:
-        call.terminal.use(player.options)
+    call.use_players_options(player.options)
+    call.terminal.use(player.options._replace(**for_now))
+    if remembered:
+        call.change_options(**remembered)
     reading = call.jobs.read(careers.overtakers, player.ref, player.last_call)
     return _who_passed(await call.or_else(reading, []))
 
@@ -49,7 +74,7 @@ def _who_passed(overtakers: list[tuple[str, str]]) -> str:
     overtakers = [(name, game) for name, game in overtakers if game in GAMES]
     if not overtakers:
         return ""
-    names = list(dict.fromkeys(safe_text(name) for name, _ in overtakers))
+    names = list(dict.fromkeys(name for name, _ in overtakers))
     titles = {GAMES[game].title for _, game in overtakers}
     if len(titles) == 1:
         where = titles.pop()
@@ -62,10 +87,7 @@ def _who_passed(overtakers: list[tuple[str, str]]) -> str:
 async def require_player(call: Call, feature: str) -> PlayerRef | None:
     """Invite a guest to sign in, and return None if they stay a guest."""
     if call.player is None:
-        lines = [f"{feature} is for players with a name.", "", "Sign in now? ([Y]/[n])"]
-        choice = await Page(call, "banner", lines, "[Enter] sign in  [N] stay a guest", "ynq")
-        if choice in (ENTER, "y"):
-            await sign_in(call)
-            await arrive(call, chose_display=call.terminal.options.plain)
-            await offer_to_remember_key(call)
+        lines = [f"{feature} is for players with a name."]
+        if await offer(call, lines, "Sign in now?", "sign in", "stay a guest"):
+            await come_in(call)
     return call.player

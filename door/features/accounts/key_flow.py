@@ -1,8 +1,6 @@
 """Signing in by an SSH key, remembering one, and forgetting them."""
 
-from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, CYAN, LIGHT_GREEN, WHITE
-from ansi_art.widgets import key_line, keycap, panel
+from ansi_art.colours import CYAN, WHITE
 from door.board import time_zone
 from door.board.log import BANNED_SIGN_IN, KEY_FORGOTTEN, KEY_REMEMBERED, KEY_SIGN_IN
 from door.features.accounts import key_queries as ssh_keys
@@ -10,10 +8,14 @@ from door.features.accounts import queries as accounts
 from door.features.accounts.key_queries import MAX_KEYS, SshKey
 from door.session.call import Call
 from door.session.endings import BANNED, EndCall
-from door.session.screen import Screen
+from door.session.screen import Action
 from door.store.database import StoreError
 from door.store.players import PlayerRef
-from door.ui.page import LEAVE_KEYS, Page, Verbatim
+from door.ui.blocks import Gap, Panel, Text, Verbatim
+from door.ui.choices import Choice, Choices
+from door.ui.keys import Keys
+from door.ui.page import Body, Page
+from door.ui.questions import confirm
 
 _NOT_REMEMBERED = "Your key could not be remembered. You will be asked on your next call."
 
@@ -57,10 +59,8 @@ async def _wants_key_remembered(call: Call) -> bool:
         Verbatim(f"Your SSH key can sign you in as {call.name}, with no password."),
         "Anyone with that key could do the same, so say no on a shared computer.",
         Verbatim(call.info.ssh_key),
-        "",
-        "Remember this key? ([y]/[N])",
     ]
-    return await Page(call, "banner", lines, "[Y] remember it  [Enter] not now", "ynq") == "y"
+    return await confirm(call, lines, "Remember this key?", "remember it", "not now")
 
 
 async def forget_keys(call: Call, player: PlayerRef) -> None:
@@ -68,8 +68,8 @@ async def forget_keys(call: Call, player: PlayerRef) -> None:
         while keys := await call.jobs.read(ssh_keys.of_player, player):
             if not (key := await SshKeysScreen(call, keys)):
                 return
-            lines = [Verbatim(key.fingerprint), "", "Forget this key? ([y]/[N])"]
-            if await Page(call, "banner", lines, "[Y] forget it  [Enter] keep it", "ynq") == "y":
+            lines = [Verbatim(key.fingerprint)]
+            if await confirm(call, lines, "Forget this key?", "forget it", "keep it"):
                 await call.jobs.write(ssh_keys.forget, player, key.fingerprint)
                 call.log_event(KEY_FORGOTTEN, call.name)
                 call.tell("That key is forgotten.")
@@ -77,43 +77,29 @@ async def forget_keys(call: Call, player: PlayerRef) -> None:
         call.tell("Accounts cannot be reached just now. Please try again.")
 
 
-_ABOUT = "Each of these signs you in with no password."
+class SshKeysScreen(Page[SshKey | None]):
+    """Closes with a key to forget."""
 
+    art, title = "options", "SSH keys."
 
-class SshKeysScreen(Screen[SshKey | None]):
     def __init__(self, call: Call, keys: list[SshKey]) -> None:
         super().__init__(call)
-        self._keys = {str(number): key for number, key in enumerate(keys, 1)}
+        self._keys = keys
 
-    def press(self, key: str) -> None:
-        if key in self._keys:
-            self.close(self._keys[key])
-        elif key.lower() in LEAVE_KEYS:
-            self.close(None)
+    def _choice(self, number: int, key: SshKey) -> Choice:
+        is_in_use = key.fingerprint == self.call.info.ssh_key
+        label = f"{time_zone.day_of(key.added)}{', in use' * is_in_use}"
+        return Choice(
+            Action(str(number), label, self.closing(key)),
+            key.fingerprint,
+            ink=CYAN,
+            state_ink=WHITE,
+        )
 
-    def _is_in_use(self, key: SshKey) -> bool:
-        return key.fingerprint == self.call.info.ssh_key
+    def body(self) -> Body:
+        about = Text("Each of these signs you in with no password.", WHITE)
+        choices = Choices([self._choice(*each) for each in enumerate(self._keys, 1)], across=1)
+        return [Panel(about, Gap(), choices, width=79, height=17, title="SSH keys")]
 
-    def draw(self) -> Canvas:
-        canvas = self.call.gallery.page("options")
-        panel(canvas, 0, 5, 79, 17, "SSH keys")
-        canvas.centre(7, cells(_ABOUT, WHITE))
-        canvas.text(7, 9, "Fingerprint", CYAN)
-        canvas.text(59, 9, "Added", CYAN)
-        for y, (number, key) in enumerate(self._keys.items(), 10):
-            canvas.put(3, y, keycap(number, BLUE) + cells(f" {key.fingerprint}", WHITE))
-            canvas.text(59, y, str(time_zone.day_of(key.added)), CYAN)
-            canvas.add_region(3, y, 73, 1, number)
-            if self._is_in_use(key):
-                canvas.text(70, y, "in use", LIGHT_GREEN)
-        numbers = "[1]" if len(self._keys) == 1 else f"[1]-[{len(self._keys)}]"
-        key_line(canvas, f"{numbers} forget that key  [Enter] done")
-        return canvas
-
-    def describe(self) -> list[str]:
-        rows = [
-            f"{number}: Added {time_zone.day_of(key.added)}"
-            f"{', in use' if self._is_in_use(key) else ''}. {key.fingerprint}"
-            for number, key in self._keys.items()
-        ]
-        return [f"SSH keys. {_ABOUT}", *rows, "Press a number to forget it, or Enter when done."]
+    def keys(self) -> Keys:
+        return "Press a number to forget that key", self.leave(None)

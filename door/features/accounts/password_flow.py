@@ -1,8 +1,8 @@
-"""Asking for a password, choosing a new one, and checking one within the limits on guessing."""
+"""Asking for a password, checking it within the limits on guessing, and choosing a new one."""
 
 from collections.abc import Sequence
 
-from door.board.log import LOCKED_OUT, NEW_PASSWORD, WRONG_PASSWORD
+from door.board.log import LOCKED_OUT, NEW_PASSWORD, SLOWED, WRONG_PASSWORD
 from door.board.names import TELNET, Identity, identify
 from door.features.accounts import key_queries as ssh_keys
 from door.features.accounts import passwords
@@ -10,20 +10,21 @@ from door.features.accounts import queries as accounts
 from door.features.accounts.queries import Account
 from door.session.call import Call
 from door.session.endings import DELETED, GUESSING, EndCall
+from door.session.screen import Field, Sleep
 from door.store.database import Database, StoreError
 from door.store.players import PlayerRef
-from door.ui.field import Prompt
-from door.ui.page import message_page
+from door.ui.questions import Prompt, message_page
 from games.words import counted
 
 TRIES_IN_A_ROW = 5
+_SLOWER_MS, _SLOWEST_MS = 2000, 30_000
 WRONG = "That is the wrong password."
 
 
 async def ask_password(call: Call, title: str, label: str, *lines: str, error: str = "") -> str:
     """An empty answer means that the caller wants to go back."""
-    limit = passwords.MAX_LENGTH
-    return await Prompt(call, label, list(lines), limit, secret=True, error=error, title=title)
+    field = Field(passwords.MAX_LENGTH, secret=True)
+    return await Prompt(call, title, lines, label, field, error=error) or ""
 
 
 async def choose_password(call: Call, title: str, greeting: str) -> str:
@@ -49,10 +50,18 @@ async def accounts_opened_by(
     """Those of one player's accounts that have this password. Too many misses end the call."""
     # The name comes from the store, so nothing that the caller typed reaches the log.
     name = accounts[0].player.ref.name
-    # Behind a gateway, one caller's guesses must not lock out all the others.
+    now, limit = call.clock.unix_time, call.settings.wrong_passwords_per_hour
     counter = ("password", call.info.address, handle.key if call.info.gateway else "")
-    limit = call.settings.wrong_passwords_per_hour
-    if not call.hourly_limits.take(counter, limit, call.clock.unix_time):
+    if call.info.gateway:
+        # A stranger and the handle's owner look alike here, so guessing is slowed and not stopped.
+        call.hourly_limits.take(counter, limit + _SLOWEST_MS // _SLOWER_MS, now)
+        if (excess := call.hourly_limits.count(counter) - limit) > 0:
+            call.log_event(SLOWED, name)
+            call.tell("This handle has had many wrong passwords, so this takes a moment.")
+            call.limits.allow_for_wait(excess * _SLOWER_MS)
+            await Sleep(call, excess * _SLOWER_MS)
+            call.tell("")
+    elif not call.hourly_limits.take(counter, limit, now):
         call.log_event(LOCKED_OUT, name)
         raise EndCall(GUESSING)
     opened = None

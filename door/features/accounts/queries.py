@@ -29,9 +29,8 @@ def is_taken(db: Database, handle: Identity) -> bool:
     """Whether a new handle could be mistaken for somebody else."""
     # Naming every kind lets SQLite use the index, which begins with the kind.
     look_alike = db.execute(
-        """SELECT 1 FROM players WHERE kind IN (?, ?, ?) AND skeleton = ?
-           AND (kind != ? OR name = ? COLLATE NOCASE)""",
-        (BBS, LOCAL, TELNET, skeleton(handle.name), TELNET, handle.name),
+        "SELECT 1 FROM players WHERE kind IN (?, ?, ?) AND skeleton = ?",
+        (BBS, LOCAL, TELNET, skeleton(handle.name)),
     ).fetchone()
     return bool(look_alike or players.find(db, handle))
 

@@ -1,5 +1,7 @@
 """A caller whom no BBS has named signs in, signs up or plays as a guest."""
 
+from collections.abc import Iterator
+
 from ansi_art.glyphs import safe_text
 from door.board.log import BANNED_SIGN_IN, FORBIDDEN_HANDLE, SIGN_IN, SIGN_UP, UNKNOWN_HANDLE
 from door.board.names import TELNET, Identity, first_look_alike, identify, skeleton
@@ -9,17 +11,18 @@ from door.features.accounts.password_flow import (
     TRIES_IN_A_ROW,
     WRONG,
     accounts_opened_by,
-    ask_password,
     choose_password,
 )
 from door.features.accounts.queries import Account
 from door.session.call import Call
 from door.session.endings import BANNED, GUESSING, EndCall
+from door.session.screen import Field
 from door.store.database import StoreError
-from door.ui.field import Prompt
-from door.ui.page import Verbatim
+from door.ui.blocks import Verbatim
+from door.ui.questions import Prompt
 
 _TITLE = "Sign in"
+_EMPTY = "Type your password, or press Enter again to go back."
 _HANDLE_TAKEN = "That handle is too like another player's."
 
 
@@ -27,58 +30,70 @@ class _TryAgain(Exception):
     """Sends the caller back to the first question. Its text tells them why."""
 
 
-async def sign_in(call: Call) -> None:
-    account = await _ask_for_account(call)
+async def sign_in(call: Call) -> bool:
+    """Return whether a new account was made. A guest who backs out stays a guest."""
+    account, is_new = await _ask_for_account(call)
     if account is None:
         call.sign_in_as_guest()
-        return
+        return False
     call.sign_in(account.player.ref)
     if account.player.banned:
         raise EndCall(BANNED)
+    return is_new
 
 
-async def _ask_for_account(call: Call) -> Account | None:
-    """Return None for a guest."""
-    settings, error, wrong_passwords = call.settings, "", 0
+async def _ask_for_account(call: Call) -> tuple[Account | None, bool]:
+    """The account, which is None for a guest, and whether it is new."""
+    settings, error, is_guest = call.settings, "", bool(call.name)
+    tries = iter(range(TRIES_IN_A_ROW - 1))
     lines = ["Type your [handle]."]
     if settings.sign_ups:
         lines[0] += " A new one makes an account."
     if settings.guests:
         lines.append("Or just press [Enter] to play as a guest, unranked.")
     while True:
-        typed = await Prompt(call, "Handle", lines, settings.handle_length, error=error)
-        handle = identify(TELNET, " ".join(typed.split()))
+        field = Field(settings.handle_length)
+        typed = await Prompt(
+            call, _TITLE, lines, "Handle", field, error=error, can_go_back=is_guest
+        )
         try:
-            if not typed.strip():
-                if settings.guests:
-                    return None
+            if typed is None or not typed.strip():
+                if settings.guests or is_guest:
+                    return None, False
                 raise _TryAgain("This board has no guests. Please type a handle.")
-            account = await call.jobs.read(accounts.find, handle)
-            if account is None:
-                return await _sign_up(call, handle)
-            if await _knows_password(call, handle, account):
-                return account
-            error = WRONG
-            wrong_passwords += 1
-            if wrong_passwords == TRIES_IN_A_ROW:
-                raise EndCall(GUESSING)
+            handle = identify(TELNET, " ".join(typed.split()))
+            if account := await call.jobs.read(accounts.find, handle):
+                await _prove_password(call, handle, account, tries)
+                return account, False
+            return await _sign_up(call, handle), True
         except _TryAgain as reason:
             error = str(reason)
         except StoreError:
             error = "Accounts cannot be reached just now. Please try again."
 
 
-async def _knows_password(call: Call, handle: Identity, account: Account) -> bool:
-    greeting = Verbatim(f"Welcome back, {handle.name}.")
-    if not (typed := await ask_password(call, _TITLE, "Password", greeting)):
-        raise _TryAgain("")
-    if not await accounts_opened_by(call, typed, handle, [account]):
-        return False
+async def _prove_password(
+    call: Call, handle: Identity, account: Account, tries: Iterator[int]
+) -> None:
+    """Only a deliberate act leads back to the handle, where a password would be typed in clear."""
+    lines, error = [Verbatim(f"Welcome back, {handle.name}.")], ""
+    while True:
+        field = Field(passwords.MAX_LENGTH, secret=True)
+        typed = await Prompt(call, _TITLE, lines, "Password", field, error=error)
+        if typed is None or (not typed and error == _EMPTY):
+            raise _TryAgain("")
+        if not typed:
+            error = _EMPTY
+        elif await accounts_opened_by(call, typed, handle, [account]):
+            break
+        elif next(tries, None) is None:
+            raise EndCall(GUESSING)
+        else:
+            error = WRONG
     if passwords.is_outdated(account.password_hash):
         new_hash = await call.jobs.compute(passwords.hash_password, typed)
         call.jobs.write(accounts.replace_hash, [account], new_hash)
     call.log_event(BANNED_SIGN_IN if account.player.banned else SIGN_IN, account.player.ref.name)
-    return True
 
 
 async def _sign_up(call: Call, handle: Identity) -> Account:

@@ -1,10 +1,16 @@
 """The hall of fame and the monthly standing."""
 
 from door.features.champions.hall import past_contests, read_winners
-from door.features.champions.hall_screen import Choice, HallOfFame, contests_per_page
+from door.features.champions.screens import (
+    PLACES_SHOWN,
+    HallOfFame,
+    StandingScreen,
+    Turn,
+    contests_per_page,
+)
 from door.features.champions.standing import read_standing
-from door.features.champions.standing_screen import PLACES_SHOWN, StandingScreen
 from door.features.races.flow import watch_or_race
+from door.features.tables.screen import Pick
 from door.session.call import Call
 
 
@@ -22,14 +28,11 @@ async def hall_of_fame(call: Call) -> None:
                 return
             winners.append(found)
         screen = HallOfFame(call, winners, page, len(pages))
-        while (choice := await screen) not in (Choice.DONE, Choice.OLDER, Choice.NEWER):
-            if isinstance(choice, Choice):
-                await show_standing(call)
-            else:
-                await watch_or_race(call, choice)
-        if choice is Choice.DONE:
+        while (choice := await screen) is Turn.TO_STANDING or isinstance(choice, Pick):
+            await (watch_or_race(call, choice) if isinstance(choice, Pick) else show_standing(call))
+        if choice is None:
             return
-        page = (page + (1 if choice is Choice.OLDER else -1)) % len(pages)
+        page = (page + choice.value) % len(pages)
 
 
 async def show_standing(call: Call) -> None:

@@ -1,31 +1,27 @@
 """How the monthly standing is set out, the same on the screen and in the bulletins."""
 
-from ansi_art.canvas import cells
-from ansi_art.colours import BLACK, CYAN, DARK_GREY, GREEN, GREY, MAGENTA, WHITE
-from ansi_art.glyphs import safe_text
-from ansi_art.widgets import band
+from ansi_art.colours import GREEN
 from door.features.champions.months import month_name
-from door.features.champions.standing import Entry, Standing
-from door.features.tables.rows import MEDALS
+from door.features.champions.standing import Standing
+from door.ui.table import Column, Row, Table
+from games.words import counted
+
+STANDING_COLUMNS = Column("Points", 8), Column("Dailies", 9), Column("Wins", 12)
 
 
 def standing_title(standing: Standing) -> str:
     return f"Daily standing - {month_name(standing.month)}"
 
 
-def standing_heading(standing: Standing) -> bytes:
-    return band(standing_title(standing), f"Points {'Dailies':>8}  {'Wins':>10}", GREEN)
+def standing_table(standing: Standing) -> Table:
+    """A player who is below the last place gets a row under it."""
+    own = standing.own
+    entries = [*standing.entries, own] if own and not own.rank else standing.entries
+    rows = [standing_row(*entry)._replace(is_own=entry is own) for entry in entries]
+    nobody = "Nobody yet. Play today's challenge to take the lead."
+    return Table(standing_title(standing), GREEN, STANDING_COLUMNS, rows, nobody)
 
 
-def standing_row(entry: Entry, *, highlighted: bool = False) -> bytes:
-    name, rank = safe_text(entry.name)[:31], f"{entry.rank}." if entry.rank else ""
-    foreground = MEDALS.get(entry.rank, WHITE if highlighted else GREY)
-    parts = (
-        (f"{rank:>6} ", WHITE if highlighted else CYAN),
-        (f"{name} ", foreground),
-        ("·" * (37 - len(name)), DARK_GREY),
-        (f"{entry.points:>8}", foreground),
-        (f"{entry.dailies:>9}{entry.wins:>12} ", WHITE if highlighted else CYAN),
-    )
-    background = MAGENTA if highlighted else BLACK
-    return cells(" ") + b"".join(cells(text, colour, background) for text, colour in parts)
+def standing_row(rank: int, name: str, points: int, dailies: int, wins: int) -> Row:
+    words = f"{name}, {counted(points, 'point')}, {dailies} played, {counted(wins, 'win')}"
+    return Row(rank, name, (points, dailies, wins), f"{rank}. {words}" if rank else words)

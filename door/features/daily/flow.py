@@ -2,7 +2,7 @@
 
 from door.features.accounts.arrival import require_player
 from door.features.champions.flow import show_standing
-from door.features.daily.screen import Daily, ShowStanding, read_daily_news
+from door.features.daily.screen import Daily, read_daily_facts
 from door.features.league.daily import wait_for_deal
 from door.features.play.allowance import read_play_status
 from door.features.play.ghost import daily_ghost
@@ -11,14 +11,15 @@ from door.features.play.resuming import offer_unfinished
 from door.features.races.flow import watch_or_race
 from door.features.runs.opening import ensure_playable, show_opening
 from door.features.runs.run import GameRun, first_snapshot
-from door.features.tables.queries import Score
+from door.features.tables.screen import Pick
 from door.session.call import Call
 from door.store import dailies
 from door.store.dailies import Beginning, Deal
 from door.store.database import StoreError
 from door.store.players import PlayerRef
 from door.ui.day_end import when_the_day_turns
-from door.ui.page import ENTER, message_page
+from door.ui.page import ENTER
+from door.ui.questions import message_page
 from games.protocol import DAILY_START
 from games.record import Recorder
 from games.spec import GameSpec
@@ -81,13 +82,13 @@ async def show_daily(call: Call) -> None:
     while True:
         await call.read_calendar()
         length = call.settings.bulletin_length
-        reading = call.jobs.read(read_daily_news, call.player, call.clock.today, length)
-        news = await call.or_else(reading, None)
-        if not news or not (choice := await Daily(call, news)):
+        reading = call.jobs.read(read_daily_facts, call.player, call.clock.today, length)
+        facts = await call.or_else(reading, None)
+        if not facts or not (choice := await Daily(call, facts)):
             return
-        if isinstance(choice, ShowStanding):
+        if choice == "standing":
             await show_standing(call)
-        elif isinstance(choice, Score):
+        elif isinstance(choice, Pick):
             await watch_or_race(call, choice)
         else:
             await begin_daily(call, choice)

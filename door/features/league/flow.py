@@ -4,11 +4,7 @@ from contextlib import suppress
 
 from door.features.league import lease
 from door.features.league.daily import wait_for_sync
-from door.features.league.screens.best_games import BestGames
-from door.features.league.screens.champions import PastChampions
-from door.features.league.screens.frame import LeagueScreen, Tab
-from door.features.league.screens.standings import Standings
-from door.features.league.screens.today import Today
+from door.features.league.screen import LeagueScreen, Tab
 from door.features.league.view import (
     Link,
     OwnGames,
@@ -22,35 +18,29 @@ from door.features.races.flow import race_record
 from door.features.replays.flow import watchable_record
 from door.features.replays.screen import Replay
 from door.features.runs.opening import ensure_playable
-from door.features.tables.picker import ChosenToRace
 from door.features.tables.queries import Score
+from door.features.tables.screen import Pick
 from door.session.call import Call
 from door.store.dailies import is_in_league
 from door.store.database import Database, StoreError
 from door.store.players import PlayerRef
-from door.ui.page import message_page
+from door.ui.questions import message_page
 from games.catalogue import GAMES
 from games.record import Playback, Record
 
 _WAIT_MS = 1300  # With its last look at the store, this stays under a second and a half.
-_SCREENS: dict[Tab, type[LeagueScreen]] = {
-    Tab.TODAY: Today,
-    Tab.STANDINGS: Standings,
-    Tab.CHAMPIONS: PastChampions,
-    Tab.BEST_GAMES: BestGames,
-}
 
 
 async def show_league(call: Call) -> None:
     await _sync(call)
-    choice: Tab | Score | None = Tab.TODAY
+    choice: Tab | Pick[Score] | None = Tab.TODAY
     while isinstance(choice, Tab):
         # Each screen reads afresh, because a slow sync may have ended meanwhile.
         reading = call.jobs.read(_read, call.player, call.clock.unix_time)
         if (found := await call.or_else(reading, None)) is None:
             return
-        screen = _SCREENS[choice](call, *found)
-        while isinstance(choice := await screen, Score):
+        screen = LeagueScreen(call, choice, *found)
+        while isinstance(choice := await screen, Pick):
             await _watch_or_race(call, choice)
 
 
@@ -73,8 +63,8 @@ def _read(db: Database, player: PlayerRef | None, now: float) -> tuple[View, Own
     return (view, read_own_games(db, player, view)) if view else None
 
 
-async def _watch_or_race(call: Call, score: Score) -> None:
-    is_race = isinstance(score, ChosenToRace)
+async def _watch_or_race(call: Call, pick: Pick[Score]) -> None:
+    score, is_race = pick
     if is_race and not await ensure_playable(call, GAMES[score.game]):
         return
     if (record := await open_record(call, score)) is None:

@@ -6,6 +6,6 @@ from door.session.hooks import Hooks, MenuItem
 from door.store.dailies import is_in_league
 
 HOOKS = Hooks(
-    menu=[MenuItem("L", "The league", open_league, is_listed=is_in_league)],
+    menu=[MenuItem("L", "The league", open_league, is_listed=lambda db, _: is_in_league(db))],
     after_call_writes=start_sync_if_due,
 )

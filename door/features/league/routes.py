@@ -13,7 +13,6 @@ from door.features.league.envelope import HEADER
 from door.features.league.flow import open_record
 from door.features.league.hub.service import Hub
 from door.features.league.lease import is_due
-from door.features.league.listings import Listing
 from door.features.league.packets import DayTable
 from door.features.league.view import Link, as_score, look_up, read_view, record_to_watch
 from door.features.replays.routes import replay
@@ -27,6 +26,7 @@ from door.store.data_folder import DataFolder
 from door.store.database import Database
 from door.store.job import Job, JobKind
 from door.ui import web_page as page
+from door.ui.table import Table
 from door.ui.web_page import Column, Row
 
 
@@ -87,7 +87,7 @@ def league_page(db: Database, now: float, folder: DataFolder) -> bytes | None:
     players, boards = listings.standings(view.report)
     champion_players, champion_boards = listings.champions(view.report)
     tables = [
-        *(_table(listings.day_listing(table)) for table in view.open_tables()),
+        *(_table(listings.day_table(table)) for table in view.open_tables()),
         _table(players),
         _table(boards, "Board"),
         _table(champion_players),
@@ -96,7 +96,7 @@ def league_page(db: Database, now: float, folder: DataFolder) -> bytes | None:
     if closed := view.closed_tables():
         tables.append(page.note("The best games of past days. Underlined scores link to replays."))
     for table in closed:
-        tables.append(_table(listings.day_listing(table), links=_links(db, table, view.today)))
+        tables.append(_table(listings.day_table(table), links=_links(db, table, view.today)))
     parts = [page.button("./", "Play"), page.note(view.state(now)), *filter(None, tables)]
     if view.link is Link.WORKING and not any(tables):
         parts.append(page.note(NOBODY_YET))
@@ -114,15 +114,15 @@ def _links(db: Database, table: DayTable, today: str) -> list[str]:
     ]
 
 
-def _table(listing: Listing, who: str = "Player", links: Sequence[str] = ()) -> str:
+def _table(listing: Table, who: str = "Player", links: Sequence[str] = ()) -> str:
     """An empty table is left out."""
-    if not listing.lines:
+    if not listing.rows:
         return ""
-    points, *others = listing.columns
+    points, *others = (column.heading for column in listing.columns)
     columns = [Column(who, "name"), Column(points, "points")]
     columns += (Column(name, "date" if name == listings.MONTH else "number") for name in others)
     rows = []
-    for line, url in zip(listing.lines, links or [""] * len(listing.lines), strict=True):
+    for line, url in zip(listing.rows, links or [""] * len(listing.rows), strict=True):
         score, *figures = line.figures
         first = page.link(url, str(score)) if url else score
         rest = (page.day(each) if isinstance(each, str) else each for each in figures)

@@ -1,18 +1,15 @@
 """Everything after the title: signing in, the menu and what it leads to."""
 
 from contextlib import suppress
-from functools import partial
 
-from door.features.accounts.arrival import arrive
-from door.features.accounts.key_flow import offer_to_remember_key, sign_in_by_key
-from door.features.accounts.sign_in import sign_in
+from door.features.accounts.arrival import come_in
 from door.features.daily.flow import begin_daily, show_daily
 from door.features.menu.screen import Goodbye, Menu, MenuFacts, read_menu_facts
 from door.features.play.new_game import play, play_new_games
 from door.features.play.resuming import offer_unfinished
 from door.session.call import Call
 from door.session.endings import LEFT, Ending
-from door.session.hooks import Hooks, MenuItem, Step
+from door.session.hooks import Hooks, MenuItem
 from door.store.database import StoreError
 from games.catalogue import GAMES
 from games.words import counted
@@ -31,16 +28,8 @@ async def after_title(call: Call, hooks: list[Hooks], *, chose_display: bool) ->
 async def _stay(call: Call, hooks: list[Hooks], *, chose_display: bool) -> None:
     info = call.info
     await call.read_calendar()
-    must_sign_in = call.player is None and not await sign_in_by_key(call)
-    if must_sign_in:
-        await sign_in(call)
-    news = await arrive(call, chose_display=chose_display)
-    if must_sign_in:
-        await offer_to_remember_key(call)
-    # The later features come first, so that the sysop's words precede any offer of a game.
-    for each in reversed(hooks):
-        if each.on_arrival:
-            await each.on_arrival(call)
+    news = await come_in(call, chose_display=chose_display)
+    await _greet(call, hooks)
     if news and (info.game or info.daily):
         call.tell(news)  # There will be no menu to show it.
     allowed = info.seconds_allowed(call.settings)
@@ -59,13 +48,22 @@ async def _stay(call: Call, hooks: list[Hooks], *, chose_display: bool) -> None:
     await Goodbye(call)
 
 
+async def _greet(call: Call, hooks: list[Hooks]) -> None:
+    # The later features come first, so that the sysop's words precede any offer of a game.
+    for each in reversed(hooks):
+        if each.on_arrival:
+            await each.on_arrival(call)
+
+
 async def _menu(call: Call, hooks: list[Hooks], news: str) -> None:
     items = [item for each in hooks for item in each.menu]
-    steps: dict[str, Step] = {spec.key: partial(play, spec=spec) for spec in GAMES.values()}
-    steps |= {item.key: item.open for item in items}
-    while (choice := await Menu(call, news, items, await _menu_facts(call, items))) != "q":
-        await steps[choice.upper()](call)
-        news = ""
+    while choice := await Menu(call, news, items, await _menu_facts(call, items)):
+        was_guest, news = call.player is None, ""
+        await (choice.open(call) if isinstance(choice, MenuItem) else play(call, choice))
+        if was_guest and call.player:
+            await _greet(call, hooks)
+            if again := (await offer_unfinished(call)).play_again:
+                await play_new_games(call, again)
 
 
 async def _menu_facts(call: Call, items: list[MenuItem]) -> MenuFacts:

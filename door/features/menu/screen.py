@@ -1,30 +1,31 @@
-"""The main menu."""
+"""The main menu, and the goodbye that follows it."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, CYAN, GREY, LIGHT_GREEN, WHITE, YELLOW
-from ansi_art.widgets import key_line, keycap, prose, ribbon, unstressed
-from door.features.accounts.options import switch_sound
+from ansi_art.colours import CYAN, LIGHT_GREEN, WHITE, YELLOW
+from ansi_art.widgets import ribbon
+from door.features.accounts.options import on_or_off, switch_sound
 from door.features.tables.careers import own_streak
 from door.session.call import Call
 from door.session.hooks import MenuItem
-from door.session.screen import Screen
+from door.session.screen import Action
 from door.store.dailies import Attempt, todays_attempts
 from door.store.database import Database
 from door.store.players import PlayerRef
+from door.ui.blocks import Beside, Block, Box, Gap, Spoken, Text, Verbatim
+from door.ui.choices import Choice, Choices, button
 from door.ui.day_end import when_the_day_turns
-from door.ui.layout import two_abreast
-from door.ui.page import ENTER, Page, Verbatim
+from door.ui.keys import Keys
+from door.ui.page import ENTER, Body, Page
 from games.catalogue import GAMES
+from games.spec import GameSpec
 from games.words import counted
 
-# These are the columns of choices, each with its left edge and its width.
-_COLUMNS = (5, 24), (30, 24), (55, 24)
-_COLUMNS_IN_A_LEAGUE = (0, 23), (24, 17), (42, 17), (60, 19)
-
-
-_ORDER = "TH?PFYNWO"  # Any other item follows these.
+_GOODBYE_MS = 1200
+_ORDER = "TH?PFYNWOLI"  # Any other item follows these.
 
 
 class DailyStatus(NamedTuple):
@@ -44,7 +45,7 @@ class MenuFacts(NamedTuple):
 def read_menu_facts(
     db: Database, player: PlayerRef | None, today: str, items: list[MenuItem]
 ) -> MenuFacts:
-    listed = frozenset(item.key for item in items if item.is_listed and item.is_listed(db))
+    listed = frozenset(item.key for item in items if item.is_listed and item.is_listed(db, player))
     return MenuFacts(read_daily_status(db, player, today) if player else None, listed)
 
 
@@ -61,89 +62,116 @@ def _daily_line(status: DailyStatus | None) -> str:
     return f"Today's daily: {', '.join(states)}. Streak: {streak}."
 
 
-class Menu(Screen[str]):
-    """Closes with the key that was chosen, in lower case."""
+class GameRibbon(Block):
+    def __init__(self, spec: GameSpec, action: Action) -> None:
+        self._spec, self._action = spec, action
+
+    def rows(self, width: int) -> tuple[int, int]:
+        return 1, 2
+
+    def draw(self, canvas: Canvas, box: Box) -> None:
+        spec, (x, y, width, height) = self._spec, box.narrowed(37)
+        canvas.put(x, y, ribbon("", background=spec.colour, width=width))
+        name = cells(f"[{spec.key}] ", YELLOW, spec.colour) + cells(spec.title, WHITE, spec.colour)
+        canvas.centre(y, name, box.middle)
+        if height > 1:
+            canvas.centre(y + 1, cells(spec.pitch, CYAN), box.middle)
+        canvas.regions += (button(self._action, x, y, width, height),)
+
+    def describe(self) -> list[str]:
+        return [f"{self._spec.key}: {self._spec.title}"]
+
+    def actions(self) -> list[Action]:
+        return [self._action]
+
+
+class Menu(Page[MenuItem | GameSpec | None]):
+    """Closes with None when the caller leaves."""
+
+    art = "menu"
 
     def __init__(self, call: Call, news: str, items: list[MenuItem], facts: MenuFacts) -> None:
         super().__init__(call)
         self._news, self._daily = news, _daily_line(facts.daily)
-        self._in_league = "L" in facts.listed
-        self._games = list(GAMES.values())
-        self._others = {i.key: i.label for key in _ORDER for i in items if i.key == key}
-        self._choices = {spec.key: spec.title for spec in self._games} | self._others
-        if self._in_league:
-            self._choices["L"] = "The league"
+        items = sorted(items, key=lambda item: (_ORDER + item.key).index(item.key))
+        self._listed = [item for item in items if not item.is_listed or item.key in facts.listed]
+        self._unlisted = [item for item in items if item not in self._listed]
 
-    def press(self, key: str) -> None:
-        if key.upper() == "S":
-            switch_sound(self.call)
-        elif key.upper() in (*self._choices, "L", "Q"):
-            self.close(key.lower())
+    def _games(self) -> Iterator[Block]:
+        ribbons = [
+            (39, GameRibbon(spec, Action(spec.key.lower(), spec.title, self.closing(spec))))
+            for spec in GAMES.values()
+        ]
+        return (Beside(*ribbons[first : first + 2]) for first in range(0, len(ribbons), 2))
 
-    def draw(self) -> Canvas:
-        canvas = self.call.gallery.page("menu")
-        # A second row of games takes up the blank rows.
-        games_top = 14 if len(self._games) <= 2 else 13
-        for spec, row, middle in two_abreast(self._games, 20):
-            y, colour = games_top + 2 * row, spec.colour
-            canvas.centre(y, ribbon("", background=colour, width=37), middle)
-            name = cells(f"[{spec.key}] ", YELLOW, colour) + cells(spec.title, WHITE, colour)
-            canvas.centre(y, name, middle)
-            canvas.centre(y + 1, cells(spec.pitch, CYAN), middle)
-            canvas.add_region(middle - 18, y, 37, 2, spec.key.lower())
-        for index, (key, label) in enumerate(self._others.items()):
-            self._draw_choice(canvas, *divmod(index, 3), key, label)
-        canvas.centre(20 if self._news else 21, prose(self._daily, CYAN, LIGHT_GREEN))
-        canvas.centre(21, cells(self._news, YELLOW))
-        sound = "on" if self.call.terminal.options.sound else "off"
-        if self._in_league:
-            # The league needs a fourth column, which the keys from the bottom line fill up.
-            fourth = {"L": "The league", "S": f"Sound is {sound}", "Q": "Leave"}
-            for row, (key, label) in enumerate(fourth.items()):
-                self._draw_choice(canvas, row, 3, key, label)
-            key_line(canvas, "Press a key to choose")
-        else:
-            key_line(canvas, f"Press a key to choose  [S] sound is {sound}  [Q] leave")
-        return canvas
+    def _action(self, item: MenuItem) -> Action:
+        return Action(item.key.lower(), item.label, self.closing(item))
 
-    def _draw_choice(self, canvas: Canvas, row: int, column: int, key: str, label: str) -> None:
-        left, width = (_COLUMNS_IN_A_LEAGUE if self._in_league else _COLUMNS)[column]
-        canvas.put(left + 2, 17 + row, keycap(key, BLUE) + cells(f" {label}", GREY))
-        canvas.add_region(left, 17 + row, width, 1, key.lower())
-
-    def describe(self) -> list[str]:
+    def body(self) -> Body:
         minutes = self.call.limits.minutes_left
         time_left = f", {minutes} min left" if minutes else ""
+        choices = [Choice(self._action(item)) for item in self._listed]
         return [
-            f"Main menu. {self.call.name}{time_left}.",
-            self._news,
-            unstressed(self._daily),
-            *(f"{key}: {label}" for key, label in self._choices.items()),
-            "Q: Leave",
-            "Your choice?",
+            Spoken(f"Main menu. {self.call.name}{time_left}."),
+            Gap(),
+            *self._games(),
+            Gap(),
+            Choices(choices, across=3 if len(choices) <= 9 else 4),
+            Gap(0 if self._news else 1),
+            Text(self._daily, CYAN, LIGHT_GREEN),
+            *([Text(Verbatim(self._news), YELLOW)] if self._news else []),
         ]
 
+    def keys(self) -> Keys:
+        sound = f"sound is {on_or_off(self.call.terminal.options.sound)}"
+        return [
+            "Press a key to choose",
+            *(self._action(item)._replace(label="") for item in self._unlisted),
+            Action("s", sound, partial(switch_sound, self.call)),
+            Action("q", "leave", self.closing(None), asks="Leave the door?"),
+        ]
 
-_SHOWN_MS = 1200
+    def picture(self) -> Canvas:
+        canvas = super().picture()
+        if self.call.gallery.is_built_in(self.art):
+            for spec in GAMES.values():
+                if spec.menu_picture:
+                    canvas.add_region(*spec.menu_picture, spec.key.lower())
+        return canvas
+
+    def sentences(self) -> list[str]:
+        return [*super().sentences(), "Q: Leave"]
+
+    def prompt(self) -> str:
+        return "Your choice?"
 
 
-class Goodbye(Page):
-    key_elsewhere = ENTER
+class Goodbye(Page[None]):
+    """It stays for a moment, because a host redraws as soon as the door exits."""
+
+    art, key_elsewhere = "goodbye", ENTER
 
     def __init__(self, call: Call) -> None:
-        board = call.settings.board_name
+        super().__init__(call)
+        self._until = call.clock.now + _GOODBYE_MS
+
+    def body(self) -> Body:
+        call, board = self.call, self.call.settings.board_name
         thanks = f"Thanks for playing, {call.name}." if call.player else "Thanks for playing."
-        lines = [Verbatim(thanks), "", Verbatim(f"Back to {board}" if board else "Goodbye!")]
-        next_daily = f"A new daily challenge is dealt {when_the_day_turns(call.clock)}"
-        super().__init__(call, "goodbye", lines, next_daily)
-        self._until = call.clock.now + _SHOWN_MS
+        return Verbatim(thanks), "", Verbatim(f"Back to {board}" if board else "Goodbye!")
+
+    def keys(self) -> Keys:
+        return [f"A new daily challenge is dealt {when_the_day_turns(self.call.clock)}"]
+
+    def prompt(self) -> str:
+        return f"{self.keys()[0]}."
 
     def press(self, key: str) -> None:
-        self.close(ENTER)
+        self.close(None)
 
     def tick(self) -> None:
         if self.call.clock.now >= self._until:
-            self.close(ENTER)
+            self.close(None)
 
     def next_tick(self) -> int:
         return self._until - self.call.clock.now

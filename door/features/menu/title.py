@@ -6,9 +6,11 @@ from ansi_art.canvas import WIDTH
 from ansi_art.widgets import unstressed
 from door.features.accounts import key_queries
 from door.session.call import Call
+from door.session.screen import Action
 from door.store import players
-from door.ui.layout import in_pairs
-from door.ui.page import ENTER, Page
+from door.ui.blocks import Spare, Spoken
+from door.ui.keys import KEY, Keys
+from door.ui.page import ENTER, TO_PLAIN_TEXT, Body, Page
 from games.catalogue import GAMES, tagline
 from games.spec import GameSpec
 
@@ -24,31 +26,42 @@ def _credits(specs: Sequence[GameSpec]) -> str:
     return " and ".join(f"[{spec.title}]" for spec in specs)
 
 
-class Title(Page):
-    key_elsewhere = ENTER
+class Title(Page[bool]):
+    """Any key closes it, with whether the caller asked to switch between ANSI and plain text."""
 
-    def __init__(self, call: Call) -> None:
-        lines = [f"[Rampdoor]: {tagline()}", *map(_credits, in_pairs(list(GAMES.values())))]
-        switch = "  [P] plain text, for screen readers" if call.info.ansi else ""
-        super().__init__(call, "title", lines, f"Press [Enter] to begin{switch}")
+    art, key_elsewhere = "title", ENTER
 
-    def describe(self) -> list[str]:
-        *lines, _ = super().describe()
-        switch = ", or P for ANSI" if self.call.info.ansi else ""
-        if self.call.terminal.display.plain_for_size:
-            lines.append("Enlarge the window to 80x24 for ANSI.")
-            switch = ""
-        return [*lines, f"Press Enter to begin{switch}."]
+    def body(self) -> Body:
+        specs = list(GAMES.values())
+        credits = (Spare(_credits(specs[first : first + 2])) for first in range(0, len(specs), 2))
+        is_small = self.call.terminal.display.plain_for_size
+        advice = Spoken("Enlarge the window to 80x24 for ANSI." if is_small else "")
+        return f"[Rampdoor]: {tagline()}", *credits, advice
+
+    def keys(self) -> Keys:
+        begin = Action(ENTER, f"Press {KEY} to begin", self.closing(False))
+        if not self.call.info.ansi or self.call.terminal.display.plain_for_size:
+            return [begin]
+        switch = Action(
+            "p", "plain text, for screen readers", self.closing(True), asks=TO_PLAIN_TEXT
+        )
+        return begin, switch
+
+    def prompt(self) -> str:
+        return f"Press Enter to begin{', or P for ANSI' if self.action_for('p') else ''}."
 
     def press(self, key: str) -> None:
-        self.close(ENTER if self.call.terminal.display.plain_for_size else key.lower())
+        if self._asked or self.action_for(key):
+            super().press(key)
+        else:
+            self.close(False)
 
 
 async def show_title(call: Call) -> bool:
     """Return whether the caller chose between ANSI and plain text."""
     await _recall_options(call)
     chose_display = False
-    while not call.info.game and await Title(call) == "p" and call.info.ansi:
+    while not call.info.game and await Title(call):
         options = call.terminal.options
         call.terminal.use(options._replace(plain=not options.plain))
         chose_display = True
@@ -65,4 +78,4 @@ async def _recall_options(call: Call) -> None:
     else:
         return
     if player := await call.or_else(reading, None):
-        call.terminal.use(player.options)
+        call.use_players_options(player.options)

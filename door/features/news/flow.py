@@ -1,19 +1,65 @@
 """Reading the news, and being shown the sysop's announcements."""
 
 from contextlib import suppress
-from textwrap import wrap
+from functools import partial
+from itertools import groupby
 
-from ansi_art.glyphs import safe_text
+from ansi_art.colours import CYAN
 from door.board import time_zone
 from door.features.news import announcements
 from door.features.news.announcements import Announcement
-from door.features.news.events import recent_events
-from door.features.news.rows import day_name
-from door.features.news.screen import News
+from door.features.news.events import Event, recent_events
+from door.features.news.rows import NO_NEWS, day_name, news_rows
 from door.session.call import Call
-from door.ui.page import Verbatim, message_page
+from door.session.screen import Action
+from door.ui.blocks import ANY, Gap, Picture, Text, Verbatim
+from door.ui.keys import Keys
+from door.ui.page import Body, Page
+from door.ui.questions import message_page
 
-_WIDTH, _ROWS = 73, 7  # This is the room inside a message's frame.
+_NEWS_ROWS = 16
+
+
+class News(Page[None]):
+    art, title = "news", "News."
+
+    def __init__(self, call: Call, events: list[Event]) -> None:
+        super().__init__(call)
+        self._events, self._page = events, 0
+        self._pages_by_width: dict[int, list[list[Event]]] = {}
+
+    @property
+    def _pages(self) -> list[list[Event]]:
+        if (pages := self._pages_by_width.get(self.width)) is None:
+            pages = self._pages_by_width[self.width] = [[]]
+            for event in self._events:
+                if pages[-1] and len(news_rows([*pages[-1], event], self.width)) > _NEWS_ROWS:
+                    pages.append([])
+                pages[-1].append(event)
+        return pages
+
+    def _turn(self, step: int) -> None:
+        self._page = (self._page + step) % len(self._pages)
+
+    def body(self) -> Body:
+        if not (events := self._pages[self._page % len(self._pages)]):
+            return [Text(NO_NEWS, CYAN)]
+        words: list[str] = []
+        for day, of_day in groupby(events, key=lambda event: event.day):
+            words += f"{day_name(day)}:", *(event.text for event in of_day)
+        return Picture(partial(news_rows, events), words), Gap(ANY)
+
+    def keys(self) -> Keys:
+        if len(self._pages) == 1:
+            return [self.leave(None)]
+        return [
+            f"Page {self._page % len(self._pages) + 1} of {len(self._pages)}",
+            Action("left", "turn", partial(self._turn, -1), also=("up",)),
+            Action("right", "turn", partial(self._turn, 1), also=("n", "down", "tab")),
+            self.leave(None),
+        ]
+
+    takes_wheel = True
 
 
 async def read_news(call: Call) -> None:
@@ -30,10 +76,12 @@ async def show_announcements(call: Call) -> None:
     for announcement in unseen:
         if call.player:
             call.jobs.write(announcements.mark_seen, call.player, announcement.id)
-        await message_page(call, *_lines(announcement))
+        # A guest who signs in has seen some already.
+        if announcement.id not in call.announcements_seen:
+            call.announcements_seen.add(announcement.id)
+            await message_page(call, *_lines(announcement))
 
 
 def _lines(announcement: Announcement) -> list[str]:
     heading = f"[From the sysop], {day_name(time_zone.day_of(announcement.time))}"
-    text = [Verbatim(line) for line in wrap(safe_text(announcement.text), _WIDTH)]
-    return [heading, "", *text] if len(text) + 2 <= _ROWS else [heading, *text]
+    return [heading, "", Verbatim(announcement.text)]

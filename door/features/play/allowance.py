@@ -5,7 +5,7 @@ from door.session.call import Call
 from door.store import games
 from door.store.games import PlayStatus
 from door.store.players import PlayerRef
-from door.ui.page import message_page
+from door.ui.questions import message_page
 from games.spec import GameSpec
 
 

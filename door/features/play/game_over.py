@@ -3,30 +3,30 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ansi_art.canvas import WIDTH, Canvas, cells
-from ansi_art.colours import CYAN, LIGHT_GREEN, WHITE, YELLOW
-from ansi_art.glyphs import safe_text
-from ansi_art.widgets import KEY_ROW, button, key_line
-from door.features.runs.final import draw_final_score
+from ansi_art.colours import CYAN, LIGHT_GREEN, YELLOW
+from door.features.runs.final import final_score
 from door.features.tables import careers
 from door.features.tables import queries as tables
 from door.features.tables.careers import Place
-from door.features.tables.picker import PICK_KEYS, ScorePicker
 from door.features.tables.queries import TOP_PLACES, Period, Score, ScoreTable
+from door.features.tables.rows import as_table
+from door.features.tables.screen import Pick, pick_keys
 from door.session.call import Call
-from door.session.screen import Field, Screen
+from door.session.screen import Action, Field
 from door.store.bests import ALL_TIME
 from door.store.database import Database
 from door.store.games import Snapshot
 from door.store.players import PlayerRef
-from door.ui.field import field
-from door.ui.page import LEAVE_KEYS, keys_as_plain_text
+from door.ui.blocks import Block, Entry, Text, Verbatim
+from door.ui.keys import Keys
+from door.ui.page import ENTER, Body, Page
+from door.ui.table import Tables
 from games.protocol import GameUI, Mode
 from games.spec import GameSpec
 from games.words import counted
 
 
-class Choice(Enum):
+class Next(Enum):
     DONE = auto()
     AGAIN = auto()
     REVIEW = auto()
@@ -42,20 +42,15 @@ class Scoreboard(NamedTuple):
 def read_scoreboard(
     db: Database, player: PlayerRef | None, spec: GameSpec, period: Period
 ) -> Scoreboard:
-    """A player who is not in the top five takes its last row, so that they always see their own."""
     if period.key == ALL_TIME:
         period = tables.running_season(db) or period
     top = tables.table(db, spec, period, TOP_PLACES)
     place = careers.own_place(db, player, spec, period.key) if player else None
-    if place and all(score.id != place.best.id for score in top.scores):
-        top = top._replace(scores=[*top.scores[: TOP_PLACES - 1], place.best])
     return Scoreboard(top, place)
 
 
-class GameOver(Screen[Choice | Score]):
-    """Closes with a choice, or with a score to watch."""
-
-    is_list = True
+class GameOver(Page[Next | Pick[Score]]):
+    art = "gameover"
 
     def __init__(
         self,
@@ -70,34 +65,19 @@ class GameOver(Screen[Choice | Score]):
     ) -> None:
         super().__init__(call)
         self.scoreboard = scoreboard
-        self._spec, self._ui, self._game = spec, ui, game
+        self._spec, self._ui, self._game, self._is_leagues = spec, ui, game, is_leagues
+        self.can_be_kept = call.player is None and ui.mode is not Mode.PRACTICE and game.score > 0
         self._verdict = why_unranked or _verdict(game, scoreboard.place, is_leagues)
-        self._standing = _standing(scoreboard.place, is_leagues)
-        own_row = scoreboard.place.best if scoreboard.place else None
-        self._picker = ScorePicker([scoreboard.top], own_row=own_row, highlights_pick=False)
-        self._choices: dict[str, tuple[Choice, str]] = {}
-        if call.player is None and ui.mode is not Mode.PRACTICE and game.score > 0:
-            self._choices["K"] = Choice.KEEP, "keep"
-            self._verdict += " Press K to sign up or sign in, and keep this score."
-        if not game.daily:
-            self._choices["A"] = Choice.AGAIN, "play again"
-        if is_leagues:
-            self._choices["L"] = Choice.LEAGUE, "league"
-            if game.score > 0 and not (game.relaxed or why_unranked):
-                self._verdict += " It also goes to the league: press L."
-        if spec.coach:
-            self._choices["R"] = Choice.REVIEW, "review"
-
-    def press(self, key: str) -> None:
-        if key.lower() in LEAVE_KEYS:
-            self.close(Choice.DONE)
-        elif key.upper() in self._choices:
-            self.close(self._choices[key.upper()][0])
-        elif score := self._picker.press(key):
-            self.close(score)
-
-    def _keys(self) -> str:
-        return "".join(f"[{key}] {label}  " for key, (_, label) in self._choices.items())
+        if self.can_be_kept:
+            self._verdict += " Press [K] to sign up or sign in, and keep this score."
+        elif is_leagues and game.score > 0 and not (game.relaxed or why_unranked):
+            self._verdict += " It also goes to the league: press [L]."
+        own = scoreboard.place.best if scoreboard.place else None
+        self._tables = Tables[Score]([as_table(scoreboard.top, own)], lights_pick=False)
+        if own:
+            self._tables.pick(own)
+        # An arrow beside a stranger's row would look like the player's, so it waits for a key.
+        self._tables.shows_pick = own is not None
 
     def _line_to_share(self) -> str:
         if not self._game.daily:
@@ -106,23 +86,33 @@ class GameOver(Screen[Choice | Score]):
         details = [self._ui.highlight(), "relaxed" if self._game.relaxed else ""]
         return f"{line} ({', '.join(filter(None, details))})" if any(details) else line
 
-    def draw(self) -> Canvas:
-        canvas = draw_final_score(self.call, self._spec, self._ui, self._game.score)
-        canvas.centre(13, cells(self._verdict, LIGHT_GREEN))
-        canvas.centre(14, cells(self._standing, CYAN))
-        self._picker.draw(canvas, 15, 6)
-        canvas.centre(21, cells(self._line_to_share(), WHITE))
-        key_line(canvas, f"{self._keys()}{PICK_KEYS}  [Enter] go on")
-        return canvas
-
-    def describe(self) -> list[str]:
+    def parts(self, message: Block) -> Body:
         return [
-            f"Game over. Score {self._game.score}.",
-            self._verdict,
-            self._standing,
-            *self._picker.describe(),
-            self._line_to_share(),
-            keys_as_plain_text(f"{self._keys()}[Enter] go on"),
+            final_score(self._spec, self._ui, self._game.score),
+            message,
+            Text(Verbatim(_standing(self.scoreboard.place, self._is_leagues)), CYAN),
+            self._tables,
+            Text(Verbatim(self._line_to_share())),
+        ]
+
+    def body(self) -> Body:
+        return self.parts(Text(self._verdict, LIGHT_GREEN))
+
+    def keys(self) -> Keys:
+        offers = (
+            (self.can_be_kept, "k", "keep", Next.KEEP),
+            (not self._game.daily, "a", "play again", Next.AGAIN),
+            (self._is_leagues, "l", "league", Next.LEAGUE),
+            (self._spec.coach, "r", "review", Next.REVIEW),
+        )
+        return [
+            *(
+                Action(key, label, self.closing(then))
+                for is_on, key, label, then in offers
+                if is_on
+            ),
+            *pick_keys(self._tables, self.close),
+            self.leave(Next.DONE, "go on"),
         ]
 
 
@@ -144,14 +134,14 @@ def _standing(place: Place | None, is_leagues: bool) -> str:
         gap = "Nobody here is ahead." if is_leagues else "Nobody is ahead."
     else:
         name, score = place.next_up
-        gap = f"{safe_text(name)[:22]} is {counted(score - best.score, 'point')} ahead."
+        gap = f"{name[:22]} is {counted(score - best.score, 'point')} ahead."
     return f"Your rank: {best.rank}. Your best: {best.score}. {gap}"
 
 
-_ROW = 13
+class Initials(Page[str]):
+    """Asks for them over the game-over screen."""
 
-
-class Initials(Screen[str]):
+    art = "gameover"
     field: Field
 
     def __init__(self, call: Call, backdrop: GameOver, default: str) -> None:
@@ -159,27 +149,20 @@ class Initials(Screen[str]):
         self._backdrop, self._default = backdrop, default
         self.field = Field(3, capitals=True)
 
-    @property
-    def _initials(self) -> str:
-        return self.field.text.strip() or self._default
+    def body(self) -> Body:
+        entry = Entry("You are in the top five! Your initials", self.field, YELLOW)
+        return self._backdrop.parts(entry)
 
-    def press(self, key: str) -> None:
-        if key == "enter":
-            self.close(self._initials)
-        elif key == "esc":
-            self.close(self._default)
-        self.field.press(key)
+    def actions(self) -> list[Action]:
+        return [each for each in self.keys() if isinstance(each, Action)]  # The table's are not.
 
-    def draw(self) -> Canvas:
-        canvas = Canvas(self._backdrop.draw().rows)  # The backdrop's regions are left behind.
-        canvas.fill(0, _ROW, WIDTH, 1)
-        question = cells("You are in the top five! Your initials: ", YELLOW)
-        canvas.centre(_ROW, question + field(self.field.text, 4))
-        # The line of keys is drawn by hand, because the initials could be brackets.
-        key_line(canvas, "")
-        keys = cells("Type up to three characters  ", CYAN) + cells("Enter", YELLOW)
-        button(canvas, KEY_ROW, keys + cells(f" keeps {self._initials}", CYAN), "enter")
-        return canvas
+    def keys(self) -> Keys:
+        initials = self.field.text.strip() or self._default
+        return [
+            "Type up to three characters",
+            Action(ENTER, f"keeps {initials}", self.closing(initials)),
+            Action("esc", "", self.closing(self._default)),
+        ]
 
     def describe(self) -> list[str]:
         return [f"Game over. Your initials, or Enter for {self._default}: {self.field.text}"]

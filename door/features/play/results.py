@@ -1,37 +1,55 @@
 """After a game: where it leaves the player, initials, the coach, and keeping a guest's score."""
 
-from door.features.accounts.arrival import arrive
-from door.features.accounts.sign_in import sign_in
+from door.features.accounts.arrival import come_in
 from door.features.league.flow import open_league
 from door.features.play.allowance import may_keep_a_guests_game
-from door.features.play.game_over import Choice, GameOver, Initials, Scoreboard, read_scoreboard
+from door.features.play.game_over import GameOver, Initials, Next, Scoreboard, read_scoreboard
 from door.features.play.review import Review
 from door.features.races.flow import watch_or_race
 from door.features.runs.run import NOT_STORED_YET, Result
 from door.features.tables import queries as tables
-from door.features.tables.queries import Period, Score, ScoreTable
+from door.features.tables.queries import TOP_PLACES, Period, ScoreTable
+from door.features.tables.screen import Pick
 from door.session.call import Call
 from door.store import dailies, games
+from door.ui.questions import offer
 from games.protocol import Mode
+from games.words import counted
 
 
 async def show_results(call: Call, result: Result | None) -> bool:
     """Return whether the player wants to play again."""
     if result is None:
         return False
-    screen, review = await _game_over(call, result), None
-    while (choice := await screen) not in (Choice.DONE, Choice.AGAIN):
-        if isinstance(choice, Score):
+    screen, review, has_asked = await _game_over(call, result), None, False
+    while True:
+        choice = await screen
+        if choice in (Next.DONE, Next.AGAIN) and not has_asked:
+            has_asked = True
+            if await _wants_place_kept(call, screen, result):
+                choice = Next.KEEP
+        if isinstance(choice, Pick):
             await watch_or_race(call, choice)
-        elif choice is Choice.LEAGUE:
+        elif choice is Next.LEAGUE:
             await open_league(call)
-        elif choice is Choice.REVIEW:
+        elif choice is Next.REVIEW:
             review = review or Review(call, result.recorder)
             await review
-        else:
-            result = await _keep_guests_score(call, result)
+        elif choice is Next.KEEP:
+            has_asked, result = True, await _keep_guests_score(call, result)
             screen = await _game_over(call, result)
-    return choice is Choice.AGAIN
+        else:
+            return choice is Next.AGAIN
+
+
+async def _wants_place_kept(call: Call, screen: GameOver, result: Result) -> bool:
+    """A guest who has pressed Enter all game must not drop a place in the table with one more."""
+    score = result.snapshot.score
+    rank = 1 + sum(each.score > score for each in screen.scoreboard.top.scores)
+    if not screen.can_be_kept or rank > TOP_PLACES:
+        return False
+    lines = [f"Your {counted(score, 'point', stress=True)} would be number [{rank}] in the table."]
+    return await offer(call, lines, "Sign in, and keep that score?", "keep it", "let it go")
 
 
 async def _game_over(call: Call, result: Result) -> GameOver:
@@ -70,8 +88,7 @@ async def _make_screen(call: Call, result: Result) -> GameOver:
 
 
 async def _keep_guests_score(call: Call, result: Result) -> Result:
-    await sign_in(call)
-    await arrive(call, chose_display=call.terminal.options.plain)
+    await come_in(call)
     if call.player is None:
         return result
     if not await may_keep_a_guests_game(call, call.player, result.recorder.spec):

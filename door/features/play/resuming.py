@@ -13,7 +13,8 @@ from door.store import closing, games
 from door.store.database import Database
 from door.store.games import Snapshot, Unfinished
 from door.store.players import PlayerRef
-from door.ui.page import Page, message_page
+from door.ui.page import ENTER
+from door.ui.questions import BACK, Answer, Question, confirm, message_page
 from games.catalogue import GAMES
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record, Recorder
@@ -87,14 +88,11 @@ async def _offer(call: Call, spec: GameSpec, snapshot: Snapshot) -> bool:
     points = counted(game.score, "point", stress=True)
     lines = [
         f"Your {what} is waiting, in {spec.stage_name} [{game.stage}] with {points}.",
-        "",
-        "Resume it? ([Y]/[n])",
     ]
     if snapshot.daily:
         lines.insert(0, f"[{spec.title}]")
         warn_before_closing(call, snapshot.day)
-    keys = "[Enter] resume  [N] end it, and keep its score  [Q] not now"
-    choice = await Page(call, spec.name, lines, keys, "ynq")
+    choice = await _ask_to_resume(call, spec, lines)
     if choice == "q":
         return False
     run = GameRun(call, recorder, snapshot)
@@ -102,6 +100,19 @@ async def _offer(call: Call, spec: GameSpec, snapshot: Snapshot) -> bool:
         return await show_results(call, await run.give_up())
     ghost = await daily_ghost(call, spec, snapshot.day) if snapshot.daily else None
     return await show_results(call, await run.play(resumed=True, ghost=ghost))
+
+
+async def _ask_to_resume(call: Call, spec: GameSpec, lines: list[str]) -> str:
+    answers = (
+        Answer(ENTER, "resume", also=("y", " ")),
+        Answer("n", "end it, and keep its score"),
+        Answer("q", "not now", also=BACK),
+    )
+    question = Question(call, [*lines, "", "Resume it? ([Y]/[n])"], *answers, art=spec.name)
+    while (choice := await question) == "n":
+        if await confirm(call, lines, "End it for good?", "end it", "keep it", art=spec.name):
+            break
+    return choice
 
 
 async def _rebuild(call: Call, record: str) -> Recorder:

@@ -5,13 +5,14 @@ from typing import Any
 from ansi_art.canvas import Canvas
 from door.session.call import Call
 from door.session.screen import Screen
-from door.ui.page import LEAVE_KEYS
+from door.ui.page import ENTER
+from door.ui.questions import BACK
 from games.protocol import ReviewUI
 from games.record import Recorder
 
 
 class Review(Screen[None]):
-    is_list = True
+    takes_wheel = True
 
     def __init__(self, call: Call, recorder: Recorder) -> None:
         super().__init__(call)
@@ -19,7 +20,7 @@ class Review(Screen[None]):
         self._ui: ReviewUI = review_class(recorder.record(), call.terminal.draw_options)
 
     def press(self, key: str) -> None:
-        if key.lower() in LEAVE_KEYS:
+        if key.lower() in (ENTER, " ", *BACK):
             self.close(None)
         else:
             self._ui.press(key.lower())

@@ -2,15 +2,14 @@
 
 from door.features.presence.folder import Listing
 from door.features.presence.heartbeat import Heartbeat
-from door.features.presence.list_screen import CallerToRace, WhoIsOn
-from door.features.presence.watch_screen import Watching
+from door.features.presence.screens import Watching, WhoIsOn
 from door.features.races import queries as race_queries
 from door.features.races.flow import race_run
 from door.session.call import Call
 from door.store import attempts, players
 from door.store.database import Database
 from door.store.players import PlayerRef
-from door.ui.page import message_page
+from door.ui.questions import message_page
 from games.catalogue import GAMES
 from games.protocol import Mode
 
@@ -24,8 +23,8 @@ _OWN_GAME = ("That is your own game, on another call.", "You cannot watch it fro
 
 async def who_is_on(call: Call) -> None:
     screen = WhoIsOn(call)
-    while listing := await screen.refresh():
-        await (_race_best if isinstance(listing, CallerToRace) else _watch)(call, listing)
+    while pick := await screen.refresh():
+        await (_race_best if pick.to_race else _watch)(call, pick.item)
 
 
 async def _race_best(call: Call, listing: Listing) -> None:

@@ -8,12 +8,14 @@ from door.features.races.screens import RaceOver
 from door.features.replays.flow import open_record, watch, watchable_record
 from door.features.runs.opening import ensure_playable
 from door.features.runs.run import GameRun, first_snapshot
-from door.features.tables.picker import ChosenToRace
 from door.features.tables.queries import Score
+from door.features.tables.screen import Pick
 from door.session.call import Call
 from door.store import races
 from door.store.database import StoreError
-from door.ui.page import ENTER, Page, Verbatim
+from door.ui.blocks import Verbatim
+from door.ui.page import ENTER
+from door.ui.questions import BACK, GO_ON, Answer, Question
 from games.catalogue import GAMES
 from games.ghost import Ghost
 from games.protocol import Mode
@@ -21,8 +23,8 @@ from games.record import Record, Recorder
 from games.words import counted
 
 
-async def watch_or_race(call: Call, score: Score) -> None:
-    await (race(call, score) if isinstance(score, ChosenToRace) else watch(call, score))
+async def watch_or_race(call: Call, pick: Pick[Score]) -> None:
+    await (race if pick.to_race else watch)(call, pick.item)
 
 
 async def race(call: Call, rival: Score) -> None:
@@ -51,7 +53,8 @@ async def race_record(
         "",
         "You play the same deal. A race is in no table.",
     ]
-    again = await Page(call, spec.name, lines, "[Enter] race  [Q] back", "q") == ENTER
+    answers = Answer(ENTER, "race", also=(" ",)), Answer("q", "back", also=BACK)
+    again = await Question(call, lines, *answers, art=spec.name) == ENTER
     while again:
         recorder = Recorder(spec, record.seed, record.start, record.rules)
         snapshot = first_snapshot(call, recorder, daily=False)
@@ -78,11 +81,8 @@ async def tell_of_races(call: Call) -> None:
         )
     for challenge in challenges:
         call.jobs.write(queries.mark_told, challenge)
-        offer = f"[G] race their {challenge.run.label}  " if challenge.run else ""
-        page = Page(
-            call, "banner", _told(challenge), f"{offer}[Enter] go on", "gq" if offer else "q"
-        )
-        if await page == "g" and challenge.run:
+        answers = [Answer("g", f"race their {challenge.run.label}")] if challenge.run else []
+        if await Question(call, _told(challenge), *answers, GO_ON) == "g" and challenge.run:
             await race_run(call, challenge.run)
 
 

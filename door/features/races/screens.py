@@ -1,24 +1,26 @@
-"""The end of a race against a ghost."""
+"""The end of a race, and a player's wins and losses against each rival."""
 
-from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, CYAN, GREEN, GREY, LIGHT_GREEN, LIGHT_RED, RED, WHITE, YELLOW
-from ansi_art.widgets import key_line, meter, panel, ribbon
+from ansi_art.canvas import cells
+from ansi_art.colours import BLUE, GREEN, GREY, RED, WHITE, YELLOW
+from ansi_art.widgets import fitted, meter
 from door.features.races.queries import Rival
-from door.features.runs.final import draw_final_score
+from door.features.runs.final import final_score
 from door.features.tables.queries import Score
 from door.session.call import Call
-from door.session.screen import Screen
-from door.ui.page import LEAVE_KEYS, keys_as_plain_text
+from door.session.screen import Action
+from door.ui.blocks import ANY, Block, Gap, Picture, Ribbon
+from door.ui.keys import Keys
+from door.ui.page import Body, Page
+from door.ui.table import Column, Row, Table
 from games.protocol import GameUI
 from games.record import Recorder
 from games.words import counted
 
-_KEYS = "[A] race again  [Enter] go on"
-_METER_WIDTH = 32
 
-
-class RaceOver(Screen[bool]):
+class RaceOver(Page[bool]):
     """Closes with whether the player wants to race again."""
+
+    art = "gameover"
 
     def __init__(self, call: Call, recorder: Recorder, ui: GameUI, rival: Score) -> None:
         super().__init__(call)
@@ -26,57 +28,51 @@ class RaceOver(Screen[bool]):
         self._lead = self._score - rival.score
         self._runners = [("You", self._score), (rival.name, rival.score)]
 
-    def press(self, key: str) -> None:
-        if key.lower() in (*LEAVE_KEYS, "a"):
-            self.close(key.lower() == "a")
-
-    def _verdict(self) -> str:
+    def _verdict(self) -> Block:
         if self._lead == 0:
-            return "The race is a dead heat."
+            return Ribbon("The race is a dead heat.", BLUE, 49)
         margin = counted(abs(self._lead), "point")
-        return f"You win the race by {margin}!" if self._lead > 0 else f"You lose by {margin}."
+        if self._lead > 0:
+            return Ribbon(f"You win the race by {margin}!", GREEN, 49)
+        return Ribbon(f"You lose by {margin}.", RED, 49)
 
-    def draw(self) -> Canvas:
-        canvas = draw_final_score(self.call, self._spec, self._ui, self._score)
-        colour = GREEN if self._lead > 0 else RED if self._lead < 0 else BLUE
-        canvas.centre(14, ribbon(self._verdict(), WHITE, colour, 49))
-        highest = max(1, *(score for _, score in self._runners))
-        for y, (name, score) in zip((17, 19), self._runners, strict=True):
-            canvas.right(33, y, cells(name, WHITE))
+    def _meters(self, width: int) -> list[bytes]:
+        highest, room = max(1, *(score for _, score in self._runners)), width * 2 // 5
+        rows: list[bytes] = []
+        for name, score in self._runners:
             ink = YELLOW if score == highest else GREY
-            canvas.put(35, y, meter(score, highest, _METER_WIDTH, ink) + cells(f" {score}", ink))
-        key_line(canvas, _KEYS)
-        return canvas
+            label = fitted(name, room + 2, WHITE, align=">") + cells(" ")
+            rows += (
+                b"",
+                label + meter(score, highest, width - room - 14, ink) + cells(f" {score}", ink),
+            )
+        return rows
 
-    def describe(self) -> list[str]:
-        runners = [f"{name}: {counted(score, 'point')}." for name, score in self._runners]
-        return ["Game over.", *runners, self._verdict(), keys_as_plain_text(_KEYS)]
+    def body(self) -> Body:
+        words = [f"{name}: {counted(score, 'point')}." for name, score in self._runners]
+        score = final_score(self._spec, self._ui, self._score)
+        return score, Gap(), self._verdict(), Gap(), Picture(self._meters, words), Gap(ANY)
+
+    def keys(self) -> Keys:
+        return Action("a", "race again", self.closing(True)), self.leave(False, "go on")
 
 
-_RIVALS_A_PAGE = 10
-_COLUMNS = {"Won": 52, "Lost": 60, "Tied": 68}  # Each is given by its right edge.
-
-
-def in_pages(rivals: list[Rival]) -> list[list[Rival]]:
-    return [rivals[i : i + _RIVALS_A_PAGE] for i in range(0, len(rivals), _RIVALS_A_PAGE)]
-
-
-def summary(rivals: list[Rival]) -> str:
+def rivals_summary(rivals: list[Rival]) -> str:
     if not rivals:
         return "No races yet. G on any score races its ghost."
     return f"Races: {sum(r.won for r in rivals)} won, {sum(r.lost for r in rivals)} lost."
 
 
-def draw_page(canvas: Canvas, rivals: list[Rival]) -> None:
-    panel(canvas, 6, 6, 67, 13, "Races against each rival")
-    for heading, x in _COLUMNS.items():
-        canvas.right(x, 7, cells(heading, CYAN))
-    for y, (name, *figures) in enumerate(rivals, 8):
-        canvas.text(10, y, name, WHITE)
-        inks = LIGHT_GREEN, LIGHT_RED, GREY
-        for x, figure, ink in zip(_COLUMNS.values(), figures, inks, strict=True):
-            canvas.right(x, y, cells(str(figure), ink if figure else GREY))
-
-
-def as_plain_text(rivals: list[Rival]) -> list[str]:
-    return [f"Against {r.name}: {r.won} won, {r.lost} lost, {r.tied} tied." for r in rivals]
+def rivals_table(rivals: list[Rival]) -> Table:
+    rows = [
+        Row(
+            0,
+            name,
+            [f"{won}-{lost}", tied],
+            f"Against {name}: {won} won, {lost} lost, {tied} tied.",
+        )
+        for name, won, lost, tied in rivals
+    ]
+    return Table(
+        "Races against each rival", BLUE, (Column("Won-lost", 10), Column("Tied", 8)), rows
+    )

@@ -3,24 +3,31 @@
 from collections.abc import Awaitable, Callable
 
 from door.features.replays.screen import Replay
-from door.features.tables.picker import ChosenToRace
 from door.features.tables.queries import Score, public_score
+from door.features.tables.screen import Pick
 from door.session.call import Call
 from door.session.endings import LEFT, Ending
 from door.store import dailies
 from door.store.database import Database
 from door.store.players import PlayerRef
-from door.ui.page import ENTER, Page, Verbatim, message_page
+from door.ui.blocks import Verbatim
+from door.ui.page import ENTER
+from door.ui.questions import BACK, Answer, Question, message_page
 from games.catalogue import GAMES
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
 from games.words import counted
 
 
-async def watch(call: Call, score: Score) -> None:
-    if isinstance(score, ChosenToRace):
+async def watch_only(call: Call, pick: Pick[Score]) -> None:
+    if pick.to_race:
         call.tell("A race cannot begin in the middle of a game.")
-    elif record := await open_record(call, score):
+    else:
+        await watch(call, pick.item)
+
+
+async def watch(call: Call, score: Score) -> None:
+    if record := await open_record(call, score):
         await Replay(call, Playback(record), score.name)
 
 
@@ -74,6 +81,7 @@ async def watch_linked_game(open_record: OpenRecord, score: Score, call: Call) -
     lines = [Verbatim(f"{score.name} scored {counted(score.score, 'point')} on {score.date}.")]
     while record := await open_record(call, score):
         await Replay(call, Playback(record), score.name)
-        if await Page(call, spec.name, lines, "[Enter] watch again  [Q] leave", "q") != ENTER:
+        answers = Answer(ENTER, "watch again", also=(" ",)), Answer("q", "leave", also=BACK)
+        if await Question(call, lines, *answers, art=spec.name) != ENTER:
             break
     return LEFT

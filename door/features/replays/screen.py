@@ -1,10 +1,14 @@
 """Watching a recorded game."""
 
+from functools import partial
+
 from ansi_art.canvas import Canvas
-from ansi_art.widgets import key_line
 from door.session.call import Call
-from door.session.screen import Screen
-from games.protocol import Mode
+from door.session.screen import Action
+from door.ui.keys import Keys
+from door.ui.page import Page
+from door.ui.questions import BACK
+from games.protocol import GameUI, Mode
 from games.record import DamagedRecord, Playback, Stop
 from games.words import counted
 
@@ -12,10 +16,9 @@ SPEEDS = (0.5, 1, 2, 4, 8)
 READING_MS = 1400  # A move that was made while the game's clock was stopped gets this long.
 _FRAME_MS = 33
 _STEPS_A_TICK = 200  # A skip is done in pieces, so that other callers get their turn.
-_FASTER = {"+": 1, "=": 1, "up": 1, "-": -1, "down": -1}
 
 
-class Replay(Screen[None]):
+class Replay(Page[None]):
     def __init__(self, call: Call, playback: Playback, player: str) -> None:
         super().__init__(call)
         self._playback, self._spec = playback, playback.recorder.spec
@@ -34,15 +37,29 @@ class Replay(Screen[None]):
     def finished(self) -> bool:
         return self._playback.done or self._game.over or bool(self._error)
 
-    def press(self, key: str) -> None:
-        key = key.lower()
-        self._speed = max(0, min(self._speed + _FASTER.get(key, 0), len(SPEEDS) - 1))
-        if key in ("enter", "esc", "q"):
-            self.close(None)
-        elif key in (" ", "p"):
-            self._paused = not self._paused
-        elif key in ("n", "right"):
-            self._skipping_from = self._game.stage
+    def keys(self) -> Keys:
+        if self.finished:
+            return [
+                f"The replay is over: {counted(self._game.score, 'point')}",
+                self.leave(None)._replace(also=BACK),
+            ]
+        speed = f"speed x{SPEEDS[self._speed]}"
+        return [
+            Action(" ", "play (Paused)" if self._paused else "pause", self._pause, also=("p",)),
+            Action("+", speed, partial(self._change_speed, 1), also=("=", "up")),
+            Action("-", speed, partial(self._change_speed, -1), also=("down",)),
+            Action("n", f"next {self._spec.stage_name}", self._start_skip, also=("right",)),
+            self.leave(None)._replace(also=BACK),
+        ]
+
+    def _pause(self) -> None:
+        self._paused = not self._paused
+
+    def _change_speed(self, step: int) -> None:
+        self._speed = max(0, min(self._speed + step, len(SPEEDS) - 1))
+
+    def _start_skip(self) -> None:
+        self._skipping_from = self._game.stage
 
     def interrupt(self, cause: Stop) -> None:
         self._paused = True
@@ -101,20 +118,13 @@ class Replay(Screen[None]):
             return None
         return max(_FRAME_MS, int(min(w for w in waits if w is not None) / SPEEDS[self._speed]))
 
-    def draw(self) -> Canvas:
+    def picture(self) -> Canvas:
         if not self._game.running:
             about_to_play = self._playback.next_move if 2 * self._read_for >= READING_MS else ""
             self._ui.preview(about_to_play)
         self._ui.remark = self._error or self._caption()
         canvas = self._ui.draw(self._clock)
         canvas.regions = ()  # The player's keys are not the watcher's.
-        if self.finished:
-            points = counted(self._game.score, "point", stress=True)
-            key_line(canvas, f"The replay is over: {points}  [Enter] done")
-        else:
-            pause = "[Space] play (Paused)" if self._paused else "[Space] pause"
-            speed = f"[+] [-] speed x{SPEEDS[self._speed]}"
-            key_line(canvas, f"{pause}  {speed}  [N] next {self._spec.stage_name}  [Enter] done")
         return canvas
 
     def _caption(self) -> str:
@@ -122,11 +132,13 @@ class Replay(Screen[None]):
         quiet = self._spec.real_time and self._clock > 2 * READING_MS
         return "" if quiet else f"Watching {self._player}"
 
-    def describe(self) -> list[str]:
+    def sentences(self) -> list[str]:
         if self.finished:
-            points = counted(self._game.score, "point")
-            return [self._error, f"The replay is over: {points}. Press Enter."]
-        # The last line is the player's prompt, which is no use to a watcher.
-        position = [line for line in self._ui.describe()[:-1] if line != self._ui.remark]
-        position = position or ["Watching this game needs ANSI."]
-        return [*position, "Space pauses, N skips, Enter leaves."]
+            return [self._error, f"The replay is over: {counted(self._game.score, 'point')}."]
+        return position_in_words(self._ui)
+
+
+def position_in_words(ui: GameUI) -> list[str]:
+    # The last line is the player's prompt, which is no use to a watcher.
+    position = [line for line in ui.describe()[:-1] if line != ui.remark]
+    return position or ["Watching this game needs ANSI."]

@@ -2,7 +2,7 @@
 
 from ansi_art.canvas import Canvas
 from ansi_art.colours import BLUE, RED
-from ansi_art.widgets import dialog, key_line
+from ansi_art.widgets import dialog
 from games.protocol import Mode
 from games.record import STOPS_ALLOWED, Recorder, Stop
 
@@ -65,8 +65,3 @@ def draw_quit_question(canvas: Canvas, mode: Mode, *, can_leave: bool) -> None:
     if can_leave:
         lines += "", "[L] leaves it for later."
     dialog(canvas, _CARD_ROW, lines, RED)
-
-
-def draw_quit_keys(canvas: Canvas) -> None:
-    """The card's own Y and N are too close together for a finger."""
-    key_line(canvas, "[Y] quit the game      [N] play on")

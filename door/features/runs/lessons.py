@@ -1,50 +1,62 @@
 """How to play: a few illustrated pages for each game."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from ansi_art.canvas import Canvas
-from ansi_art.colours import WHITE
-from ansi_art.widgets import key_line, prose, ribbon, unstressed
 from door.session.call import Call
-from door.session.screen import Screen
+from door.session.screen import Action
+from door.ui.blocks import ANY, Beside, Gap, Picture, Ribbon, Spare, Spoken, Stack, Text, Unspoken
+from door.ui.keys import Keys
+from door.ui.page import ENTER, Body, Page
 from games.spec import GameSpec
 
-_TEXT_X = 35
+_TEXT_WIDTH, _PICTURE_WIDTH = 44, 34
+_PICTURE_ROWS = slice(7, 21)  # A lesson draws in these rows of a whole canvas.
 
 
-class Lessons(Screen[None]):
+class Lessons(Page[None]):
+    art = "help"
+
     def __init__(self, call: Call, specs: Iterable[GameSpec]) -> None:
         super().__init__(call)
         self._pages = [(spec, lesson) for spec in specs for lesson in spec.lessons]
         self._page = 0
 
-    def press(self, key: str) -> None:
-        if key in ("left", "up", "backspace"):
-            self._page = max(0, self._page - 1)
-        elif key in ("enter", " ", "right", "down") and self._page + 1 < len(self._pages):
-            self._page += 1
-        elif key in ("enter", " ", "esc", "q", "Q"):
+    def _turn(self, step: int) -> None:
+        self._page = max(0, min(self._page + step, len(self._pages) - 1))
+
+    def _go_on(self) -> None:
+        if self._page + 1 < len(self._pages):
+            self._turn(1)
+        else:
             self.close(None)
 
-    def draw(self) -> Canvas:
-        spec, lesson = self._pages[self._page]
-        canvas = self.call.gallery.page("help")
-        heading = f"{spec.title}: {lesson.heading}"
-        canvas.put(_TEXT_X - 1, 6, ribbon(heading, WHITE, spec.colour, 45))
+    def _illustration(self, width: int) -> list[bytes]:
+        canvas, (_, lesson) = Canvas(), self._pages[self._page]
         if lesson.illustrate:
             lesson.illustrate(canvas, self.call.terminal.draw_options)
-        for y, line in enumerate(lesson.lines, 8):
-            canvas.put(_TEXT_X, y, prose(line))
-        place = f"Page {self._page + 1} of {len(self._pages)}"
-        key_line(canvas, f"{place}  [Enter] next  [Left] back  [Q] done")
-        return canvas
+        return canvas.rows[_PICTURE_ROWS]
 
-    def describe(self) -> list[str]:
+    def body(self) -> Body:
         spec, lesson = self._pages[self._page]
-        paragraphs = unstressed("\n".join(lesson.lines)).split("\n\n")
-        text = [" ".join(paragraph.split()) for paragraph in paragraphs]
+        lines: Iterable[str] = lesson.lines
+        if self.is_plain or self.width < _TEXT_WIDTH:
+            paragraphs = "\n".join(lesson.lines).split("\n\n")
+            lines = "\n\n".join(" ".join(each.split()) for each in paragraphs).split("\n")
+        # The keys that a lesson names are the game's, and are no buttons here.
+        text = (Text(line, centred=False, has_buttons=False) for line in lines)
+        heading = Unspoken(Ribbon(f"{spec.title}: {lesson.heading}", spec.colour, 45))
+        said = Spoken(f"How to play {spec.title}: {lesson.heading}.")
+        picture = Spare(Gap(2), Picture(self._illustration), Gap(ANY))
+        words = Stack(said, Gap(), heading, Gap(), *text, Gap(ANY))
+        return [Beside((_PICTURE_WIDTH, picture), (_TEXT_WIDTH, words))]
+
+    def keys(self) -> Keys:
         return [
-            f"How to play {spec.title}: {lesson.heading}.",
-            *text,
-            "Enter for more, Q when done.",
+            f"Page {self._page + 1} of {len(self._pages)}",
+            Action(ENTER, "next", self._go_on, also=(" ",)),
+            Action("right", "", partial(self._turn, 1), also=("down",)),
+            Action("left", "back", partial(self._turn, -1), also=("up", "backspace")),
+            Action("q", "done", self.closing(None), also=("esc",)),
         ]

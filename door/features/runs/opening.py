@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from door.features.accounts.options import show_options
 from door.features.runs.lessons import Lessons
 from door.session.call import Call
-from door.ui.page import ENTER, Page
+from door.ui.page import ENTER
+from door.ui.questions import BACK, GO_ON, Answer, Question
 from games.catalogue import GAMES
 from games.spec import GameSpec
 from games.words import listed
+
+_OPTIONS = Answer("o", "options")
 
 
 def can_show(call: Call, spec: GameSpec) -> bool:
@@ -23,7 +26,7 @@ async def ensure_playable(call: Call, spec: GameSpec) -> bool:
     if call.terminal.display.plain_for_size:
         lines.append("Enlarge the window to 80x24 for ANSI.")
     while not can_show(call, spec):
-        if await Page(call, "banner", lines, "[Enter] go on  [O] options", "oq") != "o":
+        if await Question(call, lines, GO_ON, _OPTIONS) != "o":
             return False
         await show_options(call)
     return True
@@ -34,8 +37,9 @@ async def show_opening(
 ) -> str:
     """Return ENTER to play, "q" to go back, or one of `more_keys`."""
     # The options are offered here too, because with --game there is no menu.
-    keys = "[Enter] play  [?] how to play  [O] options  [Q] back"
-    page = Page(call, spec.name, [*pitch, "", _credit(spec)], keys, [*"?oq", *more_keys])
+    answers = Answer(ENTER, "play", also=(" ",)), Answer("?", "how to play"), _OPTIONS
+    more = Answer("q", "back", also=BACK), *(Answer(key, "") for key in more_keys)
+    page = Question(call, [*pitch, "", _credit(spec)], *answers, *more, art=spec.name)
     while (choice := await page) in ("?", "o"):
         await (Lessons(call, [spec]) if choice == "?" else show_options(call))
     if choice == ENTER and not await ensure_playable(call, spec):

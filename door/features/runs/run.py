@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ansi_art.glyphs import safe_text
 from door.board.log import log
-from door.features.replays.flow import watch
+from door.features.replays.flow import watch_only
 from door.features.runs.final import FinalPosition
 from door.features.runs.lessons import Lessons
 from door.features.runs.saving import save_game
@@ -18,7 +18,7 @@ from door.store import games
 from door.store.database import Reason, StoreError, WriteRefused
 from door.store.games import Snapshot, Written
 from door.store.job import Job
-from door.ui.page import message_page
+from door.ui.questions import message_page
 from games.ghost import Ghost
 from games.protocol import QUIT, Game, GameUI, Mode
 from games.record import Recorder, Stop
@@ -142,7 +142,7 @@ class GameRun:
                     await self._store_before_showing()
                 case Request.HELP | Request.SCORES:
                     is_help = request is Request.HELP
-                    await (Lessons(call, [spec]) if is_help else browse_scores(call, watch))
+                    await (Lessons(call, [spec]) if is_help else browse_scores(call, watch_only))
                     if screen.may_play_on_unasked and not self._must_stop:
                         screen.play_on()
                         await self._store_before_showing()

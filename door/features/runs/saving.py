@@ -4,7 +4,8 @@ from door.session.call import Call
 from door.store import saves
 from door.store.players import PlayerRef
 from door.store.saves import Save
-from door.ui.page import Page
+from door.ui.page import ENTER
+from door.ui.questions import BACK, Answer, Question, confirm
 from games.protocol import Start
 from games.record import Recorder
 from games.spec import GameSpec
@@ -18,8 +19,8 @@ def _described(spec: GameSpec, start: Start) -> str:
 
 
 async def _is_sure(call: Call, spec: GameSpec, situation: str, action: str) -> bool:
-    lines = [situation, "", f"{action.capitalize()} it? ([y]/[N])"]
-    return await Page(call, spec.name, lines, f"[Y] {action} it  [Enter] keep it", "ynq") == "y"
+    question = f"{action.capitalize()} it?"
+    return await confirm(call, [situation], question, f"{action} it", "keep it", art=spec.name)
 
 
 async def save_game(call: Call, recorder: Recorder, token: str) -> str:
@@ -52,8 +53,14 @@ async def offer_save(call: Call, player: PlayerRef, spec: GameSpec, saved: Start
     """Return the start that the player chose, or None if they backed out."""
     situation = f"You have a saved game, at {_described(spec, saved)}."
     lines = [situation, "", "A loaded game is [relaxed], and stands only in the relaxed table."]
-    keys = "[L] Load  [D] or [Enter] Don't load  [E] Erase  [Q] back"
-    while (choice := await Page(call, spec.name, lines, keys, "ldeq")) == "e":
+    answers = (
+        Answer("l", "Load"),
+        Answer("d", "Don't load"),
+        Answer(ENTER, "Don't load", also=(" ",)),
+        Answer("e", "Erase"),
+        Answer("q", "back", also=BACK),
+    )
+    while (choice := await Question(call, lines, *answers, art=spec.name)) == "e":
         if await _is_sure(call, spec, situation, "erase"):
             call.jobs.keep(saves.set_save, player, spec.name, None)
             return {}

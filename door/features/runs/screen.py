@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from math import ceil
 
 from ansi_art.canvas import Canvas, Region
 from door.features.accounts.options import switch_sound
 from door.features.runs import cards as play_cards
 from door.session.call import Call
-from door.session.screen import Screen
+from door.session.screen import Action, Screen
+from door.ui.keys import draw_keys
+from door.ui.page import ENTER
+from door.ui.questions import BACK
 from games.ghost import Ghost
 from games.protocol import QUIT, RESERVED_KEYS, GameUI
 from games.record import Recorder, Stop
@@ -122,17 +126,36 @@ class Play(Screen[Request]):
         is_last_straw = play_cards.would_be_relaxed(self._recorder, self._ui.mode)
         return self._paused and not (self._was_paused or is_last_straw)
 
+    def actions(self) -> list[Action]:
+        """The game has its own keys. These are for when the door's card lies over it."""
+        if self._quitting:
+            later = [Action("l", "leave it for later", partial(self.close, Request.LEAVE))]
+            return [
+                Action("y", "quit the game", self._quit, destroys=True),
+                Action("n", "play on", self._drop_quit_question, also=(ENTER, *BACK)),
+                *(later if self._checkpoint else []),
+            ]
+        if self._paused:
+            reserved = {"c": "scores", "?": "help", "q": "quit"}
+            return [
+                Action("p", "play on", self._resume, also=(ENTER, " ")),
+                *(
+                    Action(k, label, partial(self._press_reserved, k))
+                    for k, label in reserved.items()
+                ),
+            ]
+        return []
+
     def press(self, key: str) -> None:
         key, ui = key.lower(), self._ui
         ui.remark, self._key_at = "", self._game.now
-        if self._quitting:
-            self._answer_quit_question(key)
+        if action := self.action_for(key):
+            action.do()
+        elif self._quitting:
+            pass
         elif key in RESERVED_KEYS:
             self._press_reserved(key)
-        elif self._paused:
-            if key in ("enter", " "):
-                self._resume()
-        elif not self._count_left and (move := ui.interpret(key)):
+        elif not (self._paused or self._count_left) and (move := ui.interpret(key)):
             self._play(move)
 
     def _press_reserved(self, key: str) -> None:
@@ -147,8 +170,6 @@ class Play(Screen[Request]):
             self.close(Request.SAVE)
         elif key == "s":
             self.call.tell(switch_sound(self.call))
-        elif key == "p" and self._paused:
-            self._resume()
         elif key == "p":
             self.interrupt(Stop.PLAYER)
         elif key == "h" and ui.allows_hints:
@@ -158,15 +179,10 @@ class Play(Screen[Request]):
         self._was_paused = self._paused
         self.interrupt(Stop.PLAYER)
 
-    def _answer_quit_question(self, key: str) -> None:
-        if key == "y":
-            self._quit()
-        elif key == "l" and self._checkpoint:
-            self.close(Request.LEAVE)
-        elif key in ("n", "q", "enter", "esc"):
-            self._quitting = False
-            if self.may_play_on_unasked:
-                self._resume()
+    def _drop_quit_question(self) -> None:
+        self._quitting = False
+        if self.may_play_on_unasked:
+            self._resume()
 
     def _resume(self) -> None:
         if not self._end_if_too_long():
@@ -208,8 +224,6 @@ class Play(Screen[Request]):
         if self._quitting:
             canvas = self._ui.draw_hidden(now)
             play_cards.draw_quit_question(canvas, mode, can_leave=bool(self._checkpoint))
-            if self._ui.draw_options.mouse:
-                play_cards.draw_quit_keys(canvas)
         elif self._paused:
             canvas = self._ui.draw_hidden(now)
             play_cards.draw_paused(canvas, recorder, mode)
@@ -219,11 +233,20 @@ class Play(Screen[Request]):
                 play_cards.draw_count(
                     canvas, ceil(self._count_left / COUNT_STEP_MS), recorder, mode
                 )
+        if self._quitting or self._paused:
+            draw_keys(canvas, self.actions(), self.call.terminal.display.width)
         return canvas
 
     def click_regions(self) -> tuple[Region, ...]:
-        is_covered = self._quitting or self._paused
-        return *([] if is_covered else self._ui.click_regions()), *self.draw().regions
+        regions = self.draw().regions
+        if self._quitting or self._paused:
+            return regions
+        if not self._game.running:
+            return *self._ui.click_regions(), *regions
+        # Every stop counts against the player, so one is never taken from a near miss, and the
+        # game's own regions lie on top.
+        exact = (region._replace(exact=region.key in RESERVED_KEYS) for region in regions)
+        return *exact, *self._ui.click_regions()
 
     def describe(self) -> list[str]:
         if self._quitting:

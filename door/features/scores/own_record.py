@@ -1,27 +1,38 @@
 """A player's own page."""
 
+from functools import partial
 from typing import NamedTuple
 
-from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import BLUE, CYAN, GREEN, GREY, WHITE
-from ansi_art.widgets import big_number, centre_sprite, key_line, panel, ribbon
+from ansi_art.colours import BLUE, CYAN, GREEN
 from door.features.accounts.arrival import require_player
-from door.features.races import screens as rivals
 from door.features.races.queries import Rival
 from door.features.races.queries import rivals as read_rivals
+from door.features.races.screens import rivals_summary, rivals_table
 from door.features.tables.careers import Career, own_streak, read_career
-from door.features.tables.picker import TABLE_STEPS
 from door.session.call import Call
-from door.session.screen import Screen
+from door.session.screen import Action
 from door.store.database import Database
 from door.store.players import PlayerRef
-from door.ui.layout import in_pairs
-from door.ui.page import LEAVE_KEYS
+from door.ui.blocks import (
+    Beside,
+    BigNumber,
+    Block,
+    Figures,
+    Gap,
+    Panel,
+    Ribbon,
+    Spare,
+    Spoken,
+    Stack,
+    Text,
+    Verbatim,
+)
+from door.ui.keys import Keys
+from door.ui.page import Body, Page
+from door.ui.table import Tables
 from games.catalogue import GAMES
 from games.spec import GameSpec
 from games.words import counted
-
-_PANEL_COLUMNS = {1: (21,), 2: (2, 41)}  # Each panel's left edge, by how many there are.
 
 
 class Careers(NamedTuple):
@@ -45,55 +56,64 @@ def _figures(spec: GameSpec, career: Career) -> list[tuple[str, object]]:
     ]
 
 
-def _draw_career(canvas: Canvas, x: int, spec: GameSpec, career: Career) -> None:
-    best, colours = career.best, (WHITE, spec.figure_colour, spec.figure_colour)
-    panel(canvas, x, 6, 36, 13, spec.title, spec.frame_colour)
-    centre_sprite(canvas, 8, big_number(best.score if best else 0, colours), x + 18)
+def _career_panel(spec: GameSpec, career: Career) -> Block:
+    best = career.best
     caption = f"Best {best.score}, on {best.date}" if best else "No ranked game yet"
-    canvas.centre(11, cells(caption, CYAN), x + 18)
-    for y, (label, figure) in enumerate(_figures(spec, career), 13):
-        canvas.text(x + 5, y, label, GREY)
-        canvas.right(x + 30, y, cells(str(figure), WHITE))
+    return Panel(
+        Spoken(f"{spec.title}:"),
+        Spare(BigNumber(best.score if best else 0, spec.figure_colour)),
+        Text(caption, CYAN),
+        Gap(),
+        Figures(_figures(spec, career)),
+        width=36,
+        height=13,
+        title=spec.title,
+        edge=spec.frame_colour,
+    )
 
 
-class OwnRecord(Screen[None]):
+class OwnRecord(Page[None]):
+    art = "player"
+
     def __init__(self, call: Call, careers: Careers) -> None:
         super().__init__(call)
-        self._careers = careers
-        self._streak = f"Daily streak: {counted(careers.streak, 'day')}"
-        self._game_pages = in_pairs(careers.by_game)
-        self._rival_pages = rivals.in_pages(careers.rivals)
-        self._page, self._page_count = 0, len(self._game_pages) + len(self._rival_pages)
+        self._careers, self._page = careers, 0
+        self._rivals = Tables[None]([rivals_table(careers.rivals)])
 
-    def press(self, key: str) -> None:
-        if key.lower() in LEAVE_KEYS:
-            self.close(None)
-        self._page = (self._page + TABLE_STEPS.get(key, 0)) % self._page_count
-
-    def draw(self) -> Canvas:
-        canvas = self.call.gallery.page("player")
-        canvas.centre(5, cells(self.call.name, WHITE))
-        if self._page < len(self._game_pages):
-            page = self._game_pages[self._page]
-            for x, (spec, career) in zip(_PANEL_COLUMNS[len(page)], page, strict=True):
-                _draw_career(canvas, x, spec, career)
-        else:
-            rivals.draw_page(canvas, self._rival_pages[self._page - len(self._game_pages)])
-        canvas.centre(19, cells(rivals.summary(self._careers.rivals), CYAN))
-        canvas.centre(20, ribbon(self._streak, WHITE, GREEN if self._careers.streak else BLUE, 41))
-        more = "rivals" if len(self._game_pages) == 1 else "more games"
-        turning = f"[Left] [Right] {more}  " if self._page_count > 1 else ""
-        key_line(canvas, f"{turning}[Enter] done")
-        return canvas
-
-    def describe(self) -> list[str]:
-        lines = [
-            f"{spec.title}. Best: {career.best.score if career.best else '-'}. "
-            + " ".join(f"{label}: {figure}." for label, figure in _figures(spec, career))
-            for spec, career in self._careers.by_game
+    def _pages(self) -> list[Block]:
+        """Plain text has all of it on one."""
+        panels = [(36, _career_panel(*each)) for each in self._careers.by_game]
+        across = max(1, self.width // 39)
+        pages: list[Block] = [
+            Beside(*panels[first : first + across], gap=3)
+            for first in range(0, len(panels), across)
         ]
-        lines += rivals.as_plain_text(self._careers.rivals)
-        return [f"The record of {self.call.name}.", *lines, self._streak, "Press Enter."]
+        pages += [self._rivals] if self._careers.rivals else []
+        return [Stack(*pages)] if self.is_plain else pages
+
+    def _turn(self, step: int) -> None:
+        self._page += step
+
+    def body(self) -> Body:
+        careers, pages = self._careers, self._pages()
+        streak = f"Daily streak: {counted(careers.streak, 'day')}"
+        return [
+            Text(Verbatim(f"The record of {self.call.name}." if self.is_plain else self.call.name)),
+            pages[self._page % len(pages)],
+            Text(rivals_summary(careers.rivals), CYAN),
+            Ribbon(streak, GREEN if careers.streak else BLUE, 41),
+            Gap(),
+        ]
+
+    def keys(self) -> Keys:
+        pages = self._pages()
+        more = "rivals" if len(pages) == 2 and self._careers.rivals else "more"
+        turning = [
+            Action("left", more, partial(self._turn, -1)),
+            Action("right", more, partial(self._turn, 1), also=("tab",)),
+        ]
+        scrolling = self._rivals.keys() if pages[self._page % len(pages)] is self._rivals else []
+        return *(turning if len(pages) > 1 else []), *scrolling, self.leave(None)
 
 
 async def show_own_record(call: Call) -> None:

@@ -1,62 +1,107 @@
-"""The high scores: every game's table, one period at a time."""
+"""The high scores, one period at a time, from which a game can be picked to watch or race."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from itertools import groupby
+from typing import Generic, NamedTuple, TypeVar
 
-from ansi_art.canvas import Canvas
-from ansi_art.widgets import key_line
-from door.features.tables import queries as tables
-from door.features.tables.picker import PICK_KEYS, TABLE_STEPS, ScorePicker
-from door.features.tables.queries import Score, ScoreTable
-from door.features.tables.rows import LEGEND, note_row
+from door.features.tables.careers import own_place
+from door.features.tables.queries import Score, ScoreTable, current_tables
+from door.features.tables.rows import as_table, legend
 from door.session.call import Call
-from door.session.screen import Screen
-from door.ui.page import LEAVE_KEYS
+from door.session.screen import Action
+from door.store.database import Database
+from door.store.players import PlayerRef
+from door.ui.blocks import Spoken
+from door.ui.keys import Keys
+from door.ui.page import Body, Page
+from door.ui.table import Table, Tables
+
+T = TypeVar("T")
 
 
-class Scores(Screen[Score | None]):
-    """Closes with a score to watch, or with None."""
+class Pick(NamedTuple, Generic[T]):
+    item: T
+    to_race: bool  # Otherwise it is to be watched.
 
-    is_list = True
 
-    def __init__(self, call: Call, tables: list[ScoreTable]) -> None:
+OnPick = Callable[[Call, Pick[Score]], Awaitable[None]]
+
+
+def pick_keys(tables: Tables[T], close: Callable[[Pick[T]], None]) -> list[Action]:
+    if (item := tables.picked) is None:
+        return []
+    return [
+        *tables.keys(),
+        Action("w", "watch", partial(close, Pick(item, to_race=False))),
+        Action("g", "race", partial(close, Pick(item, to_race=True))),
+    ]
+
+
+def with_own_rows(db: Database, player: PlayerRef | None, found: list[ScoreTable]) -> list[Table]:
+    places = (player and own_place(db, player, each.spec, each.period.key) for each in found)
+    return [
+        as_table(each, place.best if place else None)
+        for each, place in zip(found, places, strict=True)
+    ]
+
+
+def _read_pages(
+    db: Database, player: PlayerRef | None, today: str, length: int
+) -> list[list[Table]]:
+    by_period = groupby(current_tables(db, today, length), key=lambda table: table.period)
+    return [with_own_rows(db, player, list(found)) for _, found in by_period]
+
+
+def _own_game(table: Table) -> int:
+    return max((row.item.id for row in table.rows if row.is_own), default=0)
+
+
+class Scores(Page[Pick[Score] | None]):
+    art = "scoreboard"
+
+    def __init__(self, call: Call, pages: list[list[Table]]) -> None:
         super().__init__(call)
-        by_period = groupby(tables, key=lambda table: table.period)
-        self._pages = [ScorePicker(list(page)) for _, page in by_period]
-        self._page = 0
+        self._pages = [Tables[Score](tables) for tables in pages]
+        filled = [
+            (page, table) for page, tables in enumerate(pages) for table in tables if table.rows
+        ]
+        # It opens on the table that has the caller's newest game, or else on the first with any.
+        self._page, first = max(filled, key=lambda each: _own_game(each[1]), default=(0, None))
+        if first:
+            self._tables.pick(first.rows[0].item)
 
-    def press(self, key: str) -> None:
-        if key in TABLE_STEPS:
-            if not self._pages[self._page].jump(TABLE_STEPS[key]):
-                self._turn_page(TABLE_STEPS[key])
-        elif key in ("n", "N"):
-            self._turn_page(1)
-        elif key.lower() in LEAVE_KEYS:
-            self.close(None)
-        elif score := self._pages[self._page].press(key):
-            self.close(score)
+    @property
+    def _tables(self) -> Tables[Score]:
+        return self._pages[self._page]
+
+    def _next_table(self, step: int) -> None:
+        if not self._tables.jump(step):
+            self._turn_page(step)
 
     def _turn_page(self, step: int) -> None:
         self._page = (self._page + step) % len(self._pages)
-        self._pages[self._page].enter_from(step)
+        self._tables.enter_from(step)
 
-    def draw(self) -> Canvas:
-        canvas, picker = self.call.gallery.page("scoreboard"), self._pages[self._page]
-        picker.draw(canvas, 5, 16)
-        if any(score.mark for table in picker.tables for score in table.scores):
-            canvas.put(0, 21, note_row(LEGEND))
-        key_line(canvas, f"[Left] [Right] or [Tab] next table  {PICK_KEYS}  [Enter] done")
-        return canvas
+    def body(self) -> Body:
+        place = Spoken(f"High scores. Page {self._page + 1} of {len(self._pages)}.")
+        return place, self._tables, legend(self._tables.tables)
 
-    def describe(self) -> list[str]:
-        lines = self._pages[self._page].describe()
-        heading = f"High scores. Page {self._page + 1} of {len(self._pages)}."
-        return [heading, *lines, "N for the next tables, Enter when done."]
+    def keys(self) -> Keys:
+        return [
+            Action("left", "next table", partial(self._next_table, -1)),
+            Action("right", "next table", partial(self._next_table, 1)),
+            Action("tab", "next table", partial(self._next_table, 1)),
+            Action("n", "next tables" if self.is_plain else "", partial(self._turn_page, 1)),
+            *pick_keys(self._tables, self.close),
+            self.leave(None),
+        ]
 
 
-async def browse_scores(call: Call, on_choice: Callable[[Call, Score], Awaitable[None]]) -> None:
-    reading = call.jobs.read(tables.current_tables, call.clock.today, call.settings.bulletin_length)
-    if found := await call.or_else(reading, None):
-        screen = Scores(call, found)
-        while score := await screen:
-            await on_choice(call, score)
+async def browse_scores(call: Call, on_pick: OnPick) -> None:
+    length = call.settings.bulletin_length
+    reading = call.jobs.read(_read_pages, call.player, call.clock.today, length)
+    if pages := await call.or_else(reading, None):
+        screen = Scores(call, pages)
+        while pick := await screen:
+            await on_pick(call, pick)

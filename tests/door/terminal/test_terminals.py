@@ -273,6 +273,4 @@ def test_with_no_menu_the_options_are_on_the_opening_screen(board):
 def test_a_plain_caller_is_told_which_game_is_picked(board):
     post_score(board, "First", "dice", 20)
     post_score(board, "Second", "dice", 10)
-    assert b"W watches and G races Second, 10 points" in board.at_menu(ansi=False).type(
-        "h"
-    ).sent_for(DOWN)
+    assert b"Picked: 2. Second, 10 points" in board.at_menu(ansi=False).type("h").sent_for(DOWN)

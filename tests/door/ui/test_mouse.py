@@ -9,9 +9,11 @@ from ansi_art.canvas import Canvas, Region
 from ansi_art.colours import YELLOW
 from ansi_art.widgets import KEY_ROW, dialog
 from door.features.play.game_over import GameOver
-from door.session.clicks import key_at
+from door.features.runs.screen import Play
+from door.session.clicks import DOUBLE_CLICK_MS, key_at
 from door.session.endings import CRASHED, IDLE, KICKED, STOPPED
-from door.ui.page import Page, Verbatim
+from door.ui.blocks import Verbatim
+from door.ui.questions import Question
 from games.dice.rules import sets_for
 from games.rampcube.rules import Phase
 from games.rampcube.scenery import LANES, RAMP_TOP, column_x
@@ -22,7 +24,6 @@ from tests.door.setups import configure, end_level, pass_time, post_score, seed_
 ON, OFF = b"\x1b[?1000h\x1b[?1006h", b"\x1b[?1000l\x1b[?1006l"
 TYPED = {"Enter": "\r", "Space": " ", "Tab": "\t", "Backspace": "\b"}
 TYPED |= {"Up": UP, "Down": DOWN, "Left": LEFT, "Right": RIGHT}
-GROUPS_OF_KEYS = {"Arrows", "1-0", "1-5", "1-9"}
 DICE, WHEEL_DOWN = click_at(8, 14), "\x1b[<65;40;10M"
 
 
@@ -45,9 +46,9 @@ def column(number):
 def keys_given(caller, typed):
     """What the screen is given for this input. It is kept from acting on it."""
     screen, given = caller.session.screen, []
-    screen.press = lambda key: given.append(key.lower())
-    caller.type(typed)
-    del screen.press
+    screen.press = screen.click = lambda key: given.append(key.lower())
+    caller.wait(DOUBLE_CLICK_MS if "\x1b[<" in typed else 0).type(typed)
+    del screen.press, screen.click
     return given
 
 
@@ -84,19 +85,22 @@ def every_screen(board):
 def test_each_key_in_each_line_of_keys_does_by_click_what_it_does_when_typed(board):
     screens = set()
     for caller in every_screen(board):
-        name = type(caller.session.screen).__name__
-        shown = [(x, word) for x, word in keys_shown(caller) if word not in GROUPS_OF_KEYS]
+        screen = caller.session.screen
+        name = "Play" if isinstance(screen, Play) else type(screen).__name__
+        shown = [(x, word) for x, word in keys_shown(caller) if word in TYPED or len(word) == 1]
+        if name == "Play" and caller.game.running and not caller.session.screen.actions():
+            shown = [(x, word) for x, word in shown if word != "Space"]  # It is under a column.
         assert shown, name
         screens.add(name)
         for x, word in shown:
             typed = keys_given(caller, TYPED.get(word, word))
             assert len(typed) == 1, (name, word)
-            # The second cell is the gap before the label, and the third is on the status line.
-            for cell in (x, KEY_ROW), (x + len(word), KEY_ROW), (x, KEY_ROW + 1):
+            # The second cell is the gap before the label.
+            for cell in (x, KEY_ROW), (x + len(word), KEY_ROW):
                 assert keys_given(caller, click_at(*cell)) == typed, (name, word)
     assert screens == {
         *("Title", "Menu", "WhoIsOn", "Watching", "Lessons", "Scores", "Daily", "StandingScreen"),
-        *("HallOfFame", "OwnRecord", "News", "OptionsScreen", "Page", "Play", "GameOver"),
+        *("HallOfFame", "OwnRecord", "News", "OptionsScreen", "Question", "Play", "GameOver"),
         *("Review", "Replay", "RaceOver", "Initials", "Prompt"),
     }
 
@@ -122,7 +126,7 @@ def test_dice_rollers_is_played_to_the_end_by_clicks_and_leaves_the_record_that_
     clicked = Record.from_text(board.record(1))
     board.playing("dice", "Typist", seed="same").play_record(clicked)
     assert board.record(2) == board.record(1)
-    assert caller.click("Enter go on").click("Q leave").type(click_at(0, 0)).ending
+    assert caller.click("Enter go on").click("Q leave").click("Y yes").click("Goodbye").ending
 
 
 def test_rampcube_is_played_to_the_end_by_clicks(board):
@@ -158,7 +162,7 @@ def test_bonus_rounds_saving_and_the_practice_level_take_clicks(board):
     assert "Game saved" in caller.click("saves").text
     assert caller.click("starts").game.running
     caller.click("Q quit").click("Y quit").click("Enter keeps").click("Enter go on")
-    assert "level 2 of 2" in caller.click("Practice").click("for Rampcube").click("Right").text
+    assert "level 2 of 2" in caller.click("Practice").click("R for").click("Right").text
 
 
 def test_the_answers_to_a_question_are_apart_and_a_double_click_gives_no_yes(board):
@@ -169,7 +173,7 @@ def test_the_answers_to_a_question_are_apart_and_a_double_click_gives_no_yes(boa
         for x in range(first, first + len(asks)):
             assert keys_given(caller, click_at(x, KEY_ROW)) != ["y"]
         y, x = next((y, line.index("y/N")) for y, line in enumerate(caller.lines) if "y/N" in line)
-        assert keys_given(caller, "".join(click_at(x + i, y) for i in range(3))) == ["y", "n"]
+        assert keys_given(caller, "".join(click_at(x + i, y) for i in range(3))) == ["n"]
         assert "y/N" not in caller.click("N play on").text
 
 
@@ -200,7 +204,7 @@ def test_rows_of_the_hall_of_fame_and_of_who_is_on_are_picked_and_watched(board)
 
 def test_a_callers_words_stressed_figures_and_ranges_of_keys_are_not_buttons(board):
     lines = [Verbatim("[Q] says [Enter]"), "You have [5] points in [Summit]."]
-    assert Page(board.call().call, "banner", lines, "[1]-[3] forget").click_regions() == ()
+    assert Question(board.call().call, lines).click_regions() == ()
     canvas = Canvas()
     dialog(canvas, 3, ["Ready... [3]", "[Paused]"])
     assert canvas.regions == ()
@@ -230,9 +234,9 @@ def test_only_a_whole_click_of_the_left_button_counts_once_and_in_its_turn(board
     assert keys_given(with_mouse(board).type("d\r"), reports) == keys
 
 
-def test_a_click_that_was_made_ahead_meets_the_screen_of_its_turn(board):
-    caller = with_mouse(board, seed=seed_rolling(9)).type("d\r" + DICE + click_at(71, 5) + DICE)
-    assert caller.game.board == set(range(1, 9))
+def test_clicks_in_a_burst_all_count_on_one_screen(board):
+    caller = with_mouse(board, seed=seed_rolling(9)).type("d\r")
+    assert caller.type(DICE + click_at(71, 5) + DICE).game.board == set(range(1, 9))
 
 
 def test_a_click_is_activity_but_does_nothing_in_a_small_window_or_in_plain_text(board):

@@ -29,12 +29,12 @@ def client(board, request):
 
 def test_every_screen_off_the_menu_is_shown_and_waits(client):
     for key, prompt in [
-        ("h", "N for the next tables"),
-        ("h ", "N for the next tables"),
-        ("t", "or Enter when done?"),
-        ("y", "Press Enter."),
-        ("o", "Press a letter"),
-        ("?", "Enter for more"),
+        ("h", "N: next tables"),
+        ("h ", "N: next tables"),
+        ("t", "Enter: done"),
+        ("y", "Enter: done"),
+        ("o", "Enter: done"),
+        ("?", "Enter: next"),
         ("d", "Enter: play"),
     ]:
         client.converse((key, prompt), ("q", "Your choice?"))
@@ -42,8 +42,8 @@ def test_every_screen_off_the_menu_is_shown_and_waits(client):
 
 def test_a_key_that_stays_on_its_screen_does_not_close_it(client):
     client.converse(("h", "next tables"), ("n", "next tables"), ("x", "next tables"))
-    client.converse(("", "Your choice?"), ("x", "Your choice?"), ("o", "Press a letter"))
-    assert "Sound is on" in client.send("s")
+    client.converse(("", "Your choice?"), ("x", "Your choice?"), ("o", "Enter: done"))
+    assert "Sound, on" in client.send("s")
     client.converse(("", "Your choice?"))
 
 
@@ -76,14 +76,15 @@ def test_initials_wait_for_their_own_line(board, line, initials):
     client = LineClient(score_a_point(board.playing("rampcube")))
     client.caller.call.terminal.display.resize(60, 24)
     client.converse(("p", "Paused"), ("q", "(y/N)"), ("yes", "Your initials"))
-    client.converse((line, "Enter: go on."))
+    client.converse((line, "on."))
     assert board.scores()[0].typed_initials == initials
 
 
 def test_declining_to_resume_leaves_the_next_screen_waiting(board):
     board.playing("dice", seed=seed_rolling(9)).type(" 9\r").hang_up().exit()
     client = LineClient(board.call(ansi=False))
-    client.converse(("", "Enter: resume"), ("x", "Enter: resume"), ("n", "Enter: go on"))
+    client.converse(("", "Enter: resume"), ("x", "Enter: resume"), ("n", "Y: end it"))
+    client.converse(("yes", "Enter: go on"))
 
 
 def test_signing_up_by_lines_echoes_nothing_twice(board):
@@ -143,7 +144,7 @@ def test_every_line_and_prompt_wraps_at_words(board, columns, choice):
     for sentence in (
         "Type numbers that make 9, then Enter: 4 5",
         "Quit this game? Your points so far count. L leaves it for later. (y/N)",
-        "A: play again. R: review. Enter: go on.",
+        "A: play again. R: review. - or +: pick. W: watch. G: race. Enter: go on.",
         "Thanks for playing, Tester.",
     ):
         assert sentence in flowing
@@ -168,3 +169,13 @@ def test_plain_text_for_a_small_window_lasts_through_sign_in_until_it_is_enlarge
 def test_last_words_fit_a_small_window(board):
     caller = narrow(board, seconds=60).wait(61_000)
     assert caller.ending.told in " ".join(caller.text.split())
+
+
+def test_r_reads_the_list_of_callers_again(client):
+    client.send("w")
+    assert "Tester: In the menus." in client.send("r")
+
+
+def test_the_options_say_one_thing_about_watchers(client):
+    assert "Watchers, on. Other callers may watch" in client.send("o")
+    assert "Watchers, off. Nobody can watch" in client.send("w")

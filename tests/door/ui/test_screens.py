@@ -100,7 +100,7 @@ def test_the_high_scores(board):
 
 
 
-    Left Right or Tab next table  Up Down pick  W watch  G race  Enter done
+     Left Right Tab next table  Up Down pick  W watch  G race  Enter done
  Tester                            Rampdoor                   Time left 60 min"""
     shows(board.at_menu().type("h"), rows, top=5)
 

@@ -50,7 +50,7 @@ def test_an_older_account_and_a_bbs_user_keep_a_forbidden_handle(board):
 
 def test_the_log_names_the_handle_and_nothing_else_that_was_typed(board, events, caplog):
     signed_up(board)
-    dial(board).type("tESTER\rhunter2\rtester\rsecret\r")
+    dial(board).type("tESTER\rhunter2\rsecret\r")
     board.sql("UPDATE players SET banned = 1")
     dial(board).type("Tester\rsecret\r")
     configure(board, sign_ups=False, wrong_passwords_per_hour=1)

@@ -1,7 +1,7 @@
 import pytest
 
 from door.features.accounts import passwords
-from tests.door.setups import configure
+from tests.door.setups import configure, seed_rolling
 
 
 def dial(board, address="192.0.2.1", **info):
@@ -90,7 +90,7 @@ def test_one_callers_guesses_do_not_shut_a_gateway(board):
     configure(board, wrong_passwords_per_hour=1, new_accounts_per_hour=1)
     for handle in ("First", "Second"):
         assert at_menu_as(signed_up(board, handle, gateway=True), handle)
-    assert dial(board, gateway=True).type("First\rwrong\rFirst\rwrong\r").ending
+    dial(board, gateway=True).type("First\rwrong\rwrong\r")
     assert at_menu_as(dial(board, gateway=True).type("Second\rsecret\r"), "Second")
 
 
@@ -109,9 +109,9 @@ def test_guests_and_sign_ups_can_be_turned_off(board):
 def test_the_fifth_wrong_password_ends_the_call(board):
     configure(board, wrong_passwords_per_hour=100)
     signed_up(board)
-    caller = dial(board).type("Tester\rwrong\r" * 4)
+    caller = dial(board).type("Tester\r" + "wrong\r" * 4)
     assert not caller.ending
-    assert caller.type("Tester\rwrong\r").ending.logged == "wrong passwords"
+    assert caller.type("wrong\r").ending.logged == "wrong passwords"
 
 
 def test_an_address_has_one_count_of_wrong_passwords_that_a_right_one_does_not_clear(board):
@@ -156,3 +156,75 @@ def test_a_password_still_works_after_the_cost_of_hashing_is_raised(board, monke
     signed_up(board)
     monkeypatch.setattr(passwords, "_COST", (4, 2, 1))
     assert at_menu_as(dial(board).type("Tester\rsecret\r"), "Tester")
+
+
+def test_a_mistyped_password_is_asked_for_again_and_never_shown(board):
+    signed_up(board)
+    caller = dial(board).type("Tester\rsecert\r")
+    assert "wrong password" in caller.text and "Password:" in caller.text
+    assert b"secret" not in caller.sent_for("secret") and at_menu_as(caller.type("\r"), "Tester")
+
+
+def test_a_second_enter_after_the_handle_stays_at_the_password(board):
+    signed_up(board)
+    assert at_menu_as(dial(board).type("Tester\r\rsecret\r"), "Tester")
+
+
+@pytest.mark.parametrize("keys", ["\x1b[27u", "\r\r"], ids=["Esc", "Enter twice"])
+def test_the_password_can_be_backed_out_of(board, keys):
+    signed_up(board)
+    assert "Handle:" in dial(board).type("Tester\rwrong\r" + keys).text
+
+
+def test_a_new_account_keeps_what_its_guest_chose(board):
+    dial(board).type("\romw\riAnn\rsecret\rsecret\r").hang_up()
+    options = dial(board).type("Ann\rsecret\r").call.terminal.options
+    assert options.marks and not options.watchers
+
+
+def test_plain_text_from_the_title_is_not_kept_in_an_older_account(board):
+    signed_up(board)
+    caller = board.call(None).type("p\rTester\rsecret\r")
+    assert caller.call.terminal.display.plain
+    caller.type("s").hang_up()
+    options = dial(board).type("Tester\rsecret\r").call.terminal.options
+    assert options.sound and not options.plain
+
+
+def test_only_a_guests_menu_offers_to_sign_in_and_then_any_waiting_game(board):
+    signed_up(board).type("d\r ").hang_up()
+    guest = dial(board).type("\r")
+    assert "Sign in" in guest.text
+    assert "Resume it?" in guest.type("iTester\rsecret\r").text
+    assert at_menu_as(guest.type("q"), "Tester") and "Sign in" not in guest.text
+
+
+@pytest.mark.parametrize(
+    ("keys", "screen"), [("i", "High scores"), ("td\r", "same deal"), ("d\r 9\rqyk", "Game over")]
+)
+def test_esc_at_the_handle_backs_a_guest_out(board, keys, screen):
+    caller = board.at_menu(None, seed=seed_rolling(9)).type(keys)
+    assert "Handle:" in caller.text and screen in caller.type("An\x1b[27u").text
+
+
+def test_the_title_says_how_long_there_is_to_sign_in(board):
+    caller = board.call(None)
+    assert "2 min to sign in" in caller.text and "1 min to sign in" in caller.wait(61_000).text
+    assert "Nobody has signed in" in caller.wait(60_000).text and "Time left" not in caller.text
+    assert "Time left 60 min" in board.at_menu(None).text
+
+
+@pytest.mark.parametrize("handle", ["A1ice", "AIice", "Al ice", "Alicé", "alice."])
+def test_a_look_alike_of_another_account_is_refused(board, handle):
+    signed_up(board, "Alice")
+    assert "too like" in dial(board).type(f"{handle}\r").text
+
+
+def test_guessing_through_a_gateway_is_slowed_and_the_owner_still_gets_in(board):
+    signed_up(board)
+    for _ in range(6):
+        stranger = dial(board, gateway=True).type("Tester\r" + "wrong\r" * 5)
+        stranger.wait(110_000)
+    owner = dial(board, gateway=True).wait(110_000).type("Tester\rsecret\r")
+    assert "takes a moment" in owner.wait(29_000).text
+    assert at_menu_as(owner.wait(1100), "Tester")

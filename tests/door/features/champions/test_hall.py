@@ -29,9 +29,9 @@ def test_a_month_turns_over_during_a_call(board):
     assert "Bob" not in caller.type("\r\r").wait(61_000).type("f").text
     for _ in range(5):
         caller.type("\r").wait(180_000).type("f")
-    assert "Dice Rollers Bob and Cy 500 points" in rows(caller)
+    assert {"Dice Rollers Bob 500 points", "Dice Rollers Cy 500 points"} <= set(rows(caller))
     assert "Daily standing Ann 10 points" in rows(caller) and "Rampcube nobody" in rows(caller)
-    assert "Dice Rollers Cy and Bob 500 points" in rows(caller.type(DOWN))
+    assert "»" in next(line for line in caller.type(DOWN).lines if "Cy" in line)
     assert "January 2027" in caller.type("s").text and "Nobody yet" in caller.text
     board.sql("UPDATE players SET banned = 1 WHERE name = 'Bob'")
     assert "Dice Rollers Cy 500 points" in rows(caller.type("\r\rf"))

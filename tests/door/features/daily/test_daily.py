@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from tests.door.calls import DAY, RIGHT
+from tests.door.calls import DAY
 from tests.door.setups import end_level, post_score
 
 
@@ -85,7 +85,7 @@ def test_todays_games_are_hidden_until_your_own_is_finished(board):
     assert "No peeking" in board.at_menu(None).type("tw").text
     caller = board.at_menu().type("tw")
     assert "No peeking" in caller.text
-    assert "No peeking" in caller.type(f"\rd\rc{RIGHT * 2}w").text  # from inside the attempt
+    assert "No peeking" in caller.type("\rd\rcw").text  # from inside the attempt
     assert "Watching" in caller.type("\r\r").play_dice().type("\rw").text
 
 

@@ -55,7 +55,7 @@ def ghost_of(caller):
 def test_only_a_board_in_a_league_lists_it(board):
     caller = with_mouse(board)
     assert "Best games" in shown(caller.click("The league"))
-    assert "Sound is on" in shown(caller.type("\r").click("Sound is off"))
+    assert "sound is on" in shown(caller.type("\r").click("sound is off"))
     board.sql("DELETE FROM league")
     caller = board.at_menu()
     assert "league" not in shown(caller)
@@ -72,7 +72,7 @@ def test_the_tabs_and_the_callers_own_rows(board):
     assert highlighted(caller.type(RIGHT)) == ["[HOME]Sampler", "HOME"]
     assert "2026-02" in shown(caller.click("Champions"))
     assert f"Rampcube - {YESTERDAY}" in shown(caller.type(LEFT * 3))
-    assert "Rampcube - 2026-03-12" in shown(caller.type("n"))
+    assert "Rampcube - 2026-03-12" in shown(caller.type("nnn"))
 
 
 def test_plain_text(board):
@@ -81,13 +81,13 @@ def test_plain_text(board):
     assert b"3. [HOME]Sampler, " in (today := caller.sent_for("l")) and b"(yours)" in today
     assert b"HOME, 183 points, 25 played, 3 wins (yours)" in caller.sent_for("s")
     assert b"NORTH, 192 points in February 2026" in caller.sent_for("c")
-    assert b"W watches and G races [HOME]Sampler" in caller.sent_for("b+")
+    assert b"Picked: 2. [HOME]Sampler" in caller.sent_for("b+")
 
 
 def test_a_closed_days_game_is_watched_and_raced_but_todays_is_not(board):
     caller = with_mouse(board).type("lw")
     assert caller.call.status_message.startswith("No peeking!")
-    assert "no replay" in shown(caller.type("b").click("Sampler").click("Sampler"))
+    assert "no replay" in shown(caller.type("b").click("2. [HOME]Sampler").click("»"))
     assert type(caller.type("\r" + UP + "w").session.screen).__name__ == "Replay"
     assert ghost_of(caller.type("qg\r")) == "[NORTH]Simulated 2"
     assert "You lose by" in shown(caller.type("qy"))

@@ -68,7 +68,7 @@ def test_a_limit_suspends_the_game_and_says_so(board, info, reason):
 
 def test_declining_ends_the_game_and_its_score_counts(board):
     board.playing("dice", seed=seed_rolling(9)).type(" 9\r").hang_up()
-    assert "Game over" in board.at_menu().type("n").text
+    assert "Game over" in board.at_menu().type("ny").text
     assert [s.score for s in board.scores()] == [90]
     assert "Resume" not in board.at_menu().text
 

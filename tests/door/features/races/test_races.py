@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from door.cli.main import main
@@ -67,8 +69,8 @@ def test_the_owner_may_race_the_challengers_best_and_both_records_keep_count(boa
     owner = board.at_menu("Rival")
     assert "after 1 earlier race" in owner.text and "Their best is 80 points." in owner.text
     assert "Roll 8" in owner.type("g\r ").text
-    assert "Tester 1 2 0" in words(owner.type("qy\ry" + RIGHT))
-    assert "Rival 2 1 0" in words(board.at_menu().type("\ry" + RIGHT))
+    assert re.search("Tester ·+ 1-2 0", words(owner.type("qy\ry" + RIGHT)))
+    assert re.search("Rival ·+ 2-1 0", words(board.at_menu().type("\ry" + RIGHT)))
 
 
 def test_a_challenger_who_has_only_raced_is_raced_on_their_run(board, rival):

@@ -62,7 +62,7 @@ def test_a_screen_reader_is_sent_no_picture_from_the_first_byte(board):
     first.type("y").exit()
     again = call(board).type("\r")
     assert b"signed you in as Ann" in again.received and b"\x1b" not in again.received
-    assert f"1: Added 2026-03-14, in use. {key(1)}" in again.type("o").type("k").text
+    assert f"1: 2026-03-14, in use, {key(1)}" in again.type("o").type("k").text
 
 
 def test_a_banned_players_key_stays_out(board, sysop):

@@ -1,3 +1,0 @@
-"""The league's screens, which L opens."""
-
-__all__: list[str] = []

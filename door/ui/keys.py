@@ -1,0 +1,105 @@
+"""The line of keys, drawn and in words, from a screen's actions."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from ansi_art.canvas import BLANK, BLANK_ROW, Canvas, cells
+from ansi_art.colours import CYAN, LIGHT_RED, YELLOW
+from door.session.screen import Action
+from door.ui.blocks import Verbatim
+from door.ui.choices import button
+
+Keys = Sequence[Action | str]  # A string is only words among the keys.
+_Part = list[tuple[bytes, Action | None]]
+_GAP = 2
+KEY = "\0"  # In a label, where the name of the key goes, if not at the start.
+
+
+def _name(key: str) -> str:
+    return "Space" if key == " " else key.capitalize()
+
+
+def _label(each: Action | str) -> str:
+    return each if isinstance(each, str) else each.label
+
+
+def _groups(keys: Keys) -> list[tuple[str, list[Action]]]:
+    """Neighbours with one label share it, as in "Up Down pick"."""
+    labelled = groupby(keys, _label)
+    return [
+        (label, [each for each in group if isinstance(each, Action)])
+        for label, group in labelled
+        if label
+    ]
+
+
+def _part(label: str, actions: list[Action]) -> _Part:
+    if not actions:
+        return [(cells(label, YELLOW if isinstance(label, Verbatim) else CYAN), None)]
+    *others, last = actions
+    before, _, label = label.rpartition(KEY)
+    words = (
+        cells(before, CYAN)
+        + cells(_name(last.key), YELLOW)
+        + cells(f" {label.lstrip()}", LIGHT_RED if last.destroys else CYAN)
+    )
+    return [*((cells(_name(each.key), YELLOW) + BLANK, each) for each in others), (words, last)]
+
+
+def _length(parts: Sequence[_Part]) -> int:
+    return sum(len(packed) // 2 for part in parts for packed, _ in part) + _GAP * (len(parts) - 1)
+
+
+def _rows(keys: Keys, width: int) -> list[list[_Part]]:
+    rows: list[list[_Part]] = [[]]
+    for part in (_part(*group) for group in _groups(keys)):
+        if rows[-1] and _length([*rows[-1], part]) > width:
+            rows.append([])
+        rows[-1].append(part)
+    return rows
+
+
+def rows_for_keys(keys: Keys, width: int) -> int:
+    return len(_rows(keys, width))
+
+
+def draw_keys(canvas: Canvas, keys: Keys, width: int) -> None:
+    """They end just above the status line.
+
+    One that destroys something must come first. It stands at the left edge, so it is neither
+    beside the others nor where the click was that led to it.
+    """
+    rows = _rows(keys, width)
+    top = len(canvas.rows) - 1 - len(rows)
+    canvas.regions = tuple(region for region in canvas.regions if region.y < top)
+    for y, parts in enumerate(rows, top):
+        canvas.rows[y] = BLANK_ROW
+        x = width // 2 - _length(parts) // 2
+        if parts and (first := parts[0][0][1]) and first.destroys:
+            _draw_part(canvas, 0, y, parts.pop(0))
+            x = max(width // 2 - _length(parts) // 2, min(24, width - _length(parts)))
+        for part in parts:
+            x = _draw_part(canvas, x, y, part) + _GAP
+
+
+def _draw_part(canvas: Canvas, x: int, y: int, part: _Part) -> int:
+    for packed, action in part:
+        canvas.put(x, y, packed)
+        if action:
+            canvas.regions += (button(action, x, y, len(packed) // 2),)
+        x += len(packed) // 2
+    return x
+
+
+def describe_keys(keys: Keys) -> str:
+    sentences = []
+    for label, actions in _groups(keys):
+        if names := " or ".join(dict.fromkeys(filter(None, map(_typed_name, actions)))):
+            sentences.append(f"{names}: {label}.")
+    return " ".join(sentences)
+
+
+def _typed_name(action: Action) -> str:
+    """A client that sends whole lines has no arrows, Tab or Esc."""
+    typed = (key for key in (action.key, *action.also) if len(key) == 1 or key == "enter")
+    return _name(next(typed, ""))
