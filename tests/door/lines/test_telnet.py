@@ -1,6 +1,8 @@
 """The telnet listener, and the traps in the protocol and its library."""
 
+import socket
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -30,7 +32,40 @@ def sub(option, payload):
 
 def test_a_silent_client_is_asked_for_character_mode_and_painted_at_once(serve):
     caller = serve().call().expect("to begin")
-    assert caller.raw.startswith(WILL + b"\x01" + WILL + b"\x03")
+    opening = [WILL + b"\x01", WILL + b"\x03", WILL + b"\0", DO + b"\0", DO + TTYPE, DO + NAWS]
+    assert caller.raw.startswith(b"".join(opening)) and caller.raw.count(255) == len(opening)
+
+
+def test_a_client_that_refuses_binary_mode_still_gets_the_art(serve):
+    assert b"\xdb" in serve().call().send(DONT + b"\0" + WONT + b"\0").as_guest().raw
+
+
+@pytest.mark.parametrize("enter", ["\r", "\r\0", "\r\n", "\n"], ids=repr)
+def test_every_clients_enter_is_one_key(serve, enter):
+    caller = serve().call().send(f"{enter}abc").expect("abc")
+    assert "Handle" in next(line for line in caller.emulator.lines if "abc" in line)
+
+
+def test_a_frame_is_not_held_back_to_fill_a_packet(serve):
+    server = serve()
+    server.call().expect("to begin")
+    (end,) = server.server.runtime.call_enders
+    sock = end.__self__._line.transport.get_extra_info("socket")
+    assert sock.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_a_door_under_a_bbs_loads_none_of_the_servers_libraries(host, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    door = host.on_pipes()
+    with ThreadPoolExecutor() as pool:
+        imports = pool.submit(door.process.stderr.read)
+        try:
+            door.to_menu()
+        finally:
+            door.process.stdin.close()
+    loaded = {line.split()[-1] for line in imports.result().decode().splitlines()}
+    assert "door.lines.telnet_parser" in loaded
+    assert not loaded & {"telnetlib3", "aiohttp", "asyncssh"}
 
 
 def test_what_is_typed_is_echoed_once_and_a_password_never(serve):
