@@ -77,3 +77,15 @@ def test_the_enter_that_confirms_composed_text_in_safari_is_not_an_answer(board,
     tab = _at_handle(board, new_tab()).compose("e", final="é")
     tab.press_on_layout("Enter", "Enter", windowsVirtualKeyCode=229).press("x")
     tab.sees("Handle:  éx_")
+
+
+def test_a_wrong_password_is_asked_again_in_an_empty_field_that_hides_it(board, new_tab):
+    tab = _at_handle(board, new_tab())
+    tab.page.keyboard.type("Ann\nsecret\nsecret\n")
+    _at_handle(board, tab.sees("High scores")).page.keyboard.type("Ann\n")
+    tab.type_into_field("sceret", after="Password").sees("******")
+    tab.page.mouse.click(*tab.point_at_words("go on"))
+    expect(tab.field).to_have_value("")
+    expect(tab.field).to_have_attribute("type", "password")
+    tab.page.keyboard.type("secret\n")
+    tab.sees("High scores")
