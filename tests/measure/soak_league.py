@@ -266,4 +266,6 @@ def _report_counting(report, boards):
     assert len(restored) > 1, "the restores lost nothing"
     notes += f"the hub and {len(restored) - 1} members were restored"
     wrong = (due - counted) + (counted - due)
+    for game in wrong:
+        print(f"{game} was played {due[game]} times, and counted {counted[game]}")
     report.row("League dailies not counted exactly once", wrong.total(), 0, notes=notes)

@@ -32,7 +32,8 @@ def take_request(store: Store, board: Board, request: Request, now: float) -> Re
         in_step = bool(board.mark) and board.mark in (request.answered_mark, request.sent_mark)
         # The board cannot follow a mark of the hub's own making until it has had this answer.
         mark = request.mark if in_step else outbox.new_mark()
-        if not in_step:
+        # The hub's own games have been in its store all along, so they are never late.
+        if not (in_step and board.secret):
             board = board.owing_from(calendar.day_at(db, board.last_heard))
         db.execute(
             "UPDATE league_boards SET mark = ?, owed_from = ? WHERE id = ?",

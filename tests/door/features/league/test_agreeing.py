@@ -77,6 +77,23 @@ def test_a_restored_hub_gets_every_game_back(league, abc, days, lost_answers):
     assert "Sent 0 games" in abc.must("sync").out
 
 
+def test_a_restored_hub_counts_its_own_game_that_was_waiting(league, abc):
+    league.hub.must("sync"), league.hub.play(ANN)
+    restore = backup(league.hub)
+    league.hub.must("sync")
+    league.now += 5 * DAY
+    restore()
+    assert names(league.hub) == ["[HUB]Ann"]
+
+
+def test_a_game_that_waited_for_an_upgrade_is_not_late(league, abc):
+    abc.play(ANN)
+    league.hub.sql("UPDATE league_boards SET mark = 0")  # As the step to format 3 leaves them.
+    abc.sql("UPDATE league SET answered_mark = 0, sent_mark = 0")
+    league.now += 5 * DAY
+    assert names(abc) == ["[ABC]Ann"]
+
+
 def test_once_a_board_has_caught_up_a_late_game_is_late_again(league, abc):
     restore = backup(league.hub)
     abc.must("sync"), restore(), abc.must("sync"), abc.play(ANN)
