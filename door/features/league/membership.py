@@ -1,6 +1,7 @@
 """This board's place in a league, and the league's tables as it last heard them."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from door.features.league.json_shapes import BadPacket, from_json, to_json
@@ -64,8 +65,14 @@ def read_report(db: Database) -> Report | None:
     """A damaged one counts as none, since the next sync replaces it."""
     for (text,) in db.execute("SELECT CAST(json AS BLOB) FROM league_report").fetchall():
         with suppress(BadPacket):
-            return from_json(Report, text)
+            return _parsed(text)
     return None
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: bytes) -> Report:
+    """A large league's takes 4 ms, and the news and the bulletin both read it after each sync."""
+    return from_json(Report, text)
 
 
 def store_report(db: Database, report: Report, new_records: dict[int, str]) -> None:

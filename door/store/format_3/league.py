@@ -79,12 +79,12 @@ SQL = """
         PRIMARY KEY (month, is_board, entrant)
     ) WITHOUT ROWID;
     CREATE INDEX league_totals_ranked ON league_totals (month, is_board, points DESC);
-    -- The dailies that have changed since their points were worked out.
-    CREATE TABLE league_stale (
+    CREATE TABLE league_dailies (
         day TEXT NOT NULL,
         game TEXT NOT NULL,
+        players INTEGER,           -- NULL while it is stale: its points must be worked out again
         PRIMARY KEY (day, game)
     ) WITHOUT ROWID;
-    INSERT INTO league_stale SELECT DISTINCT day, game FROM league_games;
+    INSERT INTO league_dailies SELECT DISTINCT day, game, NULL FROM league_games;
     DROP TABLE league_champions
 """

@@ -70,7 +70,7 @@ def rename_hub(db: Database, tag: str) -> None:
 
 
 def close_league(db: Database, now: float) -> None:
-    derived = "points", "totals", "stale"
+    derived = "points", "totals", "dailies"
     for table in ("game_records", "games", "players", "refusals", "boards", *derived):
         db.execute(f"DELETE FROM league_{table}")
     membership.end(db, now)
@@ -154,8 +154,8 @@ def set_struck(db: Database, target: Target, struck: bool) -> None:
 
 def mark_stale(db: Database, which_games: str, *values: object) -> None:
     """It commits with the change, so a crash cannot leave old points looking current."""
-    dailies = f"SELECT day, game FROM league_games WHERE {which_games}"
-    db.execute(f"INSERT OR IGNORE INTO league_stale {dailies}", values)
+    dailies = f"SELECT DISTINCT day, game, NULL FROM league_games WHERE {which_games}"
+    db.execute(f"REPLACE INTO league_dailies {dailies}", values)
 
 
 def open_day(db: Database, day: str) -> None:

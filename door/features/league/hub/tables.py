@@ -13,8 +13,7 @@ from door.features.league.packets import DayTable, Place, StandingRow
 from door.store.database import Database
 
 _DAILY = "day = ? AND game = ?"
-# A player's or board's game, points and wins in one daily.
-_Earned = tuple[int, int, int]
+_POINTS = dict(enumerate(PLACE_POINTS, 1))
 
 
 class _Game(NamedTuple):
@@ -35,7 +34,8 @@ def _ranks(scores: Iterable[int]) -> Iterator[int]:
 
 def redo_stale_daily(db: Database) -> bool:
     """Return whether there was one."""
-    if (daily := db.execute("SELECT day, game FROM league_stale").fetchone()) is None:
+    daily = db.execute("SELECT day, game FROM league_dailies WHERE players IS NULL").fetchone()
+    if daily is None:
         return False
     games = _counted_games(db, *daily)
     # A board enters each daily with its best score, so a small board can beat a large one.
@@ -44,7 +44,7 @@ def redo_stale_daily(db: Database) -> bool:
         best_of_board.setdefault(game.board, game)
     _award(db, *daily, is_board=False, entries={game.player: game for game in games})
     _award(db, *daily, is_board=True, entries=best_of_board)
-    db.execute(f"DELETE FROM league_stale WHERE {_DAILY}", daily)
+    db.execute(f"UPDATE league_dailies SET players = ? WHERE {_DAILY}", (len(games), *daily))
     return True
 
 
@@ -61,18 +61,18 @@ def _counted_games(db: Database, day: str, game: str) -> list[_Game]:
 
 def _award(db: Database, day: str, game: str, *, is_board: bool, entries: dict[int, _Game]) -> None:
     """`entries` has each entrant's game, best first. The points are those of a board's standing."""
-    earned: dict[int, _Earned] = {}
-    ranks = _ranks(each.score for each in entries.values())
-    for (entrant, each), rank in zip(entries.items(), ranks, strict=True):
-        points = PLACE_POINTS[rank - 1] if rank <= len(PLACE_POINTS) else PLAYING_POINTS
-        earned[entrant] = each.id, points, int(rank == 1)
     table, where = (day, game, is_board), f"WHERE {_DAILY} AND is_board = ?"
-    rows = db.execute(f"SELECT entrant, game_id, points, wins FROM league_points {where}", table)
-    before = {row[0]: row[1:] for row in rows}
-    for entrant, (_, points, wins) in before.items() - earned.items():
+    columns = "entrant, game_id, points, wins"
+    before = set(db.execute(f"SELECT {columns} FROM league_points {where}", table))
+    ranks = _ranks(each.score for each in entries.values())
+    after = {
+        (entrant, each.id, _POINTS.get(rank, PLAYING_POINTS), rank == 1)
+        for (entrant, each), rank in zip(entries.items(), ranks, strict=True)
+    }
+    for entrant, _, points, wins in before - after:
         db.execute(f"DELETE FROM league_points {where} AND entrant = ?", (*table, entrant))
         _add_to_total(db, (day[:7], is_board, entrant), -points, -1, -wins)
-    for entrant, (game_id, points, wins) in earned.items() - before.items():
+    for entrant, game_id, points, wins in after - before:
         row = (*table, entrant, game_id, points, wins)
         db.execute("INSERT INTO league_points VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         _add_to_total(db, (day[:7], is_board, entrant), points, 1, wins)
@@ -91,8 +91,8 @@ def _add_to_total(
 
 def day_table(db: Database, day: str, game: str, length: int) -> DayTable:
     """Of equal scores, the one that reached the hub first is listed first."""
-    query = f"SELECT count(*) FROM league_points WHERE {_DAILY} AND is_board = 0"
-    (players,) = db.execute(query, (day, game)).fetchone()
+    query = f"SELECT players FROM league_dailies WHERE {_DAILY}"
+    (players,) = db.execute(query, (day, game)).fetchone() or (0,)
     rows = db.execute(
         f"""SELECT g.id, {FULL_NAME}, score, reach FROM {GAMES_AND_BOARDS} WHERE {_DAILY}
             AND g.id = (SELECT game_id FROM league_points e

@@ -1,5 +1,6 @@
 """Whatever is lost, and whatever a sysop does to a player, the boards come to agree."""
 
+import random
 import sqlite3
 from contextlib import closing
 from unittest.mock import patch
@@ -9,7 +10,8 @@ import pytest
 from door.features.league import envelope, limits, sync, view
 from door.features.league.client import SyncFailed
 from door.features.league.envelope import Sender
-from door.features.league.hub import tables
+from door.features.league.hub import boards, tables
+from door.features.league.hub.report import refresh_report
 from door.features.league.packets import Request
 from door.store import calendar
 from door.store.calendar import GRACE_SECONDS, Calendar
@@ -289,3 +291,26 @@ def test_the_bytes_on_the_wire_are_those_of_the_protocol():
     assert envelope.read_header(header) == Sender("ABC", 1773489600000, request)
     assert envelope.sign_reply(secret, envelope.read_header(header), 200, body) == reply
     assert (envelope.HEADER, envelope.PATH) == ("Rampdoor-League", "league/sync")
+
+
+def test_totals_that_move_by_differences_equal_those_worked_out_afresh(league, abc):
+    chance, hub = random.Random(1), league.hub
+    with hub.store.transaction(write=True) as db:
+        for number in range(12):
+            row = chance.choice((1, 2)), number, f"Simulated {number}"
+            db.execute("INSERT INTO league_players (board, key, name) VALUES (?, ?, ?)", row)
+        for _ in range(200):
+            player, day = chance.randint(1, 12), f"2026-03-0{chance.randint(1, 3)}"
+            db.execute(
+                "REPLACE INTO league_games VALUES (NULL, ?, ?, 'dice', ?, 1, 0)",
+                (player, day, chance.randrange(6)),
+            )
+            change = chance.random() < 0.2, chance.choice((None, None, None, 1)), player
+            db.execute("UPDATE league_players SET hidden = ?, merged_into = ? WHERE id = ?", change)
+            boards.mark_stale(db, "player = ?", player)
+            while tables.redo_stale_daily(db):
+                pass
+    moved = refresh_report(hub.store, league.now)
+    hub.sql("DELETE FROM league_points"), hub.sql("DELETE FROM league_totals")
+    hub.do(boards.mark_stale, "1")
+    assert refresh_report(hub.store, league.now) == moved and len(moved.players) > 5
