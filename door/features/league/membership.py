@@ -10,7 +10,7 @@ from door.store import calendar
 from door.store.calendar import Calendar
 from door.store.database import Database, mark_bulletins_stale
 
-# These words end the one problem that is not a broken link.
+# The end of the one problem that is not a broken link.
 LACKS_RULES = "which this release lacks; upgrade Rampdoor"
 
 

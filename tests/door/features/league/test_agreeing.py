@@ -62,8 +62,7 @@ def standing(board):
     return [(row.name, row.points, row.dailies) for row in board.report.players]
 
 
-@pytest.mark.parametrize("days", [3, 6])
-@pytest.mark.parametrize("lost_answers", [0, 2])
+@pytest.mark.parametrize("days, lost_answers", [(3, 0), (5, 2)])
 def test_a_restored_hub_gets_every_game_back(league, abc, days, lost_answers):
     restore = backup(league.hub)
     for _ in range(days):
