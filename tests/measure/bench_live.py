@@ -24,7 +24,7 @@ INSTALLED = [Path(sys.executable).with_name("rampdoor")]
 CATCHER = re.compile("▓▒▒▒|▒▒▒▓|████".encode("cp437"))
 # At the real cost, the server would renew each cheap hash as its caller signed in.
 _CHEAP_SERVER = """
-from door import passwords
+from door.features.accounts import passwords
 from door.cli.main import main
 passwords._COST = (2, 1, 1)
 raise SystemExit(main())
