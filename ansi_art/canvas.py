@@ -15,6 +15,7 @@ from ansi_art.spelling import spelt_as
 # Column 80 wraps at once on BBS terminals and late on the others, so it is never used.
 WIDTH = 79
 HEIGHT = 24
+NARROW_WIDTH, MAX_HEIGHT = 39, 40  # The narrow layout has from HEIGHT to MAX_HEIGHT rows.
 SPACE = 0x20
 BLANK = bytes((SPACE, GREY))
 BLANK_ROW = BLANK * WIDTH
@@ -33,6 +34,20 @@ def cells(text: str, foreground: int = GREY, background: int = BLACK) -> bytes:
     return packed if safe == text else spelt_as(text, packed)
 
 
+class Size(NamedTuple):
+    """Of a layout, with its status line."""
+
+    width: int = WIDTH
+    height: int = HEIGHT
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.width < WIDTH
+
+
+WIDE = Size()
+
+
 class Region(NamedTuple):
     """A rectangle of cells in which a click means this key."""
 
@@ -45,18 +60,34 @@ class Region(NamedTuple):
 
 
 class Canvas:
-    """Positions count from 0. Whatever falls outside is clipped."""
+    """Positions count from 0. Whatever falls outside is clipped.
 
-    __slots__ = ("regions", "rows")
+    A narrow one has rows of the full length too, and uses only their first `width` cells.
+    """
+
+    __slots__ = ("regions", "rows", "width")
 
     def __init__(
-        self, rows: Iterable[bytes] = (BLANK_ROW,) * HEIGHT, regions: tuple[Region, ...] = ()
+        self,
+        rows: Iterable[bytes] = (BLANK_ROW,) * HEIGHT,
+        regions: tuple[Region, ...] = (),
+        width: int = WIDTH,
     ) -> None:
+        self.width = width
         self.rows = list(rows)
         self.regions = regions  # Where two overlap, the later one is on top.
 
+    @classmethod
+    def blank(cls, size: Size) -> "Canvas":
+        return cls((BLANK_ROW,) * size.height, width=size.width)
+
+    @property
+    def key_row(self) -> int:
+        """The line of keys ends on it. The status line is under it."""
+        return len(self.rows) - 2
+
     def copy(self) -> "Canvas":
-        return Canvas(self.rows, self.regions)
+        return Canvas(self.rows, self.regions, self.width)
 
     def add_region(self, x: int, y: int, width: int, height: int, key: str) -> None:
         self.regions += (Region(x, y, width, height, key),)
@@ -64,8 +95,8 @@ class Canvas:
     def put(self, x: int, y: int, packed: bytes) -> None:
         start = 2 * x
         end = start + len(packed)
-        if start < 0 or end > 2 * WIDTH:
-            packed = packed[max(0, -start) : max(0, 2 * WIDTH - start)]
+        if start < 0 or end > 2 * self.width:
+            packed = packed[max(0, -start) : max(0, 2 * self.width - start)]
             start = max(0, start)
             end = start + len(packed)
         if 0 <= y < len(self.rows):
@@ -77,7 +108,8 @@ class Canvas:
     ) -> None:
         self.put(x, y, cells(text, foreground, background))
 
-    def centre(self, y: int, packed: bytes, middle: int = WIDTH // 2) -> None:
+    def centre(self, y: int, packed: bytes, middle: int | None = None) -> None:
+        middle = self.width // 2 if middle is None else middle
         self.put(middle - len(packed) // 4, y, packed)
 
     def right(self, x: int, y: int, packed: bytes) -> None:
@@ -97,7 +129,7 @@ class Canvas:
 
     def text_only(self) -> "Canvas":
         """A copy without the cells whose bytes depend on the terminal's encoding."""
-        return Canvas(map(_ascii_cells, self.rows))
+        return Canvas(map(_ascii_cells, self.rows), width=self.width)
 
 
 def _ascii_cells(row: bytes) -> bytes:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import TypeVar
 
-from ansi_art.canvas import HEIGHT
+from ansi_art.canvas import MAX_HEIGHT
 from ansi_art.colours import BRIGHT
 
 CLEAR = b"\x1b[0;37;40m\x1b[2J\x1b[H"
@@ -98,7 +98,9 @@ def _step_costs() -> bytes:
         )
         for down in (0, 1, 2)
     }
-    table = b"".join(rows[min(2, abs(down))] for down in (*range(HEIGHT), *range(-HEIGHT, 0)))
+    table = b"".join(
+        rows[min(2, abs(down))] for down in (*range(MAX_HEIGHT), *range(-MAX_HEIGHT, 0))
+    )
     return table[ROW // 2 :] + table[: ROW // 2]
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
+from ansi_art.canvas import BLANK_ROW, NARROW_WIDTH, WIDE, Canvas, Size
 from ansi_art.reader import MAX_BYTES, ArtError, read_ans, read_drawing
 
 log = logging.getLogger("rampdoor")
@@ -27,6 +27,11 @@ PICTURES = {
     "gameover": Picture(6),
     **dict.fromkeys(("scoreboard", "help", "daily", "player", "options"), Picture(5)),
     **dict.fromkeys(("fame", "standing", "news", "who", "league"), Picture(5)),
+}
+NARROW = "-narrow"  # Ends the name of a picture's version for the narrow layout.
+_NARROW_ROWS = {"title": 15, "menu": 4, "goodbye": 13, "banner": 4}
+PICTURES |= {
+    name + NARROW: Picture(_NARROW_ROWS.get(name, 3)) for name in PICTURES if name != "bulletin"
 }
 
 
@@ -63,14 +68,19 @@ class Gallery:
                 self._sysops.add(name)
             else:
                 rows = self._read_built_in(name)
+            if name.endswith(NARROW):
+                rows = [row[: 2 * NARROW_WIDTH] + BLANK_ROW[2 * NARROW_WIDTH :] for row in rows]
             height = self.contents[name].rows
             self._loaded[name] = (rows + [BLANK_ROW] * height)[:height]
         return self._loaded[name]
 
-    def page(self, name: str) -> Canvas:
+    def page(self, name: str, size: Size = WIDE) -> Canvas:
         """A fresh canvas with the picture at its top."""
-        rows = self.picture(name)
-        return Canvas(rows + [BLANK_ROW] * (HEIGHT - len(rows)))
+        rows = self.picture_for(name, size)
+        return Canvas(rows + [BLANK_ROW] * (size.height - len(rows)), width=size.width)
+
+    def picture_for(self, name: str, size: Size) -> list[bytes]:
+        return self.picture(name + NARROW if size.is_narrow else name)
 
     def is_built_in(self, name: str) -> bool:
         self.picture(name)
@@ -82,7 +92,7 @@ class Gallery:
             path = Path(import_module(package).__path__[0], "art", f"{name}.ans")
             if path.exists():
                 return path
-        return path.with_name("banner.ans")
+        return path.with_name(f"banner{NARROW * name.endswith(NARROW)}.ans")
 
     def _read_built_in(self, name: str) -> list[bytes]:
         with self._reading_built_in():

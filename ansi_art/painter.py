@@ -3,7 +3,7 @@
 from itertools import compress
 from operator import ne
 
-from ansi_art.canvas import BLANK, BLANK_ROW, HEIGHT, SPACE, WIDTH, Canvas, cell
+from ansi_art.canvas import BLANK, BLANK_ROW, SPACE, WIDTH, Canvas, cell
 from ansi_art.colours import GREY
 from ansi_art.escapes import (
     ANY_FOREGROUND,
@@ -56,9 +56,9 @@ class Painter:
         still a difference next time, so a slow line always works on the newest state.
         """
         out = first = b""
-        if self._shown is None:
+        if self._shown is None or len(self._shown) != len(canvas.rows):
             first = CLEAR + HIDE_CURSOR
-            self._shown = Canvas().rows
+            self._shown = [BLANK_ROW] * len(canvas.rows)
             self._cursor, self._pen = 0, GREY
         if self.encoding == "utf-8" and (self._has_spelt or Spelt in map(type, canvas.rows)):
             first += self._paint_spelt_rows(self._shown, canvas.rows)
@@ -118,7 +118,7 @@ def _with_runs(rows: list[bytes], runs: list[Run]) -> list[bytes]:
 def changed_runs(old_rows: list[bytes], new_rows: list[bytes]) -> list[Run]:
     """The runs that turn one canvas into the other, in reading order."""
     runs: list[Run] = []
-    for y in compress(range(HEIGHT), map(ne, old_rows, new_rows)):
+    for y in compress(range(len(new_rows)), map(ne, old_rows, new_rows)):
         change = y, old_rows[y], new_rows[y]
         runs += _known.get(change) or _learn(change)
     return runs

@@ -43,38 +43,59 @@ def key_called(name: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def key_regions(text: str, y: int) -> tuple[Region, ...]:
+def key_regions(
+    text: str, y: int, width: int = WIDTH, *, in_key_line: bool = False
+) -> tuple[Region, ...]:
     """Where each [key] is in a centred line of prose, with the words that follow it.
 
     Those end at a wide gap or at punctuation. A digit is a key only in the line of keys, because
     anywhere else it is a figure. A range such as [1]-[3] is no one key. Y confirms what cannot be
     undone, so it takes only an exact click in the line of keys, where no N is beside it.
     """
+    in_key_line |= y == KEY_ROW and width == WIDTH
     before, *parts = text.replace("]-[", "-").split("[")
-    x, regions = WIDTH // 2 - len(unstressed(text)) // 2 + len(before), []
+    x, regions = width // 2 - len(unstressed(text)) // 2 + len(before), []
     for part in parts:
         name, _, words = part.partition("]")
-        if (key := key_called(name)) and (y == KEY_ROW or not key.isdigit()):
+        if (key := key_called(name)) and (in_key_line or not key.isdigit()):
             label = words.partition("  ")[0]
-            for mark in "" if y == KEY_ROW else ",./)":
+            for mark in "" if in_key_line else ",./)":
                 label = label.partition(mark)[0]
-            meant = "" if key == "y" and y != KEY_ROW else key
+            meant = "" if key == "y" and not in_key_line else key
             regions.append(Region(x, y, len(name + label), 1, meant, exact=key == "y"))
         x += len(name + words)
     return tuple(regions)
 
 
 def key_line(canvas: Canvas, keys: str) -> None:
-    """Each [key] can be clicked, so callers' words must never be among these."""
-    canvas.fill(0, KEY_ROW, WIDTH, 1)
-    canvas.centre(KEY_ROW, prose(keys, CYAN, YELLOW))
+    """Each [key] can be clicked, so callers' words must never be among these.
+
+    Keys that do not fit on one row are broken at their wide gaps, and take the rows above.
+    """
+    rows = [keys] if len(unstressed(keys)) <= canvas.width else _broken(keys, "  ", canvas.width)
+    top = canvas.key_row + 1 - len(rows)
     if canvas.regions:
-        canvas.regions = tuple(region for region in canvas.regions if region.y != KEY_ROW)
-    canvas.regions += key_regions(keys, KEY_ROW)
+        canvas.regions = tuple(region for region in canvas.regions if region.y < top)
+    for y, row in enumerate(rows, top):
+        canvas.fill(0, y, canvas.width, 1)
+        canvas.centre(y, prose(row, CYAN, YELLOW))
+        canvas.regions += key_regions(row, y, canvas.width, in_key_line=True)
 
 
-def button(canvas: Canvas, y: int, packed: bytes, key: str, middle: int = WIDTH // 2) -> None:
+def _broken(text: str, gap: str, width: int) -> list[str]:
+    first, *rest = text.split(gap)
+    rows = [first]
+    for part in filter(None, rest):
+        if len(unstressed(rows[-1] + gap + part)) <= width:
+            rows[-1] += gap + part
+        else:
+            rows.append(part)
+    return rows
+
+
+def button(canvas: Canvas, y: int, packed: bytes, key: str, middle: int | None = None) -> None:
     """Centre these cells, and let a click on them mean the key."""
+    middle = canvas.width // 2 if middle is None else middle
     canvas.centre(y, packed, middle)
     canvas.add_region(middle - len(packed) // 4, y, len(packed) // 2, 1, key)
 
@@ -117,14 +138,15 @@ def panel(
 
 def dialog(canvas: Canvas, y: int, lines: list[str], background: int = BLUE) -> None:
     """A solid card over the middle of whatever is drawn. Each [key] on it can be clicked."""
-    width = max(len(unstressed(line)) for line in lines) + 6
-    x, rim = WIDTH // 2 - width // 2, background | colours.BRIGHT
+    lines = [row for line in lines for row in _broken(line, " ", canvas.width - 2)]
+    width = min(canvas.width, max(len(unstressed(line)) for line in lines) + 6)
+    x, rim = canvas.width // 2 - width // 2, background | colours.BRIGHT
     canvas.fill(x, y, width, len(lines) + 2, cells(" ", GREY, background))
     canvas.text(x, y, "▀" * width, rim, background)
     canvas.text(x, y + len(lines) + 1, "▄" * width, rim, background)
     for offset, line in enumerate(lines, 1):
         canvas.centre(y + offset, prose(line, WHITE, YELLOW, background))
-        canvas.regions += key_regions(line, y + offset)
+        canvas.regions += key_regions(line, y + offset, canvas.width)
 
 
 def big_number(
@@ -147,6 +169,7 @@ def big_number(
 
 
 def centre_sprite(
-    canvas: Canvas, y: int, sprite: tuple[bytes, ...], middle: int = WIDTH // 2
+    canvas: Canvas, y: int, sprite: tuple[bytes, ...], middle: int | None = None
 ) -> None:
+    middle = canvas.width // 2 if middle is None else middle
     canvas.stamp(middle - len(sprite[0]) // 4, y, sprite)

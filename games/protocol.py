@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum, StrEnum, auto
 from typing import ClassVar, NamedTuple, Self
 
-from ansi_art.canvas import Canvas, Region
+from ansi_art.canvas import WIDE, Canvas, Region
 from ansi_art.gallery import Gallery
 
 # The door acts on these keys during play, so a game's `interpret` is never given them. They are
@@ -129,6 +129,8 @@ class DrawOptions:
         self.slow_line = slow_line  # Leave out any motion that tells the player nothing.
         self.overloaded = False  # The server is too busy, so leave out the finest motion.
         self.mouse = False  # The caller can click or tap.
+        self.touch = False  # They tap, and have buttons in place of a keyboard.
+        self.size = WIDE  # Only a game whose entry has `narrow` is ever given another.
 
 
 class Mode(StrEnum):

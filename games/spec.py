@@ -6,10 +6,10 @@ from types import ModuleType
 from typing import Any, NamedTuple, cast
 
 from ansi_art.colours import BLUE, LIGHT_CYAN
-from ansi_art.gallery import Picture
+from ansi_art.gallery import NARROW, Picture
 from games.protocol import DrawOptions, Game, GameUI, Lesson, Mode, ReviewUI
 
-OPENING_ROWS = 16
+OPENING_ROWS, NARROW_OPENING_ROWS = 16, 10
 
 
 class GameSpec(NamedTuple):
@@ -45,6 +45,7 @@ class GameSpec(NamedTuple):
     practice: bool = False  # It can be played unranked.
     hints: bool = False  # Its UI has `hint`, which H shows in practice.
     coach: bool = False  # It has a review.py, whose REVIEW is a ReviewUI.
+    narrow: bool = False  # Its UI also draws the narrow layout, when `DrawOptions.size` asks.
     # Where the menu's built-in art shows it, as x, y, width and height. A click there chooses it.
     menu_picture: tuple[int, int, int, int] | None = None
 
@@ -70,7 +71,7 @@ class GameSpec(NamedTuple):
 
     @property
     def pictures(self) -> dict[str, Picture]:
-        rows = {self.name: OPENING_ROWS, **self.art}
+        rows = {self.name: OPENING_ROWS, self.name + NARROW: NARROW_OPENING_ROWS, **self.art}
         return {name: Picture(height, self._package) for name, height in rows.items()}
 
     def make_ui(

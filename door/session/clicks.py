@@ -23,8 +23,9 @@ class View(NamedTuple):
 
     @classmethod
     def of(cls, screen: object, canvas: Canvas) -> "View":
-        key_row = len(canvas.rows) - 2
-        return cls(screen, tuple(region.key for region in canvas.regions if region.y == key_row))
+        return cls(
+            screen, tuple(region.key for region in canvas.regions if region.y == canvas.key_row)
+        )
 
 
 class Click(NamedTuple):

@@ -52,6 +52,7 @@ class Field:
 class Screen(ABC, Generic[T]):
     """`await screen` shows it until it closes, and gives its result."""
 
+    needs_wide = False  # It shows a game that has no narrow picture.
     field: Field | None = None  # A phone shows its keyboard for this.
     key_elsewhere: str | None = None  # A click that is near no region means this key.
 

@@ -8,8 +8,7 @@ from collections import deque
 from collections.abc import Coroutine
 from typing import Any
 
-from ansi_art.canvas import BLANK_ROW, HEIGHT, Canvas
-from ansi_art.widgets import KEY_ROW
+from ansi_art.canvas import Canvas
 from door.session import overlays
 from door.session.call import Call
 from door.session.clicks import Click, Mouse, View, key_at
@@ -50,6 +49,7 @@ class Session:
         self._keys: deque[str] = deque()
         self._mouse = Mouse()
         self._frame_is_overdue = False
+        self._width = call.terminal.display.size.width
         # The last screen stays in view while the flow waits for a job.
         self._last_screen: Screen[Any] | None = None
         self._last_canvas = Canvas()
@@ -71,19 +71,27 @@ class Session:
         call, terminal = self.call, self.call.terminal
         call.clock.elapsed, call.clock.now = elapsed, terminal.pacer.clock(elapsed)
         if self.screen:
-            if terminal.display.too_small:
-                self.screen.interrupt(Stop.PLAYER)
+            self._follow_window(self.screen)
             self.screen.tick()
         if self._awaited and self._awaited.done:
             self._step_flow()
         if data or self._decoder.deadline:
             self._decode(data)
+            if self.screen:
+                self._follow_window(self.screen)
         allowed = _KEYS_AT_ONCE
         while self._keys and self.screen and allowed:
             self._press(self.screen, self._keys.popleft())
             allowed -= 1
         if elapsed >= call.limits.due and (ending := call.limits.check(elapsed)):
             self.end(ending)
+
+    def _follow_window(self, screen: Screen[Any]) -> None:
+        """Nobody can play on while their picture is gone, or is being laid out afresh."""
+        display = self.call.terminal.display
+        if display.too_small or display.size.width != self._width:
+            self._width = display.size.width
+            screen.interrupt(Stop.PLAYER)
 
     def end(self, ending: Ending) -> None:
         """Closing the flow raises GeneratorExit inside it, which is how a game gets suspended."""
@@ -109,6 +117,10 @@ class Session:
         else:
             self._awaited, self._awaited_since = awaited, self.call.clock.elapsed
             self.screen = awaited if isinstance(awaited, Screen) else None
+            if self.screen:
+                display = self.call.terminal.display
+                display.insist_on_wide(self.screen.needs_wide)
+                self._width = display.size.width
 
     def _decode(self, data: bytes) -> None:
         call, terminal = self.call, self.call.terminal
@@ -148,8 +160,9 @@ class Session:
         if action.view is None or action.view.screen is not screen:
             return None  # Unlike a key, a click cannot be made ahead.
         regions, canvas = screen.click_regions(), screen.draw()
-        if display.rows < HEIGHT and self._alert():
-            regions = tuple(region for region in regions if region.y != KEY_ROW)  # It is covered.
+        if alert := self._alert():
+            covered = overlays.first_alert_row(alert, display.size, display.rows)
+            regions = tuple(region for region in regions if region.y < covered)
         key = key_at(regions, action.x, action.y)
         # A game's own regions stay what they were, whatever its line of keys now offers.
         if action.view != View.of(screen, canvas) and key == key_at(
@@ -250,20 +263,18 @@ class Session:
     def _draw(self, alert: str) -> Canvas:
         call, display = self.call, self.call.terminal.display
         if display.too_small:
-            return overlays.too_small(display.columns, display.rows)
+            return overlays.too_small(display.columns, display.rows, display.columns_needed)
         if self.screen:
             self._last_screen, self._last_canvas = self.screen, self.screen.draw()
             if display.wants_mouse:
                 self._mouse.view = View.of(self.screen, self._last_canvas)
         watchers = call.activity.watchers
         middle = f"{watchers} watching" if watchers else call.settings.board_name
-        status = overlays.status_line(call.name, middle, call.limits.status, alert)
-        rows = self._last_canvas.rows
-        if display.rows >= HEIGHT:
-            rows[-1] = status
-            return self._last_canvas
-        # The status line has no row of its own, so an alert covers the line of keys.
-        return Canvas([*rows[:-2], status if alert else rows[-2], BLANK_ROW])
+        canvas, time_left = self._last_canvas, call.limits.status
+        if watchers and display.size.is_narrow:
+            time_left = middle
+        status = overlays.status_line(call.name, middle, time_left, canvas.width)
+        return overlays.with_status(canvas, status, alert, display.rows)
 
     def deadline(self, *, backed_up: bool = False) -> int:
         """When `receive` is next needed, even with no input. A backed-up line takes no frames."""

@@ -1,12 +1,12 @@
 """What is known about a caller's terminal, and the bytes that put a screen on it."""
 
-from ansi_art.canvas import HEIGHT, WIDTH, Canvas
+from ansi_art.canvas import HEIGHT, MAX_HEIGHT, NARROW_WIDTH, WIDE, WIDTH, Canvas, Size
 from ansi_art.escapes import CLEAR, JUMPS, RESET, ROW, SHOW_CURSOR
 from ansi_art.painter import Painter
 from door.terminal.keys import CursorReport
 from door.terminal.plain import PlainPrinter
 from door.terminal.sound import ASK_IDENTITY, Speaker
-from games.protocol import Cue
+from games.protocol import Cue, DrawOptions
 
 MIN_ROWS = HEIGHT - 1  # Inside tmux a 24-row window has 23 rows, and only the status line is lost.
 
@@ -23,11 +23,14 @@ MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h\x1b[?1006h", b"\x1b[?1000l\x1b[?1006l"
 
 
 class Display:
-    def __init__(self, *, forced: str, guess: str, art_from: int) -> None:
+    def __init__(
+        self, draw_options: DrawOptions, *, forced: str, guess: str, art_from: int
+    ) -> None:
         """Until `art_from` or the terminal's answer, it paints only text, which always suits."""
         self._forced = forced
         self.columns, self.rows = WIDTH + 1, HEIGHT
-        self.width = WIDTH  # Of the layout.
+        self._draw_options = draw_options
+        self.columns_needed = NARROW_WIDTH + 1
         self.name = ""
         self.syncterm = self.own_page = False
         self._answered = False  # A terminal that has answered certainly has ANSI.
@@ -70,10 +73,20 @@ class Display:
         )
 
     def _measure(self) -> None:
-        small = self.columns < WIDTH or self.rows < MIN_ROWS
+        small = self.columns < self.columns_needed or self.rows < MIN_ROWS
+        narrow = Size(NARROW_WIDTH, max(HEIGHT, min(self.rows, MAX_HEIGHT)))
+        self._draw_options.size = narrow if self.columns < WIDTH and not small else WIDE
         self.plain_for_size = small and self._plain_while_small
         self.plain = self._wants_plain or self.plain_for_size
         self.too_small = small and not self.plain
+
+    @property
+    def size(self) -> Size:
+        return self._draw_options.size
+
+    def insist_on_wide(self, needs_wide: bool) -> None:
+        self.columns_needed = WIDTH if needs_wide else NARROW_WIDTH + 1
+        self._measure()
 
     def use_plain_while_small(self) -> None:
         """This is not one of the player's options, since their next window may be large enough."""
@@ -181,7 +194,7 @@ class Display:
         """Give the terminal back with its own colours, and the cursor at the start of a row."""
         if not self._painting:
             return b"\r\n"
-        last_row = JUMPS[(min(self.rows, HEIGHT) - 1) * ROW] + b"\x1b[0;37;40m\x1b[K"
+        last_row = JUMPS[(min(self.rows, self.size.height) - 1) * ROW] + b"\x1b[0;37;40m\x1b[K"
         return self._switch_mouse(on=False) + last_row + RESET + SHOW_CURSOR
 
     def summary(self) -> str:

@@ -29,6 +29,7 @@ class Terminal:
         self.pacer: Final = Pacer(baud)
         self.draw_options: Final = DrawOptions(gallery, slow_line=self.pacer.slow_line)
         self.display: Final = Display(
+            self.draw_options,
             forced=forced_encoding,
             guess=likely_encoding or "cp437",
             art_from=0 if likely_encoding else ENCODING_WAIT_MS,

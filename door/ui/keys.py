@@ -63,12 +63,13 @@ def rows_for_keys(keys: Keys, width: int) -> int:
     return len(_rows(keys, width))
 
 
-def draw_keys(canvas: Canvas, keys: Keys, width: int) -> None:
+def draw_keys(canvas: Canvas, keys: Keys) -> None:
     """They end just above the status line.
 
     One that destroys something must come first. It stands at the left edge, so it is neither
     beside the others nor where the click was that led to it.
     """
+    width = canvas.width
     rows = _rows(keys, width)
     top = len(canvas.rows) - 1 - len(rows)
     canvas.regions = tuple(region for region in canvas.regions if region.y < top)

@@ -40,7 +40,7 @@ class Page(Screen[T]):
 
     @property
     def width(self) -> int:
-        return self.call.terminal.display.width
+        return self.call.terminal.display.size.width
 
     @property
     def is_plain(self) -> bool:
@@ -76,8 +76,8 @@ class Page(Screen[T]):
 
     def picture(self) -> Canvas:
         """Everything but the line of keys."""
-        canvas = self.call.gallery.page(self.art)
-        top = self.call.gallery.contents[self.art].rows
+        gallery, size = self.call.gallery, self.call.terminal.display.size
+        canvas, top = gallery.page(self.art, size), len(gallery.picture_for(self.art, size))
         bottom = len(canvas.rows) - 1 - rows_for_keys(self.keys(), self.width)
         Stack(*self.body()).draw(canvas, Box(0, top, self.width, bottom - top))
         return canvas
@@ -94,7 +94,7 @@ class Page(Screen[T]):
                 region._replace(key="") if region.key in harmful else region
                 for region in canvas.regions
             )
-        draw_keys(canvas, self._keys_now(), self.width)
+        draw_keys(canvas, self._keys_now())
         return canvas
 
     def sentences(self) -> list[str]:

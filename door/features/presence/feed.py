@@ -42,7 +42,7 @@ class Feed:
         self._mark, self._offset, self._part_line = mark, MARK_LENGTH + 1, b""
         self._heading: Record | None = None
         self._playback: Playback | None = None
-        self._views: dict[tuple[bool, ...], View] = {}
+        self._views: dict[tuple[bool, bool, Size], View] = {}
         self._animate_at: int | None = None
         self._end_is_read = self.catching_up = self.hidden = False
 
@@ -53,9 +53,10 @@ class Feed:
         return self._playback.recorder if self._playback and is_current else None
 
     def view(self, recorder: Recorder, wanted: DrawOptions) -> View:
-        key = (wanted.marks, wanted.slow_line)
+        key = (wanted.marks, wanted.slow_line, wanted.size)
         if key not in self._views:
             own = DrawOptions(wanted.gallery, marks=wanted.marks, slow_line=wanted.slow_line)
+            own.size = wanted.size
             self._views[key] = View(recorder, own, Mode(self.listing.mode))
         return self._views[key]
 

@@ -17,6 +17,7 @@ from door.ui.blocks import Block, Gap, Panel, Spoken, Text, Unspoken, Verbatim
 from door.ui.keys import Keys, draw_keys
 from door.ui.page import Body, Page
 from door.ui.table import Column, Row, Table, Tables
+from games.catalogue import GAMES
 from games.record import Recorder
 from games.words import counted
 
@@ -98,6 +99,9 @@ class Watching(Page[None]):
     def __init__(self, call: Call, feed: Feed) -> None:
         super().__init__(call)
         self._feed, self._name, self._seen = feed, feed.listing.name, feed.version
+        self.needs_wide = (
+            not GAMES[feed.listing.game].narrow if feed.listing.game in GAMES else False
+        )
 
     def _view(self, recorder: Recorder) -> View:
         return self._feed.view(recorder, self.call.terminal.draw_options)
@@ -144,7 +148,7 @@ class Watching(Page[None]):
         if feed.hidden:
             dialog(canvas, _CARD_ROW, ["[Paused]"])
         canvas.regions = ()  # The player's keys are not the watcher's.
-        draw_keys(canvas, self.keys(), self.width)
+        draw_keys(canvas, self.keys())
         return canvas
 
     def sentences(self) -> list[str]:

@@ -79,7 +79,7 @@ def _cast(folder: DataFolder, make_screen: Callable[[Call], Replay]) -> Iterator
         call.clock.now += wait
         screen.tick()
         canvas = screen.draw()
-        canvas.rows[-1] = status_line(call.name, folder.settings.board_name, "No time limit", "")
+        canvas.rows[-1] = status_line(call.name, folder.settings.board_name, "No time limit")
         if frame := painter.paint(canvas):
             yield [call.clock.now / 1000, "o", frame.decode()]
         wait = screen.next_tick()

@@ -14,9 +14,9 @@ from games.spec import GameSpec
 class FinalPosition(Page[None]):
     """It is shown once the score is stored."""
 
-    def __init__(self, call: Call, ui: GameUI) -> None:
+    def __init__(self, call: Call, spec: GameSpec, ui: GameUI) -> None:
         super().__init__(call)
-        self._ui = ui
+        self._ui, self.needs_wide = ui, not spec.narrow
         call.play_sounds(*ui.take_cues())
 
     def picture(self) -> Canvas:

@@ -232,7 +232,7 @@ class GameRun:
             return None
         call.activity.show_result(self._recorder)
         if show_final_position:
-            await FinalPosition(call, self._ui)
+            await FinalPosition(call, self._recorder.spec, self._ui)
         return Result(self._recorder, self._ui, self._snapshot_now(), why_unranked)
 
     async def _explain_ending(self) -> None:

@@ -51,6 +51,7 @@ class Play(Screen[Request]):
         super().__init__(call)
         self._recorder, self._game, self._ui = recorder, recorder.game, ui
         self._checkpoint, self._ghost = checkpoint, ghost
+        self.needs_wide = not recorder.spec.narrow
         self._must_stop = self._quitting = False
         self._was_paused = False  # It was paused already when the player last turned from it.
         self._count_left = 0  # Play comes back after this many milliseconds.
@@ -234,7 +235,7 @@ class Play(Screen[Request]):
                     canvas, ceil(self._count_left / COUNT_STEP_MS), recorder, mode
                 )
         if self._quitting or self._paused:
-            draw_keys(canvas, self.actions(), self.call.terminal.display.width)
+            draw_keys(canvas, self.actions())
         return canvas
 
     def click_regions(self) -> tuple[Region, ...]:

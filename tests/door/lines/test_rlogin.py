@@ -212,7 +212,9 @@ def test_a_bad_greeting_is_refused(server, greeting, words):
 
 def test_a_greeting_that_never_ends_is_timed_out(serve):
     server = serve(boards=BOARDS, sign_in_seconds=0.05)
-    assert "too long" in server.call("127.0.0.3", listener=1).send(b"\0").to_the_end().text
+    assert (
+        "Nobody has signed in" in server.call("127.0.0.3", listener=1).send(b"\0").to_the_end().text
+    )
 
 
 def test_stopping_tells_a_board_that_is_still_greeting(server):

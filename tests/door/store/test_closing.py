@@ -17,12 +17,12 @@ from door.session.call_info import CallInfo
 from door.store import attempts, games, players, seasons
 from door.store.closing import close_days
 from dropfiles import Caller
-from tests.door.calls import RIGHT, Board
+from tests.door.calls import Board
 from tests.door.setups import score_a_point, seed_rolling
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, noon, snapshot
 
 RELEASED = Path(__file__).with_name("released")
-WATCH_YESTERDAY = "h" + RIGHT * 3 + "w"
+WATCH_YESTERDAY = "hw"
 
 
 def at(text):
