@@ -139,6 +139,15 @@ def _another_node(path):
         yield waits
 
 
+def _play_a_game(door):
+    door.expect("to begin").send("\r")
+    door.until(lambda: "Your record" in door.text or "Resume it?" in door.text)
+    if "Resume it?" in door.text:  # A restored backup has the game that was then in play.
+        door.send("\r").expect("Round ").send("qy")
+        return door.expect("go on").emulator.number_after("Score")
+    return door.send("d\r").play_dice()
+
+
 @contextmanager
 def _caller(path):
     """Plays Dice Rollers through real doors. Gives the scores shown, and the calls that failed."""
@@ -149,7 +158,7 @@ def _caller(path):
         while not (stop.is_set() and (shown or faults)):
             with closing(Pipes([*INSTALLED, "door", drop_file, "--data", path])) as door:
                 try:
-                    shown.append(door.to_menu().send("d\r").play_dice())
+                    shown.append(_play_a_game(door))
                 except AssertionError as fault:
                     faults.append(fault)
                 door.process.stdin.close()
