@@ -158,6 +158,14 @@ class Lesson(NamedTuple):
     illustrate: Callable[[Canvas, DrawOptions], None] | None = None
 
 
+class Button(NamedTuple):
+    """Something that the player can do, for a caller who has no keyboard."""
+
+    key: str  # As `interpret` is given it, or "s" to save, or "h" for a hint.
+    label: str  # A word or two, such as "Roll".
+    destroys: bool = False  # It cannot be undone, so it must stand apart from the others.
+
+
 class Cue(Enum):
     """Something that deserves a sound."""
 
@@ -212,6 +220,24 @@ class GameUI(ABC):
         """Where a click means a key just now. The line of keys and dialogs need no regions."""
         return []
 
+    def buttons(self) -> list[Button]:
+        """What the player can do just now, the commonest first. By default, the line of keys.
+
+        The door adds Pause, Scores, Help and Quit. While the clock runs the list must not change,
+        or a button would move under a thumb.
+        """
+        canvas = self.draw(0)
+        rows_with_keys, top = {region.y for region in canvas.regions}, canvas.key_row
+        while canvas.width < WIDE.width and top - 1 in rows_with_keys:
+            top -= 1
+        lines, buttons = canvas.lines(), []
+        for x, y, width, _, key, exact in canvas.regions:
+            if y >= top and key not in ("", "p", "c", "?", "q"):
+                name, _, words = lines[y][x : x + width].partition(" ")
+                label = words.strip() or name
+                buttons.append(Button(key, label[:1].upper() + label[1:], destroys=exact))
+        return buttons
+
     def back_out(self) -> bool:
         """Drop any question that the player is being asked, and return whether there was one."""
         return False
@@ -237,6 +263,13 @@ class GameUI(ABC):
     def highlight(self) -> str:
         """A few words of ASCII about a finished game, for a line that its player can share."""
         return ""
+
+    def squares(self) -> list[str]:
+        """A finished daily as a few short rows of coloured squares, for its player to share.
+
+        They say how well it went, and must give nothing of the deal away.
+        """
+        return []
 
     def describe(self) -> list[str]:
         """The position as plain lines, for a game with plain text. The last line is the prompt."""

@@ -1,10 +1,15 @@
-"""Numbers and lists in sentences."""
+"""Numbers and lists in sentences, and in results to share."""
 
 
 def counted(number: int, noun: str, *, stress: bool = False) -> str:
     """For example, "1 point" or "2 points". `stress` brackets the number, for `prose`."""
     figure = f"[{number}]" if stress else number
     return f"{figure} {noun}" if number == 1 else f"{figure} {noun}s"
+
+
+def row_of_squares(lit: int, square: str) -> str:
+    """Five squares, of which this many at most are lit."""
+    return (square * min(lit, 5)).ljust(5, "⬛")
 
 
 def times(number: int) -> str:

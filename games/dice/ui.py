@@ -3,9 +3,20 @@
 from ansi_art.canvas import Canvas, Region
 from ansi_art.widgets import key_line, unstressed
 from games.dice import view
-from games.dice.rules import END_ROUND, ROLL, ROUNDS, DiceGame, Numbers, Phase, take
+from games.dice.rules import (
+    END_ROUND,
+    FULL_BOARD,
+    POINTS_A_PIP,
+    ROLL,
+    ROUNDS,
+    DiceGame,
+    Numbers,
+    Phase,
+    take,
+)
 from games.dice.solver import expected, ranked_sets
-from games.protocol import NEXT, Cue, DrawOptions, GameUI, Mode
+from games.protocol import NEXT, Button, Cue, DrawOptions, GameUI, Mode
+from games.words import row_of_squares
 
 _TUMBLE_FRAME_MS, _TUMBLE_FRAMES = 90, 4
 _TWINKLE_MS, _TWINKLES = 200, 10
@@ -52,6 +63,18 @@ class DiceUI(GameUI):
         if self._asking:
             return [] if self.remark else view.message_regions(_END_QUESTION)
         return [*(view.NUMBER_REGIONS if self.game.in_round else []), *view.ENTER_REGIONS]
+
+    def buttons(self) -> list[Button]:
+        game = self.game
+        if self._asking:
+            return [Button("n", "Play on"), Button("y", "End round", destroys=True)]
+        if not game.in_round:
+            return [Button("enter", "Go on" if game.over else "Next round")]
+        if game.stuck:
+            return [Button("enter", "End round")]
+        first = Button(" ", "Roll") if game.phase is Phase.ROLLING else Button("enter", "Take")
+        hint = [Button("h", "Hint")] if self.allows_hints else []
+        return [first, *hint, Button("e", "End round")]
 
     def back_out(self) -> bool:
         was_asking, self._asking = self._asking, False
@@ -167,6 +190,12 @@ class DiceUI(GameUI):
 
     def highlight(self) -> str:
         return " + ".join(map(str, self.game.scorecard))
+
+    def squares(self) -> list[str]:
+        """A row for each round, with a square for each fifth of the pips. Gold is a clear board."""
+        most = POINTS_A_PIP * sum(FULL_BOARD)
+        rounds = self.game.scorecard + [0] * (ROUNDS - len(self.game.scorecard))
+        return [row_of_squares(5 * won // most, "🟨" if won > most else "🟩") for won in rounds]
 
     def hint(self) -> str:
         game = self.game

@@ -2,13 +2,13 @@
 
 from ansi_art.canvas import Canvas, Region, cells
 from ansi_art.widgets import ribbon
-from games.protocol import NEXT, Cue, DrawOptions, GameUI, Mode
+from games.protocol import NEXT, Button, Cue, DrawOptions, GameUI, Mode
 from games.rampcube import interludes, panels, sprites
 from games.rampcube.playfield import DROP, GLIDES, HURRY, LEFT, RIGHT
-from games.rampcube.rules import PICKS, Phase, RampcubeGame
+from games.rampcube.rules import PICKS, Phase, RampcubeGame, target_for
 from games.rampcube.scenery import DIGITS, column_regions
 from games.rampcube.view import PlayView
-from games.words import counted
+from games.words import counted, row_of_squares
 
 _MOVES_BY_KEY = {
     "left": LEFT,
@@ -41,6 +41,7 @@ class RampcubeUI(GameUI):
         self._cursor = len(PICKS) // 2
         self._phase, self._phase_began = game.phase, 0
         self._landing = game.field.last_landing
+        self._now = 0
 
     def interpret(self, key: str) -> str | None:
         if self.game.running:
@@ -62,8 +63,20 @@ class RampcubeUI(GameUI):
         keys[destination] = " " if holding else "down"
         return [region for column, key in enumerate(keys) for region in column_regions(column, key)]
 
-    def update(self, now: int) -> None:
+    def buttons(self) -> list[Button]:
         game = self.game
+        if game.running:
+            hurry = [Button("down", "Hurry")] if game.ruleset.can_hurry else []
+            return [Button(" ", "Drop"), *hurry, Button("left", "Left"), Button("right", "Right")]
+        # A thumb that is still dropping tiles must not skip the tally, or pick the last chance.
+        if self._shows_final_grid(self._now) or game.phase is Phase.LAST_CHANCE:
+            return []
+        save = [Button("s", "Save")] if self.can_save and game.save_point() else []
+        starts = game.phase in (Phase.READY, Phase.BONUS_READY)
+        return [Button("enter", "Start" if starts else "Go on"), *save]
+
+    def update(self, now: int) -> None:
+        game, self._now = self.game, now
         if (landing := game.field.last_landing) is not self._landing:
             self._landing = landing
             if landing and landing.cubes:
@@ -108,6 +121,7 @@ class RampcubeUI(GameUI):
             self._view = PlayView(self.game, self.draw_options, self.mode, self.tag)
 
     def draw(self, now: int) -> Canvas:
+        self._now = now
         self._follow_tag()
         canvas = self._view.draw() if self.game.running else self._draw_interlude(now)
         if self.ghost and self._shows_panels:
@@ -149,6 +163,13 @@ class RampcubeUI(GameUI):
 
     def highlight(self) -> str:
         return counted(self.game.cubes_in_game, "Cube")
+
+    def squares(self) -> list[str]:
+        """Each row is the target's worth of points, in a colour of its own."""
+        target = sum(map(target_for, self.game.ruleset.daily_levels))
+        lit = 5 * self.game.score // target
+        rows = enumerate("🟨🟩🟦🟪"[: max(2, 1 + lit // 5)])
+        return [row_of_squares(lit - 5 * row, square) for row, square in rows]
 
     @staticmethod
     def colour_key(draw_options: DrawOptions) -> list[bytes]:
