@@ -14,8 +14,8 @@ class NotCounted(Exception):
     """Its text is the reason, which the member's sysop is shown."""
 
 
-class ReplayFailed(Exception):
-    """The fault is this machine's or this release's, so the game is to be tried again."""
+class TryAgain(Exception):
+    """The fault is this machine's or this release's, and not the game's."""
 
 
 def replay_daily(text: str, game: str, seed: str | None, rules: int | None) -> Recorder:
@@ -38,7 +38,7 @@ def replay_daily(text: str, game: str, seed: str | None, rules: int | None) -> R
     except Exception as error:
         # A fault in one game's rules must not hold up everything else that was sent with it.
         log.error("league: replaying a game of %s crashed: %.200r", game, error)
-        raise ReplayFailed from None
+        raise TryAgain from None
     if not recorder.game.over:
         raise NotCounted("its moves stop before the game ends")
     if recorder.relaxed:

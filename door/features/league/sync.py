@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 
 from door.board.log import log
 from door.features.league import lease, limits, membership, outbox
-from door.features.league.checking import NotCounted, ReplayFailed, replay_daily
+from door.features.league.checking import NotCounted, TryAgain, replay_daily
 from door.features.league.client import SyncFailed, call_hub
 from door.features.league.envelope import Invitation
 from door.features.league.hub.boards import own_board
@@ -158,7 +158,7 @@ def _checked_records(answer: Answer) -> list[GameRecord]:
                 is_sound = (
                     replay_daily(each.record, table.game, seed, rules).game.score == place.score
                 )
-            except (NotCounted, ReplayFailed):
+            except (NotCounted, TryAgain):
                 is_sound = False
             records.append(each if is_sound else each._replace(record=""))
     return records

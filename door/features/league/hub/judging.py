@@ -7,7 +7,7 @@ from typing import NamedTuple
 from door.board.log import log
 from door.board.names import clean_name
 from door.features.league import limits, outbox
-from door.features.league.checking import NotCounted, ReplayFailed, replay_daily
+from door.features.league.checking import NotCounted, TryAgain, replay_daily
 from door.features.league.hub import boards
 from door.features.league.hub.boards import PERSON, Board
 from door.features.league.packets import Changes, Entry, Player, Receipt, Request, Verdict
@@ -126,7 +126,7 @@ def _examine_all(store: Store, board: Board, entries: list[Entry], today: str) -
             examined.append(_Examined(entry, _examine(store, board, entry, today)))
         except NotCounted as refusal:
             examined.append(_Examined(entry, refusal))
-        except ReplayFailed:
+        except TryAgain:
             continue
     return examined
 
@@ -168,6 +168,8 @@ def _deal_to_check(db: Database, board: Board, entry: Entry, today: str) -> tupl
         raise NotCounted(f"it came more than {limits.LATE_DAYS} days after its day had ended")
     if entry.overtime:
         raise NotCounted("it was finished after its day had ended")
+    if entry.day == days_after(today, 1):
+        raise TryAgain  # The hub's clock has been put back since it dealt that day.
     if entry.day > today or entry.game not in GAMES:
         raise NotCounted("the league has not dealt that game for that day")
     for deal in boards.deals_of(db, entry.day):

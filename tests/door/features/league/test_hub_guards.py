@@ -186,10 +186,11 @@ def test_no_game_counts_for_a_day_that_has_not_opened(league, abc):
     league.now -= DAY  # The hub's clock was wrong, so it has tomorrow's deal in its store.
     entries = [tomorrows, tomorrows._replace(day="2999-01-01")]
     answer = abc.send(*entries, tomorrows._replace(day=TODAY, game="chess"))
-    assert {each.refusal for each in answer.receipt.verdicts} == {
-        "the league has not dealt that game for that day"
-    }
+    not_dealt = (1, "the league has not dealt that game for that day")
+    assert answer.receipt.verdicts == [not_dealt] * 2 and not counted(league)
     assert answer.report.day == TODAY and answer.deals[0].seed not in tomorrows.record
+    league.now += DAY
+    assert verdicts(abc, tomorrows) == [""]
 
 
 def test_champions_that_a_wrong_clock_named_early_are_forgotten(league, abc):
