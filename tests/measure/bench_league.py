@@ -119,10 +119,10 @@ def _send_from_every_board(links, day, records):
 
 def _send(link, waiting):
     """As a member does, this sends again whatever has had no verdict."""
-    serials = count(time.time_ns() // 1_000_000)
+    serials, mark = count(time.time_ns() // 1_000_000), 0
     while waiting:
-        answer = call_hub(link, next(serials), Request(waiting[: limits.GAMES_PER_REQUEST], 0, []))
-        verdicts = answer.receipt.verdicts
+        request = Request(waiting[: limits.GAMES_PER_REQUEST], 0, [], mark=mark, answered_mark=mark)
+        verdicts, mark, *_ = call_hub(link, next(serials), request).receipt
         assert verdicts and not any(verdict.refusal for verdict in verdicts), verdicts
         judged = {verdict.id for verdict in verdicts}
         waiting = [entry for entry in waiting if entry.id not in judged]
