@@ -1,15 +1,19 @@
-"""Closes the days whose time has come.
+"""Closes the days, and opens and closes the seasons, whose time has come.
 
 Nothing runs at a set time. Whoever next uses the store, even to read it, closes them first, and
 the outcome is the same however late that is.
 """
 
-from door.store import bests, calendar, games
+from door.store import bests, calendar, games, seasons
 from door.store.database import Database, mark_bulletins_stale
 from games.catalogue import GAMES
 
 
 def is_due(db: Database, now: float) -> bool:
+    return _is_a_day_due(db, now) or bool(seasons.due_plans(db, now))
+
+
+def _is_a_day_due(db: Database, now: float) -> bool:
     days, noted = calendar.read(db), calendar.noted_as_closed(db)
     last_closed = days.last_closed(now)
     # Only a clock that was wrong can have closed today.
@@ -18,8 +22,13 @@ def is_due(db: Database, now: float) -> bool:
 
 
 def close_days(db: Database, now: float) -> bool:
-    """End the attempts that are left on closed days. Return whether any table has changed."""
-    if not is_due(db, now):
+    """Return whether any table has changed."""
+    changes = seasons.carry_out_plans(db, now), _end_attempts_on_closed_days(db, now)
+    return any(changes)
+
+
+def _end_attempts_on_closed_days(db: Database, now: float) -> bool:
+    if not _is_a_day_due(db, now):
         return False
     days, noted = calendar.read(db), calendar.noted_as_closed(db)
     last_closed = max(days.last_closed(now), noted if noted < days.day_at(now) else "")

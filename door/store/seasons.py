@@ -1,7 +1,13 @@
-"""Seasons. A game counts for one only if it both began and ended in it."""
+"""Seasons. A game counts for one only if it both began and ended in it.
 
+A planned opening or closing needs no timer. Whoever first uses the store after its midnight
+carries it out as of that midnight, so the outcome is the same however late that is.
+"""
+
+from datetime import date, timedelta
 from typing import NamedTuple
 
+from door.board import time_zone
 from door.store.database import Database, mark_bulletins_stale
 
 MAX_NAME = 30
@@ -18,6 +24,22 @@ class Season(NamedTuple):
     def period_key(self) -> str:
         return f"{_PERIOD_PREFIX}{self.id}"
 
+    @property
+    def last_day(self) -> date | None:
+        """One that closed at midnight had no part of the new day."""
+        return None if self.closed is None else time_zone.day_of(max(self.opened, self.closed - 1))
+
+
+class Plan(NamedTuple):
+    id: int
+    day: date  # The season's first day if it opens, and else its last.
+    opens: bool
+    name: str
+
+    @property
+    def moment(self) -> float:
+        return time_zone.midnight(self.day + timedelta(days=0 if self.opens else 1))
+
 
 def _newest(db: Database, condition: str, *values: object) -> Season | None:
     query = f"SELECT * FROM seasons WHERE {condition} ORDER BY id DESC LIMIT 1"
@@ -31,6 +53,8 @@ def running(db: Database) -> Season | None:
 
 
 def running_at(db: Database, moment: float) -> Season | None:
+    """Only within a write, since a game can end before anybody has carried out a plan."""
+    carry_out_plans(db, moment)
     return _newest(db, "opened <= ? AND (closed IS NULL OR closed > ?)", moment, moment)
 
 
@@ -54,3 +78,37 @@ def open_new(db: Database, name: str, now: float) -> None:
     """It closes the running season, if there is one."""
     close_running(db, now)
     db.execute("INSERT INTO seasons (name, opened) VALUES (?, ?)", (name, now))
+
+
+def plans(db: Database) -> list[Plan]:
+    """In the order in which they will happen."""
+    rows = db.execute(
+        """SELECT * FROM season_plans WHERE date(day, '+0 days') IS day
+           ORDER BY day, opens DESC"""
+    )
+    return [Plan(key, date.fromisoformat(day), bool(opens), name) for key, day, opens, name in rows]
+
+
+def add_plan(db: Database, day: date, name: str, *, opens: bool) -> Plan:
+    query = "INSERT INTO season_plans VALUES (NULL, ?, ?, ?)"
+    return Plan(db.execute(query, (day.isoformat(), opens, name)).lastrowid or 0, day, opens, name)
+
+
+def drop_plan(db: Database, plan: Plan) -> None:
+    db.execute("DELETE FROM season_plans WHERE id = ?", (plan.id,))
+
+
+def due_plans(db: Database, now: float) -> list[Plan]:
+    return [plan for plan in plans(db) if plan.moment <= now]
+
+
+def carry_out_plans(db: Database, now: float) -> bool:
+    """Return whether there were any."""
+    due = due_plans(db, now)
+    for plan in due:
+        drop_plan(db, plan)
+        if plan.opens:
+            open_new(db, plan.name, plan.moment)
+        else:
+            close_running(db, plan.moment)
+    return bool(due)

@@ -1,43 +1,45 @@
 """`rampdoor season`."""
 
-import time
 from argparse import Namespace
+from collections.abc import Callable
 
-from ansi_art.glyphs import safe_text
 from door.board.errors import RampdoorError
-from door.board.names import printable
-from door.console.command import YES, Command, option
-from door.console.folder import change, log_change, make_store, open_store
+from door.console.command import YES, Command, number, option
+from door.console.folder import change, log_change, make_store, now, open_store, publish_change
 from door.console.output import confirm, say, show_other_spellings, show_table
+from door.features.champions import sysop
 from door.features.champions.months import day_of
 from door.features.tables import queries as tables
 from door.store import seasons
 from door.store.data_folder import DataFolder
 from door.store.database import Database
-from door.store.seasons import MAX_NAME, Season
+from door.store.seasons import Plan, Season
 from games.words import counted, listed
 
 
 def season(arguments: Namespace) -> None:
+    day = None if arguments.on is None else sysop.checked_day(arguments.on)
     if arguments.end and arguments.name is not None:
         raise RampdoorError("give a name to open a season, or --end to close one, but not both")
-    if arguments.end:
-        _replace_running(arguments, open_store(arguments), None)
-    elif arguments.name is None:
-        _show_seasons(open_store(arguments))
-    else:
-        name = _checked_name(arguments.name)
-        _replace_running(arguments, make_store(arguments), name)
+    if arguments.cancel:
+        if arguments.end or day or arguments.name is not None:
+            raise RampdoorError("--cancel takes only the ID of a plan")
+        _cancel(arguments, open_store(arguments))
+    elif arguments.name is not None:
+        name = sysop.checked_name(arguments.name)
+        if day:
+            _plan(make_store(arguments), lambda db: sysop.plan_opening(db, name, day, now()))
+        else:
+            _replace_running(arguments, make_store(arguments), name)
         show_other_spellings(name)
-
-
-def _checked_name(typed: str) -> str:
-    name = " ".join(printable(typed).split())
-    if not any(map(str.isalnum, name)):
-        raise RampdoorError("a season's name needs a letter or digit")
-    if max(len(name), len(safe_text(name))) > MAX_NAME:
-        raise RampdoorError(f"a season's name can have up to {MAX_NAME} characters")
-    return name
+    elif arguments.end and day:
+        _plan(open_store(arguments), lambda db: sysop.plan_closing(db, day, now()))
+    elif arguments.end:
+        _replace_running(arguments, open_store(arguments), None)
+    elif day:
+        raise RampdoorError("--on needs the name of a season to open, or --end")
+    else:
+        _show_seasons(open_store(arguments))
 
 
 def _replace_running(arguments: Namespace, folder: DataFolder, name: str | None) -> None:
@@ -46,25 +48,36 @@ def _replace_running(arguments: Namespace, folder: DataFolder, name: str | None)
     if running:
         and_open = f' and open "{name}"' if name else ""
         confirm(arguments, f'Close the season "{running.name}"{and_open}? No score is deleted.')
-    elif name is None:
+    if name:
+        change(folder, lambda db: sysop.open_now(db, name, running, now()))
+    elif running:
+        change(folder, lambda db: sysop.close_now(db, running, now()))
+    else:
         raise RampdoorError("no season is running")
-
-    def write(db: Database) -> None:
-        # The store was not locked while the sysop was asked.
-        if seasons.running(db) != running:
-            raise RampdoorError("somebody else has just changed the season; nothing was changed")
-        if name:
-            seasons.open_new(db, name, time.time())
-        else:
-            seasons.close_running(db, time.time())
-
-    change(folder, write)
     log_change(f"season {name or '--end'}")
     if running:
         say(f'Closed the season "{running.name}".')
         _show_winners(folder, running)
     if name:
         say(f'Opened the season "{name}". Games that begin from now on count in it.')
+
+
+def _plan(folder: DataFolder, write: Callable[[Database], Plan]) -> None:
+    with folder.store.transaction(write=True) as db:
+        plan = write(db)
+    publish_change(folder)
+    log_change(f"season: planned that {sysop.describe(plan)}")
+    say(f"{sysop.describe(plan)}. `rampdoor season --cancel {plan.id}` calls that off.")
+
+
+def _cancel(arguments: Namespace, folder: DataFolder) -> None:
+    with folder.store.transaction(write=False) as db:
+        plan = sysop.find_plan(db, arguments.cancel)
+    confirm(arguments, f"{sysop.describe(plan)}. Cancel that?")
+    with folder.store.transaction(write=True) as db:
+        sysop.cancel(db, plan.id)
+    log_change(f"season: cancelled that {sysop.describe(plan)}")
+    say(f"Cancelled plan {plan.id}.")
 
 
 def _show_winners(folder: DataFolder, closed: Season) -> None:
@@ -80,25 +93,29 @@ def _show_winners(folder: DataFolder, closed: Season) -> None:
 
 def _show_seasons(folder: DataFolder) -> None:
     with folder.store.transaction(write=False) as db:
-        found = seasons.every_season(db)
+        found, plans = seasons.every_season(db), seasons.plans(db)
     if found:
         show_table("Seasons", ("Name", "Opened", "Closed"), found, _row)
     else:
         say("There has been no season. `rampdoor season NAME` opens one.")
+    if plans:
+        show_table("Plans", ("ID", "Plan"), plans, lambda p: (str(p.id), sysop.describe(p)))
 
 
 def _row(each: Season) -> tuple[str, ...]:
-    return each.name, day_of(each.opened), "running" if each.closed is None else day_of(each.closed)
+    return each.name, day_of(each.opened), str(each.last_day or "running")
 
 
 COMMANDS = [
     Command(
         "season",
-        "close the running season and open another",
+        "open or close a season, now or on a date",
         season,
         [
-            option("name", nargs="?", help="the season to open (default: list the seasons)"),
+            option("name", nargs="?", help="the season to open (default: list seasons and plans)"),
             option("--end", action="store_true", help="close the season and open no other"),
+            option("--on", metavar="YYYY-MM-DD", help="its first day or, with --end, its last"),
+            option("--cancel", metavar="ID", type=number(1, 10**17), help="call off a plan"),
             YES,
         ],
     )

@@ -28,9 +28,9 @@ def past_contests(db: Database, today: str) -> list[Contest]:
     """The one that ended last comes first."""
     by_last_day = []
     for season in seasons.every_season(db):
-        if season.closed is not None:
-            dates = f"{day_of(season.opened)} to {day_of(season.closed)}"
-            by_last_day.append((day_of(season.closed), Contest(tables.of_season(season), dates)))
+        if season.last_day:
+            dates = f"{day_of(season.opened)} to {season.last_day}"
+            by_last_day.append((str(season.last_day), Contest(tables.of_season(season), dates)))
     # A month is over once its last daily has closed.
     month = calendar.days_after(calendar.last_closed_day(db, today), 1)[:7]
     while month := _month_with_scores_before(db, month):

@@ -1,8 +1,8 @@
 import json
-from types import SimpleNamespace
 
 import pytest
 
+from door.console import folder
 from door.features.champions import commands as season
 from door.store import seasons
 from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, noon
@@ -13,7 +13,7 @@ def on_day(rampdoor, monkeypatch):
     """Runs `rampdoor season` an hour before that day's sample games."""
 
     def run(day, *words, **more):
-        monkeypatch.setattr(season, "time", SimpleNamespace(time=lambda: noon(day) - 3600))
+        monkeypatch.setattr(folder, "time", lambda: noon(day) - 3600)
         return rampdoor("season", *words, **more)
 
     return run
@@ -30,6 +30,55 @@ def test_a_season_holds_the_ranked_games_that_end_while_it_runs(on_day, sample):
     assert sample.table("season 1") == [("Ann", 100), ("Bob", 50)]
     assert sample.table("season 2") == [("Ann", 200)]
     assert sample.table() == [("Ann", 900), ("Bob", 50)]
+
+
+@pytest.mark.parametrize("first_to_look", ["a game", "a command"])
+def test_plans_take_effect_at_midnight_whoever_looks_first(on_day, sample, first_to_look):
+    on_day("2026-02-01", "Spring", "--on", "2026-02-10")
+    on_day("2026-02-01", "Summer", "--on", "2026-02-20")
+    assert '"Summer" closes at the end' in on_day("2026-02-01", "--end", "--on", "2026-02-25").out
+    for score, day in enumerate(("09", "10", "19", "20", "25", "26"), 1):
+        if first_to_look == "a command":
+            on_day(f"2026-02-{day}")
+        sample.finish(ANN, score, f"2026-02-{day}")
+    assert (sample.table("season 1"), sample.table("season 2")) == ([("Ann", 3)], [("Ann", 5)])
+    assert {"Spring 2026-02-10 2026-02-19", "Summer 2026-02-20 2026-02-25"} < {*on_day(TODAY).rows}
+
+
+def test_plans_are_listed_and_cancelled(on_day, sample):
+    on_day(TODAY, "Spring", "--on", "2026-04-01"), on_day(TODAY, "--end", "--on", "2026-05-31")
+    assert '2 "Spring" closes at the end of 2026-05-31' in on_day(TODAY).rows
+    assert "nothing was changed" in on_day(TODAY, "--cancel", 1).refusal
+    assert on_day(TODAY, "--cancel", 1, "-y").status == 0
+    assert "no plan 2" in on_day(TODAY, "--cancel", 2, "-y").refusal
+    assert "There has been no season" in on_day("2026-06-01").out
+
+
+@pytest.mark.parametrize("next_season", [["-y"], ["--on", "2026-04-01"]])
+def test_one_seasons_last_day_never_closes_another(on_day, sample, next_season):
+    on_day(TODAY, "Spring")
+    on_day(TODAY, "--end", "--on", "2026-04-30"), on_day(TODAY, "--end", "--on", "2026-05-31")
+    assert [str(plan.day) for plan in sample.do(seasons.plans)] == ["2026-05-31"]
+    on_day(TODAY, "Summer", *next_season)
+    on_day("2026-06-02")
+    assert sample.do(seasons.running).name == "Summer"
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (["A", "--on", YESTERDAY], "is over"),
+        (["A", "--on", TODAY], "has begun"),
+        (["A", "--on", "9999-12-31"], "years away"),
+        (["A", "--on", "2027-02-30"], "not a date"),
+        (["A", "--on", "01/02/2027"], "not a date"),
+        (["--on", "2027-02-01"], "needs the name"),
+        (["--end", "--on", "2027-02-01"], "no season will be running"),
+    ],
+)
+def test_a_bad_plan_is_refused(on_day, sample, words, reason):
+    assert reason in on_day(TODAY, *words).refusal
+    assert sample.do(seasons.plans) == []
 
 
 def test_closing_asks_first(on_day, sample):
