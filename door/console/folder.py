@@ -1,15 +1,15 @@
 """How the sysop's commands open the store and change it."""
 
-import getpass
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from time import time
 
 from door.board.errors import RampdoorError
-from door.board.log import log, quietly, start_log
-from door.console.output import say, warn
+from door.board.log import quietly, start_log
+from door.console.output import confirm, say, warn
 from door.console.startup import open_data_folder
+from door.console.sysop import Change, Sysop
 from door.store import calendar, closing, spool
 from door.store.data_folder import DataFolder, find_data_folder
 from door.store.database import LOCK_WAIT_SECONDS, BlankStore, Database, StoreError
@@ -67,12 +67,16 @@ def _close_days(folder: DataFolder) -> bool:
         return closing.close_days(db, now())
 
 
-def log_change(what: str) -> None:
-    """Every command that changes something says so with this. Never give it a password."""
-    user = "?"
-    with suppress(OSError, KeyError, ImportError):  # A container's user may have no name.
-        user = getpass.getuser()
-    log.info("sysop: user=%r did=%r", user, what)
+def carry_out(arguments: Namespace, folder: DataFolder, change: Change) -> None:
+    """Ask if need be, make the change, rewrite the bulletins and say what was done."""
+    if change.question:
+        confirm(arguments, change.question)
+    done = change.make(Sysop(folder, now))
+    publish_change(folder)
+    for line in done.said:
+        say(line)
+    for line in done.notes:
+        warn(line)
 
 
 def change(folder: DataFolder, write: Callable[[Database], None]) -> None:

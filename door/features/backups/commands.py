@@ -8,8 +8,9 @@ from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.owner import writing_named
 from door.console.command import YES, Command, option
-from door.console.folder import log_change, now, open_store, publish_change
+from door.console.folder import now, open_store, publish_change
 from door.console.output import confirm, say, showing_progress, warn
+from door.console.sysop import log_change
 from door.features.backups import restore as restoring
 from door.features.backups.backup import back_up, files_beside_store, is_backup_of, is_zip_name
 from door.store.data_folder import STORE_NAME, find_data_folder
@@ -53,6 +54,8 @@ def restore(arguments: Namespace) -> None:
     say(f"Restored {path}")
     if kept:
         say(f"What it replaced is in {kept}")
+    if found.had_grants:
+        say("Nobody has the desk after a restore. `rampdoor grant` gives it again.")
     try:
         folder = open_store(arguments, may_be_damaged=True)
     except RampdoorError as error:

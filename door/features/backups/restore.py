@@ -21,6 +21,7 @@ from door.board.errors import RampdoorError
 from door.board.files import Access, create_file, create_folder, replacing
 from door.board.owner import reading_named
 from door.features.backups.backup import FOLDER_NAME, ZIP_ERRORS, add_to_zip, flush, is_zip
+from door.features.players import grants
 from door.store import damage
 from door.store.data_folder import HOST_KEY_FILES, SETTINGS_NAME, STORE_NAME
 from door.store.database import (
@@ -40,6 +41,7 @@ class Backup(NamedTuple):
 
     store: Store
     files: list[Path]  # The settings, zone, art and host keys of a ZIP file.
+    had_grants: bool  # Of the desk. They are not restored.
     players: int
     games: int
     last_game: str | None  # A date.
@@ -62,6 +64,8 @@ def unpacked(path: Path, data: Path) -> Iterator[Backup]:
             with store.transaction(write=True) as db:
                 damage.check_copy(db)
                 mark_bulletins_stale(db)
+                # It may hold a grant, a password or a key that has been taken away since.
+                had_grants = grants.revoke_all(db)
                 counts = db.execute(
                     "SELECT (SELECT count(*) FROM players), count(finished), max(date) FROM games"
                 ).fetchone()
@@ -73,7 +77,7 @@ def unpacked(path: Path, data: Path) -> Iterator[Backup]:
             raise RampdoorError(f"cannot restore {path}: it cannot be unpacked ({error})") from None
         except OSError as error:
             raise RampdoorError(f"cannot restore {path}: {error.strerror}") from None
-        yield Backup(store, files, *counts)
+        yield Backup(store, files, had_grants, *counts)
 
 
 def _open(path: Path) -> BinaryIO:

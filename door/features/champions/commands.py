@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from door.board.errors import RampdoorError
 from door.console.command import YES, Command, number, option
-from door.console.folder import change, log_change, make_store, now, open_store, publish_change
+from door.console.folder import change, make_store, now, open_store, publish_change
 from door.console.output import confirm, say, show_other_spellings, show_table
+from door.console.sysop import log_change
 from door.features.champions import sysop
 from door.features.champions.months import day_of
 from door.features.tables import queries as tables

@@ -11,8 +11,9 @@ from door.board.errors import RampdoorError
 from door.board.log import log
 from door.board.urls import checked_url
 from door.console.command import Command
-from door.console.folder import log_change, make_store, now, open_store, publish_quietly
+from door.console.folder import make_store, now, open_store, publish_quietly
 from door.console.output import confirm, say, show_table, warn
+from door.console.sysop import log_change
 from door.features.champions.months import month_name
 from door.features.league import lease, sysop
 from door.features.league.client import SyncFailed

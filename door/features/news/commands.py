@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.console.command import YES, Command, number
-from door.console.folder import change, log_change, make_store, now, open_store, publish_quietly
-from door.console.output import confirm, say, show_other_spellings, warn
-from door.features.news import announcements, sender
+from door.console.folder import carry_out, make_store, open_store, publish_quietly
+from door.console.output import say, warn
+from door.features.news import announcements, changes, sender
 
 
 def announce(arguments: Namespace) -> None:
@@ -24,16 +24,13 @@ def announce(arguments: Namespace) -> None:
 
 
 def _add(arguments: Namespace) -> None:
-    text = announcements.cleaned(arguments.text)
+    change = changes.announce(arguments.text)
     folder = make_store(arguments)
     if not folder.store.path.exists():
         warn(f"there was no store in {folder.path}; if callers have played, check --data")
     # The news command may have been switched on just now, and gets only what follows a publishing.
     publish_quietly(folder)
-    change(folder, lambda db: announcements.add(db, text, now()))
-    log_change(f"announce {text}")
-    say("Announced. Each caller will see it once, and it is in the news.")
-    show_other_spellings(text)
+    carry_out(arguments, folder, change)
 
 
 def _list(arguments: Namespace) -> None:
@@ -49,21 +46,14 @@ def _withdraw(arguments: Namespace) -> None:
     folder = open_store(arguments)
     with folder.store.transaction(write=False) as db:
         found = announcements.find(db, arguments.withdraw)
-    confirm(arguments, f'Withdraw "{found.text}"?')
-    change(folder, lambda db: announcements.withdraw(db, found.id))
-    log_change(f"announce --withdraw {found.id}: {found.text}")
-    say(f"Withdrew announcement {found.id}.")
+    carry_out(arguments, folder, changes.withdraw(found))
 
 
 def _change(arguments: Namespace) -> None:
-    text, folder = announcements.cleaned(arguments.text), open_store(arguments)
+    folder = open_store(arguments)
     with folder.store.transaction(write=False) as db:
         found = announcements.find(db, arguments.change)
-    confirm(arguments, f'Replace "{found.text}"?')
-    change(folder, lambda db: announcements.reword(db, found.id, text))
-    log_change(f"announce --change {found.id} {text}")
-    say(f"Changed announcement {found.id}. Callers who have seen it will not be shown it again.")
-    show_other_spellings(text)
+    carry_out(arguments, folder, changes.reword(found, arguments.text))
 
 
 def _options(parser: ArgumentParser) -> None:

@@ -1,38 +1,25 @@
 """The commands that look after players. None holds the store's lock while it asks a question."""
 
-import secrets
 import time
 from argparse import Namespace
 from contextlib import closing
 
-from ansi_art.glyphs import safe_text
 from door.board import time_zone
 from door.board.errors import RampdoorError
-from door.board.names import TELNET, clean_name
 from door.console.command import JSON, YES, Command, option
-from door.console.folder import change, log_change, open_store
+from door.console.folder import carry_out, open_store
 from door.console.output import (
-    confirm,
     say,
     show_json_array,
-    show_other_spellings,
     show_table,
-    warn,
 )
-from door.features.accounts.passwords import hash_password
+from door.console.sysop import Sysop
+from door.features.players import changes, grants
 from door.features.players import queries as admin
 from door.features.players.queries import PlayerListing
-from door.features.presence.folder import Listing, PresenceFolder
-from door.session.endings import BANNED, DELETED, KICKED, Ending
+from door.features.presence.folder import Listing
 from door.store.data_folder import DataFolder
 from door.store.players import HELD
-from door.store.players import find as find_player
-from games.words import counted
-
-
-def _described(player: PlayerListing) -> str:
-    """The name alone would not do, because two players may share one."""
-    return f"{player.name} (#{player.id}, {player.kind}, {counted(player.games, 'game')})"
 
 
 def players(arguments: Namespace) -> None:
@@ -62,116 +49,85 @@ def _as_json(player: PlayerListing) -> dict[str, object]:
     }
 
 
+def _chosen(arguments: Namespace) -> tuple[DataFolder, PlayerListing]:
+    folder = open_store(arguments)
+    return folder, admin.choose_player(folder.store, arguments.player)
+
+
 def rename(arguments: Namespace) -> None:
-    folder, name = open_store(arguments), clean_name(arguments.new_name)
-    player = admin.choose_player(folder.store, arguments.player)
-    signs_in, longest = player.kind == TELNET, folder.settings.handle_length
-    if signs_in and (len(name) > longest or safe_text(name) != name):
-        raise RampdoorError(
-            f"a telnet account signs in by name, so it needs up to {longest} ordinary letters"
-        )
-    change(folder, lambda db: admin.rename(db, player, name))
-    log_change(f"rename {_described(player)} to {name}")
-    note = " That is now their handle at sign-in." if signs_in else ""
-    say(f"Renamed {player.name} to {name}.{note}")
-    show_other_spellings(name)
+    folder, player = _chosen(arguments)
+    carry_out(arguments, folder, changes.rename(player, arguments.new_name))
 
 
 def merge(arguments: Namespace) -> None:
-    folder = open_store(arguments)
-    source = admin.choose_player(folder.store, arguments.player)
+    folder, source = _chosen(arguments)
     target = admin.choose_player(folder.store, arguments.into)
-    if source.id == target.id:
-        raise RampdoorError("those are the same player")
-    confirm(
-        arguments, f"Merge {_described(source)} into {_described(target)}? This cannot be undone."
-    )
-    change(folder, lambda db: admin.merge(db, source, target))
-    log_change(f"merge {_described(source)} into {_described(target)}")
-    say(f"Merged {source.name} into {target.name}.")
+    with folder.store.transaction(write=False) as db:
+        change = changes.merge(db, source, target)
+    carry_out(arguments, folder, change)
 
 
 def ban(arguments: Namespace) -> None:
-    folder = open_store(arguments)
-    player = admin.choose_player(folder.store, arguments.player)
-    confirm(arguments, f"Shut {player.name} out, and hide their scores?")
-    change(folder, lambda db: admin.set_banned(db, player, True))
-    log_change(f"ban {_described(player)}")
-    end_calls(folder, player.id, BANNED)
-    say(f"Banned {player.name}. `rampdoor unban` undoes it.")
+    folder, player = _chosen(arguments)
+    with folder.store.transaction(write=False) as db:
+        change = changes.ban(db, player)
+    carry_out(arguments, folder, change)
 
 
 def unban(arguments: Namespace) -> None:
-    folder = open_store(arguments)
-    player = admin.choose_player(folder.store, arguments.player)
-    change(folder, lambda db: admin.set_banned(db, player, False))
-    log_change(f"unban {_described(player)}")
-    say(f"{player.name} may play again.")
+    folder, player = _chosen(arguments)
+    carry_out(arguments, folder, changes.unban(player))
 
 
 def delete(arguments: Namespace) -> None:
-    folder = open_store(arguments)
-    player = admin.choose_player(folder.store, arguments.player)
-    confirm(arguments, f"Delete {_described(player)} and all their scores? This cannot be undone.")
-    end_calls(folder, player.id, DELETED)
-    change(folder, lambda db: admin.delete_player(db, player))
-    log_change(f"delete-player {_described(player)}")
-    say(f"Deleted {player.name}.")
+    folder, player = _chosen(arguments)
+    carry_out(arguments, folder, changes.delete(player))
 
 
 def reset_password(arguments: Namespace) -> None:
-    folder = open_store(arguments)
-    player = admin.choose_player(folder.store, arguments.player)
-    confirm(arguments, f"Replace {player.name}'s password, and forget any SSH keys?")
-    password = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(10))
-    hashed = hash_password(password)
-    with folder.store.transaction(write=True) as db:
-        forgotten = admin.set_password(db, player, hashed)
-    log_change(f"reset-password {_described(player)}")
-    if forgotten:
-        say(f"Forgot {counted(forgotten, 'SSH key')} that signed {player.name} in.")
-    say(f"{player.name}'s password is now {password}")
+    folder, player = _chosen(arguments)
+    with folder.store.transaction(write=False) as db:
+        change = changes.reset_password(db, player)
+    carry_out(arguments, folder, change)
+
+
+def grant(arguments: Namespace) -> None:
+    if arguments.player is not None:
+        folder, player = _chosen(arguments)
+        return carry_out(arguments, folder, changes.grant(player))
+    with open_store(arguments).store.transaction(write=False) as db:
+        holders = [changes.described(admin.listing(db, each)) for each in grants.holders(db)]
+    for line in holders or ["Nobody has been granted the desk."]:
+        say(line)
+
+
+def revoke(arguments: Namespace) -> None:
+    folder, player = _chosen(arguments)
+    carry_out(arguments, folder, changes.revoke(player))
 
 
 def kick(arguments: Namespace) -> None:
     folder = open_store(arguments)
-    presence = PresenceFolder(folder.path, time.time)
+    sysop = Sysop(folder, time.time)
+    everyone = changes.presence(sysop).listings()
+
+    def calls_of(player_id: int | None) -> list[Listing]:
+        with sysop.reading() as db:
+            return changes.calls_of(db, everyone, player_id)
+
     try:
         player = admin.choose_player(folder.store, arguments.player)
-        name, calls = player.name, _calls_of(folder, presence, player.id)
+        name, calls = player.name, calls_of(player.id)
     except RampdoorError:
         # Guests, and newcomers who are still at the title, are not in the store.
         name = arguments.player
-        strangers = _calls_of(folder, presence, None)
-        if not (calls := [call for call in strangers if call.name.casefold() == name.casefold()]):
+        calls = [call for call in calls_of(None) if call.name.casefold() == name.casefold()]
+        if not calls:
             raise
     if not calls:
         raise RampdoorError(f"{name} is not on; see rampdoor who")
-    for call in calls:
-        presence.order_end(call, KICKED.logged)
-    log_change(f"kick {name}")
-    say(f"Ending {counted(len(calls), 'call')} of {name}.")
-
-
-def end_calls(folder: DataFolder, player_id: int, ending: Ending) -> None:
-    """A ban or a deletion goes ahead even if the player's calls cannot be reached."""
-    presence = PresenceFolder(folder.path, time.time)
-    try:
-        for call in _calls_of(folder, presence, player_id):
-            presence.order_end(call, ending.logged)
-    except OSError as error:
-        warn(f"a call of theirs may still be on: {presence.path}: {error.strerror}")
-
-
-def _calls_of(folder: DataFolder, presence: PresenceFolder, player_id: int | None) -> list[Listing]:
-    """The store says whose each call is, since its player may have been renamed or merged."""
-    calls = [call for call in presence.listings() if call.name]
-    with folder.store.transaction(write=False) as db:
-        return [
-            call
-            for call in calls
-            if (find_player(db, call.player) if call.player else None) == player_id
-        ]
+    for line in changes.kick(name, calls).make(sysop).said:
+        say(line)
 
 
 _WHICH = "a name, or a number from `rampdoor players`"
@@ -193,4 +149,11 @@ COMMANDS = [
     Command(
         "reset-password", "give a telnet account a new password", reset_password, [_PLAYER, YES]
     ),
+    Command(
+        "grant",
+        "let a player open the desk from the menu",
+        grant,
+        [option("player", nargs="?", help=f"{_WHICH} (default: list who may)"), YES],
+    ),
+    Command("revoke", "take the desk from a player", revoke, [_PLAYER, YES]),
 ]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from door.board.errors import RampdoorError
 from door.board.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
-from door.console.folder import now
 from door.features.accounts import key_queries as ssh_keys
+from door.features.players import grants
 from door.features.races import queries as race_queries
 from door.store import attempts, bests, games, players
 from door.store.copies import Rows
@@ -38,6 +38,13 @@ def all_players(store: Store) -> Rows[PlayerListing]:
     return Rows(store, query, PlayerListing._make)
 
 
+def listing(db: Database, player_id: int) -> PlayerListing:
+    query = f"SELECT {PLAYER_COLUMNS} FROM players t WHERE id = ?"
+    if not (row := db.execute(query, (player_id,)).fetchone()):
+        raise RampdoorError(f"player #{player_id} has just been deleted")
+    return PlayerListing(*row)
+
+
 def choose_player(store: Store, name_or_id: str) -> PlayerListing:
     wanted, by_id, by_name = clean_name(name_or_id).casefold(), [], []
     with store.transaction(write=False) as db:
@@ -47,8 +54,7 @@ def choose_player(store: Store, name_or_id: str) -> PlayerListing:
                 by_id.append(player_id)
             elif wanted in (name.casefold(), marked.casefold(), str(player_id)):
                 by_name.append(player_id)
-        query = f"SELECT {PLAYER_COLUMNS} FROM players t WHERE id = ?"
-        found = [PlayerListing(*row) for i in by_id or by_name for row in db.execute(query, (i,))]
+        found = [listing(db, player_id) for player_id in by_id or by_name]
     if not found:
         raise RampdoorError(f"there is no player {name_or_id!r}; see rampdoor players")
     if len(found) > 1:
@@ -83,12 +89,13 @@ def rename(db: Database, player: PlayerListing, new_name: str) -> None:
     mark_bulletins_stale(db)
 
 
-def merge(db: Database, source: PlayerListing, target: PlayerListing) -> None:
+def merge(db: Database, source: PlayerListing, target: PlayerListing, now: float) -> None:
     """Both players' callers then reach the target. The target's save and options are kept."""
     _require(db, source)
     _require(db, target)
+    grants.revoke(db, target.id)  # Or whoever called as the source would have the desk.
     ids = {"source": source.id, "target": target.id}
-    games.merge_attempts(db, source.id, target.id, now())
+    games.merge_attempts(db, source.id, target.id, now)
     finished = db.execute(
         "SELECT id FROM games WHERE player = :source AND finished IS NOT NULL", ids
     ).fetchall()
@@ -106,7 +113,7 @@ def merge(db: Database, source: PlayerListing, target: PlayerListing) -> None:
     )
     ssh_keys.merge(db, source.id, target.id)
     race_queries.merge(db, source.id, target.id)
-    games.end_all_but_newest(db, target.id, now())
+    games.end_all_but_newest(db, target.id, now)
     attempts.update_streak(db, target.id)
     delete_player(db, source)
 
@@ -114,6 +121,8 @@ def merge(db: Database, source: PlayerListing, target: PlayerListing) -> None:
 def set_banned(db: Database, player: PlayerListing, banned: bool) -> None:
     _require(db, player)
     db.execute("UPDATE players SET banned = ? WHERE id = ?", (banned, player.id))
+    if banned:
+        grants.revoke(db, player.id)
     mark_bulletins_stale(db)
 
 
@@ -131,4 +140,5 @@ def set_password(db: Database, player: PlayerListing, password_hash: str) -> int
     )
     if not changed.rowcount:
         raise RampdoorError(f"{player.name} is not a telnet account, so has no password here")
+    grants.revoke(db, player.id)  # Whoever is told the new password was not granted it.
     return ssh_keys.forget_all(db, player.id)

@@ -7,21 +7,20 @@ from typing import NamedTuple
 
 from door.board.names import TELNET_MARK
 from door.console.command import GAME_ID, JSON, YES, Command, option
-from door.console.folder import change, log_change, open_store, today
-from door.console.output import confirm, say, show_table
+from door.console.folder import carry_out, open_store, today
+from door.console.output import say, show_table
 from door.features.champions.months import month_name
 from door.features.champions.rows import standing_title
 from door.features.champions.standing import Standing, read_standing
 from door.features.scores import export
+from door.features.scores.changes import delete_score
 from door.features.scores.export import json_pieces
 from door.features.scores.sections import Streaks, read_streaks
 from door.features.tables import queries as tables
-from door.features.tables import stored_games
 from door.features.tables.queries import Period, Score, ScoreTable
 from door.features.tables.rows import LEGEND
 from door.store.database import Database
 from games.catalogue import GAMES
-from games.words import counted
 
 
 def scores(arguments: Namespace) -> None:
@@ -104,13 +103,8 @@ def _game_row(score: Score) -> tuple[object, ...]:
 def delete(arguments: Namespace) -> None:
     folder = open_store(arguments)
     with folder.store.transaction(write=False) as db:
-        game = stored_games.stored_game(db, arguments.id)
-    points = counted(game.score, "point")
-    confirm(arguments, f"Delete {game.player}'s {game.game} game of {game.day}, with {points}?")
-    change(folder, lambda db: stored_games.delete_game(db, game))
-    log_change(f"delete-score {game.id}: {game.player}, {game.game}, {game.day}, {points}")
-    note = " The attempt at that daily stays spent." if game.daily else ""
-    say(f"Deleted game {game.id}.{note}")
+        change = delete_score(db, arguments.id)
+    carry_out(arguments, folder, change)
 
 
 def _month(text: str) -> str:

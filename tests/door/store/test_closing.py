@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -238,7 +239,8 @@ def test_of_several_games_that_an_earlier_release_left_one_waits_and_all_are_kep
 
 
 def merge(sample, source, target):
-    sample.do(admin.merge, *(admin.choose_player(sample.store, name) for name in (source, target)))
+    both = (admin.choose_player(sample.store, name) for name in (source, target))
+    sample.do(admin.merge, *both, time.time())
 
 
 @pytest.mark.parametrize("names", [("Ann", "Bob"), ("Bob", "Ann")])

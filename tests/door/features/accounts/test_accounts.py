@@ -134,6 +134,6 @@ def test_after_a_merge_the_old_password_opens_neither_handle(board):
     signed_up(board, "Bob")
     source, target = (admin.choose_player(board.data.store, name) for name in ("Ann", "Bob"))
     with board.data.store.transaction(write=True) as db:
-        admin.merge(db, source, target)
+        admin.merge(db, source, target, board.time)
     assert "is changed" in caller.type("ocsecret\rxyzzy\rxyzzy\r").text
     assert signs_in(board, "xyzzy", "Ann") and signs_in(board, "xyzzy", "Bob")

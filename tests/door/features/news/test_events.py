@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from door.features.news.events import recent_events
@@ -81,7 +83,7 @@ def test_a_rename_shows(busy):
 
 def test_a_merged_players_feats_go_with_their_games(busy):
     ann, bob = player(busy, "Ann"), player(busy, "Bob")
-    busy.do(admin.merge, ann, bob)
+    busy.do(admin.merge, ann, bob, time.time())
     assert news(busy, "feat")[0].startswith("Bob clears") and "Ann" not in str(news(busy))
 
 
