@@ -176,6 +176,13 @@ class Cue(Enum):
     LOSS = auto()
 
 
+class Sight(Enum):
+    """Something in a real-time game that its player must see before they can answer it."""
+
+    SURPRISE = auto()
+    FORESEEN = auto()  # Their own move brought it about, so they may go on without looking.
+
+
 class GameUI(ABC):
     """Turns keys into moves and draws the game.
 
@@ -189,6 +196,8 @@ class GameUI(ABC):
         self.mode = mode
         self.can_save = can_save
         self.cues: list[Cue] = []  # Append to this to play a sound.
+        # Set this in `update`, and the door gives a distant player time to see what has happened.
+        self.sight: Sight | None = None
         # Show this line to the player. The door may set it too, and clears it at the next key.
         self.remark = ""
         # Show these few words beside the mode. The door sets them, as for a relaxed game.

@@ -19,13 +19,15 @@ _ENTRY = re.compile(f"(0|[1-9][0-9]{{0,8}}):({MOVE_PATTERN}|![pixr]) ")
 
 # A game is relaxed once its player stops the clock, and plays on, more often than this in a stage.
 STOPS_ALLOWED = 5
+# A lost line, a hang-up or a hidden page counts only within this much play of the stop before.
+FREE_STOP_AFTER_MS = 15_000
 
 
 class Stop(StrEnum):
     """Why the clock was stopped. Each value is its entry in a record."""
 
     PLAYER = "!p"  # Only this kind counts toward a relaxed game.
-    IDLE = "!i"
+    AWAY = "!i"  # The player was idle, or could not see the game.
     SERVER = "!x"
 
 
@@ -42,7 +44,7 @@ class DamagedRecord(Exception):
 
 class Record(NamedTuple):
     game: str
-    rules: int  # This is the version of the rules under which the game is played.
+    rules: int  # The version of the rules under which the game is played.
     seed: str
     start: Start
     clock: int  # Game time has got this far, which may be later than the last move.
@@ -87,6 +89,7 @@ class Recorder:
         self.stopped_by: Stop | None = None
         self.relaxed = is_loaded(start)
         self._stops, self._stops_stage = 0, 0
+        self._stops_count_until = -1
         self._moves = bytearray()
         self._last_move_at = 0
 
@@ -104,6 +107,11 @@ class Recorder:
     def stops_left(self) -> int:
         """The player may stop and play on this many more times in this stage, and stay ranked."""
         return STOPS_ALLOWED - (self._stops if self._stops_stage == self.game.stage else 0)
+
+    @property
+    def cut_off(self) -> Stop:
+        """The kind of stop to record if the player loses sight of the game just now."""
+        return Stop.PLAYER if self.game.now <= self._stops_count_until else Stop.AWAY
 
     def stop(self, cause: Stop) -> None:
         """Note that the clock has been stopped. It does nothing unless the clock was going."""
@@ -126,7 +134,7 @@ class Recorder:
         elif move.startswith("!"):
             if move == _PLAY_ON or not self.game.running:
                 raise IllegalMove("the clock was not stopped, or was not going")
-            self.stopped_by = Stop(move)
+            self.stopped_by, self._stops_count_until = Stop(move), now + FREE_STOP_AFTER_MS
         if not move.startswith("!"):
             self.game.play(move)
         self._moves += f"{now - self._last_move_at}:{move} ".encode()
@@ -153,7 +161,7 @@ class Playback:
             raise DamagedRecord(str(error)) from None
         self.done = False  # It has caught up with all of the record that it has been given.
         self.moves_length = 0  # It has been given this many characters of moves.
-        self.next_move = ""  # This is empty if the next step only runs the clock.
+        self.next_move = ""  # Empty if the next step only runs the clock.
         self._unread, self._read_to = "", 0
         self._move_at = 0
         self.follow(record)

@@ -1,5 +1,6 @@
 """Turns mouse reports into clicks, and clicks into keys, so that no slip does any harm."""
 
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -37,11 +38,18 @@ class Click(NamedTuple):
 
 class Mouse:
     def __init__(self) -> None:
-        self.view: View | None = None  # The last that was sent to the caller.
+        self._views: deque[tuple[int, View]] = deque(maxlen=8)  # Each with when it was sent.
         self._pressed: Click | None = None
         self._last: Click | None = None
 
-    def read(self, report: MouseReport, now: int) -> Click | str | None:
+    def note_view(self, view: View, now: int) -> None:
+        if not self._views or self._views[-1][1] != view:
+            self._views.append((now, view))
+
+    def _view_sent_by(self, time: int) -> View | None:
+        return next((view for sent_at, view in reversed(self._views) if sent_at <= time), None)
+
+    def read(self, report: MouseReport, now: int, round_trip: int = 0) -> Click | str | None:
         """A click, or the arrow that the wheel stands for.
 
         A click counts at its release. If it counted at its press and that ended the call, the
@@ -55,7 +63,8 @@ class Mouse:
         pressed, self._pressed = self._pressed, None
         if not report.released:
             if button == _LEFT:
-                self._pressed = Click(report.column - 1, report.row - 1, now, self.view)
+                seen = self._view_sent_by(now - round_trip)
+                self._pressed = Click(report.column - 1, report.row - 1, now, seen)
             return None
         if pressed is None or button not in (_LEFT, _UNNAMED):
             return None

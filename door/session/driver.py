@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from door.board.log import CALL_BEGAN, log
 from door.session.call import Call
 from door.session.call_info import CallInfo
-from door.session.endings import CRASHED, HUNG_UP, STALLED, Ending
+from door.session.endings import CRASHED, FLOODED, HUNG_UP, STALLED, STOPPED, Ending
 from door.session.runtime import Runtime
 from door.session.session import Flow, Session
 from door.session.timers import Timer
@@ -17,6 +17,9 @@ from games.record import Stop
 
 _LAST_KEYS_SECONDS = 0.25  # Keys typed just before a hang-up get this long to take effect.
 _FROZEN_MS = 1000  # A call that is woken this late has been frozen, along with its whole process.
+_HELD_UP_MS = 50  # A longer delay on the door's side must not be blamed on the caller's line.
+# The last probe's answer is awaited this long at most. A door that is told to stop has a second.
+_LAST_ANSWER_MS, _LAST_ANSWER_IF_STOPPED_MS = 1000, 350
 
 
 class Line(Protocol):
@@ -50,7 +53,9 @@ class Driver:
         self._began = self._loop.time()
         self._timer: Timer | None = None
         self._timer_at = -1
-        self._give_up_at: int | None = None  # This is set while the line is backed up.
+        self._give_up_at: int | None = None  # Set while the line is backed up.
+        self._backed_up_at = 0
+        self._finish_line: Callable[[], None] | None = None  # Set while the last answer is awaited.
         self._wake_is_queued = self._closed = False
         runtime.call_enders.add(self.end)
         self._listed_as: str | None = None
@@ -60,6 +65,7 @@ class Driver:
     def receive(self, data: bytes = b"") -> None:
         """Every key and every frame goes through here. A crash ends this call and no other."""
         if self._closed:
+            self._await_last_answer(data)
             return
         try:
             self._step_session(data)
@@ -80,9 +86,11 @@ class Driver:
 
     def pause_frames(self) -> None:
         """Frames are skipped, never queued, so that the next one sent is the newest."""
-        self._give_up_at = self.call.clock.elapsed + self.call.settings.stalled_seconds * 1000
+        self._backed_up_at = self.call.clock.elapsed
+        self._give_up_at = self._backed_up_at + self.call.settings.stalled_seconds * 1000
 
     def resume_frames(self) -> None:
+        self._excuse_backlog(self._elapsed)
         self._give_up_at = None
         self.receive()
 
@@ -101,9 +109,23 @@ class Driver:
             except Exception:
                 self._crash()
             self._close(self.session.ending or ending)
+        else:
+            self._finish()
+
+    @property
+    def _elapsed(self) -> int:
+        return int((self._loop.time() - self._began) * 1000)
+
+    def _excuse_backlog(self, elapsed: int) -> None:
+        if self._give_up_at is not None and elapsed > self._backed_up_at + _HELD_UP_MS:
+            self.call.terminal.prober.excuse(elapsed - self.call.clock.elapsed)
 
     def _step_session(self, data: bytes) -> None:
-        elapsed = int((self._loop.time() - self._began) * 1000)
+        elapsed = self._elapsed
+        self._excuse_backlog(elapsed)
+        woken_late_by = elapsed - max(self._timer_at, self.call.clock.elapsed)
+        if woken_late_by > _HELD_UP_MS or self._runtime.timers.overloaded:
+            self.call.terminal.prober.excuse(max(0, woken_late_by))
         if elapsed > self._timer_at + _FROZEN_MS and self.session.screen:
             # The caller has seen none of this time, so a game must not play through it.
             self.session.screen.interrupt(Stop.SERVER)
@@ -119,7 +141,7 @@ class Driver:
             self.session.end(STALLED)
 
     def _log_beginning(self) -> None:
-        """This waits for the first frame, so that the log does not slow a door's launch."""
+        """It waits for the first frame, so that the log does not slow a door's launch."""
         if not self._beginning_is_logged:
             self._beginning_is_logged = True
             self.call.log_event(CALL_BEGAN, self.call.name)
@@ -176,6 +198,33 @@ class Driver:
         except Exception:
             log.exception("The farewell to %r crashed", self.call.name)
             self._line.send(self.call.terminal.display.leave())
-        self._line.finish(ending)
+        self._finish_line = partial(self._line.finish, ending)
+        if (wait := self._wait_for_last_answer(ending)) > 0:
+            self._timer = self._runtime.timers.replace(
+                None, self._loop.time() + wait / 1000, self._finish
+            )
+        else:
+            self._finish()
         self._log_beginning()
         self._runtime.call_log.ended(self.call, ending)
+
+    def _wait_for_last_answer(self, ending: Ending) -> int:
+        """An answer that came after the call would be typed into the next menu of its BBS."""
+        prober = self.call.terminal.prober
+        if not prober.unanswered or ending in (HUNG_UP, STALLED, FLOODED):
+            return 0
+        longest = _LAST_ANSWER_IF_STOPPED_MS if ending is STOPPED else _LAST_ANSWER_MS
+        return min(longest, prober.last_answer_by - self._elapsed)
+
+    def _await_last_answer(self, data: bytes) -> None:
+        if self._finish_line:
+            self.session.receive_after_end(data, self._elapsed)
+            if not self.call.terminal.prober.unanswered:
+                self._finish()
+
+    def _finish(self) -> None:
+        finish_line, self._finish_line = self._finish_line, None
+        if finish_line:
+            if self._timer:
+                self._runtime.timers.cancel(self._timer)
+            finish_line()

@@ -7,7 +7,7 @@ class Ending(NamedTuple):
     logged: str
     told: str = ""  # The caller is told this, if they are still there.
     linger: bool = False  # Hosts redraw at once, so wait a moment while the caller reads it.
-    by_caller: bool = False  # The caller brought it about, so it counts as stopping their game.
+    by_caller: bool = False  # The caller brought it about, so it may count as stopping their game.
 
 
 class EndCall(Exception):
@@ -28,6 +28,7 @@ STOPPED = Ending("stopped", "Rampdoor is shutting down. Please call again soon."
 CRASHED = Ending("crashed", "Sorry, something went wrong. It is in the sysop's log.", linger=True)
 FLOODED = Ending("too much input", "Too much input, too fast. Goodbye.", by_caller=True)
 STALLED = Ending("not reading", by_caller=True)
+SILENT = Ending("line silent", "The line has gone silent. Goodbye.", by_caller=True)
 BANNED = Ending("banned", "The sysop has closed this door to you.", linger=True)
 DELETED = Ending("deleted", "The sysop has deleted your player. Please call again.", linger=True)
 KICKED = Ending("kicked", "The sysop has ended your call.", linger=True)

@@ -4,16 +4,19 @@ import textwrap
 from functools import lru_cache
 
 from ansi_art.canvas import BLANK_ROW, HEIGHT, WIDTH, Canvas, Size, cells
-from ansi_art.colours import BLUE, LIGHT_CYAN, RED, WHITE, YELLOW
+from ansi_art.colours import BLUE, GREY, LIGHT_CYAN, RED, WHITE, YELLOW
 from ansi_art.widgets import dialog, fitted
 
 
 @lru_cache(maxsize=4096)
-def status_line(name: str, board: str, time_left: str, width: int = WIDTH) -> bytes:
+def status_line(name: str, board: str, time_left: str, width: int = WIDTH, delay: int = 0) -> bytes:
     line = Canvas([BLANK_ROW], width=width)
     line.put(0, 0, cells(" " * width, WHITE, BLUE))
     if width == WIDTH:
         line.centre(0, cells(board or "Rampdoor", LIGHT_CYAN, BLUE)[: 2 * 28])
+    words = f"{delay} ms "
+    if delay and len(f" {name} {words} {time_left} ") <= width:
+        line.right(width - 3 - len(time_left), 0, cells(words, GREY, BLUE))
     line.text(0, 0, f" {name} ", YELLOW, BLUE)
     line.right(width - 1, 0, cells(f" {time_left} ", WHITE, BLUE))
     return line.rows[0]

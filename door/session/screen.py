@@ -117,8 +117,17 @@ class Screen(ABC, Generic[T]):
         """Milliseconds until it needs a tick, or None if it only waits for a key."""
         return None
 
+    @property
+    def in_play(self) -> bool:
+        """Whether the caller is playing against the clock, so that their line must be timed."""
+        return False
+
     def interrupt(self, cause: Stop) -> None:
         """Stop any clock, because the caller cannot see the screen for now."""
+
+    def lose_sight(self) -> None:
+        """The same, when the cause is at the caller's end."""
+        self.interrupt(Stop.AWAY)
 
 
 class Sleep:

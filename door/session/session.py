@@ -12,18 +12,19 @@ from ansi_art.canvas import Canvas
 from door.session import overlays
 from door.session.call import Call
 from door.session.clicks import Click, Mouse, View, key_at
-from door.session.endings import BANNED, DELETED, LEFT, EndCall, Ending
+from door.session.endings import BANNED, DELETED, LEFT, SILENT, EndCall, Ending
 from door.session.screen import Screen, Sleep
 from door.store.job import Job
-from door.terminal.keys import CursorReport, KeyDecoder, SyncTermReport
+from door.terminal.keys import CursorReport, KeyDecoder, PageReport, SyncTermReport
 from door.terminal.mouse import MouseReport
 from door.terminal.plain import LINE_END, keys_to_skip, mark_line_ends
-from games.record import Stop
 
 MAX_TYPE_AHEAD = 4096
 _KEYS_AT_ONCE = 16  # The rest of a burst is played once other callers have had their turn.
 _MAX_UNSENT_BYTES = 16_384  # Beyond this, screens that were typed past are not printed.
-_SILENT_WAIT_MS = 500  # After waiting this long for a job, the caller is asked to be patient.
+_PATIENCE_MS = 500  # After waiting this long for a job, the caller is asked to be patient.
+SILENT_CALL_MS = 30_000  # A call ends when its line has been silent for this long.
+_HIDDEN = "page hidden"  # It waits among the keys, since one of those may be about to start a game.
 
 Flow = Coroutine[Any, Any, Ending]
 Awaited = Screen[Any] | Job[Any] | Sleep
@@ -41,7 +42,7 @@ class Session:
     def __init__(self, call: Call, flow: Flow) -> None:
         self.call = call
         self.ending: Ending | None = None
-        self.screen: Screen[Any] | None = None  # This is None while the flow waits for a job.
+        self.screen: Screen[Any] | None = None  # None while the flow waits for a job.
         self._flow = flow
         self._awaited: Awaited | None = None
         self._awaited_since = 0
@@ -54,7 +55,7 @@ class Session:
         self._last_screen: Screen[Any] | None = None
         self._last_canvas = Canvas()
         self._last_lines = [""]
-        self._unsent = b""  # This is the plain text of screens that were typed past.
+        self._unsent = b""  # The plain text of screens that were typed past.
         self._typing_answer = False  # The last keys went into an answer that Enter finishes.
         self._mid_line = False  # A line was begun in plain text, and more of its keys are waiting.
         self._step_flow()
@@ -85,13 +86,27 @@ class Session:
             allowed -= 1
         if elapsed >= call.limits.due and (ending := call.limits.check(elapsed)):
             self.end(ending)
+        elif terminal.prober.lateness(elapsed) >= SILENT_CALL_MS:
+            self.end(SILENT)
+
+    def receive_after_end(self, data: bytes, elapsed: int) -> None:
+        """Only the answers to probes still matter."""
+        for event in self._decoder.feed(data, elapsed):
+            if isinstance(event, CursorReport):
+                self.call.terminal.prober.note_answer(elapsed)
+
+    @property
+    def _in_play(self) -> bool:
+        return bool(
+            self.screen and self.screen.in_play and self.call.terminal.display.answers_probes
+        )
 
     def _follow_window(self, screen: Screen[Any]) -> None:
         """Nobody can play on while their picture is gone, or is being laid out afresh."""
         display = self.call.terminal.display
         if display.too_small or display.size.width != self._width:
             self._width = display.size.width
-            screen.interrupt(Stop.PLAYER)
+            screen.lose_sight()
 
     def end(self, ending: Ending) -> None:
         """Closing the flow raises GeneratorExit inside it, which is how a game gets suspended."""
@@ -134,9 +149,14 @@ class Session:
             if isinstance(event, str):
                 # Only keys count as activity. A terminal's replies could keep a call up for ever.
                 call.limits.note_activity(call.clock.elapsed)
+                terminal.prober.note_key(call.clock.elapsed)
                 keys.append(event)
             elif isinstance(event, CursorReport):
-                terminal.receive_report(event)
+                terminal.receive_report(event, call.clock.elapsed)
+            elif event is PageReport.HIDDEN:
+                keys.append(_HIDDEN)
+            elif event is PageReport.ANYONE_THERE and terminal.display.own_page:
+                terminal.display.answer_page()
             elif isinstance(event, SyncTermReport):
                 terminal.display.syncterm = True
         # Clients that send whole lines end them with LF. A bare CR is a key that was typed ahead.
@@ -145,7 +165,8 @@ class Session:
         self._keys += keys[: MAX_TYPE_AHEAD - len(self._keys)]
 
     def _read_mouse(self, report: MouseReport) -> _MouseKey | None:
-        if (action := self._mouse.read(report, self.call.clock.elapsed)) is None:
+        now, round_trip = self.call.clock.elapsed, self.call.terminal.prober.round_trip
+        if (action := self._mouse.read(report, now, round_trip)) is None:
             return None
         key = _MouseKey("mouse")
         key.action = action
@@ -172,7 +193,9 @@ class Session:
         return screen.key_elsewhere if key is None else key
 
     def _press(self, screen: Screen[Any], key: str) -> None:
-        if isinstance(key, _MouseKey):
+        if key == _HIDDEN:
+            screen.lose_sight()
+        elif isinstance(key, _MouseKey):
             self._mid_line = False
             meaning = self._meaning(screen, key.action)
             self.call.tell("")
@@ -242,13 +265,15 @@ class Session:
             out += display.paint(self._draw(alert), elapsed, pacer.budget)
         elif not (self._keys and self.screen):
             out += self._print(alert)
+        # The probe goes first, so that the time which the frame takes is not measured with it.
+        out = call.terminal.prober.ask(elapsed, in_play=self._in_play, with_frame=bool(out)) + out
         pacer.sent(len(out), elapsed, whole=not display.unfinished)
         self._frame_is_overdue = pacer.catching_up
         return out
 
     def _alert(self) -> str:
         call = self.call
-        if self.screen is None and call.clock.elapsed >= self._awaited_since + _SILENT_WAIT_MS:
+        if self.screen is None and call.clock.elapsed >= self._awaited_since + _PATIENCE_MS:
             return call.status_message or "One moment, please."
         return call.limits.warning or call.status_message
 
@@ -267,13 +292,14 @@ class Session:
         if self.screen:
             self._last_screen, self._last_canvas = self.screen, self.screen.draw()
             if display.wants_mouse:
-                self._mouse.view = View.of(self.screen, self._last_canvas)
+                self._mouse.note_view(View.of(self.screen, self._last_canvas), call.clock.elapsed)
         watchers = call.activity.watchers
         middle = f"{watchers} watching" if watchers else call.settings.board_name
         canvas, time_left = self._last_canvas, call.limits.status
         if watchers and display.size.is_narrow:
             time_left = middle
-        status = overlays.status_line(call.name, middle, time_left, canvas.width)
+        delay = call.terminal.prober.shown if call.activity.game else 0
+        status = overlays.status_line(call.name, middle, time_left, canvas.width, delay)
         return overlays.with_status(canvas, status, alert, display.rows)
 
     def deadline(self, *, backed_up: bool = False) -> int:
@@ -284,6 +310,10 @@ class Session:
         due = min(call.limits.due, self._decoder.deadline or call.limits.due)
         if self._frame_is_overdue and not backed_up:
             return min(due, terminal.pacer.ready_at)
+        if (late_at := terminal.prober.late_at) is not None:
+            due = min(due, late_at + SILENT_CALL_MS)
+        if not backed_up and (probe_at := terminal.prober.deadline(in_play=self._in_play)):
+            due = min(due, max(probe_at, elapsed))
         if terminal.display.art_from > elapsed:
             due = min(due, terminal.display.art_from)
         if self.screen:
@@ -291,8 +321,8 @@ class Session:
             return due if wait is None else min(due, elapsed + wait)
         if isinstance(self._awaited, Sleep):
             return min(due, self._awaited.until)
-        silence_ends = self._awaited_since + _SILENT_WAIT_MS
-        return min(due, silence_ends) if elapsed < silence_ends else due
+        alert_at = self._awaited_since + _PATIENCE_MS
+        return min(due, alert_at) if elapsed < alert_at else due
 
     def farewell(self) -> bytes:
         """The last bytes of a call. They say why it ended, and put the terminal back."""

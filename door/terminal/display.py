@@ -5,19 +5,20 @@ from ansi_art.escapes import CLEAR, JUMPS, RESET, ROW, SHOW_CURSOR
 from ansi_art.painter import Painter
 from door.terminal.keys import CursorReport
 from door.terminal.plain import PlainPrinter
+from door.terminal.prober import PROBE
 from door.terminal.sound import ASK_IDENTITY, Speaker
 from games.protocol import Cue, DrawOptions
 
 MIN_ROWS = HEIGHT - 1  # Inside tmux a 24-row window has 23 rows, and only the status line is lost.
 
-_ASK_POSITION = b"\x1b[6n"
-# This prints a UTF-8 half block, black on black. It moves the cursor one cell on a UTF-8 terminal,
+# Prints a UTF-8 half block, black on black. It moves the cursor one cell on a UTF-8 terminal,
 # and three on any other.
-_ASK_ENCODING = b"\x1b[30m\xe2\x96\x80" + _ASK_POSITION
+_ASK_ENCODING = b"\x1b[30m\xe2\x96\x80" + PROBE
 # The column that the terminal reports gives its encoding. If the block took any other number of
 # cells, as it does where blocks are drawn double width, only ASCII will line up.
 _ANSWERS = {**dict.fromkeys(range(3, 11), "ascii"), 2: "utf-8", 4: "cp437"}
-_ASK_SIZE = b"\x1b[255B\x1b[255C" + _ASK_POSITION
+_ASK_SIZE = b"\x1b[255B\x1b[255C" + PROBE
+_STATUS_OK = b"\x1b[0n"
 # These ask for clicks, and for them in SGR's form. fTelnet obeys only one mode in each sequence.
 MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h\x1b[?1006h", b"\x1b[?1000l\x1b[?1006l"
 
@@ -46,6 +47,7 @@ class Display:
         self._speaker = Speaker()
         self._painting = self._probed = self._identity_asked = False
         self._encoding_asked = self._size_asked = False
+        self._reports_awaited = 0
         self._extra = b""
         self.choose("auto", plain=False)
 
@@ -132,8 +134,17 @@ class Display:
         self.name = name
         self.syncterm |= name.startswith("syncterm")
 
+    @property
+    def answers_probes(self) -> bool:
+        return self._answered and self._reports_awaited <= 0 and not self.plain
+
+    def answer_page(self) -> None:
+        if _STATUS_OK not in self._extra:
+            self._extra += _STATUS_OK
+
     def receive_report(self, report: CursorReport) -> None:
         self._answered = True
+        self._reports_awaited -= 1
         if report.row == 1 and self._encoding_asked:
             self._encoding_asked, self.art_from = False, 0
             self.answered_encoding = _ANSWERS.get(report.column, "")
@@ -177,6 +188,7 @@ class Display:
             return b""
         self._probed = self._size_asked = True
         self._encoding_asked = self._forced == "auto"
+        self._reports_awaited = 1 + self._encoding_asked
         return CLEAR + (_ASK_ENCODING if self._encoding_asked else b"") + _ASK_SIZE
 
     def print(self, screen: object, lines: list[str]) -> bytes:

@@ -49,8 +49,17 @@ class SyncTermReport:
     """The terminal has said that it is SyncTERM."""
 
 
+class PageReport(Enum):
+    """What our own page says besides keys. Each value is a whole control sequence, less its CSI."""
+
+    HIDDEN = b"?9p"  # It is no longer in front of the player.
+    ANYONE_THERE = b"5n"
+
+
+_PAGE_REPORTS = {report.value: report for report in PageReport}
+
 # A key is its character, or a name such as "left".
-Event = str | CursorReport | SyncTermReport | mouse.MouseReport
+Event = str | CursorReport | SyncTermReport | PageReport | mouse.MouseReport
 
 
 class _State(Enum):
@@ -282,6 +291,8 @@ class KeyDecoder:
             return CursorReport(int(first[:6]), int(rest[:6]))
         if final == ord("c") and parameters.startswith(_SYNCTERM):
             return SyncTermReport()
+        if final in b"np":
+            return _PAGE_REPORTS.get(parameters + bytes([final]))
         if final in b"Mm":
             return mouse.from_parameters(parameters, final)
         return self._read_key_report(parameters, final) if final in b"~u_Kk" else None

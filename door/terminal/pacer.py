@@ -21,10 +21,13 @@ class Pacer:
         self._burst_ms = 0 if baud else _FAST_BURST_MS
         self._free_at = 0.0
         self._held_ms = 0
-        # This is the screens' clock at the oldest change that has not been delivered yet.
+        # The screens' clock at the oldest change that has not been delivered yet.
         self._behind_since: int | None = None
-        # This is the screens' clock in the frame now on the line, if that frame is complete.
+        # The screens' clock in the frame now on the line, if that frame is complete.
         self._in_flight: int | None = None
+
+    def time_to_carry(self, count: int) -> int:
+        return int(count * self._ms_per_byte)
 
     def clock(self, now: int) -> int:
         if self._behind_since is not None:

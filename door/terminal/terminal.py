@@ -9,6 +9,7 @@ from door.board.options import Options
 from door.terminal.display import Display
 from door.terminal.keys import CursorReport
 from door.terminal.pacer import Pacer
+from door.terminal.prober import EXCHANGE_BYTES, Prober
 from games.protocol import Cue, DrawOptions
 
 # When nothing suggests a character set, the art waits this long for the terminal to name one.
@@ -27,6 +28,7 @@ class Terminal:
         own_page: bool = False,
     ) -> None:
         self.pacer: Final = Pacer(baud)
+        self.prober: Final = Prober(self.pacer.time_to_carry(EXCHANGE_BYTES))
         self.draw_options: Final = DrawOptions(gallery, slow_line=self.pacer.slow_line)
         self.display: Final = Display(
             self.draw_options,
@@ -64,9 +66,13 @@ class Terminal:
         self.display.set_name(printable(name).lower()[:40])
         self.use(self.options)
 
-    def receive_report(self, report: CursorReport) -> None:
-        self.display.receive_report(report)
-        self.use(self.options)
+    def receive_report(self, report: CursorReport, now: int) -> None:
+        """The prober begins only once the display has had its answers, which look the same."""
+        if self.prober.has_asked:
+            self.prober.note_answer(now)
+        else:
+            self.display.receive_report(report)
+            self.use(self.options)
 
     def play_sounds(self, cues: Iterable[Cue], now: int) -> None:
         if self.options.sound:

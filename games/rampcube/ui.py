@@ -2,7 +2,7 @@
 
 from ansi_art.canvas import Canvas, Region, cells
 from ansi_art.widgets import ribbon
-from games.protocol import NEXT, Button, Cue, DrawOptions, GameUI, Mode
+from games.protocol import NEXT, Button, Cue, DrawOptions, GameUI, Mode, Sight
 from games.rampcube import interludes, panels, sprites
 from games.rampcube.playfield import DROP, GLIDES, HURRY, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase, RampcubeGame, target_for
@@ -41,6 +41,7 @@ class RampcubeUI(GameUI):
         self._cursor = len(PICKS) // 2
         self._phase, self._phase_began = game.phase, 0
         self._landing = game.field.last_landing
+        self._holding, self._early_drops = bool(game.field.held), game.field.early_drops
         self._now = 0
 
     def interpret(self, key: str) -> str | None:
@@ -77,10 +78,16 @@ class RampcubeUI(GameUI):
 
     def update(self, now: int) -> None:
         game, self._now = self.game, now
-        if (landing := game.field.last_landing) is not self._landing:
+        field = game.field
+        if (landing := field.last_landing) is not self._landing:
             self._landing = landing
+            was_dropped = field.early_drops > self._early_drops
+            self.sight = Sight.FORESEEN if was_dropped else Sight.SURPRISE
+            self._holding, self._early_drops = False, field.early_drops
             if landing and landing.cubes:
                 self.cues.append(Cue.SCORE)
+        if field.held and not self._holding:
+            self._holding, self.sight = True, Sight.SURPRISE
         if game.phase is not self._phase:
             self._phase, self._phase_began = game.phase, now
             if game.phase in _PHASE_CUES:

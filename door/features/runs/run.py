@@ -106,7 +106,7 @@ class GameRun:
         except BaseException as cause:
             # However the call is ending, the game is suspended. The job outlives the call.
             ending = call.history.ending
-            stored = self._suspend(Stop.PLAYER if ending and ending.by_caller else Stop.SERVER)
+            stored = self._suspend(recorder.cut_off if ending and ending.by_caller else Stop.SERVER)
             suspended = bool(stored) and not isinstance(cause, EndCall)
             call.history.add_unfinished(
                 self._snapshot.game, recorder.game.score, suspended=suspended

@@ -8,8 +8,10 @@ from math import ceil
 from ansi_art.canvas import Canvas, Region
 from door.features.accounts.options import switch_sound
 from door.features.runs import cards as play_cards
+from door.features.runs.allowance import Allowance
 from door.session.call import Call
 from door.session.screen import Action, Screen
+from door.terminal.prober import SILENT_MS
 from door.ui.keys import draw_keys
 from door.ui.page import ENTER
 from door.ui.questions import BACK
@@ -23,6 +25,7 @@ COUNT_FROM, COUNT_STEP_MS = 3, 500
 _DEFAULT_FRAME_MS = 100
 # An overloaded server waits this long between frames, unless a key brings one sooner.
 _COARSE_FRAME_MS = 200
+_SHORT_SILENCE_MS = 10_000  # After a longer one, the player may have looked away.
 
 
 class Request(Enum):
@@ -56,11 +59,19 @@ class Play(Screen[Request]):
         self._was_paused = False  # It was paused already when the player last turned from it.
         self._count_left = 0  # Play comes back after this many milliseconds.
         self._ticked_at, self._checkpoint_at = call.clock.now, call.clock.elapsed
-        self._key_at = recorder.game.now  # This is in game time.
+        self._key_at = recorder.game.now  # In game time.
+        self._prober = call.terminal.prober
+        self._allowance = Allowance(self._prober)
+        self._line_is_silent = False
+        self._plays_on_until = 0  # If the line comes back by then, so does play.
 
     @property
     def _paused(self) -> bool:
         return self._recorder.stopped_by is not None
+
+    @property
+    def in_play(self) -> bool:
+        return self._game.running and not self._paused
 
     def carry_on(self) -> "Play":
         """Get ready to be shown again. The time spent on another screen is not game time."""
@@ -79,22 +90,39 @@ class Play(Screen[Request]):
         self._must_stop = True
 
     def tick(self) -> None:
-        game, now = self._game, self.call.clock.now
+        game, now, elapsed = self._game, self.call.clock.now, self.call.clock.elapsed
         passed, self._ticked_at = now - self._ticked_at, now
         if self._must_stop:
             self.close(Request.STOPPED)
-        elif game.running and not self._paused:
+        elif self.in_play:
             counted = min(passed, self._count_left)
             self._count_left -= counted
             pause_at = self._key_at + AUTO_PAUSE_MS
-            game.advance(min(game.now + passed - counted, pause_at))
+            played = self._allowance.game_time(passed - counted, elapsed)
+            game.advance(min(game.now + played, pause_at))
             self._after_change()
             if game.now == pause_at:
-                self.interrupt(Stop.IDLE)
+                self.interrupt(Stop.AWAY)
+            elif self.in_play and self._prober.lateness(elapsed) >= SILENT_MS:
+                self.lose_sight()
+                self._line_is_silent = True
+                if self._recorder.stopped_by is Stop.AWAY:  # A pause is never spent unasked.
+                    self._plays_on_until = elapsed + _SHORT_SILENCE_MS
+        elif self._line_is_back:
+            self._line_is_silent = False
+            if elapsed < self._plays_on_until:
+                self._resume()
+
+    @property
+    def _line_is_back(self) -> bool:
+        return self._line_is_silent and not self._prober.unanswered
 
     def _after_change(self) -> None:
         game, ui = self._game, self._ui
         ui.update(self.call.clock.now)
+        if ui.sight:
+            self._allowance.note_sight(ui.sight, self.call.clock.elapsed)
+            ui.sight = None
         self._compare_with_ghost()
         if not game.running:
             # The move's sound is also held back until it is stored. Otherwise an older call,
@@ -112,13 +140,18 @@ class Play(Screen[Request]):
             self._checkpoint()
 
     def interrupt(self, cause: Stop) -> None:
-        if self._game.running and not self._paused:
+        self._plays_on_until = 0
+        if self.in_play:
             self._recorder.stop(cause)
             self._make_checkpoint()
+
+    def lose_sight(self) -> None:
+        self.interrupt(self._recorder.cut_off)
 
     def play_on(self) -> None:
         """Start the count. The flow must then store the game, before the grid comes back."""
         self._recorder.play_on()
+        self._allowance.start_afresh()
         self._count_left = COUNT_FROM * COUNT_STEP_MS
 
     @property
@@ -150,6 +183,12 @@ class Play(Screen[Request]):
     def press(self, key: str) -> None:
         key, ui = key.lower(), self._ui
         ui.remark, self._key_at = "", self._game.now
+        if self._line_is_silent and self._prober.is_believed:
+            # It was pressed before the pause was seen: a P that meant "pause" must not play on.
+            if key in RESERVED_KEYS:
+                self._plays_on_until = 0
+            return
+        self._line_is_silent = False
         if action := self.action_for(key):
             action.do()
         elif self._quitting:
@@ -191,8 +230,10 @@ class Play(Screen[Request]):
             self.close(Request.STORE)
 
     def _play(self, move: str) -> None:
-        was_running = self._game.running
+        was_running, moves = self._game.running, self._recorder.move_count
         self._recorder.play(move)
+        if self._recorder.move_count > moves:
+            self._allowance.note_move(self.call.clock.elapsed)
         if not self._end_if_too_long():
             self._after_change()
             if self._game.running and not was_running:
@@ -211,13 +252,14 @@ class Play(Screen[Request]):
 
     def next_tick(self) -> int | None:
         if self._paused or self._quitting:
-            return None
+            return 0 if self._line_is_back else None
         if self._count_left:
             return (self._count_left - 1) % COUNT_STEP_MS + 1
         wait = self._ui.next_frame(self.call.clock.now)
         if not self._game.running:
             return wait
         wait = _DEFAULT_FRAME_MS if wait is None else wait
+        wait = self._allowance.real_time(wait, self.call.clock.elapsed)
         return max(wait, _COARSE_FRAME_MS) if self.call.terminal.draw_options.overloaded else wait
 
     def draw(self) -> Canvas:

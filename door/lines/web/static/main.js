@@ -6,6 +6,7 @@ import { Line } from "./line.js";
 import { Speaker } from "./music.js";
 import { Picture } from "./picture.js";
 import { ignoreDoublePresses, listenToKeypad, listenToPicture } from "./pointer.js";
+import { Sight } from "./sight.js";
 import { AnsiParser, Grid } from "./terminal.js";
 import { Transcript } from "./transcript.js";
 
@@ -20,6 +21,7 @@ const picture = new Picture(element("screen"), new Grid());
 const transcript = new Transcript(element("transcript"));
 const field = new Field(element("field"), send);
 const speaker = new Speaker();
+const sight = new Sight((text) => call.line.send(text));
 
 let call;
 
@@ -60,7 +62,9 @@ function onState(state) {
 }
 
 function onText(text) {
-  for (const token of call.parser.parse(text)) {
+  const tokens = call.parser.parse(text);
+  sight.take(tokens);
+  for (const token of tokens) {
     if (token.tune) speaker.play(token.tune);
     else if (!call.state) call.refusal += token.text ?? " ";
     else if (call.state.plain && !token.command) transcript.take(token);
@@ -72,6 +76,7 @@ function onText(text) {
 }
 
 function onClose(reason) {
+  sight.reset();
   call.closedAt = performance.now();
   page.line = "closed";
   element("reason").textContent = call.refusal.trim() || reason;
