@@ -21,7 +21,7 @@ export class Sight {
   constructor(send) {
     this.#send = send;
     this.#notice.id = "quiet";
-    this.#notice.role = "alert";
+    this.#notice.setAttribute("aria-live", "assertive");
     document.body.append(this.#notice);
     addEventListener("blur", () => send(HIDDEN));
     addEventListener("pagehide", () => send(HIDDEN));
