@@ -96,20 +96,25 @@ def _plan(recorder, skill):
         if draw(recorder.seed, "player ignores", field.landings, 100) < skill.ignored_percent:
             return deque()
         _, lowest = field.ramp[0]
-        keys = deque(_arrows(field.column, lowest.lane))
+        keys = deque(arrows(field.column, lowest.lane))
         if skill.hurries:
             keys.append(HURRY)
         return keys
-    columns = field.grid.open_columns()
-    if draw(recorder.seed, "player slips", field.now, 100) < skill.misplaced_percent:
-        goal = columns[draw(recorder.seed, "player's slip", field.now, len(columns))]
-    else:
-        columns.sort(key=lambda column: abs(column - field.column))
-        goal = max(columns, key=lambda column: _merit(field.grid, column, field.held.colour))
-    return deque([*_arrows(field.column, goal), DROP])
+    luck = recorder.seed, field.now
+    goal = place_for(skill, luck, field.grid, field.column, field.held.colour)
+    return deque([*arrows(field.column, goal), DROP])
 
 
-def _arrows(column, goal):
+def place_for(skill, luck, grid, catcher, colour):
+    """The column for a held tile. `luck` is a seed and an index, which decide any slip."""
+    (seed, index), columns = luck, grid.open_columns()
+    if draw(seed, "player slips", index, 100) < skill.misplaced_percent:
+        return columns[draw(seed, "player's slip", index, len(columns))]
+    columns.sort(key=lambda column: abs(column - catcher))
+    return max(columns, key=lambda column: _merit(grid, column, colour))
+
+
+def arrows(column, goal):
     return [RIGHT if goal > column else LEFT] * abs(goal - column)
 
 
