@@ -1,8 +1,8 @@
 """How the sysop's commands open the store and change it."""
 
+import sys
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from time import time
 
 from door.board.errors import RampdoorError
@@ -67,23 +67,22 @@ def _close_days(folder: DataFolder) -> bool:
         return closing.close_days(db, now())
 
 
-def carry_out(arguments: Namespace, folder: DataFolder, change: Change) -> None:
-    """Ask if need be, make the change, rewrite the bulletins and say what was done."""
-    if change.question:
-        confirm(arguments, change.question)
-    done = change.make(Sysop(folder, now))
-    publish_change(folder)
+def carry_out(
+    arguments: Namespace, folder: DataFolder, change: Change, *, prints_data: bool = False
+) -> None:
+    """Ask if need be, make the change, rewrite the bulletins and say what was done.
+
+    With `prints_data`, standard output gets nothing but what the change says.
+    """
+    with redirect_stdout(sys.stderr if prints_data else sys.stdout):
+        if change.question:
+            confirm(arguments, change.question)
+        done = change.make(Sysop(folder, now))
+        publish_change(folder)
     for line in done.said:
         say(line)
     for line in done.notes:
         warn(line)
-
-
-def change(folder: DataFolder, write: Callable[[Database], None]) -> None:
-    """Make a change in one transaction, and rewrite the bulletins."""
-    with folder.store.transaction(write=True) as db:
-        write(db)
-    publish_change(folder)
 
 
 def publish_change(folder: DataFolder) -> None:

@@ -4,23 +4,21 @@ import json
 import sys
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 
 from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.log import log
 from door.board.urls import checked_url
 from door.console.command import Command
-from door.console.folder import make_store, now, open_store, publish_quietly
-from door.console.output import confirm, say, show_table, warn
-from door.console.sysop import log_change
+from door.console.folder import carry_out, make_store, now, open_store, publish_quietly
+from door.console.output import say, show_table, warn
 from door.features.champions.months import month_name
-from door.features.league import lease, sysop
+from door.features.league import changes, lease, sysop
 from door.features.league.client import SyncFailed
 from door.features.league.daily import DealState
 from door.features.league.envelope import checked_tag, read_invitation
 from door.features.league.json_shapes import to_json
-from door.features.league.listings import remove_league_bulletins
 from door.features.league.sync import sync
 from door.features.league.sysop import BoardStatus, Status
 from door.features.league.view import how_long
@@ -33,20 +31,8 @@ def invite(arguments: Namespace) -> None:
     tag, url = checked_tag(arguments.tag), _url(arguments)
     hub_tag = checked_tag(arguments.hub_tag) if arguments.hub_tag else ""
     folder = make_store(arguments)
-    if arguments.new_secret:
-        with redirect_stdout(sys.stderr):  # Standard output is for the invitation alone.
-            confirm(arguments, f"Shut {tag} out until it joins with a new invitation?")
-    invited = sysop.invite(
-        folder, tag, url, now(), hub_tag=hub_tag, new_secret=arguments.new_secret
-    )
-    _changed(folder, f"invite {tag} --url {url}")
-    print(invited.invitation.to_word())
-    if invited.is_new_hub:
-        warn(f"this board is now a hub, and its own players appear as [{invited.hub_tag}]name")
-        if not folder.settings.web_port:
-            warn("members can reach it only while rampdoor serve runs with a web port")
-    for sentence in sysop.why_local(_status(folder).deals):
-        warn(sentence)
+    change = changes.invite(tag, url, hub_tag=hub_tag, new_secret=arguments.new_secret)
+    carry_out(arguments, folder, change, prints_data=True)
     warn(f"send that word privately to the sysop of {tag}, for: rampdoor league join WORD")
 
 
@@ -58,77 +44,38 @@ def _url(arguments: Namespace) -> str:
     raise RampdoorError("give --url, the address at which that board reaches this one's web port")
 
 
-def _changed(folder: DataFolder, what: str) -> None:
-    log_change(f"league {what}")
-    try:
-        folder.after_change(folder, now())
-    except RampdoorError as error:
-        warn(f"the change is made, but {error}")
-
-
-def _status(folder: DataFolder) -> Status:
-    with folder.store.transaction(write=False) as db:
-        found = sysop.read_status(db, now())
-    if found is None:
-        raise RampdoorError("this board has just left its league")
-    return found
-
-
 def expel(arguments: Namespace) -> None:
     tag, folder = checked_tag(arguments.tag), open_store(arguments)
-    board = sysop.choose_board(folder.store, tag)
-    confirm(arguments, f"Expel {tag}, and take all its scores out of the league's tables?")
-    sysop.expel(folder.store, board, now())
-    _changed(folder, f"expel {tag}")
-    say(f"Expelled {tag}. Each board's tables follow at its next sync.")
+    carry_out(arguments, folder, changes.expel(sysop.choose_board(folder.store, tag)))
 
 
 def strike(arguments: Namespace) -> None:
     folder = open_store(arguments)
     target = sysop.choose_target(folder.store, arguments.target)
-    if not arguments.undo:
-        confirm(arguments, f"Take {target.description} out of the league's tables?")
-    sysop.strike(folder.store, target, now(), undo=arguments.undo)
-    _changed(folder, f"strike{' --undo' if arguments.undo else ''} {target.description}")
-    done = "Put back" if arguments.undo else "Struck"
-    say(f"{done} {target.description}. Each board's tables follow at its next sync.")
+    carry_out(arguments, folder, changes.strike(target, undo=arguments.undo))
 
 
 def join(arguments: Namespace) -> None:
     words = arguments.invitation
     invitation = read_invitation(sys.stdin.read(4096) if words == ["-"] else "".join(words))
     folder = make_store(arguments)
-    member = sysop.join(folder.store, invitation, now)
-    if member.is_hub:
-        _changed(folder, f"join: the hub's own tag is now {member.tag}")
-        say(f"This board is the hub. Its own players now appear as [{member.tag}]name.")
-        return
-    _changed(folder, f"join: {member.tag} at {member.url}")
-    say(f"Joined the league at {member.url}. Players here appear as [{member.tag}]name.")
-    _say_what_is_dealt(_status(folder))
-
-
-def _say_what_is_dealt(status: Status) -> None:
-    for sentence in sysop.why_local(status.deals):
-        say(sentence)
-    if status.member.problem:
-        raise RampdoorError(status.member.problem)
+    carry_out(arguments, folder, changes.join(invitation))
+    _raise_any_problem(folder)
 
 
 def sync_now(arguments: Namespace) -> None:
     folder = open_store(arguments)
-    sysop.require_league(folder.store)
-    before = _status(folder)
     try:
-        judged = sysop.sync_in_turn(folder.store, now)
-    finally:
+        carry_out(arguments, folder, changes.sync())
+    except SyncFailed:
         publish_quietly(folder)
-    after = _status(folder)
-    say(f"Synced. Sent {counted(judged, 'game')}.")
-    for each in after.refused:
-        if each not in before.refused:
-            warn(f"{each.player}'s {each.game} daily of {each.day} was refused: {each.reason}")
-    _say_what_is_dealt(after)
+        raise
+    _raise_any_problem(folder)
+
+
+def _raise_any_problem(folder: DataFolder) -> None:
+    if problem := sysop.require_league(folder.store).problem:
+        raise RampdoorError(problem)
 
 
 def sync_in_background(arguments: Namespace) -> None:
@@ -146,17 +93,7 @@ def sync_in_background(arguments: Namespace) -> None:
 
 def leave(arguments: Namespace) -> None:
     folder = open_store(arguments)
-    member = sysop.require_league(folder.store)
-    if member.is_hub:
-        confirm(arguments, "Close the league for every board, and delete its tables?")
-    else:
-        confirm(arguments, f"Leave the league at {member.url}? This board keeps its own scores.")
-    if unsent := sysop.leave(folder.store, now):
-        warn(f"{counted(unsent, 'game')} could not be sent, and will count only on this board")
-    _changed(folder, "leave")
-    say("Closed the league." if member.is_hub else "Left the league.")
-    say("A daily that somebody has begun stays until its day ends.")
-    remove_league_bulletins(folder)
+    carry_out(arguments, folder, changes.leave(sysop.require_league(folder.store)))
 
 
 def scores(arguments: Namespace) -> None:

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from door.console import folder
-from door.features.champions import commands as season
 from door.store import seasons
 from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, noon
 
@@ -94,7 +93,9 @@ def test_closing_asks_first(on_day, sample):
 
 def test_a_season_opened_while_the_sysop_was_asked_is_not_closed(on_day, sample, monkeypatch):
     on_day(YESTERDAY, "Spring")
-    monkeypatch.setattr(season, "confirm", lambda *_: sample.do(seasons.open_new, "Other", 1e9))
+    monkeypatch.setattr(
+        "door.console.folder.confirm", lambda *_: sample.do(seasons.open_new, "Other", 1e9)
+    )
     assert "just changed" in on_day(TODAY, "--end").refusal
     assert sample.do(seasons.running).name == "Other"
 

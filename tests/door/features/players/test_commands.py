@@ -5,7 +5,6 @@ import pytest
 from door.board.names import BBS, TELNET, identify
 from door.features.accounts import passwords
 from door.features.accounts import queries as accounts
-from door.features.players import commands
 from door.store import games, players, saves
 from door.store.database import WriteRefused
 from tests.door.store.sample import ANN, BOB, TODAY, YESTERDAY, member, noon, snapshot
@@ -94,7 +93,7 @@ def test_a_merge_into_a_player_deleted_during_the_question_is_refused(
     rampdoor, sample, monkeypatch
 ):
     deleting = "DELETE FROM players WHERE name = 'Ann'"
-    monkeypatch.setattr(commands, "confirm", lambda *_: sample.sql(deleting))
+    monkeypatch.setattr("door.console.folder.confirm", lambda *_: sample.sql(deleting))
     assert "just been deleted" in rampdoor("merge", "Bob", "Ann").refusal
     assert ("Bob", 200) in sample.table()
 
