@@ -40,6 +40,7 @@ FEATURES = (
     "presence",
     "players",
     "backups",
+    "nightly",
     "stats",
     "menu",
 )

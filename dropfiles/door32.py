@@ -31,6 +31,8 @@ def read(fields: Fields) -> Caller:
         node=node,
         seconds_left=seconds_left,
         ansi=emulation != "0",
+        # ENiGMA, which always gives this speed and time, names the board and not its software.
+        board=software or None if (speed, fields.peek(9)) == (115200, "546") else None,
         baud=modem_speed(speed, local=channel == "local"),
         channel=channel,
         # The handle is kept for "local" too, because WWIV on Unix says that and passes a live

@@ -45,7 +45,12 @@ def _from(lowest: int, highest: int = 1_000_000_000) -> range:
 
 class Settings(NamedTuple):
     board_name: Annotated[
-        str, About("Shown on the status line and the bulletins.", None, "The board")
+        str,
+        About(
+            'Shown on the status line and the bulletins. "" takes it from the drop file, if any.',
+            None,
+            "The board",
+        ),
     ] = ""
     encoding: Annotated[str, About("The character set sent to callers.", ("auto", *ENCODINGS))] = (
         "auto"
@@ -101,6 +106,25 @@ class Settings(NamedTuple):
     bulletin_league: Annotated[str, About("And for the league, if the board is in one.")] = (
         "bulletins/league"
     )
+    bulletin_digest: Annotated[str, About("Yesterday as one message, in plain ASCII.")] = (
+        "bulletins/digest.txt"
+    )
+
+    backups_kept: Annotated[
+        int,
+        About("Nightly backups to keep in backups/. 0 makes none.", _from(0, 10_000), "Each night"),
+    ] = 7
+    digest_command: Annotated[
+        str,
+        About(
+            "Posts the digest, once a day. It runs with no shell, in its program's own folder.\n"
+            "rampdoor setup prints the one for your BBS."
+        ),
+    ] = ""
+    digest_area: Annotated[
+        str, About("For ENiGMA: the area's tag. With it, digest.json is written for the command.")
+    ] = ""
+    digest_to: Annotated[str, About("And the user to whom that message is addressed.")] = ""
 
     news_command: Annotated[
         str,
@@ -108,7 +132,9 @@ class Settings(NamedTuple):
             "Run with no shell for each event, which it reads as JSON on its input.", None, "News"
         ),
     ] = ""
-    news_command_seconds: Annotated[int, About("It is then stopped.", _from(1, 600))] = 30
+    news_command_seconds: Annotated[
+        int, About("It is then stopped, and so is digest_command.", _from(1, 600))
+    ] = 30
 
     host: Annotated[
         str, About('The address to listen on. "0.0.0.0" is every one.', None, "rampdoor serve")

@@ -11,8 +11,9 @@ from door.board.errors import RampdoorError
 from door.board.owner import explain, reading_installation
 from door.cli import folder_check
 from door.cli.door import DROP_FILE, caller_of, drop_file_path
-from door.console.command import ENCODING, JSON, Command, option
+from door.console.command import ENCODING, FIRST, JSON, Command, option
 from door.console.output import say, showing_progress
+from door.features.news.sender import command_words
 from door.lines.host_io import choose
 from door.session.call_info import CallInfo
 from door.store import damage
@@ -54,6 +55,11 @@ def check(arguments: Namespace) -> int:
     listed_from = 1 if problems else 0
     if news_problem := folder_check.news_command_problem(folder):
         problems.append(news_problem)
+    if folder.settings.digest_command:
+        try:
+            command_words(folder, "digest_command")
+        except RampdoorError as refusal:
+            problems.append(str(refusal))
     warnings = folder_check.warnings(folder)
     warnings += (f"board_name: {line}" for line in other_spellings(folder.settings.board_name))
     if arguments.json:
@@ -123,7 +129,7 @@ def store_error(folder: DataFolder) -> str:
 COMMANDS = [
     Command(
         "check",
-        "try the data folder, and show what the door makes of a drop file",
+        "try the data folder, and a drop file if one is given",
         check,
         [
             *DROP_FILE,
@@ -131,5 +137,6 @@ COMMANDS = [
             ENCODING,
             JSON,
         ],
+        group=FIRST,
     ),
 ]

@@ -9,7 +9,7 @@ from pathlib import Path
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_file, create_folder
 from door.board.settings_file import default_text
-from door.console.command import Command, option
+from door.console.command import UPKEEP, Command, option
 from door.console.output import say, warn
 from door.store.data_folder import SETTINGS_NAME, find_data_folder, kept_settings
 
@@ -55,5 +55,6 @@ COMMANDS = [
         "print a commented rampdoor.toml",
         config,
         [option("--write", action="store_true", help="put it in the data folder, if it has none")],
+        group=UPKEEP,
     )
 ]

@@ -9,7 +9,7 @@ from door.board.log import log
 from door.board.names import LOCAL, identify
 from door.board.owner import give_up_root, reading_named
 from door.board.settings import Settings
-from door.console.command import ENCODING, Command, number, option, port
+from door.console.command import CALLS, ENCODING, FIRST, Command, number, option, port
 from door.console.startup import open_data_folder, prepare_for_calls
 from door.lines.host import at_this_terminal, take_call
 from door.lines.host_io import Stdio, open_host_io
@@ -27,6 +27,7 @@ def door(arguments: Namespace) -> int:
         # open, the store's file could get that number and be mistaken for the line.
         host_io = open_host_io(arguments.io, caller)
         prepare_for_calls(folder)
+        folder.learn_board_name(caller.board)
     except (RampdoorError, DropFileError) as error:
         # The host may wipe the message off the screen, so it goes in the log too.
         log.error("The door did not start: %s", error)
@@ -90,11 +91,12 @@ PLAYING = [
 ]
 
 COMMANDS = [
-    Command("door", "take one call, launched by a BBS", door, [*DROP_FILE, *PLAYING]),
+    Command("door", "take one call, launched by a BBS", door, [*DROP_FILE, *PLAYING], group=CALLS),
     Command(
         "play",
         "play in this terminal",
         play,
         [*PLAYING, option("--name", help="default: your login name")],
+        group=FIRST,
     ),
 ]

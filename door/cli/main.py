@@ -4,18 +4,17 @@ import gc
 import os
 import signal
 import sys
-from argparse import ArgumentParser, HelpFormatter, Namespace
-from collections.abc import Iterator
+from argparse import ArgumentParser, HelpFormatter, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
-from typing import Any
 
 from door import __version__
 from door.board.errors import RampdoorError
 from door.board.names import printable
 from door.board.owner import explain
-from door.console.command import Command
+from door.console.command import GROUPS, Command
 from games.catalogue import titles
 
 # Loading the program makes many objects and hardly any garbage. At the usual threshold, looking
@@ -69,7 +68,7 @@ def commands(wanted: str = "") -> dict[str, Command]:
     modules = [import_module("door.cli.door")]
     if wanted not in ("door", "play"):
         modules += (
-            import_module(f"door.cli.{name}") for name in ("serve", "check", "config", "setup")
+            import_module(f"door.cli.{name}") for name in ("setup", "check", "serve", "config")
         )
         modules += import_module("door.app").modules("commands")
     return {command.name: command for module in modules for command in module.COMMANDS}
@@ -78,16 +77,18 @@ def commands(wanted: str = "") -> dict[str, Command]:
 def parse(argv: list[str]) -> Namespace:
     # With no width, argparse imports shutil to measure the terminal, which slows a door's launch.
     formatter = partial(HelpFormatter, width=79)
+    offered = commands(argv[0] if argv else "").values()
     parser = ArgumentParser(
-        prog="rampdoor", description=f"{titles()}, as a BBS door.", formatter_class=formatter
+        prog="rampdoor",
+        description=f"{titles()}, as a BBS door.\n{_by_job(offered)}",
+        epilog="rampdoor COMMAND --help says more about each.",
+        formatter_class=partial(RawDescriptionHelpFormatter, width=79),
     )
     parser.add_argument("--version", action="version", version=f"rampdoor {__version__}")
-    parsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, about, run, options in commands(argv[0] if argv else "").values():
-        details: dict[str, Any] = {"formatter_class": formatter}
-        if about:
-            details |= {"help": about, "description": f"{about[0].upper()}{about[1:]}."}
-        command = parsers.add_parser(name, **details)
+    parsers = parser.add_subparsers(required=True, metavar="COMMAND", help="one of those above")
+    for name, about, run, options, _ in offered:
+        description = about and f"{about[0].upper()}{about[1:]}."
+        command = parsers.add_parser(name, description=description, formatter_class=formatter)
         for add in options:
             add(command)
         command.add_argument(
@@ -95,6 +96,14 @@ def parse(argv: list[str]) -> Namespace:
         )
         command.set_defaults(run=run, after_change=import_module("door.app").after_change)
     return parser.parse_args(argv)
+
+
+def _by_job(offered: Iterable[Command]) -> str:
+    groups: dict[str, list[str]] = {heading: [] for heading in GROUPS}
+    for command in offered:
+        if command.about:
+            groups.setdefault(command.group, []).append(f"\n  {command.name:<15} {command.about}")
+    return "\n".join(f"\n{heading}:{''.join(rows)}" for heading, rows in groups.items() if rows)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from door.board.settings import Settings
 from door.board.settings_file import checked_addresses
 from door.cli.door import PLAYING, call_info_from
 from door.cli.extras import require_extras
-from door.console.command import Command, number, option, port
+from door.console.command import FIRST, Command, number, option, port
 from door.console.folder import publish_quietly
 from door.console.startup import open_data_folder, prepare_for_calls
 from door.lines import server
@@ -112,4 +112,6 @@ _OPTIONS = [
     *PLAYING,
 ]
 
-COMMANDS = [Command("serve", "run the server, for telnet, SSH and browsers", serve, _OPTIONS)]
+COMMANDS = [
+    Command("serve", "run the server, for telnet, SSH and browsers", serve, _OPTIONS, group=FIRST)
+]

@@ -9,6 +9,12 @@ from ansi_art.glyphs import ENCODINGS
 
 Option = Callable[[ArgumentParser], object]
 
+# The headings of --help, in order. A command may also name a heading of its own.
+FIRST = "Start here"
+CALLS, PLAYERS, TABLES, UPKEEP = "Taking calls", "Players", "Scores and news", "Upkeep"
+OTHER = "Other"
+GROUPS = (FIRST, CALLS, PLAYERS, TABLES, UPKEEP)
+
 
 class Command(NamedTuple):
     """Every command also takes --data."""
@@ -17,6 +23,7 @@ class Command(NamedTuple):
     about: str  # Empty for one that only Rampdoor itself runs, which --help leaves out.
     run: Callable[[Namespace], int | None]  # It returns the exit status, or raises RampdoorError.
     options: Sequence[Option] = ()
+    group: str = OTHER
 
 
 def option(*names: str, **details: Any) -> Option:

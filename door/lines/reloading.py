@@ -9,7 +9,7 @@ import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from door.board import time_zone
+from door.board import board_name, time_zone
 from door.board.errors import RampdoorError
 from door.board.log import log
 from door.board.settings import Settings
@@ -33,6 +33,7 @@ class Reloader:
         self._folder, self._adjust, self._use = folder, adjust, use
         self._zone_path = folder.path / time_zone.FILE_NAME
         self._zone_stamp = file_stamp(self._zone_path)
+        self._name_stamp: FileStamp = None
         self._art_stamps: dict[str, FileStamp] = {}
         self._art_stamps = self._stamp_art()
         self._task: asyncio.Task[None] | None = None
@@ -63,6 +64,9 @@ class Reloader:
         if (stamp := file_stamp(self._zone_path)) != self._zone_stamp:
             self._zone_stamp = stamp
             log.warning("Restart the server to take up the change to %s", time_zone.FILE_NAME)
+        if (stamp := file_stamp(folder.path / board_name.FILE_NAME)) != self._name_stamp:
+            self._name_stamp = stamp
+            folder.learn_board_name()
         # The stamps are kept even if a file turns out to be wrong, so its fault is logged once.
         old_settings, folder.settings_stamp = (
             folder.settings_stamp,
@@ -109,6 +113,7 @@ class Reloader:
         except RampdoorError as error:
             log.warning("Keeping the old settings: %s", error)
             return
+        new = self._folder.with_board_name(new)
         await asyncio.to_thread(self._folder.keep_settings)
         changed = [key for key in Settings._fields if getattr(new, key) != getattr(old, key)]
         await self._use(new._replace(**{key: getattr(old, key) for key in NEED_A_RESTART}))

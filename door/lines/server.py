@@ -53,6 +53,7 @@ class Node:
         except DropFileError as error:
             words = "The door cannot read your drop file. Please tell the sysop."
             raise CallRefused(words, str(error)) from None
+        line.runtime.folder.learn_board_name(caller.board)
         self._busy = True
         line.on_close.append(self._free)
         return (
@@ -177,6 +178,9 @@ async def serve(
         for open_port in openers:
             await open_port(server)
         give_up_root()
+        for hooks in app.hooks():
+            if hooks.on_serving:
+                hooks.on_serving(server.runtime)
         for line in server.listening:
             log.info("%s", line)
         data = f"Data is in {folder.path}. Ctrl-C stops the server."

@@ -37,5 +37,7 @@ class Hooks(NamedTuple):
     after_change: Callable[[DataFolder, float], None] | None = None
     # The same, but only in a process that takes calls.
     after_call_writes: Callable[[DataFolder, float], None] | None = None
+    # Once, with its Runtime, when a server has begun to listen.
+    on_serving: Callable[[Any], None] | None = None
     # Each process makes one from its Runtime. A flow reaches it with `call.service(Class)`.
     service: Callable[[Any], Service] | None = None

@@ -1,12 +1,14 @@
 """The data folder, and the things that live in it."""
 
 import os
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ansi_art.gallery import Gallery
+from door.board import board_name
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_folder, read_small_file, replacing
 from door.board.owner import reading_installation
@@ -101,10 +103,25 @@ class DataFolder:
             from door.board.settings_file import read_settings
 
             self.settings = read_settings(self.settings_path)
+        self.settings = self.with_board_name(self.settings)
         self.time_zone = use_boards_zone(path)
         self.gallery = Gallery(path, game_pictures(), reading_installation)
         self.log_path = path / LOG_NAME
         self.store = Store(path / STORE_NAME)
+
+    def with_board_name(self, read: Settings) -> Settings:
+        """The settings as they were read, but named by the drop files if the sysop gave no name."""
+        self.is_named_by_sysop = bool(read.board_name)
+        return read._replace(board_name=read.board_name or board_name.remembered(self.path))
+
+    def learn_board_name(self, from_drop_file: str | None = None) -> None:
+        """Given none, it takes up what another process has learned."""
+        if not self.is_named_by_sysop:
+            if from_drop_file:
+                board_name.remember(self.path, from_drop_file, time.time())
+            name = board_name.remembered(self.path)
+            if name and name != self.settings.board_name:
+                self.settings = self.settings._replace(board_name=name)
 
     def keep_settings(self) -> None:
         """Keep a copy, from which `config > rampdoor.toml` can put back what the shell wipes."""
@@ -155,6 +172,7 @@ class BulletinFiles(NamedTuple):
     news_txt: Path | None
     league_ans: Path | None
     league_txt: Path | None
+    digest_txt: Path | None
 
 
 def bulletin_files(folder: DataFolder, *, in_league: bool = False) -> BulletinFiles:
@@ -163,6 +181,7 @@ def bulletin_files(folder: DataFolder, *, in_league: bool = False) -> BulletinFi
     league = settings.bulletin_league if in_league else ""
     for stem in (settings.bulletin_top, settings.bulletin_news, league):
         names += stem and f"{stem}.ans", stem and f"{stem}.txt"
+    names.append(settings.bulletin_digest)
     files: list[Path | None] = []
     for name in names:
         file = folder.path / os.path.expanduser(name) if name else None

@@ -14,6 +14,7 @@ from door.board.log import log
 from door.cli.main import main
 from door.console import folder as store_access
 from door.features.accounts import passwords
+from door.features.nightly import schedule
 from door.store import damage
 from tests.door.calls import Board
 from tests.door.lines.host import Host
@@ -132,3 +133,11 @@ def logging_put_back():
     logging.root.handlers[:], threading.excepthook = handlers, hook
     log.setLevel(level)
     logging.captureWarnings(False)
+
+
+@pytest.fixture(autouse=True)
+def nights_started(monkeypatch):
+    """A test's clock is not a real process's, so the chores that it makes due are only noted."""
+    started = []
+    monkeypatch.setattr(schedule, "start_detached", lambda _, folder: started.append(folder))
+    return started

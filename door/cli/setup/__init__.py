@@ -6,10 +6,11 @@ from argparse import Namespace
 from door.board.errors import RampdoorError
 from door.board.names import printable
 from door.cli.setup import enigma, mystic, synchronet, wwiv
-from door.cli.setup.entries import AT_LOGON, Host, Installation, NothingFits, find_installation
-from door.console.command import Command, option
+from door.cli.setup.entries import LEAGUE, Host, Installation, NothingFits, find_installation
+from door.console.command import FIRST, Command, option
 from door.console.folder import make_store, now
 from door.features.bulletins.publish import publish
+from door.store.dailies import is_in_league
 from door.store.data_folder import bulletin_files
 from games.catalogue import tagline, titles
 
@@ -19,21 +20,24 @@ HOSTS = {
     "mystic": mystic.HOST,
     "wwiv": wwiv.HOST,
 }
+_NO_LEAGUE = "  Leave this out until the board has joined a league, since its file comes only then."
 
 
 def setup(arguments: Namespace) -> None:
     folder = make_store(arguments)
-    files = bulletin_files(folder)
+    files = bulletin_files(folder, in_league=True)
     if not (files.scores_ans or files.scores_txt):
         raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")
     publish(folder, now())  # The bulletin entry should work before anyone has played.
-    _print_entries(HOSTS[arguments.host], find_installation(folder, files))
+    with folder.store.transaction(write=False) as db:
+        in_league = is_in_league(db)
+    _print_entries(HOSTS[arguments.host], find_installation(folder, files, in_league))
 
 
 def _print_entries(host: Host, installation: Installation) -> None:
     print(host.introduction.format(games=f"{titles()}, {tagline()}"))
     for title, make_entry in host.entries.items():
-        if title == AT_LOGON and not installation.top.ansi:
+        if title in installation.turned_off():
             continue
         print()
         try:
@@ -46,7 +50,10 @@ def _print_entries(host: Host, installation: Installation) -> None:
             _warn(installation.cure(error.value))
             continue
         version = f" ({host.name} {entry.oldest} or later)" if entry.oldest else ""
-        print(host.commented(f"{title}{version}"), entry.text, sep="\n")
+        text = entry.text
+        if title == LEAGUE and not installation.in_league:
+            text = host.commented(f"{_NO_LEAGUE}\n{text}")
+        print(host.commented(f"{title}{version}"), text, sep="\n")
         if entry.warning:
             print(host.commented(entry.warning))
             _warn(" ".join(entry.warning.split()))
@@ -62,5 +69,6 @@ COMMANDS = [
         "print the menu entries for a BBS",
         setup,
         [option("host", choices=HOSTS)],
+        group=FIRST,
     )
 ]

@@ -1,8 +1,25 @@
 """ENiGMA½'s entries, which are pasted into its menu file. It sends ANSI to every caller."""
 
 import json
+import os
 
-from door.cli.setup.entries import AT_LOGON, Entry, Field, Host, Installation
+from door.cli.setup.entries import (
+    AT_LOGON,
+    DIGEST,
+    HOUR,
+    LEAGUE,
+    MINUTE,
+    NEWS,
+    NIGHTLY,
+    Bulletin,
+    Entry,
+    Field,
+    Host,
+    Installation,
+    digest_setting,
+    host_path,
+)
+from door.features.nightly.chores import DIGEST_JSON
 
 _ARGUMENT = Field(
     "a door's arguments", {"0.0.13-beta": None}, (("{", "takes { for one of its codes"),)
@@ -32,18 +49,9 @@ def _bulletin(installation: Installation) -> Entry:
     text = f"""\
 // An older board shows a long file without paging it.
 // "pageBreak" does not pause after a file that fits one screen, so a second menu does.
-rampdoorScores: {{
-    desc: Rampdoor high scores
-    art: {json.dumps(installation.scores.ansi)}
-    next: rampdoorPause
-    config: {{
-        cls: true
-        pause: pageBreak
-        menuFlags: ["noHistory"]
-    }}
-}}
+{_showing("rampdoorScores", "Rampdoor high scores", installation.scores)}
 rampdoorPause: {{
-    desc: Rampdoor high scores
+    desc: Rampdoor
     config: {{
         cls: false
         pause: true
@@ -51,6 +59,30 @@ rampdoorPause: {{
     }}
 }}"""
     return Entry("of April 2026", text)
+
+
+def _news(installation: Installation) -> Entry:
+    return Entry("of April 2026", _showing("rampdoorNews", "Rampdoor news", installation.news))
+
+
+def _league(installation: Installation) -> Entry:
+    return Entry(
+        "of April 2026", _showing("rampdoorLeague", "Rampdoor league", installation.league)
+    )
+
+
+def _showing(menu: str, description: str, bulletin: Bulletin) -> str:
+    return f"""\
+{menu}: {{
+    desc: {description}
+    art: {json.dumps(bulletin.ansi)}
+    next: rampdoorPause
+    config: {{
+        cls: true
+        pause: pageBreak
+        menuFlags: ["noHistory"]
+    }}
+}}"""
 
 
 def _logon(installation: Installation) -> Entry:
@@ -67,6 +99,36 @@ rampdoorTop: {{
     }}
 }}"""
     return Entry("0.0.13-beta", text)
+
+
+def _nightly(installation: Installation) -> Entry:
+    program, *arguments = *installation.program, "nightly", "--data", installation.data
+    # With "@execute:" before it, ENiGMA would split a Windows path at its drive's colon.
+    text = f"""\
+This one goes in config.hjson, without the slashes.
+eventScheduler: {{
+    events: {{
+        rampdoorNightly: {{
+            schedule: at {HOUR:02}:{MINUTE:02}
+            action: {json.dumps(program)}
+            args: {json.dumps(arguments)}
+        }}
+    }}
+}}"""
+    return Entry("0.5.0-beta", HOST.commented(text))
+
+
+def _digest(installation: Installation) -> Entry:
+    oputil, config = host_path("enigma-bbs", "oputil.js"), host_path("enigma-bbs", "config", "")
+    message = os.path.join(installation.data, DIGEST_JSON)
+    text = f"""\
+Put these at the top of rampdoor.toml, to have it posted once a day.
+Change ENiGMA's folder and the area's tag if need be, and put your handle in place of SYSOP:
+oputil posts only to a user who exists, though all who read the area see the message.
+{digest_setting("node", oputil, "mb", "post", "--config", config, message)}
+digest_area = "general"
+digest_to = "SYSOP\""""
+    return Entry("0.5.0-beta", HOST.commented(text))
 
 
 def _rlogin(installation: Installation) -> Entry:
@@ -90,7 +152,16 @@ HOST = Host(
     "ENiGMA",
     """\
 // Paste these under "menus" in your menu file, and restart the board.
-// Reach them from any menu with "action: @menu:rampdoor" and "action: @menu:rampdoorScores".""",
-    {"The door": _door, "The bulletin": _bulletin, AT_LOGON: _logon, "rlogin": _rlogin},
+// Reach each from any menu by its name, as in "action: @menu:rampdoorScores".""",
+    {
+        "The door": _door,
+        "The bulletin": _bulletin,
+        AT_LOGON: _logon,
+        NEWS: _news,
+        LEAGUE: _league,
+        NIGHTLY: _nightly,
+        DIGEST: _digest,
+        "rlogin": _rlogin,
+    },
     comment="// ",
 )

@@ -34,12 +34,21 @@ class Installation(NamedTuple):
     data: str
     scores: Bulletin
     top: Bulletin  # For a logon screen.
+    news: Bulletin
+    league: Bulletin
+    digest: str
+    in_league: bool
     rlogin_host: str
     rlogin_port: str
 
     def command(self, *words: str) -> str:
         """A line for a shell. `words` hold the host's own codes, so they are not quoted."""
         return " ".join([_quoted(self.program), *words, "--data", _quoted([self.data])])
+
+    def turned_off(self) -> set[str]:
+        """The titles of the entries that have no file."""
+        files = {AT_LOGON: self.top.ansi, NEWS: self.news.ansi, LEAGUE: self.league.ansi}
+        return {title for title, file in (files | {DIGEST: self.digest}).items() if not file}
 
     def board_table(self, *, sends_tag: bool, secret: bool = True, name_string: str = "") -> str:
         """What the server's rampdoor.toml needs, to take this board's rlogin calls."""
@@ -68,6 +77,8 @@ class Installation(NamedTuple):
             cures.append(f"run {link_to_folder(self.data, link)} and give --data {link}")
         if any(_holds(refused, path) for path in self.top):
             cures.append("set bulletin_top in rampdoor.toml to a short, plain path")
+        if any(_holds(refused, path) for path in (*self.news, *self.league)):
+            cures.append("set bulletin_news and bulletin_league to short, plain paths")
         if not cures or any(_holds(refused, path) for path in self.scores):
             cures.append("set bulletin_ans and bulletin_txt in rampdoor.toml to short, plain paths")
         return f"to cure this, {', or '.join(cures)}; then run setup again"
@@ -77,16 +88,30 @@ class Installation(NamedTuple):
         return f"run ln -s {_quoted([script])} /usr/local/bin/rampdoor and use that command"
 
 
-def find_installation(folder: DataFolder, files: BulletinFiles) -> Installation:
+def find_installation(folder: DataFolder, files: BulletinFiles, in_league: bool) -> Installation:
     settings = folder.settings
     return Installation(
         _program(),
         str(folder.path),
         _bulletin(files.scores_ans, files.scores_txt),
         _bulletin(files.top_ans, files.top_txt),
+        _bulletin(files.news_ans, files.news_txt),
+        _bulletin(files.league_ans, files.league_txt),
+        str(files.digest_txt or ""),
+        in_league,
         rlogin_host="SERVER" if settings.host in _EVERY_ADDRESS else settings.host,
         rlogin_port=str(settings.rlogin_port or "PORT"),
     )
+
+
+def host_path(*parts: str) -> str:
+    """Where a host's file usually is."""
+    return "\\".join(("C:", *parts)) if sys.platform == "win32" else "/".join(("", *parts))
+
+
+def digest_setting(*words: str) -> str:
+    """Rampdoor runs the host's own tool, since only it knows whether a day has been posted."""
+    return f"digest_command = {json.dumps(_quoted(words), ensure_ascii=False)}"
 
 
 def link_to_folder(folder: str, link: str) -> str:
@@ -132,6 +157,9 @@ NOT_ASCII: Rule = r"[^\0-\x7f]", "may change letters that are not ASCII"
 _CONTROL: Rule = r"[\0-\x1f\x7f]", "cannot take a control character"
 
 AT_LOGON = "The logon screen"  # The title of the entry that shows the `top` bulletin.
+NEWS, LEAGUE, NIGHTLY, DIGEST = "The news", "The league", "The nightly event", "The daily digest"
+DATA_LINK = "rampdata"  # In the host's folder, for a field with no room for the path.
+HOUR, MINUTE = 0, 20  # The nightly event comes just after yesterday's dailies have closed.
 
 
 class NothingFits(Exception):

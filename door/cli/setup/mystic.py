@@ -5,12 +5,23 @@ from textwrap import indent
 
 from door.cli.setup.entries import (
     AT_LOGON,
+    DATA_LINK,
+    DIGEST,
+    HOUR,
+    LEAGUE,
+    MINUTE,
+    NEWS,
+    NIGHTLY,
     NOT_ASCII,
     PERCENT,
+    Bulletin,
     Entry,
     Field,
     Host,
     Installation,
+    digest_setting,
+    host_path,
+    link_to_folder,
     links,
 )
 
@@ -18,6 +29,9 @@ _DATA = Field("a menu command's data", {"1.10": 160}, (NOT_ASCII,))
 _DOOR_DATA = _DATA._replace(
     name="a door's command",
     forbidden=(PERCENT, ("(?i)/dos", "removes the first /dos"), NOT_ASCII),
+)
+_SHELL = Field(
+    "an event's command", {"1.12": 80}, ((r"\|", "takes | for the end of a command"), NOT_ASCII)
 )
 
 
@@ -32,7 +46,20 @@ def _door(installation: Installation) -> Entry:
 
 
 def _bulletin(installation: Installation) -> Entry:
-    shown = installation.scores.for_each_caller("E1 (with ANSI)", "E0 (without ANSI)")
+    warning = "  Mystic 1.10 shows a file only if its user may also write to it."
+    return _showing(installation.scores)._replace(warning=warning)
+
+
+def _news(installation: Installation) -> Entry:
+    return _showing(installation.news)
+
+
+def _league(installation: Installation) -> Entry:
+    return _showing(installation.league)
+
+
+def _showing(bulletin: Bulletin) -> Entry:
+    shown = bulletin.for_each_caller("E1 (with ANSI)", "E0 (without ANSI)")
     text = "".join(
         f"""\
   Command:  GD (display a file)
@@ -44,8 +71,7 @@ def _bulletin(installation: Installation) -> Entry:
     text += """\
   Command:  GT (display text; this last command pauses)
   Data:     |PA"""
-    warning = "  Mystic 1.10 shows a file only if its user may also write to it."
-    return Entry(max(map(_DATA.fit, shown.values())), text, warning)
+    return Entry(max(map(_DATA.fit, shown.values())), text)
 
 
 def _logon(installation: Installation) -> Entry:
@@ -56,6 +82,43 @@ def _logon(installation: Installation) -> Entry:
 {links("logon1", installation.top, ".asc")}
     echo {pause}>> logon2.asc"""
     return Entry("1.10", text)
+
+
+def _nightly(installation: Installation) -> Entry:
+    whole = installation.command("nightly")
+    short = installation._replace(data=DATA_LINK).command("nightly")
+    command, oldest = _SHELL.choose(whole, short)
+    _SHELL.check(command)
+    link = f"""\
+  Mystic has no room for the data folder's path. In Mystic's folder, first run:
+    {link_to_folder(installation.data, DATA_LINK)}
+"""
+    text = f"""\
+  In the event editor (mystic -cfg, Editors, Event Editor), add an active event for every day.
+  Exec Type:  Shell
+  Exec Hour:  {HOUR}
+  Exec Min:   {MINUTE}
+  Shell:      {command}"""
+    return Entry(oldest, text if command == whole else link + text)
+
+
+def _digest(installation: Installation) -> Entry:
+    text = f"""\
+Save this as rampdoor.ini in Mystic's folder, with a message base's index in place of 1:
+  [General]
+  PostTextFiles = true
+  [PostTextFiles]
+  totalfiles = 1
+  file1_name = {installation.digest}
+  file1_baseidx = 1
+  file1_from = Rampdoor
+  file1_to = All
+  file1_subj = Rampdoor daily digest
+  file1_delfile = false
+Put this at the top of rampdoor.toml, to have it posted once a day.
+Change Mystic's folder if need be.
+{digest_setting(host_path("mystic", "mutil"), "rampdoor.ini", "-NOSCREEN")}"""
+    return Entry("1.10", indent(text, "  "))
 
 
 def _rlogin(installation: Installation) -> Entry:
@@ -72,5 +135,14 @@ Put the same random letters and digits in place of SECRET, above and below.
 HOST = Host(
     "Mystic",
     "In the menu editor (mystic -cfg, Editors, Menu Editor), add an item for each of these.",
-    {"The door": _door, "The bulletin": _bulletin, AT_LOGON: _logon, "rlogin": _rlogin},
+    {
+        "The door": _door,
+        "The bulletin": _bulletin,
+        AT_LOGON: _logon,
+        NEWS: _news,
+        LEAGUE: _league,
+        NIGHTLY: _nightly,
+        DIGEST: _digest,
+        "rlogin": _rlogin,
+    },
 )

@@ -9,6 +9,12 @@ from contextlib import suppress
 
 from door.cli.setup.entries import (
     AT_LOGON,
+    DIGEST,
+    HOUR,
+    LEAGUE,
+    MINUTE,
+    NEWS,
+    NIGHTLY,
     PERCENT,
     Bulletin,
     Entry,
@@ -16,6 +22,8 @@ from door.cli.setup.entries import (
     Host,
     Installation,
     NothingFits,
+    digest_setting,
+    host_path,
 )
 
 _LENGTHS = {"3.19": 63, "3.20": 100}
@@ -77,6 +85,16 @@ def _bulletin(installation: Installation) -> Entry:
     return _file_entries(installation.scores, ("RAMPSCOR", "RAMPSTXT"), keys, installation.data)
 
 
+def _news(installation: Installation) -> Entry:
+    keys = "name = Rampdoor news\nsettings = XTRN_MULTIUSER | XTRN_PAUSE"
+    return _file_entries(installation.news, ("RAMPNEWS", "RAMPNTXT"), keys, installation.data)
+
+
+def _league(installation: Installation) -> Entry:
+    keys = "name = Rampdoor league\nsettings = XTRN_MULTIUSER | XTRN_PAUSE"
+    return _file_entries(installation.league, ("RAMPLEAG", "RAMPLTXT"), keys, installation.data)
+
+
 def _logon(installation: Installation) -> Entry:
     keys = """\
 name = Rampdoor top scores
@@ -108,16 +126,27 @@ startup_dir = {folder}"""
 
 
 def _nightly(installation: Installation) -> Entry:
-    command, oldest = _command(installation, "bulletins")
+    """Its code is the one that earlier releases printed, so that it replaces their event."""
+    command, oldest = _command(installation, "nightly")
     text = f"""\
 [event:RAMPBULL]
-name = Rampdoor's nightly bulletins
+name = Rampdoor's nightly chores
 cmd = {command}
 startup_dir = {installation.data}
 days = 127
-time = 1
+time = {HOUR * 60 + MINUTE}
 settings = XTRN_NATIVE"""
     return Entry(oldest, text)
+
+
+def _digest(installation: Installation) -> Entry:
+    jsexec = host_path("sbbs", "exec", "jsexec"), f"-c{host_path('sbbs', 'ctrl')}"
+    message = f"-i{installation.digest}", "-tAll", "-fRampdoor", "-sRampdoor daily digest"
+    text = f"""\
+Put this at the top of rampdoor.toml, to have it posted once a day.
+Change Synchronet's folder if need be, and put a sub-board's internal code in place of SUB.
+{digest_setting(*jsexec, "postmsg.js", *message, "SUB")}"""
+    return Entry("", HOST.commented(text))
 
 
 def _rlogin(installation: Installation) -> Entry:
@@ -152,7 +181,10 @@ Subs: Puzzle""",
         "The door": _door,
         "The bulletin": _bulletin,
         AT_LOGON: _logon,
-        "The nightly event": _nightly,
+        NEWS: _news,
+        LEAGUE: _league,
+        NIGHTLY: _nightly,
+        DIGEST: _digest,
         "rlogin": _rlogin,
     },
     comment="; ",

@@ -4,6 +4,11 @@ import os
 
 from door.cli.setup.entries import (
     AT_LOGON,
+    DATA_LINK,
+    DIGEST,
+    LEAGUE,
+    NEWS,
+    NIGHTLY,
     NOT_ASCII,
     PERCENT,
     Bulletin,
@@ -11,23 +16,25 @@ from door.cli.setup.entries import (
     Field,
     Host,
     Installation,
+    digest_setting,
+    host_path,
     link_to_folder,
     links,
 )
 
 _CHAIN = Field("a chain's filename", {"5.9": 78}, (PERCENT, NOT_ASCII))
-_DATA_LINK = "rampdata"
+_EVENT = Field("an event's command", {"5.9": None}, (PERCENT, (";", "takes ; for a comment")))
 
 
 def _door(installation: Installation) -> Entry:
     _CHAIN.check(installation.program[0], installation.data)
     # WWIV's DOOR.SYS names no socket, so the door uses standard I/O without being told to.
     whole = installation.command("door", "%R")
-    short = installation._replace(data=_DATA_LINK).command("door", "%R")
+    short = installation._replace(data=DATA_LINK).command("door", "%R")
     command, oldest = _CHAIN.choose(whole, short)
     link = f"""\
   WWIV has no room for the data folder's path. In WWIV's folder, first run:
-    {link_to_folder(installation.data, _DATA_LINK)}
+    {link_to_folder(installation.data, DATA_LINK)}
 """
     text = f"""\
   Type //CE at the main menu, and insert a chain.
@@ -42,6 +49,14 @@ def _door(installation: Installation) -> Entry:
 
 def _bulletin(installation: Installation) -> Entry:
     return _showing(installation.scores, "rampscor", "add an item with two actions.")
+
+
+def _news(installation: Installation) -> Entry:
+    return _showing(installation.news, "rampnews", "add an item with two actions.")
+
+
+def _league(installation: Installation) -> Entry:
+    return _showing(installation.league, "rampleag", "add an item with two actions.")
 
 
 def _logon(installation: Installation) -> Entry:
@@ -64,6 +79,26 @@ def _showing(bulletin: Bulletin, name: str, where: str) -> Entry:
     return Entry("5.9", text)
 
 
+def _nightly(installation: Installation) -> Entry:
+    command = installation.command("nightly")
+    text = f"""\
+  In wwiv.ini, under [WWIV]:
+  BEGINDAY_CMD = {command}
+  WWIV may run it before yesterday's dailies close, at 00:15. The digest then follows at the
+  door's next call."""
+    return Entry(_EVENT.fit(command), text)
+
+
+def _digest(installation: Installation) -> Entry:
+    message = "--title=Rampdoor daily digest", "--from=Rampdoor", "--to=All"
+    post = host_path("wwiv", "wwivutil"), "messages", "post", *message
+    text = f"""\
+  Put this at the top of rampdoor.toml, to have it posted once a day.
+  Change WWIV's folder if need be, and put a sub's filename in place of SUB.
+  {digest_setting(*post, "SUB", installation.digest)}"""
+    return Entry("5.9", text)
+
+
 def _rlogin(installation: Installation) -> Entry:
     return Entry("", "  WWIV has no rlogin client, so it cannot call a Rampdoor server that way.")
 
@@ -71,5 +106,14 @@ def _rlogin(installation: Installation) -> Entry:
 HOST = Host(
     "WWIV",
     "Rampdoor under WWIV",
-    {"The door": _door, "The bulletin": _bulletin, AT_LOGON: _logon, "rlogin": _rlogin},
+    {
+        "The door": _door,
+        "The bulletin": _bulletin,
+        AT_LOGON: _logon,
+        NEWS: _news,
+        LEAGUE: _league,
+        NIGHTLY: _nightly,
+        DIGEST: _digest,
+        "rlogin": _rlogin,
+    },
 )

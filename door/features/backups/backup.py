@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
@@ -34,6 +35,12 @@ def is_zip(file: BinaryIO) -> bool:
     start = file.read(2)
     file.seek(0)
     return start == b"PK"
+
+
+def unused_name(folder: Path, occasion: str, now: float) -> Path:
+    stem = f"{occasion}-{time_zone.local(now):%Y-%m-%d-%H%M%S}"
+    stems = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(folder / f"{each}.db" for each in stems if not any(folder.glob(f"{each}.*")))
 
 
 def is_backup_of(store: Store, path: Path) -> bool:

@@ -7,12 +7,13 @@ from pathlib import Path
 from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.owner import writing_named
-from door.console.command import YES, Command, option
+from door.console.command import TABLES, UPKEEP, YES, Command, option
 from door.console.folder import now, open_store, publish_change
 from door.console.output import confirm, say, showing_progress, warn
 from door.console.sysop import log_change
 from door.features.backups import restore as restoring
 from door.features.backups.backup import back_up, files_beside_store, is_backup_of, is_zip_name
+from door.features.backups.clearing import clear_scores, count_scores
 from door.store.data_folder import STORE_NAME, find_data_folder
 from games.words import counted
 
@@ -64,7 +65,21 @@ def restore(arguments: Namespace) -> None:
     publish_change(folder)
 
 
+def clear(arguments: Namespace) -> None:
+    folder = open_store(arguments)
+    with folder.store.transaction(write=False) as db:
+        games = count_scores(db)
+    if not games:
+        raise RampdoorError("there are no scores to clear")
+    confirm(arguments, f"Delete {counted(games, 'game')} and the hall of fame? The players stay.")
+    kept = clear_scores(folder, now())
+    log_change(f"clear-scores, keeping {kept}")
+    publish_change(folder)
+    say(f"The tables are empty. To undo that, run: rampdoor restore {kept}")
+
+
 COMMANDS = [
+    Command("clear-scores", "start the tables afresh, and keep the players", clear, [YES], TABLES),
     Command(
         "backup",
         "copy the store, even while callers play",
@@ -76,11 +91,13 @@ COMMANDS = [
             ),
             YES,
         ],
+        group=UPKEEP,
     ),
     Command(
         "restore",
         "put a backup back, even while callers play",
         restore,
         [option("file", help="what rampdoor backup wrote, plain or ZIP"), YES],
+        group=UPKEEP,
     ),
 ]

@@ -9,7 +9,6 @@ import random
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
@@ -20,7 +19,14 @@ from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_file, create_folder, replacing
 from door.board.owner import reading_named
-from door.features.backups.backup import FOLDER_NAME, ZIP_ERRORS, add_to_zip, flush, is_zip
+from door.features.backups.backup import (
+    FOLDER_NAME,
+    ZIP_ERRORS,
+    add_to_zip,
+    flush,
+    is_zip,
+    unused_name,
+)
 from door.features.players import grants
 from door.store import damage
 from door.store.data_folder import HOST_KEY_FILES, SETTINGS_NAME, STORE_NAME
@@ -132,7 +138,7 @@ def restore(backup: Backup, data: Path, now: float) -> Path | None:
     replaced = [data / file.name for file in backup.files if (data / file.name).is_file()]
     live = Path(os.path.realpath(data / STORE_NAME))
     create_folder(data / FOLDER_NAME)
-    kept = _unused_name(data / FOLDER_NAME, now)
+    kept = unused_name(data / FOLDER_NAME, "before-restore", now)
     with ExitStack() as drafts:
         # All that might fail is tried before the store is touched. The drafts are put in last.
         for file in backup.files:
@@ -156,12 +162,6 @@ def restore(backup: Backup, data: Path, now: float) -> Path | None:
         flush(draft)
     kept.unlink(missing_ok=True)
     return kept.with_suffix(".zip")
-
-
-def _unused_name(folder: Path, now: float) -> Path:
-    stem = f"before-restore-{time_zone.local(now):%Y-%m-%d-%H%M%S}"
-    stems = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(folder / f"{each}.db" for each in stems if not any(folder.glob(f"{each}.*")))
 
 
 def _replace_store(source: Store, live: Path, kept: Path) -> None:

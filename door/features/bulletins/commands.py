@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from door.console.command import Command
+from door.console.command import TABLES, Command
 from door.console.folder import make_store, now
 from door.console.output import say
 from door.features.bulletins.publish import publish
@@ -13,4 +13,4 @@ def bulletins(arguments: Namespace) -> None:
         say(f"Wrote {path}")
 
 
-COMMANDS = [Command("bulletins", "rewrite the bulletins", bulletins)]
+COMMANDS = [Command("bulletins", "rewrite the bulletins", bulletins, group=TABLES)]

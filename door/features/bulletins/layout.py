@@ -5,7 +5,7 @@ from door.board.names import TELNET_MARK
 from door.board.settings import Settings
 from door.features.champions.rows import standing_table
 from door.features.champions.standing import Standing
-from door.features.news.events import recent_events
+from door.features.news.events import Event
 from door.features.news.rows import NO_NEWS, news_rows
 from door.features.scores.sections import AnyTable, read_sections
 from door.features.tables.queries import ScoreTable
@@ -57,6 +57,6 @@ def _set_out(board_name: str, tables: list[Table], gap: list[bytes]) -> list[byt
     return lines
 
 
-def news_lines(db: Database, today: str, settings: Settings) -> list[bytes]:
-    rows = news_rows(recent_events(db, today)[:_NEWS_EVENTS]) or [note_row(NO_NEWS)]
+def news_lines(events: list[Event], settings: Settings) -> list[bytes]:
+    rows = news_rows(events[:_NEWS_EVENTS]) or [note_row(NO_NEWS)]
     return [title_line(settings.board_name, "news"), _GAP, *rows]

@@ -10,8 +10,10 @@ from ansi_art.glyphs import transcode
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_folder, replacing
 from door.features.bulletins import layout
+from door.features.bulletins.digest import digest_lines
 from door.features.league.listings import league_lines
 from door.features.news import outbox
+from door.features.news.events import recent_events
 from door.features.news.sender import start_sender
 from door.features.scores.page import scores_page
 from door.features.scores.sections import read_sections
@@ -29,6 +31,7 @@ def publish(folder: DataFolder, moment: float, *, always: bool = False) -> list[
 
     Whatever makes news also makes them stale, so the news command is started here too.
     """
+    folder.learn_board_name()  # Otherwise nodes would take turns to add it and leave it out.
     settings = folder.settings
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
     style = settings.bulletin_length, settings.bulletin_sections, settings.board_name
@@ -76,12 +79,15 @@ def _render(folder: DataFolder, db: Database, today: str, now: float) -> list[by
     settings, art = folder.settings, folder.gallery.picture("bulletin")
     found = read_sections(db, settings.bulletin_sections, today, settings.bulletin_length)
     top = layout.top_lines(db, today, settings, layout.TOP_ROWS - len(art))
+    events = recent_events(db, today)
+    digest = "".join(f"{line}\r\n" for line in digest_lines(db, events, now, settings))
     return [
         *_ansi_and_text(art, layout.scores_lines(found, settings)),
         scores_page(db, today, found, folder, door_url=settings.web_url),
         *_ansi_and_text(art, top),
-        *_ansi_and_text(folder.gallery.picture("news"), layout.news_lines(db, today, settings)),
+        *_ansi_and_text(folder.gallery.picture("news"), layout.news_lines(events, settings)),
         *_league_bulletins(folder, db, now),
+        disarm(transcode(digest.encode("cp437", "replace"), "ascii")),
     ]
 
 

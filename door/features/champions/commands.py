@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from door.board.errors import RampdoorError
-from door.console.command import YES, Command, number, option
+from door.console.command import TABLES, YES, Command, number, option
 from door.console.folder import carry_out, make_store, open_store
 from door.console.output import say, show_table
 from door.features.champions import changes, sysop
@@ -63,5 +63,6 @@ COMMANDS = [
             option("--cancel", metavar="ID", type=number(1, 10**17), help="call off a plan"),
             YES,
         ],
+        group=TABLES,
     )
 ]

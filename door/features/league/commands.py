@@ -10,7 +10,7 @@ from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.log import log
 from door.board.urls import checked_url
-from door.console.command import Command
+from door.console.command import TABLES, Command
 from door.console.folder import carry_out, make_store, now, open_store, publish_quietly
 from door.console.output import say, show_table, warn
 from door.features.champions.months import month_name
@@ -240,6 +240,6 @@ def _add_actions(parser: ArgumentParser) -> None:
 
 
 COMMANDS = [
-    Command("league", "play the daily against other boards", league, [_add_actions]),
+    Command("league", "play the daily against other boards", league, [_add_actions], group=TABLES),
     Command(lease.COMMAND, "", sync_in_background),
 ]

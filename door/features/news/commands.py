@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from door.board import time_zone
 from door.board.errors import RampdoorError
-from door.console.command import YES, Command, number
+from door.console.command import TABLES, YES, Command, number
 from door.console.folder import carry_out, make_store, open_store, publish_quietly
 from door.console.output import say, warn
 from door.features.news import announcements, changes, sender
@@ -67,7 +67,11 @@ def _options(parser: ArgumentParser) -> None:
 
 COMMANDS = [
     Command(
-        "announce", "show a message to each caller once, and in the news", announce, [_options, YES]
+        "announce",
+        "show a message to each caller once, and in the news",
+        announce,
+        [_options, YES],
+        group=TABLES,
     ),
     Command(sender.COMMAND, "", sender.send_news),
 ]

@@ -5,11 +5,13 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from door.board import time_zone
+from door.features.champions.months import month_name
+from door.features.champions.standing import standing_winners
 from door.features.league.view import league_news
 from door.features.news import announcements
 from door.features.tables import queries as tables
 from door.features.tables.queries import MARK, Period
-from door.store import calendar
+from door.store import calendar, seasons
 from door.store.dailies import is_in_league
 from door.store.database import Database
 from door.store.game_news import FEAT, RECORD, STREAK
@@ -17,9 +19,11 @@ from games.catalogue import GAMES
 from games.words import counted, listed_within
 
 DAILY, RACE, ANNOUNCEMENT, LEAGUE = "daily", "race", "announcement", "league"
+SEASON, CHAMPION = "season", "champion"
 DAYS = 7  # Today counts as one of them.
 _MAX_RACES, _RACES_READ = 60, 1000
 _WINNERS_WIDTH = 70
+_NO_WINNER = "Nobody scored in it."
 
 
 class Event(NamedTuple):
@@ -57,6 +61,8 @@ def recent_events(db: Database, today: str) -> list[Event]:
         *_feats(db, since, today),
         *_streaks(db, since),
         *_league_news(db, since, today),
+        *_seasons(db, since),
+        *_champions(db, since, today),
         *_daily_winners(db, today),
         *_races(db, since),
         *_announcements(db, since),
@@ -163,6 +169,56 @@ def _daily_winners(db: Database, today: str) -> Iterator[Event]:
                 spec.name,
                 score,
             )
+
+
+def _seasons(db: Database, since: float) -> Iterator[Event]:
+    for season in seasons.every_season(db):
+        # The store gives an ID out again once the tables have been cleared.
+        story, name = f"{SEASON}-{season.id}-{season.opened:.0f}", f'the season "{season.name}"'
+        if season.closed is not None and season.closed >= since:
+            won = [*_won(db, tables.of_season(season), story, SEASON, season.closed, name)]
+            yield from won or [
+                Event(
+                    f"{story}-over",
+                    SEASON,
+                    season.closed,
+                    f"That is the end of {name}.",
+                    _NO_WINNER,
+                )
+            ]
+        if season.opened >= since:
+            headline, detail = f'The season "{season.name}" is open!', "Everybody starts level."
+            yield Event(f"{story}-open", SEASON, season.opened, headline, detail)
+
+
+def _champions(db: Database, since: float, today: str) -> Iterator[Event]:
+    """A month is over once its last daily has closed."""
+    last_day = calendar.day_before(f"{today[:7]}-01")
+    time, month = calendar.read(db).closes_at(last_day), last_day[:7]
+    if time < since or last_day > calendar.last_closed_day(db, today):
+        return
+    story, name = f"{CHAMPION}-{month}", month_name(month)
+    if leaders := standing_winners(db, month):
+        names, points = [entry.name for entry in leaders], leaders[0].points
+        title = "is the champion" if len(names) == 1 else "are the champions"
+        where = " on this board" if is_in_league(db) else ""
+        headline = f"{listed_within(names, _WINNERS_WIDTH)} {title} of {name}{where}!"
+        detail = f"{counted(points, 'point')} from the dailies topped the standing."
+        yield Event(story, CHAMPION, time, headline, detail, tuple(names), None, points)
+    yield from _won(db, Period(month, ""), story, CHAMPION, time, name)
+
+
+def _won(
+    db: Database, period: Period, story: str, kind: str, time: float, name: str
+) -> Iterator[Event]:
+    for spec, _, winners in tables.winners(db, period):
+        if winners:
+            names, score = [winner.name for winner in winners], winners[0].score
+            verb = "wins" if len(names) == 1 else "share"
+            headline = f"{listed_within(names, _WINNERS_WIDTH)} {verb} {name} at {spec.title}!"
+            detail = f"{counted(score, 'point')} goes into the hall of fame."
+            about = tuple(names), spec.name, score
+            yield Event(f"{story}-{spec.name}", kind, time, headline, detail, *about)
 
 
 def _races(db: Database, since: float) -> Iterator[Event]:

@@ -5,7 +5,7 @@ from datetime import date
 from ansi_art.canvas import BLANK, WIDTH, cells
 from ansi_art.colours import BLACK, BLUE, BROWN, CYAN, GREEN, GREY, MAGENTA, RED, WHITE, YELLOW
 from ansi_art.widgets import band
-from door.features.news.events import ANNOUNCEMENT, DAILY, LEAGUE, RACE, Event
+from door.features.news.events import ANNOUNCEMENT, CHAMPION, DAILY, LEAGUE, RACE, SEASON, Event
 from door.store.game_news import FEAT, RECORD, STREAK
 from door.ui.blocks import wrapped
 
@@ -15,6 +15,8 @@ _LABELS = {
     FEAT: ("FEAT", GREEN),
     STREAK: ("STREAK", BROWN),
     DAILY: ("DAILY", CYAN),
+    SEASON: ("SEASON", GREEN),
+    CHAMPION: ("CHAMP", RED),
     LEAGUE: ("LEAGUE", BLUE),
     RACE: ("RACE", MAGENTA),
     ANNOUNCEMENT: ("SYSOP", GREY),

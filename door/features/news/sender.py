@@ -22,6 +22,7 @@ from door.board import time_zone
 from door.board.detached import start_detached
 from door.board.errors import RampdoorError
 from door.board.log import log, start_log
+from door.board.settings import Settings
 from door.features.news import outbox
 from door.features.news.events import Event
 from door.store import calendar
@@ -33,6 +34,10 @@ COMMAND = "send-news"
 _RETRY_MINUTES = (1, 10, 60, 360)
 TRIES = len(_RETRY_MINUTES) + 1
 _COMPLAINT_BYTES = 300
+
+
+class TimedOut(RampdoorError):
+    """The program was stopped, perhaps after it had done its work."""
 
 
 def start_sender(folder: DataFolder) -> None:
@@ -118,16 +123,16 @@ def _record_failure(db: Database, this: outbox.Try, failure: str, now: float) ->
     log.error("The news command failed for %s: %s. %s", this.event.id, failure.rstrip("."), outlook)
 
 
-def command_words(folder: DataFolder) -> list[str]:
+def command_words(folder: DataFolder, setting: str = "news_command") -> list[str]:
     """The program's full path and its arguments. Raise if it cannot be run."""
-    lexer = shlex.shlex(folder.settings.news_command, posix=True)
+    lexer = shlex.shlex(getattr(folder.settings, setting), posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if sys.platform == "win32":
         lexer.escape = ""  # A backslash is part of a path there.
     try:
         name, *arguments = list(lexer) or [""]
     except ValueError as error:
-        raise RampdoorError(f"news_command cannot be read: {str(error).lower()}") from None
+        raise RampdoorError(f"{setting} cannot be read: {str(error).lower()}") from None
     name = os.path.expanduser(name)
     path = str(folder.path / name) if os.path.dirname(name) else name
     if program := shutil.which(path):
@@ -138,7 +143,7 @@ def command_words(folder: DataFolder) -> list[str]:
         reason = f"{path} is not a program that this user may run"
     else:
         reason = f"there is no {path}"
-    raise RampdoorError(f"news_command cannot be run: {reason}")
+    raise RampdoorError(f"{setting} cannot be run: {reason}")
 
 
 def as_json(event: Event, board_name: str) -> str:
@@ -148,28 +153,37 @@ def as_json(event: Event, board_name: str) -> str:
 
 def run_command(folder: DataFolder, event: Event) -> None:
     """Raise if it fails."""
-    words, seconds = command_words(folder), folder.settings.news_command_seconds
+    message = f"{as_json(event, folder.settings.board_name)}\n".encode()
+    run_program(command_words(folder), message, folder.path, folder.settings)
+
+
+def run_program(
+    words: list[str], given: bytes, place: Path, settings: Settings, *, with_output: bool = False
+) -> str:
+    """Return its last words, or raise if it fails."""
+    seconds = settings.news_command_seconds
     # Files, because a program that the command leaves running could hold a pipe open.
     with tempfile.TemporaryFile() as message, tempfile.TemporaryFile() as complaints:
-        message.write(f"{as_json(event, folder.settings.board_name)}\n".encode())
+        message.write(given)
         message.seek(0)
         process = subprocess.Popen(
             words,
             stdin=message,
-            stdout=subprocess.DEVNULL,
+            stdout=complaints if with_output else subprocess.DEVNULL,
             stderr=complaints,
-            cwd=folder.path,
+            cwd=place,
             start_new_session=True,
         )
         try:
             status = process.wait(seconds)
         except subprocess.TimeoutExpired:
             _kill(process)
-            raise RampdoorError(f"it was stopped at news_command_seconds ({seconds})") from None
-        if status:
-            complaints.seek(max(0, complaints.seek(0, os.SEEK_END) - _COMPLAINT_BYTES))
-            last_words = complaints.read(_COMPLAINT_BYTES).decode(errors="replace").strip()
-            raise RampdoorError(f"it ended with status {status}. {last_words}".strip())
+            raise TimedOut(f"it was stopped at news_command_seconds ({seconds})") from None
+        complaints.seek(max(0, complaints.seek(0, os.SEEK_END) - _COMPLAINT_BYTES))
+        last_words = complaints.read(_COMPLAINT_BYTES).decode(errors="replace").strip()
+    if status:
+        raise RampdoorError(f"it ended with status {status}. {last_words}".strip())
+    return last_words
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

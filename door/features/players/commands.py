@@ -6,7 +6,7 @@ from contextlib import closing
 
 from door.board import time_zone
 from door.board.errors import RampdoorError
-from door.console.command import JSON, YES, Command, option
+from door.console.command import JSON, PLAYERS, YES, Command, option
 from door.console.folder import carry_out, open_store
 from door.console.output import (
     say,
@@ -134,26 +134,40 @@ _WHICH = "a name, or a number from `rampdoor players`"
 _PLAYER = option("player", help=_WHICH)
 
 COMMANDS = [
-    Command("players", "list the players", players, [JSON]),
-    Command("kick", "end a player's calls, and keep their game", kick, [_PLAYER, YES]),
-    Command("rename", "rename a player", rename, [_PLAYER, option("new_name")]),
+    Command("players", "list the players", players, [JSON], group=PLAYERS),
+    Command(
+        "kick", "end a player's calls, and keep their game", kick, [_PLAYER, YES], group=PLAYERS
+    ),
+    Command("rename", "rename a player", rename, [_PLAYER, option("new_name")], group=PLAYERS),
     Command(
         "merge",
         "move a player's games to another",
         merge,
         [_PLAYER, option("into", help=_WHICH), YES],
+        group=PLAYERS,
     ),
-    Command("ban", "shut a player out and hide their scores", ban, [_PLAYER, YES]),
-    Command("unban", "lift a ban", unban, [_PLAYER]),
-    Command("delete-player", "delete a player and all their games", delete, [_PLAYER, YES]),
+    Command("ban", "shut a player out and hide their scores", ban, [_PLAYER, YES], group=PLAYERS),
+    Command("unban", "lift a ban", unban, [_PLAYER], group=PLAYERS),
     Command(
-        "reset-password", "give a telnet account a new password", reset_password, [_PLAYER, YES]
+        "delete-player",
+        "delete a player and all their games",
+        delete,
+        [_PLAYER, YES],
+        group=PLAYERS,
+    ),
+    Command(
+        "reset-password",
+        "give a telnet account a new password",
+        reset_password,
+        [_PLAYER, YES],
+        group=PLAYERS,
     ),
     Command(
         "grant",
         "let a player open the desk from the menu",
         grant,
         [option("player", nargs="?", help=f"{_WHICH} (default: list who may)"), YES],
+        group=PLAYERS,
     ),
-    Command("revoke", "take the desk from a player", revoke, [_PLAYER, YES]),
+    Command("revoke", "take the desk from a player", revoke, [_PLAYER, YES], group=PLAYERS),
 ]

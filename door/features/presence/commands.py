@@ -3,7 +3,7 @@
 import time
 from argparse import Namespace
 
-from door.console.command import JSON, Command
+from door.console.command import CALLS, JSON, Command
 from door.console.output import say, show_json_array, show_table, warn
 from door.features.presence.folder import Listing, PresenceFolder
 from door.store.data_folder import find_data_folder
@@ -34,4 +34,4 @@ def who(arguments: Namespace) -> None:
         say("Nobody is on.")
 
 
-COMMANDS = [Command("who", "list the callers who are on now", who, [JSON])]
+COMMANDS = [Command("who", "list the callers who are on now", who, [JSON], group=CALLS)]

@@ -11,7 +11,7 @@ from ansi_art.escapes import RESET, SHOW_CURSOR
 from ansi_art.painter import Painter
 from door.board.errors import RampdoorError
 from door.board.owner import writing_named
-from door.console.command import ENCODING, GAME_ID, Command, option
+from door.console.command import ENCODING, GAME_ID, TABLES, UPKEEP, Command, option
 from door.console.folder import open_store
 from door.console.output import say
 from door.features.replays.screen import READING_MS, Replay
@@ -96,6 +96,7 @@ COMMANDS = [
             ENCODING,
             option("--cast", metavar="FILE", help="write an asciinema recording instead"),
         ],
+        group=TABLES,
     ),
-    Command("verify", "check that every score follows from its moves", verify),
+    Command("verify", "check that every score follows from its moves", verify, group=UPKEEP),
 ]

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from door.board.names import TELNET_MARK
-from door.console.command import GAME_ID, JSON, YES, Command, option
+from door.console.command import GAME_ID, JSON, TABLES, YES, Command, option
 from door.console.folder import carry_out, open_store, today
 from door.console.output import say, show_table
 from door.features.champions.months import month_name
@@ -123,6 +123,7 @@ COMMANDS = [
             option("--all", action="store_true", help="every finished game"),
             option("--month", type=_month, metavar="YYYY-MM", help="only this month"),
         ],
+        group=TABLES,
     ),
-    Command("delete-score", "delete one game", delete, [GAME_ID, YES]),
+    Command("delete-score", "delete one game", delete, [GAME_ID, YES], group=TABLES),
 ]

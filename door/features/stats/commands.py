@@ -3,7 +3,7 @@
 from argparse import Namespace
 from contextlib import closing
 
-from door.console.command import JSON, Command
+from door.console.command import CALLS, JSON, Command
 from door.console.folder import open_store
 from door.console.output import say, show_json_array, show_table
 from door.features.stats.queries import Day, every_day
@@ -27,4 +27,6 @@ def _row(day: Day) -> list[object]:
     return [day.date, f"{calls:>5}", day.players, day.games, f"{minutes:>7}"]
 
 
-COMMANDS = [Command("stats", "show calls, players, games and minutes by day", stats, [JSON])]
+COMMANDS = [
+    Command("stats", "show calls, players, games and minutes by day", stats, [JSON], group=CALLS)
+]

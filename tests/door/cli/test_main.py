@@ -5,7 +5,9 @@ from importlib.metadata import version
 
 import pytest
 
+from door.cli import main as main_module
 from door.cli.main import commands
+from door.console.command import Command
 
 LOOKING = ["scores", "scores --json", "scores --all", "players", "verify", "config"]
 NEEDING_A_STORE = ["replay 1", "delete-score 1", "rename a b", "merge a b", "ban a", "backup copy"]
@@ -117,3 +119,19 @@ def test_one_command_installs_both_extras_under_pipx(rampdoor, monkeypatch, tmp_
     assert "ports need rampdoor[ssh,web]" in refusal
     assert "pipx inject rampdoor 'asyncssh" in refusal and "' 'aiohttp" in refusal
     assert "--pip-args=--prefer-binary" in refusal
+
+
+def test_help_groups_every_command_and_begins_with_what_a_new_sysop_needs(capsys, monkeypatch):
+    offered = main_module.commands() | {"new": Command("new", "do more", print)}
+    monkeypatch.setattr(main_module, "commands", lambda _: offered)
+    with pytest.raises(SystemExit):
+        main_module.parse(["--help"])
+    text = capsys.readouterr().out
+    groups = {
+        heading: re.findall(r"(?m)^  (\S+)", rows)
+        for heading, rows in re.findall(r"(?m)^([A-Z].*):\n((?:  .*\n)+)", text)
+    }
+    assert next(iter(groups.values()))[:4] == ["play", "setup", "check", "serve"]
+    assert "new" in groups["Other"] and max(map(len, text.splitlines())) <= 79
+    listed = [name for names in groups.values() for name in names]
+    assert sorted(listed) == sorted(name for name, command in offered.items() if command.about)

@@ -1,10 +1,12 @@
 import json
 import re
 import shlex
+import sqlite3
 import subprocess
 import sys
 import tempfile
 from configparser import ConfigParser
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -70,7 +72,7 @@ def files_made(text, folder):
     folder.mkdir(parents=True)
     script = "\n".join(re.findall(r"^    ((?:ln|echo) .*)$", text, re.MULTILINE))
     subprocess.run(["sh", "-ec", f"mkdir gfiles\n{script}"], cwd=folder, check=True)
-    return {path.name: path.read_bytes() for path in folder.rglob("*.*")}
+    return {path.name: path.read_bytes() for path in folder.rglob("*.*") if path.exists()}
 
 
 def bulletin(data, name):
@@ -84,8 +86,15 @@ def test_wwiv_has_a_file_for_each_kind_of_caller_and_pauses_after_it(entries, ro
         "rampscor.msg": bulletin(data, "scores.txt"),
         "ramptop.ans": bulletin(data, "top.ans"),
         "ramptop.msg": bulletin(data, "top.txt"),
+        "rampnews.ans": bulletin(data, "news.ans"),
+        "rampnews.msg": bulletin(data, "news.txt"),
     }
-    assert re.findall(r"PrintFile\n +Data: +(.*)\n +Cmd: +Pause", text) == ["rampscor", "ramptop"]
+    assert re.findall(r"PrintFile\n +Data: +(.*)\n +Cmd: +Pause", text) == [
+        "rampscor",
+        "ramptop",
+        "rampnews",
+        "rampleag",
+    ]
 
 
 def test_mystic_has_a_file_for_each_kind_of_caller_and_pauses_after_it(entries, root, data):
@@ -95,8 +104,11 @@ def test_mystic_has_a_file_for_each_kind_of_caller_and_pauses_after_it(entries, 
         "logon1.asc": bulletin(data, "top.txt"),
         "logon2.asc": b"|PA\n",
     }
-    shown = dict(re.findall(r"Access: +(E\d).*\n +Data: +(.*)", text))
-    assert shown == {"E1": f"{data}/bulletins/scores.ans", "E0": f"{data}/bulletins/scores.txt"}
+    assert re.findall(r"Access: +(E\d).*\n +Data: +(.*)", text) == [
+        (access, f"{data}/bulletins/{name}.{suffix}")
+        for name in ("scores", "news", "league")
+        for access, suffix in (("E1", "ans"), ("E0", "txt"))
+    ]
     assert re.search(r"scores.txt\n +Command: +GT.*\n +Data: +\|PA", text)
 
 
@@ -105,7 +117,7 @@ def synchronet_files(text):
     return {
         (entry["ars"], "event" in entry): Path(shlex.split(entry["cmd"])[1]).name
         for entry in sections(text).values()
-        if entry.get("cmd", "").startswith("?printfile")
+        if entry.get("cmd", "").startswith("?printfile") and "scores" in entry["name"]
     }
 
 
@@ -155,7 +167,7 @@ def test_a_command_is_printed_only_if_it_fits(entries, root, host, key, length, 
     fits, too_long = (of_length(n - len(rest), "", "/rampdoor") for n in (length, length + 1))
     assert f"{key} {fits}{rest}" in entries(host, fits, root).rows
     result = entries(host, too_long, root)
-    assert too_long not in result.out and "no entry can work" in result.out
+    assert f"{too_long} door" not in result.out and "no entry can work" in result.out
     assert f"at {length} characters, and this has {length + 1}" in result.err
     assert f"ln -s {too_long} /usr/local/bin/rampdoor" in result.err
 
@@ -180,7 +192,7 @@ def test_enigma_gets_its_arguments_as_a_list(entries, data, program):
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_synchronet_gets_an_installer_that_starts_in_the_data_folder(entries, data, program):
     ini = sections(entries("synchronet", program).out)
-    for section, words in ("prog:RAMPDOOR", ["door", "%f"]), ("event:RAMPBULL", ["bulletins"]):
+    for section, words in ("prog:RAMPDOOR", ["door", "%f"]), ("event:RAMPBULL", ["nightly"]):
         command = ini[section]["cmd"]
         assert shlex.split(command) == [program, *words, "--data", "."]
         assert ('"' in command) == (" " in program)
@@ -294,3 +306,30 @@ def test_each_host_gets_a_logon_entry_unless_top_is_off(entries, root, host, wor
     assert words.format(top) in " ".join(entries(host, data=root).out.split()) and top.is_file()
     (root / "rampdoor.toml").write_text("bulletin_top = ''")
     assert "logon" not in entries(host, data=root).out.lower()
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_each_host_gets_a_nightly_event_and_its_own_way_to_post_the_digest(entries, data, host):
+    text = entries(host).out
+    assert re.search(r'rampdoor nightly --data|\["nightly", "--data"', text)
+    (data / "rampdoor.toml").write_text("\n".join(re.findall(r"digest_\w+ = .*", text)))
+    words = shlex.split(read_settings(data / "rampdoor.toml").digest_command)
+    tool = {
+        "synchronet": "postmsg.js",
+        "enigma": "oputil.js",
+        "mystic": "mutil",
+        "wwiv": "wwivutil",
+    }
+    assert tool[host] in [Path(word).name for word in words]
+    given = values(text.replace("file1_name =", "file:"), "file") or words
+    assert any(re.fullmatch(rf"(-i)?{data}/(bulletins/digest.txt|digest.json)", w) for w in given)
+
+
+def test_synchronet_installs_the_league_only_on_a_board_that_is_in_one(entries, rampdoor, data):
+    assert {"prog:RAMPNEWS", "prog:RAMPLEAG"} & {*sections(entries("synchronet").out)} == {
+        "prog:RAMPNEWS"
+    }
+    with closing(sqlite3.connect(data / "rampdoor.db")) as db, db:
+        db.execute("INSERT INTO league (id, tag, url, secret) VALUES (1, 'ABC', '', 'x')")
+    assert "league.ans" in sections(entries("synchronet").out)["prog:RAMPLEAG"]["cmd"]
+    assert (data / "bulletins" / "league.ans").exists()

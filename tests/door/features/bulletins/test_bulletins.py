@@ -129,7 +129,7 @@ def test_a_change_leaves_them_stale_for_whichever_process_comes_next(sample, cha
     assert sample.publish() == []
     CHANGES[change](sample)
     sample.store.close()
-    assert len(sample.publish()) == 7 and sample.bulletin() != before
+    assert len(sample.publish()) == 8 and sample.bulletin() != before
 
 
 def test_they_are_rewritten_when_the_day_turns_or_one_is_deleted(sample):
@@ -145,7 +145,7 @@ def test_they_go_where_the_settings_say_and_through_a_link(sample, tmp_path):
     (sample.folder / "link.txt").symlink_to(tmp_path / "linked.txt")
     elsewhere = tmp_path / "bbs" / "text" / "top.ans"
     sample.configure(bulletin_ans=str(elsewhere), bulletin_txt="link.txt", bulletin_html="")
-    sample.configure(bulletin_top="", bulletin_news="")
+    sample.configure(bulletin_top="", bulletin_news="", bulletin_digest="")
     assert sample.publish() == [elsewhere, sample.folder / "link.txt"]
     assert elsewhere.is_file() and (tmp_path / "linked.txt").is_file()
 
@@ -171,8 +171,8 @@ def test_each_is_swapped_in_whole_under_the_write_lock(sample, monkeypatch):
 
     monkeypatch.setattr(os, "replace", watch)
     sample.publish()
-    assert swapped == [(False, True)] * 7
-    assert len(list((sample.folder / "bulletins").iterdir())) == 7
+    assert swapped == [(False, True)] * 7 + [(False, False)]  # The digest is of yesterday.
+    assert len(list((sample.folder / "bulletins").iterdir())) == 8
 
 
 def test_one_that_fails_costs_no_score_and_no_other_and_is_logged_once(sample, caplog):
