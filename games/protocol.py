@@ -156,6 +156,10 @@ class Lesson(NamedTuple):
     heading: str
     lines: tuple[str, ...]
     illustrate: Callable[[Canvas, DrawOptions], None] | None = None
+    touch_lines: tuple[str, ...] = ()  # For a caller who taps, if `lines` speak of keys.
+
+    def lines_for(self, draw_options: DrawOptions) -> tuple[str, ...]:
+        return (draw_options.touch and self.touch_lines) or self.lines
 
 
 class Button(NamedTuple):

@@ -31,6 +31,17 @@ def _a_score(canvas: Canvas, draw_options: DrawOptions) -> None:
     canvas.centre(19, cells("All nine would score 1,450", LIGHT_GREEN), 16)
 
 
+_SCORING = (
+    "A round scores [10] for each pip you took,",
+    "and [1,000] more if you clear the board.",
+    "",
+    "A game is [five rounds].",
+    "",
+    "Big numbers are the hardest to be rid of,",
+    "so take them while the dice let you.",
+    "After the game, the coach shows you which",
+    "choices cost you points.",
+)
 LESSONS = (
     Lesson(
         "Roll and take",
@@ -50,22 +61,24 @@ LESSONS = (
             "With a mouse, click the numbers and dice.",
         ),
         _a_roll,
+        touch_lines=(
+            "The board starts with the numbers 1 to 9.",
+            "Tap [Roll], or the dice, to roll them.",
+            "",
+            "Tap any numbers that add up to the roll,",
+            "such as the 2 and the 7 for a 9. Tap one",
+            "again to put it back.",
+            "",
+            "Tap [Take], and they stay dark for the rest",
+            "of the round. Then roll again.",
+            "",
+            "If nothing fits, tap [End round].",
+        ),
     ),
     Lesson(
         "Scoring",
-        (
-            "A round scores [10] for each pip you took,",
-            "and [1,000] more if you clear the board.",
-            "",
-            "A game is [five rounds].",
-            "",
-            "Big numbers are the hardest to be rid of,",
-            "so take them while the dice let you.",
-            "After the game, the coach shows you which",
-            "choices cost you points.",
-            "",
-            "[S] sound   [C] scores   [Q] quit",
-        ),
+        (*_SCORING, "", "[S] sound   [C] scores   [Q] quit"),
         _a_score,
+        touch_lines=_SCORING,
     ),
 )

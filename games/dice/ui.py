@@ -33,7 +33,7 @@ class DiceUI(GameUI):
         self.selected: Numbers = frozenset()
         self._asking = False
         self._seen = (game.phase, game.board)
-        self._animation = range(0)  # These are the times of its frames.
+        self._animation = range(0)  # The times of its frames.
 
     def interpret(self, key: str) -> str | None:
         game = self.game
@@ -60,9 +60,12 @@ class DiceUI(GameUI):
         return None
 
     def click_regions(self) -> list[Region]:
+        layout = view.layout_for(self.draw_options.size)
         if self._asking:
-            return [] if self.remark else view.message_regions(_END_QUESTION)
-        return [*(view.NUMBER_REGIONS if self.game.in_round else []), *view.ENTER_REGIONS]
+            is_on_show = not (self.remark or self.draw_options.touch)
+            return view.message_regions(layout, _END_QUESTION) if is_on_show else []
+        numbers = view.number_regions(layout) if self.game.in_round else []
+        return [*numbers, *view.enter_regions(layout)]
 
     def buttons(self) -> list[Button]:
         game = self.game
@@ -123,46 +126,54 @@ class DiceUI(GameUI):
 
     def draw(self, now: int) -> Canvas:
         game, frame = self.game, self._frame(now)
-        canvas = view.draw_stage(game, self.mode)
+        layout = view.layout_for(self.draw_options.size)
+        canvas = view.draw_stage(layout, game, self.mode)
         if game.board:
-            view.draw_board(canvas, game.board, self.selected, self.draw_options)
+            view.draw_board(canvas, layout, game.board, self.selected, self.draw_options)
         else:
-            view.draw_celebration(canvas, self.draw_options, frame or 0)
+            view.draw_celebration(canvas, layout, self.draw_options, frame or 0)
         if frame is not None and game.phase is Phase.CHOOSING:
             faces = tuple(1 + (face + 2 * frame + die) % 6 for die, face in enumerate(game.dice))
-            view.draw_dice(canvas, faces, hop=frame % 2)
+            view.draw_dice(canvas, layout, faces, hop=frame % 2)
         else:
-            view.draw_dice(canvas, () if game.phase is Phase.ROLLING else game.dice)
-        view.draw_sum(canvas, game, self.selected)
+            view.draw_dice(canvas, layout, () if game.phase is Phase.ROLLING else game.dice)
+        view.draw_sum(canvas, layout, game, self.selected)
         if self.ghost:
-            view.draw_ghost(canvas, self.ghost)
-        view.draw_message(canvas, *self._message())
+            view.draw_ghost(canvas, layout, self.ghost)
+        view.draw_message(canvas, layout, *self._message())
+        if not self.draw_options.touch:
+            key_line(canvas, self._keys())
+        return canvas
+
+    def _keys(self) -> str:
+        if self._asking and self.draw_options.size.is_narrow:
+            # N takes the place of E, so that a second click there does no harm.
+            return "[N] play on          [Y] end the round"
         if self._asking and self.draw_options.mouse:
             # The question's own Y and N are too close together for a finger.
-            key_line(canvas, "[Y] end the round      [N] play on with this roll")
-            return canvas
-        hint = "[H] hint  " if self.allows_hints else "[C] scores  "
-        keys = "[1-9] pick  [Enter] take  [Space] roll  [E] end round  "
-        key_line(canvas, f"{keys}{hint}[?] help  [Q] quit")
-        return canvas
+            return "[Y] end the round      [N] play on with this roll"
+        hint = "[H] hint" if self.allows_hints else "[C] scores"
+        return f"[1-9] pick  [Enter] take  [Space] roll  [E] end round  {hint}  [?] help  [Q] quit"
 
     def _message(self) -> tuple[str, bool | None]:
         """A line for the player, and whether it is good news or bad."""
-        game = self.game
+        game, taps = self.game, self.draw_options.touch
         if self.remark:
             return self.remark, None
         if self._asking:
-            return unstressed(_END_QUESTION), False
+            return unstressed(_END_QUESTION).removesuffix(" (y/N)" if taps else ""), False
         if game.stuck:
-            return f"No set makes {game.roll}. Press E or Enter to end the round.", False
+            how = "Tap here" if taps else "Press E or Enter"
+            return f"No set makes {game.roll}. {how} to end the round.", False
         if game.phase is Phase.ROLLING:
-            return "Press Space to roll the dice.", None
+            return "Tap the dice to roll them." if taps else "Press Space to roll the dice.", None
         if game.phase is Phase.CHOOSING:
             if sum(self.selected) == game.roll:
-                return f"Press Enter to take {view.sum_text(self.selected)}.", True
-            return f"Pick numbers that add up to {game.roll}.", None
+                how = "Tap here" if taps else "Press Enter"
+                return f"{how} to take {view.sum_text(self.selected)}.", True
+            return f"{'Tap' if taps else 'Pick'} numbers that add up to {game.roll}.", None
         feat = "This round scores" if game.board else "You cleared the board! That scores"
-        return f"{feat} {game.scorecard[-1]} points. Press Enter.", True
+        return f"{feat} {game.scorecard[-1]} points. {'Tap here' if taps else 'Press Enter'}.", True
 
     def describe(self) -> list[str]:
         game = self.game

@@ -1,6 +1,8 @@
 """The screens between playfields: a level's start, its tally, bonus rounds and the last chance."""
 
-from ansi_art.canvas import Canvas, cells
+from typing import NamedTuple
+
+from ansi_art.canvas import HEIGHT, WIDTH, Canvas, cells
 from ansi_art.colours import (
     BLACK,
     BLUE,
@@ -14,17 +16,19 @@ from ansi_art.colours import (
     YELLOW,
 )
 from ansi_art.widgets import big_number, centre_sprite, dialog, key_line, panel, prose, ribbon
+from games.messages import wrapped_ribbon
 from games.protocol import DrawOptions
-from games.rampcube import panels, sprites
+from games.rampcube import sprites
 from games.rampcube.rules import (
     BONUS_CUBE_POINTS,
     PICKS,
     SQUARE_BONUS,
     Phase,
     RampcubeGame,
+    Verdict,
     cube_bonus,
 )
-from games.rampcube.scenery import CATCHER_ROW, MIDDLE
+from games.rampcube.view import PlayView
 from games.words import counted
 
 TALLY_STEPS = 20
@@ -32,8 +36,33 @@ _OTHER_KEYS = "[C] scores  [?] help  [Q] quit"
 _GO_ON = f"[Enter] go on  {_OTHER_KEYS}"
 
 
-def draw_ready(still: Canvas, game: RampcubeGame, can_save: bool) -> Canvas:
-    canvas, deal = still.copy(), game.field.deal
+def _draw_keys(canvas: Canvas, draw_options: DrawOptions, keys: str) -> None:
+    key_line(canvas, "" if draw_options.touch else keys)
+
+
+def _spare_rows(canvas: Canvas) -> int:
+    return len(canvas.rows) - HEIGHT
+
+
+def _draw_sentence(canvas: Canvas, y: int, start: str, end: str) -> None:
+    """The narrow layout gives it two rows."""
+    for row, text in enumerate([start, end] if canvas.width < WIDTH else [f"{start} {end}"], y):
+        canvas.centre(row, prose(text))
+
+
+def _page(name: str, draw_options: DrawOptions) -> tuple[Canvas, int]:
+    """A picture with a third of any spare rows above it, and the first row under it."""
+    canvas = Canvas.blank(draw_options.size)
+    picture = draw_options.gallery.picture_for(name, draw_options.size)
+    top = _spare_rows(canvas) // 3
+    canvas.stamp(0, top, picture)
+    return canvas, top + len(picture)
+
+
+def draw_ready(
+    view: PlayView, game: RampcubeGame, draw_options: DrawOptions, can_save: bool
+) -> Canvas:
+    canvas, deal = view.still().copy(), game.field.deal
     news = [
         "Grey matches any colour." if deal.greys else "",
         f"Bonus squares pay {SQUARE_BONUS}." if deal.squares else "",
@@ -41,24 +70,29 @@ def draw_ready(still: Canvas, game: RampcubeGame, can_save: bool) -> Canvas:
     ]
     heading = f"Get ready for [level {game.level}]"
     prompt = "[Enter] starts, [S] saves" if can_save else "[Enter] starts"
-    dialog(canvas, 3, [heading, *filter(None, news), "", prompt])
-    save_key = "[S] save the game  " if can_save else ""
-    key_line(canvas, f"[Enter] start  {save_key}{_OTHER_KEYS}")
+    if draw_options.touch:
+        prompt = "Tap [Start] or [Save]" if can_save else "Tap [Start]"
+    dialog(canvas, view.layout.catcher_row - 6, [heading, *filter(None, news), "", prompt])
+    keys = f"[S] save the game  {_OTHER_KEYS}" if can_save else _OTHER_KEYS
+    if can_save and view.layout.is_narrow:
+        keys = "[S] save  [?] help  [Q] quit"
+    _draw_keys(canvas, draw_options, f"[Enter] start  {keys}")
     return canvas
 
 
-def draw_final_grid(still: Canvas, game: RampcubeGame) -> Canvas:
+def draw_final_grid(view: PlayView, game: RampcubeGame) -> Canvas:
     """The grid as play left it, with the bonus points still waiting."""
-    canvas = still.copy()
-    panels.draw_points(canvas, game, game.score - game.bonus_waiting)
+    canvas = view.still().copy()
+    view.panels.draw_points(canvas, game.score - game.bonus_waiting)
     if game.in_bonus_round:
-        panels.draw_countdown(canvas, game)
-    canvas.centre(CATCHER_ROW, ribbon("The grid is full" if game.field.full else "Time is up"))
+        view.panels.draw_countdown(canvas)
+    why = "The grid is full" if game.field.full else "Time is up"
+    canvas.centre(view.layout.catcher_row, ribbon(why))
     key_line(canvas, "")  # The tally comes by itself, and Enter would skip it.
     return canvas
 
 
-def draw_tally(frame: Canvas, game: RampcubeGame, step: int) -> Canvas:
+def draw_tally(view: PlayView, game: RampcubeGame, draw_options: DrawOptions, step: int) -> Canvas:
     """The bonuses move into the total as `step` goes from 0 to TALLY_STEPS."""
     early, cubes = game.field.early_drops, counted(game.cubes, "Cube")
     lines = (
@@ -69,21 +103,28 @@ def draw_tally(frame: Canvas, game: RampcubeGame, step: int) -> Canvas:
         ("Bonus squares", SQUARE_BONUS * game.squares_paid * step // TALLY_STEPS, YELLOW),
     )
     total = sum(figure for _, figure, _ in lines)
-    canvas = frame.copy()
-    panels.draw_points(canvas, game, total)
-    panels.draw_waiting(canvas, game.score - total)
-    panel(canvas, 17, 1, 45, 21, edge=CYAN)
-    canvas.centre(3, ribbon(f"The grid is full: end of level {game.level}", width=41))
-    for y, (label, figure, colour) in enumerate(lines, 5):
-        canvas.text(21, y, f"{label} ".ljust(37, "·"), DARK_GREY)
-        canvas.text(21, y, label, GREY)
-        canvas.right(57, y, cells(f" {figure}", colour))
-    canvas.centre(11, cells("T O T A L", CYAN))
-    centre_sprite(canvas, 12, big_number(total, (WHITE, YELLOW, YELLOW)))
-    canvas.centre(16, prose(f"Cubes and drops made [{game.points}]."))
-    canvas.centre(17, prose(f"The target was [{game.target}]."))
-    canvas.centre(19, ribbon(*_outcome(game), width=41))
-    key_line(canvas, _GO_ON)
+    canvas, layout = view.frame().copy(), view.layout
+    view.panels.draw_points(canvas, total)
+    view.panels.draw_waiting(canvas, game.score - total)
+    top, height = layout.ramp_top, layout.floor_row + 2 - layout.ramp_top
+    left = (canvas.width - layout.floor_width) // 2
+    panel(canvas, left, top, layout.floor_width, height, edge=CYAN)
+    heading, margin = f"The grid is full: end of level {game.level}", 4
+    if layout.is_narrow:
+        heading, margin = f"End of level {game.level}", 2
+    y, x, room = top + (height - 17) // 2, left + margin, layout.floor_width - 2 * margin
+    band = layout.floor_width - margin
+    canvas.centre(y, ribbon(heading, width=band))
+    for row, (label, figure, colour) in enumerate(lines, y + 2):
+        canvas.text(x, row, f"{label} ".ljust(room, "·"), DARK_GREY)
+        canvas.text(x, row, label, GREY)
+        canvas.right(x + room - 1, row, cells(f" {figure}", colour))
+    canvas.centre(y + 8, cells("T O T A L", CYAN))
+    centre_sprite(canvas, y + 9, big_number(total, (WHITE, YELLOW, YELLOW)))
+    canvas.centre(y + 13, prose(f"Cubes and drops made [{game.points}]."))
+    canvas.centre(y + 14, prose(f"The target was [{game.target}]."))
+    canvas.centre(y + 16, ribbon(*_outcome(game), width=band))
+    _draw_keys(canvas, draw_options, _GO_ON)
     return canvas
 
 
@@ -97,49 +138,76 @@ def _outcome(game: RampcubeGame) -> tuple[str, int, int]:
 
 
 def draw_bonus(game: RampcubeGame, draw_options: DrawOptions) -> Canvas:
-    canvas = draw_options.gallery.page("bonus")
-    colours = game.field.deal.colours
-    for y, colour in enumerate(colours, 15):
+    (canvas, top), is_narrow = _page("bonus", draw_options), draw_options.size.is_narrow
+    top += 1 + _spare_rows(canvas) // 5
+    colours, from_middle = game.field.deal.colours, 15 if is_narrow else 26
+    for y, colour in enumerate(colours, top + 1):
         brick = sprites.brick(colour, draw_options.marks)
-        for side in (-26, 26):
-            canvas.centre(y, brick + cells(" ") + brick, MIDDLE + side)
+        for side in (-from_middle, from_middle):
+            canvas.centre(y, brick + cells(" ") + brick, canvas.width // 2 + side)
     if game.phase is Phase.BONUS_READY:
         figure, label = BONUS_CUBE_POINTS, "points for every Cube"
-        detail = f"Only [{len(colours)}] colours, an empty grid and [60] seconds."
+        detail = f"Only [{len(colours)}] colours,", "an empty grid and [60] seconds."
     else:
         figure, label = game.points, "points won"
-        detail = f"{counted(game.cubes, 'Cube', stress=True)} brought your total to [{game.score}]."
-    centre_sprite(canvas, 14, big_number(figure, (WHITE, YELLOW, YELLOW)))
-    canvas.centre(17, cells(label, YELLOW))
-    canvas.centre(20, prose(detail))
-    key_line(canvas, _GO_ON)
+        detail = (
+            f"{counted(game.cubes, 'Cube', stress=True)} brought",
+            f"your total to [{game.score}].",
+        )
+    centre_sprite(canvas, top, big_number(figure, (WHITE, YELLOW, YELLOW)))
+    canvas.centre(top + 3, cells(label, YELLOW))
+    _draw_sentence(canvas, top + 6, *detail)
+    _draw_keys(canvas, draw_options, _GO_ON)
     return canvas
 
 
 def draw_last_chance(game: RampcubeGame, draw_options: DrawOptions, cursor: int) -> Canvas:
-    canvas, verdict = draw_options.gallery.page("lastchance"), game.verdict
-    canvas.centre(7, prose(f"You made [{game.points}] of the [{game.target}] points you needed."))
-    panel(canvas, 6, 9, 67, 10)
-    for tile in range(len(PICKS)):
-        middle, hue = 15 + 12 * tile, sprites.bright(tile)
-        body = cells(" " * 9, WHITE, hue & 7)
-        face = [cells("▀" * 9, hue, hue & 7), body, body, cells("▀" * 9, hue & 7)]
-        canvas.stamp(middle - 4, 12, face)
-        canvas.centre(13, sprites.lettered(str(tile + 1), tile), middle)
-        if verdict is None:
-            canvas.add_region(middle - 5, 10, 11, 8, str(tile + 1))
-        if tile == (verdict.player if verdict else cursor):
-            canvas.centre(16, cells("╚═ You ═╝", WHITE), middle)
-        if verdict and tile == verdict.computer:
-            canvas.centre(10, cells("Computer", LIGHT_CYAN), middle)
-            canvas.centre(11, cells("╔═══════╗", LIGHT_CYAN), middle)
-    if verdict is None:
-        canvas.centre(20, ribbon("Pick the same tile as the computer, and you play on."))
-        key_line(canvas, "[1-5] pick a tile, or [Arrows] and [Enter]  [Q] quit")
+    (canvas, top), verdict = _page("lastchance", draw_options), game.verdict
+    made = f"You made [{game.points}] of the [{game.target}]"
+    if draw_options.size.is_narrow:
+        _draw_sentence(canvas, top, made, "points you needed.")
+        row = _TileRow(top + 5, width=7, pitch=8, height=4 + _spare_rows(canvas) // 6 * 2)
+        message_row = row.y + row.height + 1 + (_spare_rows(canvas) > 0)
     else:
-        if verdict.player == verdict.computer:
-            canvas.centre(20, ribbon("A match! You play on.", BLACK, GREEN))
-        else:
-            canvas.centre(20, ribbon("No match this time.", WHITE, RED))
-        key_line(canvas, "[Enter] go on")
+        _draw_sentence(canvas, top + 1, made, "points you needed.")
+        panel(canvas, 6, 9, 67, 10)
+        row, message_row = _TileRow(12, width=9, pitch=12, height=4), 20
+    # Somebody who taps has no cursor to move.
+    _draw_tiles(canvas, row, verdict, None if draw_options.touch else cursor)
+    if verdict is None:
+        verb = "Tap" if draw_options.touch else "Pick"
+        message = f"{verb} the same tile as the computer, and you play on.", WHITE, BLUE
+    elif verdict.player == verdict.computer:
+        message = "A match! You play on.", BLACK, GREEN
+    else:
+        message = "No match this time.", WHITE, RED
+    centre_sprite(canvas, message_row, wrapped_ribbon(message[0], canvas.width, *message[1:]))
+    picking = "[1-5] pick a tile, or [Arrows] and [Enter]  [Q] quit"
+    if draw_options.size.is_narrow:
+        picking = "[1-5] pick a tile  [Q] quit"
+    _draw_keys(canvas, draw_options, "[Enter] go on" if verdict else picking)
     return canvas
+
+
+class _TileRow(NamedTuple):
+    y: int
+    width: int
+    pitch: int
+    height: int
+
+
+def _draw_tiles(canvas: Canvas, row: _TileRow, verdict: Verdict | None, cursor: int | None) -> None:
+    y, width, pitch, height = row
+    for tile in range(len(PICKS)):
+        middle, hue = canvas.width // 2 + pitch * (tile - len(PICKS) // 2), sprites.bright(tile)
+        body = [cells(" " * width, WHITE, hue & 7)] * (height - 2)
+        face = cells("▀" * width, hue, hue & 7), *body, cells("▀" * width, hue & 7)
+        centre_sprite(canvas, y, face, middle)
+        canvas.centre(y + height // 2 - 1, sprites.lettered(str(tile + 1), tile), middle)
+        if verdict is None:
+            canvas.add_region(middle - width // 2 - 1, y - 2, width + 2, height + 4, str(tile + 1))
+        if tile == (verdict.player if verdict else cursor):
+            canvas.centre(y + height, cells(f"╚═{'You':^{width - 4}}═╝", WHITE), middle)
+        if verdict and tile == verdict.computer:
+            canvas.centre(y - 2, cells("Computer", LIGHT_CYAN), max(4, middle))
+            canvas.centre(y - 1, cells(f"╔{'═' * (width - 2)}╗", LIGHT_CYAN), middle)

@@ -57,6 +57,19 @@ def _daily(canvas: Canvas, draw_options: DrawOptions) -> None:
     canvas.put(_x(2) - 1, _TOP + 5, sprites.catcher(None, draw_options.marks))
 
 
+_DAILY = (
+    "The [daily challenge] is level 6 alone, with",
+    "the same tiles for everyone. You get one",
+    "attempt a day.",
+    "",
+    "In other games, [S] saves at the start of",
+    "level 2 or later.",
+    "",
+    "A game is [relaxed] if you load it from a",
+    "save, or pause more than [five] times in one",
+    "level. Help and scores count as pauses.",
+    "Relaxed games have a table of their own.",
+)
 LESSONS = (
     Lesson(
         "Catch and drop",
@@ -76,6 +89,18 @@ LESSONS = (
             "[P] pause   [C] scores   [S] sound   [Q] quit",
         ),
         _catching,
+        touch_lines=(
+            "Tiles slide down the ramp. [Tap a column] to",
+            "send the catcher there. Once it is under a",
+            "tile, tap that column again to hurry it.",
+            "",
+            "When you catch one the ramp stops, and you",
+            "have [two seconds] to tap a column for it.",
+            "Tap there again, or tap [Drop], to drop it",
+            "sooner and score a point.",
+            "",
+            "A missed tile falls where the marker shows.",
+        ),
     ),
     Lesson(
         "Cubes and levels",
@@ -111,19 +136,8 @@ LESSONS = (
     ),
     Lesson(
         "The daily, saves and pauses",
-        (
-            "The [daily challenge] is level 6 alone, with",
-            "the same tiles for everyone. You get one",
-            "attempt a day.",
-            "",
-            "In other games, [S] saves at the start of",
-            "level 2 or later.",
-            "",
-            "A game is [relaxed] if you load it from a",
-            "save, or pause more than [five] times in one",
-            "level. Help and scores count as pauses.",
-            "Relaxed games have a table of their own.",
-        ),
+        _DAILY,
         _daily,
+        touch_lines=tuple(line.replace("[S]", "[Save]") for line in _DAILY),
     ),
 )

@@ -7,15 +7,15 @@ from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLACK, GREY, WHITE
 from games.rampcube.grid import Landing
 from games.rampcube.rules import SQUARE_BONUS, RampcubeGame
-from games.rampcube.scenery import FLOOR_ROW, FLOOR_WIDTH, column_x, row_y
+from games.rampcube.scenery import Layout
 
 POINTS_MS = 1000
 NEWS_MS = 2000
 
 
 class Moments:
-    def __init__(self, game: RampcubeGame) -> None:
-        self._game = game
+    def __init__(self, game: RampcubeGame, layout: Layout) -> None:
+        self._game, self._layout = game, layout
         self._squares_paid, self._target_met = 0, False
         self._points, self._points_at, self._points_until = b"", (0, 0), 0
         self._news, self._news_until = b"", 0
@@ -40,16 +40,17 @@ class Moments:
             if target_met and not self._target_met:
                 news.append("Target met!")
             if news:
-                self._news = cells("  ".join(news).center(FLOOR_WIDTH), BLACK, GREY)
+                words = (" " if self._layout.is_narrow else "  ").join(news)
+                self._news = cells(words.center(self._layout.floor_width), BLACK, GREY)
                 self._news_until = game.field.landed_at + NEWS_MS
         self._squares_paid, self._target_met = squares_paid, target_met
         self.until = max(self._points_until, self._news_until)
 
     def _show_points(self, landing: Landing) -> None:
         (left, bottom), count = landing.cubes[0], len(landing.cubes)
-        middle = (column_x(left) + column_x(left + count)) // 2 + 1
+        middle = (self._layout.column_x[left] + self._layout.column_x[left + count]) // 2 + 1
         self._points = cells(f"+{count * self._game.cube_points}", WHITE)
-        self._points_at = middle, row_y(bottom + 1)
+        self._points_at = middle, self._layout.row_y[bottom + 1]
         self._points_until = self._game.field.landed_at + POINTS_MS
 
     def draw(self, canvas: Canvas, *, has_landed: bool) -> None:
@@ -58,4 +59,4 @@ class Moments:
             x, y = self._points_at
             canvas.centre(y, self._points, x)
         if now < self._news_until:
-            canvas.centre(FLOOR_ROW + 1, self._news)
+            canvas.centre(self._layout.floor_row + 1, self._news)

@@ -1,89 +1,128 @@
-"""Where things are on Rampcube's screen, and the parts of it that never change."""
+"""Where things are on Rampcube's screen in each layout, and the parts of it that never change."""
 
 from functools import cache
 from itertools import pairwise
 
-from ansi_art.canvas import HEIGHT, WIDTH, Canvas, Region, cells
+from ansi_art.canvas import WIDTH, Canvas, Region, Size, cells
 from ansi_art.colours import BLACK, BLUE, CYAN, DARK_GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE
 from ansi_art.widgets import panel, ribbon
 from games.rampcube.grid import COLUMNS, ROWS
+from games.rampcube.playfield import RAMP_BEATS
 
-RAMP_TOP, RAMP_ROWS = 1, 8
-CATCHER_ROW, HELD_ROW, FLOOR_ROW = 9, 10, 20
-MIDDLE, FLOOR_WIDTH = 39, 45
-DIGITS = "1234567890"  # These are the keys for the columns, from the left.
+DIGITS = "1234567890"  # The keys for the columns, from the left.
+Lanes = list[tuple[int, int]]  # Each lane's first column and width, in one row of the ramp.
+
+# The wide layout.
+RAMP_TOP, RAMP_ROWS, FLOOR_ROW, MIDDLE = 1, 8, 20, 39
 LEFT_PANELS, RIGHT_PANELS, PANEL_WIDTH = 0, 63, 16
-
 _STARS = ((17, 1), (20, 2), (17, 4), (61, 1), (58, 2), (61, 3))
 
+# The narrow layout gains a row of notes, and then a title, at these heights.
+_NOTES_FROM, _TITLE_FROM = 26, 28
 
-def _lanes(row: int) -> list[tuple[int, int]]:
-    """Each lane's first column and width. Lanes widen as they near, to four with their gap."""
+
+def _receding_lanes(row: int) -> Lanes:
+    """Lanes widen as they near, to four with their gap."""
     pitch = 4 - 0.2 * (RAMP_ROWS - 1 - row)
     gaps = [MIDDLE + round(pitch * lane) for lane in range(-COLUMNS // 2, COLUMNS // 2 + 1)]
     return [(gap + 1, following - gap - 1) for gap, following in pairwise(gaps)]
 
 
-LANES = [_lanes(row) for row in range(RAMP_ROWS)]
+LANES = [_receding_lanes(row) for row in range(RAMP_ROWS)]
 
 
 def column_x(column: int) -> int:
     return LANES[-1][column][0]
 
 
-def row_y(row: int) -> int:
-    return FLOOR_ROW - row
+class Layout:
+    """The playfield's geometry. Get one from `layout_for`, so that callers share it."""
+
+    def __init__(self, size: Size) -> None:
+        self.size, self.is_narrow = size, size.is_narrow
+        self.has_title = not self.is_narrow or size.height >= _TITLE_FROM
+        self.has_notes = self.is_narrow and size.height >= _NOTES_FROM
+        self.figures_row = int(self.has_title)  # The narrow layout's figures take two rows.
+        self.ramp_top = self.figures_row + 2 if self.is_narrow else RAMP_TOP
+        self.floor_row = size.height - 4 - self.has_notes  # That of the lowest tiles.
+        self.held_row = self.floor_row - ROWS
+        self.catcher_row = self.held_row - 1
+        self.floor_width = size.width if self.is_narrow else 45
+        # Narrow lanes are straight, so that a finger on a tile is also in that tile's column.
+        straight = [(4 * column, 3) for column in range(COLUMNS)]
+        self.lanes = [straight] * (self.catcher_row - self.ramp_top) if self.is_narrow else LANES
+        self.column_x = [x for x, _ in self.lanes[-1]]
+        self.row_y = [self.floor_row - row for row in range(ROWS)]
+
+    def half_rows_down(self, beats: int) -> int:
+        """How far down the ramp a tile is. A long ramp has no need of half steps."""
+        halves = 1 if len(self.lanes) < RAMP_BEATS else 2
+        return halves * round(beats * 2 * (len(self.lanes) - 1) / (RAMP_BEATS - 1) / halves)
+
+    def column_regions(self, column: int, key: str) -> list[Region]:
+        """A column of the grid, and its lane of the ramp, each with the gap on its left.
+
+        It reaches the foot of the screen, since a finger that aims at a digit often lands under it.
+        """
+        top = 0 if self.is_narrow else self.catcher_row
+        rows = enumerate([] if self.is_narrow else self.lanes, self.ramp_top)
+        return [
+            *(Region(lanes[column][0] - 1, y, lanes[column][1] + 1, 1, key) for y, lanes in rows),
+            Region(self.column_x[column] - 1, top, 4, self.size.height - top, key),
+        ]
 
 
-def column_regions(column: int, key: str) -> list[Region]:
-    """A column of the grid, and its lane of the ramp, each with the gap on its left.
-
-    It reaches the foot of the screen, since a finger that aims at a digit often lands under it.
-    """
-    lane = [(y, *lanes[column]) for y, lanes in enumerate(LANES, RAMP_TOP)]
-    return [
-        *(Region(x - 1, y, width + 1, 1, key) for y, x, width in lane),
-        Region(column_x(column) - 1, CATCHER_ROW, 4, HEIGHT - CATCHER_ROW, key),
-    ]
+layout_for = cache(Layout)
 
 
-def _draw_ramp(canvas: Canvas) -> None:
-    for x, y in _STARS:
-        canvas.text(x, y, "·", WHITE if x % 3 == 0 else DARK_GREY)
-    for row, lanes in enumerate(LANES):
-        y = RAMP_TOP + row
+def _draw_ramp(canvas: Canvas, layout: Layout) -> None:
+    for row, lanes in enumerate(layout.lanes):
+        y, is_far = layout.ramp_top + row, row < len(layout.lanes) // 2
+        third, is_last = 3 * row // len(layout.lanes), row == len(layout.lanes) - 1
         for digit, (x, width) in zip(DIGITS, lanes, strict=True):
-            if row == RAMP_ROWS - 1:
+            if is_last:
                 canvas.centre(y, cells(digit, LIGHT_CYAN), x + 1)
+            elif layout.is_narrow:
+                canvas.text(x, y, (" ░ ", "░░░", "▒▒▒")[third], DARK_GREY)
             else:
-                canvas.text(x, y, ("░" if row < 4 else "▒") * width, DARK_GREY)
-        rail = cells("▓" if row % 2 else "█", LIGHT_BLUE if row < 4 else CYAN, BLUE)
-        slope = cells("▄" if row + 1 < RAMP_ROWS else "", BLUE)
-        canvas.right(lanes[0][0] - 2, y, slope + cells("█", BLUE) + rail)
-        canvas.put(sum(lanes[-1]) + 1, y, rail + cells("█", BLUE) + slope)
+                canvas.text(x, y, ("░" if is_far else "▒") * width, DARK_GREY)
+        if layout.is_narrow:
+            rail = cells("╨" if is_last else "││║"[third], (BLUE, LIGHT_BLUE, CYAN)[third])
+            for x, _ in lanes[1:]:
+                canvas.put(x - 1, y, rail)
+        else:
+            side = cells("▓" if row % 2 else "█", LIGHT_BLUE if is_far else CYAN, BLUE)
+            slope = cells("" if is_last else "▄", BLUE)
+            canvas.right(lanes[0][0] - 2, y, slope + cells("█", BLUE) + side)
+            canvas.put(sum(lanes[-1]) + 1, y, side + cells("█", BLUE) + slope)
 
 
-def _draw_grid(canvas: Canvas) -> None:
-    left, right = column_x(0) - 3, column_x(COLUMNS - 1) + 4
-    for y in range(CATCHER_ROW, FLOOR_ROW + 1):
-        depth = "█▓▓▓▒▒▒▒░░░░"[y - CATCHER_ROW]
+def _draw_grid(canvas: Canvas, layout: Layout) -> None:
+    """In the narrow layout its walls fall outside the screen."""
+    left, right = layout.column_x[0] - 3, layout.column_x[-1] + 4
+    for y, depth in enumerate("█▓▓▓▒▒▒▒░░░░", layout.catcher_row):
         canvas.put(left, y, cells("█", BLUE) + cells(depth, CYAN, BLUE))
         canvas.put(right, y, cells(depth, CYAN, BLUE) + cells("█", BLUE))
-    for row in range(ROWS):
-        for column in range(1, COLUMNS):
-            canvas.text(column_x(column) - 1, row_y(row), "·", BLUE)
+    for y in layout.row_y:
+        for x in layout.column_x[1:]:
+            canvas.text(x - 1, y, "·", BLUE)
     digits = "".join(f"  {digit} " for digit in DIGITS)
     # The floor has a colour that no tile has, so that the bottom row stands out from it.
-    canvas.text(left, FLOOR_ROW + 1, f"  {digits}   ", BLACK, CYAN)
+    canvas.text(left, layout.floor_row + 1, f"  {digits}   ", BLACK, CYAN)
 
 
 @cache
-def scenery() -> Canvas:
+def scenery(layout: Layout) -> Canvas:
     """Shared by every caller: copy it before drawing."""
-    canvas = Canvas()
+    canvas = Canvas.blank(layout.size)
+    _draw_ramp(canvas, layout)
+    _draw_grid(canvas, layout)
+    if layout.is_narrow:
+        canvas.fill(0, layout.figures_row, canvas.width, 1, cells(" ", WHITE, BLUE))
+        return canvas
     canvas.put(0, 0, ribbon("", width=WIDTH))
-    _draw_ramp(canvas)
-    _draw_grid(canvas)
+    for x, y in _STARS:
+        canvas.text(x, y, "·", WHITE if x % 3 == 0 else DARK_GREY)
     panel(canvas, LEFT_PANELS, 1, PANEL_WIDTH, 7)
     panel(canvas, LEFT_PANELS, 8, PANEL_WIDTH, 6, "Total")
     panel(canvas, LEFT_PANELS, 14, PANEL_WIDTH, 8, "Bonus")

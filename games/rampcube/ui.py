@@ -1,12 +1,13 @@
 """Rampcube at the keyboard: keys to moves, and which screen each phase shows."""
 
 from ansi_art.canvas import Canvas, Region, cells
-from ansi_art.widgets import ribbon
+from ansi_art.widgets import centre_sprite
+from games.messages import wrapped_ribbon
 from games.protocol import NEXT, Button, Cue, DrawOptions, GameUI, Mode, Sight
-from games.rampcube import interludes, panels, sprites
+from games.rampcube import interludes, sprites
 from games.rampcube.playfield import DROP, GLIDES, HURRY, LEFT, RIGHT
 from games.rampcube.rules import PICKS, Phase, RampcubeGame, target_for
-from games.rampcube.scenery import DIGITS, column_regions
+from games.rampcube.scenery import DIGITS, layout_for
 from games.rampcube.view import PlayView
 from games.words import counted, row_of_squares
 
@@ -37,7 +38,7 @@ class RampcubeUI(GameUI):
     ) -> None:
         super().__init__(draw_options, mode, can_save)
         self.game = game
-        self._view = PlayView(game, draw_options, mode, self.tag)
+        self._view, self._view_for = PlayView(game, draw_options, mode, self.tag), self._look()
         self._cursor = len(PICKS) // 2
         self._phase, self._phase_began = game.phase, 0
         self._landing = game.field.last_landing
@@ -62,7 +63,10 @@ class RampcubeUI(GameUI):
         destination, holding, _ = self.game.field.after_waiting_moves()
         keys = list(DIGITS)
         keys[destination] = " " if holding else "down"
-        return [region for column, key in enumerate(keys) for region in column_regions(column, key)]
+        layout = layout_for(self.draw_options.size)
+        return [
+            each for column, key in enumerate(keys) for each in layout.column_regions(column, key)
+        ]
 
     def buttons(self) -> list[Button]:
         game = self.game
@@ -122,20 +126,32 @@ class RampcubeUI(GameUI):
         counting = self._tallying and self._tally_step(now) < interludes.TALLY_STEPS
         return _TALLY_STEP_MS if counting else None
 
-    def _follow_tag(self) -> None:
-        """The view keeps its layers from one frame to the next, so a new tag needs a new view."""
-        if self._view.tag != self.tag:
+    def _look(self) -> tuple[object, ...]:
+        options = self.draw_options
+        return self.tag, options.size, options.mouse, options.touch
+
+    def _follow_look(self) -> None:
+        """The view keeps its layers from one frame to the next, so a new look needs a new view."""
+        if self._view_for != (look := self._look()):
+            self._view_for = look
             self._view = PlayView(self.game, self.draw_options, self.mode, self.tag)
 
     def draw(self, now: int) -> Canvas:
         self._now = now
-        self._follow_tag()
+        self._follow_look()
         canvas = self._view.draw() if self.game.running else self._draw_interlude(now)
         if self.ghost and self._shows_panels:
-            panels.draw_ghost(canvas, self.ghost)
+            self._view.panels.draw_ghost(canvas, self.ghost)
         if self.remark:
-            canvas.centre(10, ribbon(self.remark))
+            centre_sprite(canvas, self._remark_row(), wrapped_ribbon(self.remark, canvas.width))
         return canvas
+
+    def _remark_row(self) -> int:
+        """The narrow layout has the top of the ramp to spare, unless the ready card is there."""
+        layout = self._view.layout
+        if not layout.is_narrow:
+            return layout.held_row
+        return layout.held_row + 1 if self.game.phase is Phase.READY else layout.ramp_top
 
     @property
     def _shows_panels(self) -> bool:
@@ -144,23 +160,25 @@ class RampcubeUI(GameUI):
     def _draw_interlude(self, now: int) -> Canvas:
         game = self.game
         if game.phase is Phase.READY:
-            return interludes.draw_ready(self._view.still(), game, self.can_save and not game.daily)
+            return interludes.draw_ready(
+                self._view, game, self.draw_options, self.can_save and not game.daily
+            )
         if self._shows_final_grid(now):
-            return interludes.draw_final_grid(self._view.still(), game)
+            return interludes.draw_final_grid(self._view, game)
         if game.phase in (Phase.BONUS_READY, Phase.BONUS_OVER):
             return interludes.draw_bonus(game, self.draw_options)
         if game.phase is Phase.LAST_CHANCE or game.verdict:
             return interludes.draw_last_chance(game, self.draw_options, self._cursor)
         if self._tallying:
-            return interludes.draw_tally(self._view.frame(), game, self._tally_step(now))
+            return interludes.draw_tally(self._view, game, self.draw_options, self._tally_step(now))
         return self._view.still().copy()
 
     def draw_hidden(self, now: int) -> Canvas:
         if not self.game.running:
             return self.draw(now)
-        self._follow_tag()
+        self._follow_look()
         canvas = self._view.frame().copy()
-        panels.draw_points(canvas, self.game, self.game.score)
+        self._view.panels.draw_points(canvas, self.game.score)
         return canvas
 
     def tally(self) -> list[tuple[str, int]]:

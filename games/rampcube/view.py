@@ -4,27 +4,28 @@ frame (until the next Cube) -> still (the next landing) -> ramp (the next beat) 
 """
 
 from bisect import bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from ansi_art.canvas import Canvas, cells
 from ansi_art.widgets import key_line
 from games.protocol import DrawOptions
-from games.rampcube import panels, sprites
-from games.rampcube.grid import COLUMNS, ROWS, Landing
+from games.rampcube import sprites
+from games.rampcube.grid import ROWS, Landing
 from games.rampcube.moments import Moments
+from games.rampcube.panels import SidePanels, Strips
 from games.rampcube.playfield import HOLD_MS, Playfield
 from games.rampcube.rules import RampcubeGame
-from games.rampcube.scenery import CATCHER_ROW, HELD_ROW, LANES, RAMP_TOP, column_x, row_y
+from games.rampcube.scenery import Layout, layout_for, scenery
 
 _KEYS = "[Arrows] or [1-0] move  [Space] drop  [P] pause  [C] scores  [S] sound  [?] help  [Q] quit"
 _KEYS_WITH_HURRY = (
     "[Arrows] or [1-0] move  [Down] hurry  [Space] drop  [P] pause  [C] scores  [?] help  [Q] quit"
 )
 # The keys that stop the clock keep clear of the columns, where a click is always a move.
-_KEYS_WITH_MOUSE = (
-    f"[P] pause  [C] scores  {'Click a column  [Space] drop':^46}  [?] help  [Q] quit"
-)
+_KEYS_AROUND = "[P] pause  [C] scores  {:^46}  [?] help  [Q] quit"
+_NARROW_KEYS = "[1-0] move  [Space] drop  [P] pause  [?] help"
+_CLICK, _TAP = "Click a column  [Space] drop", "Tap to move, again to drop (or [Space])"
 FALL_MS, FALL_FRAMES = 60, 2
 FLASH_MS = 120
 FUSE_STEPS = 5  # The fuse rides on the catcher, and has a cell for each step.
@@ -32,14 +33,16 @@ _FUSE_MS = HOLD_MS // FUSE_STEPS
 _LANDED, _SETTLED = FALL_FRAMES, FALL_FRAMES + len(sprites.FLASH)
 # At a shorter gap than this, a dozen beats a second, half steps and falls are only a blur.
 _BLUR_GAP = 600_000
-_CATCHER_X = [column_x(column) - 1 for column in range(COLUMNS)]
 
 
-@cache
-def _ramp_pieces(lane: int, beats: int, colour: int, marks: bool) -> list[tuple[int, int, bytes]]:
-    row, between_rows = divmod(beats, 2)
-    x, width = LANES[row + between_rows][lane]
-    halves = enumerate("▄▀" if between_rows else "█", RAMP_TOP + row)
+@lru_cache(maxsize=8192)
+def _ramp_pieces(
+    layout: Layout, lane: int, beats: int, colour: int, marks: bool, whole_rows: bool
+) -> list[tuple[int, int, bytes]]:
+    row, between_rows = divmod(layout.half_rows_down(beats), 2)
+    between_rows &= not whole_rows
+    x, width = layout.lanes[row + between_rows][lane]
+    halves = enumerate("▄▀" if between_rows else "█", layout.ramp_top + row)
     return [(x, y, sprites.sliding(colour, width, marks, half)) for y, half in halves]
 
 
@@ -51,26 +54,40 @@ def _fuse(steps_left: int, colour: int) -> bytes:
 class PlayView:
     def __init__(self, game: RampcubeGame, draw_options: DrawOptions, mode: str, tag: str) -> None:
         self._game, self._draw_options, self._mode = game, draw_options, mode
-        self.tag = tag
+        self._tag = tag
+        self.layout = layout = layout_for(draw_options.size)
+        self.panels = (Strips if layout.is_narrow else SidePanels)(game, layout)
         self._frame_for: object = None
         self._still_for: tuple[object, int] = (None, 0)
         self._ramp_for: object = None
         self._frame = self._still = self._ramp = Canvas()
         self._before_landing = self._still
-        # These are the game times at which each stage of a landing ends.
+        # The game times at which each stage of a landing ends.
         self._stages: list[int] = []
-        self._moments = Moments(game)
+        self._moments = Moments(game, layout)
 
     def frame(self) -> Canvas:
         """The scenery and the panels, without the points."""
-        game, marks = self._game, self._draw_options.marks
-        if self._frame_for != (key := (game.field, game.cubes, marks, self._draw_options.mouse)):
+        game, options = self._game, self._draw_options
+        if self._frame_for != (key := (game.field, game.cubes, options.marks)):
             self._frame_for = key
-            self._frame = panels.draw_level(game, self._mode, self.tag, marks)
-            panels.draw_cubes(self._frame, game)
-            keys = _KEYS_WITH_HURRY if game.ruleset.can_hurry else _KEYS
-            key_line(self._frame, _KEYS_WITH_MOUSE if self._draw_options.mouse else keys)
+            self._frame = scenery(self.layout).copy()
+            self.panels.draw_level(self._frame, self._mode, self._tag, options.marks)
+            self.panels.draw_cubes(self._frame)
+            key_line(self._frame, self._keys())
+            if self.layout.is_narrow:
+                self._frame.regions = ()  # The columns fill the width, and a click is a move.
         return self._frame
+
+    def _keys(self) -> str:
+        options, is_narrow = self._draw_options, self.layout.is_narrow
+        if options.touch:
+            return _TAP
+        if options.mouse:
+            return f"{_CLICK}  [P] pause" if is_narrow else _KEYS_AROUND.format(_CLICK)
+        if is_narrow:
+            return _NARROW_KEYS
+        return _KEYS_WITH_HURRY if self._game.ruleset.can_hurry else _KEYS
 
     def still(self) -> Canvas:
         """The frame, the points and the grid, once the last tile has settled."""
@@ -86,16 +103,17 @@ class PlayView:
         self._moments.notice(landing)
         if landing:
             self._before_landing = self._still
-            panels.draw_points(self._before_landing, game, game.score)
+            self.panels.draw_points(self._before_landing, game.score)
             self._stages = _stage_ends(field, landing, self._draw_options)
         if landing and not landing.cubes:
             self._still = self._before_landing.copy()
             brick = sprites.brick(landing.colour, marks)
-            self._still.put(column_x(landing.column), row_y(landing.row), brick)
+            x, y = self.layout.column_x[landing.column], self.layout.row_y[landing.row]
+            self._still.put(x, y, brick)
         else:
             self._still = self.frame().copy()
-            panels.draw_points(self._still, game, game.score)
-            _draw_grid(self._still, field, marks)
+            self.panels.draw_points(self._still, game.score)
+            _draw_grid(self._still, self.layout, field, marks)
         return self._still
 
     def draw(self) -> Canvas:
@@ -105,15 +123,18 @@ class PlayView:
         canvas = self._ramp.copy()
         if field.now < self._moments.until:
             self._moments.draw(canvas, has_landed=self._stage() >= _LANDED)
+        layout = self.layout
+        x = layout.column_x[field.column] - 1
         if held := field.held:
-            canvas.put(_CATCHER_X[field.column], HELD_ROW, sprites.catcher(held.colour, marks))
+            canvas.put(x, layout.held_row, sprites.catcher(held.colour, marks))
             steps_left = -((field.now - field.ramp_due) // _FUSE_MS)
-            canvas.put(_CATCHER_X[field.column], CATCHER_ROW, _fuse(steps_left, held.colour))
+            fuse_x = max(0, min(x, canvas.width - FUSE_STEPS))
+            canvas.put(fuse_x, layout.catcher_row, _fuse(steps_left, held.colour))
             self._mark(canvas, field.column, held.colour)
         else:
-            canvas.put(_CATCHER_X[field.column], CATCHER_ROW, sprites.catcher(None, marks))
+            canvas.put(x, layout.catcher_row, sprites.catcher(None, marks))
         if game.in_bonus_round:
-            panels.draw_countdown(canvas, game)
+            self.panels.draw_countdown(canvas)
         return canvas
 
     def _stage(self) -> int:
@@ -128,7 +149,7 @@ class PlayView:
         stage = self._stage()
         if stage != _SETTLED and field.last_landing:
             canvas = self._before_landing.copy()
-            _draw_landing(canvas, field.last_landing, stage, draw_options.marks)
+            _draw_landing(canvas, self.layout, field.last_landing, stage, draw_options.marks)
         else:
             canvas = still.copy()
         # A slow line has time for only every other row, and a glyph cannot be cut in half.
@@ -142,7 +163,9 @@ class PlayView:
             beats = field.beat - entered
             beats = beats - beats % stride + head_start
             colour = sprites.BLACK if tile.black else tile.colour
-            for x, y, piece in _ramp_pieces(tile.lane, beats, colour, draw_options.marks):
+            for x, y, piece in _ramp_pieces(
+                self.layout, tile.lane, beats, colour, draw_options.marks, stride > 1
+            ):
                 canvas.put(x, y, piece)
         if stage == _SETTLED and not (
             field.held or field.full or draw_options.slow_line or draw_options.overloaded
@@ -154,7 +177,8 @@ class PlayView:
 
     def _mark(self, canvas: Canvas, column: int, colour: int) -> None:
         column, row = self._game.field.grid.resting_place(column)
-        canvas.put(column_x(column), row_y(row), sprites.marker(colour, self._draw_options.marks))
+        marker = sprites.marker(colour, self._draw_options.marks)
+        canvas.put(self.layout.column_x[column], self.layout.row_y[row], marker)
 
     def next_frame(self) -> int:
         game, field = self._game, self._game.field
@@ -177,21 +201,29 @@ def _stage_ends(field: Playfield, landing: Landing, draw_options: DrawOptions) -
     return list(accumulate(fall + flash, initial=field.landed_at))[1:]
 
 
-def _draw_grid(canvas: Canvas, field: Playfield, marks: bool) -> None:
+def _draw_grid(canvas: Canvas, layout: Layout, field: Playfield, marks: bool) -> None:
     for (left, bottom), colour in field.squares.items():
-        canvas.stamp(column_x(left) - 1, row_y(bottom + 1), sprites.square(colour, marks))
+        canvas.stamp(
+            layout.column_x[left] - 1, layout.row_y[bottom + 1], sprites.square(colour, marks)
+        )
     for column, stack in enumerate(field.grid.columns):
-        x = column_x(column)
+        x = layout.column_x[column]
         for row, tile in enumerate(stack):
             if tile is not None:
-                canvas.put(x, row_y(row), sprites.brick(tile, marks))
+                canvas.put(x, layout.row_y[row], sprites.brick(tile, marks))
 
 
-def _draw_landing(canvas: Canvas, landing: Landing, stage: int, marks: bool) -> None:
+def _draw_landing(
+    canvas: Canvas, layout: Layout, landing: Landing, stage: int, marks: bool
+) -> None:
     if stage < _LANDED:
         top = ROWS - 1
         row = top - (top - landing.row) * (stage + 1) // (FALL_FRAMES + 1)
-        canvas.put(column_x(landing.column), row_y(row), sprites.sliding(landing.colour, 3, marks))
+        canvas.put(
+            layout.column_x[landing.column],
+            layout.row_y[row],
+            sprites.sliding(landing.colour, 3, marks),
+        )
     else:
         for column, row in landing.vanished:
-            canvas.put(column_x(column), row_y(row), sprites.FLASH[stage - _LANDED])
+            canvas.put(layout.column_x[column], layout.row_y[row], sprites.FLASH[stage - _LANDED])

@@ -13,12 +13,14 @@ from tests.measure.bench_large import hundred_thousand_games, million_games
 from tests.measure.bench_league import large_league, league_hub
 from tests.measure.bench_lines import crowd_on_three_lines, key_to_frame_by_line
 from tests.measure.bench_live import at_rest, big_store, key_to_frame, launch
+from tests.measure.bench_narrow import narrow_level
 from tests.measure.bench_watching import door_at_rest, watcher_lag, watchers
 from tests.measure.system import Report
 
 PARTS = (
     against_curses,
     level_one,
+    narrow_level,
     slow_line,
     key_to_frame,
     key_to_frame_by_line,

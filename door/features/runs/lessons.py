@@ -40,9 +40,9 @@ class Lessons(Page[None]):
 
     def body(self) -> Body:
         spec, lesson = self._pages[self._page]
-        lines: Iterable[str] = lesson.lines
+        lines: Iterable[str] = lesson.lines_for(self.call.terminal.draw_options)
         if self.is_plain or self.width < _TEXT_WIDTH:
-            paragraphs = "\n".join(lesson.lines).split("\n\n")
+            paragraphs = "\n".join(lines).split("\n\n")
             lines = "\n\n".join(" ".join(each.split()) for each in paragraphs).split("\n")
         # The keys that a lesson names are the game's, and are no buttons here.
         text = (Text(line, centred=False, has_buttons=False) for line in lines)
