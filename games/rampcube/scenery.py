@@ -19,6 +19,7 @@ _STARS = ((17, 1), (20, 2), (17, 4), (61, 1), (58, 2), (61, 3))
 
 # The narrow layout gains a row of notes, and then a title, at these heights.
 _NOTES_FROM, _TITLE_FROM = 26, 28
+_WHOLE_STEPS_FROM = 11  # On a ramp this long, half steps would cost more bytes than the wide one.
 
 
 def _receding_lanes(row: int) -> Lanes:
@@ -29,6 +30,14 @@ def _receding_lanes(row: int) -> Lanes:
 
 
 LANES = [_receding_lanes(row) for row in range(RAMP_ROWS)]
+
+
+def _straight_ramp(rows: int) -> list[Lanes]:
+    """A finger on a tile is in that tile's column. Far tiles are small, as in the wide layout."""
+    far = [(4 * column + 1, 1) for column in range(COLUMNS)]
+    near = [(4 * column, 3) for column in range(COLUMNS)]
+    near_rows = min(2 * rows // 3, ROWS)
+    return [far] * (rows - near_rows) + [near] * near_rows
 
 
 def column_x(column: int) -> int:
@@ -48,16 +57,18 @@ class Layout:
         self.held_row = self.floor_row - ROWS
         self.catcher_row = self.held_row - 1
         self.floor_width = size.width if self.is_narrow else 45
-        # Narrow lanes are straight, so that a finger on a tile is also in that tile's column.
-        straight = [(4 * column, 3) for column in range(COLUMNS)]
-        self.lanes = [straight] * (self.catcher_row - self.ramp_top) if self.is_narrow else LANES
+        self.lanes = _straight_ramp(self.catcher_row - self.ramp_top) if self.is_narrow else LANES
         self.column_x = [x for x, _ in self.lanes[-1]]
         self.row_y = [self.floor_row - row for row in range(ROWS)]
 
     def half_rows_down(self, beats: int) -> int:
-        """How far down the ramp a tile is. A long ramp has no need of half steps."""
-        halves = 1 if len(self.lanes) < RAMP_BEATS else 2
-        return halves * round(beats * 2 * (len(self.lanes) - 1) / (RAMP_BEATS - 1) / halves)
+        """How far down the ramp a tile is."""
+        rows = len(self.lanes)
+        if rows < _WHOLE_STEPS_FROM:
+            return round(2 * beats * (rows - 1) / (RAMP_BEATS - 1))
+        # It waits at the top for any beats that are to spare, so that its steps are even.
+        waits = max(0, RAMP_BEATS - rows)
+        return 2 * round(max(0, beats - waits) * (rows - 1) / (RAMP_BEATS - 1 - waits))
 
     def column_regions(self, column: int, key: str) -> list[Region]:
         """A column of the grid, and its lane of the ramp, each with the gap on its left.
@@ -78,17 +89,18 @@ layout_for = cache(Layout)
 def _draw_ramp(canvas: Canvas, layout: Layout) -> None:
     for row, lanes in enumerate(layout.lanes):
         y, is_far = layout.ramp_top + row, row < len(layout.lanes) // 2
-        third, is_last = 3 * row // len(layout.lanes), row == len(layout.lanes) - 1
+        is_last = row == len(layout.lanes) - 1
+        nearness = 0 if lanes[0][1] == 1 else 1 if 3 * row < 2 * len(layout.lanes) else 2
         for digit, (x, width) in zip(DIGITS, lanes, strict=True):
             if is_last:
                 canvas.centre(y, cells(digit, LIGHT_CYAN), x + 1)
             elif layout.is_narrow:
-                canvas.text(x, y, (" ░ ", "░░░", "▒▒▒")[third], DARK_GREY)
+                canvas.text(x, y, " ░▒"[nearness] * width, DARK_GREY)
             else:
                 canvas.text(x, y, ("░" if is_far else "▒") * width, DARK_GREY)
         if layout.is_narrow:
-            rail = cells("╨" if is_last else "││║"[third], (BLUE, LIGHT_BLUE, CYAN)[third])
-            for x, _ in lanes[1:]:
+            rail = cells("╨" if is_last else "││║"[nearness], (BLUE, LIGHT_BLUE, CYAN)[nearness])
+            for x in layout.column_x[1:]:
                 canvas.put(x - 1, y, rail)
         else:
             side = cells("▓" if row % 2 else "█", LIGHT_BLUE if is_far else CYAN, BLUE)
