@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ansi_art.canvas import Canvas
+from ansi_art.canvas import Canvas, Size
 from door.features.presence.broadcast import END, MARK_LENGTH
 from door.features.presence.folder import Listing
 from games.protocol import Cue, DrawOptions, Mode, UnknownRules

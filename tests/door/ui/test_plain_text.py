@@ -74,7 +74,7 @@ def test_dice_and_its_questions(board, client):
 @pytest.mark.parametrize(("line", "initials"), [("abcd", "ABC"), ("no", "NO"), ("", "TES")])
 def test_initials_wait_for_their_own_line(board, line, initials):
     client = LineClient(score_a_point(board.playing("rampcube")))
-    client.caller.call.terminal.display.resize(60, 24)
+    client.caller.call.terminal.display.resize(60, 20)
     client.converse(("p", "Paused"), ("q", "(y/N)"), ("yes", "Your initials"))
     client.converse((line, "on."))
     assert board.scores()[0].typed_initials == initials
@@ -115,19 +115,19 @@ def test_with_ansi_a_line_is_keys_typed_ahead(board):
     assert "Round 1 of 5" in board.at_menu().type("d\r\n").text
 
 
-def narrow(board, name="Tester", columns=40, rows=25, **more):
+def narrow(board, name="Tester", columns=39, rows=25, **more):
     caller = board.call(name, emulator=Emulator(columns=columns, rows=rows), **more)
     return caller.type(f"\x1b[1;4R\x1b[{rows};{columns}R")
 
 
-@pytest.mark.parametrize(("columns", "rows"), [(40, 25), (20, 10), (80, 4)])
+@pytest.mark.parametrize(("columns", "rows"), [(39, 25), (20, 10), (80, 4)])
 def test_a_small_window_is_offered_plain_text(board, columns, rows):
     words = " ".join(narrow(board, columns=columns, rows=rows).text.split())
     assert "P for plain text, Enter to go on or Q to leave." in words
 
 
 @pytest.mark.parametrize("choice", ["p", "\rp"], ids=["from the message", "from the title"])
-@pytest.mark.parametrize("columns", [22, 40])
+@pytest.mark.parametrize("columns", [22, 39])
 def test_every_line_and_prompt_wraps_at_words(board, columns, choice):
     def words(caller, choice):
         start = len(caller.received)
