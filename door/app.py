@@ -42,6 +42,7 @@ FEATURES = (
     "backups",
     "nightly",
     "stats",
+    "desk",
     "menu",
 )
 

@@ -18,6 +18,7 @@ from door.board.names import printable
 P = ParamSpec("P")
 
 log = logging.getLogger("rampdoor")
+FAULT = "fault: "  # It begins each warning and error, so that the desk can find them.
 
 
 class LogEvent(NamedTuple):
@@ -50,7 +51,8 @@ class _SharedFile(logging.Handler):
         self._path, self.max_bytes, self._fallback_level = path, max_bytes, fallback_level
 
     def emit(self, record: logging.LogRecord) -> None:
-        record.msg, record.args = printable(record.getMessage()), None
+        label = FAULT if record.levelno >= logging.WARNING else ""
+        record.msg, record.args = label + printable(record.getMessage()), None
         # A traceback may quote a name too. Indented, its lines cannot pass for entries.
         text = "\n    ".join(map(printable, self.format(record).split("\n")))
         entry = text.encode()[: self.max_bytes - 1].decode(errors="ignore").encode() + b"\n"

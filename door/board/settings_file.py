@@ -18,7 +18,7 @@ from dropfiles.encoding import WINDOWS, decode_file
 
 T = TypeVar("T")
 
-_ABOUT: dict[str, About] = {
+ABOUT: dict[str, About] = {
     key: hint.__metadata__[0] for key, hint in Settings.__annotations__.items() if key != "boards"
 }
 _KINDS = {bool: "true or false", int: "a whole number", str: "text in quotes", tuple: "a list"}
@@ -42,7 +42,7 @@ def default_text() -> str:
     lines = [
         "# rampdoor.toml, in the data folder. Every setting is optional; these are the defaults."
     ]
-    for key, about in _ABOUT.items():
+    for key, about in ABOUT.items():
         if about.heading:
             lines += "", f"## {about.heading}"
         how_many = "Any" if isinstance(Settings._field_defaults[key], tuple) else "One"
@@ -56,9 +56,9 @@ def default_text() -> str:
 
 def read_settings(path: Path) -> Settings:
     try:
-        table = tomllib.loads(_decode(read_small_file(path, _MAX_BYTES)))
+        table = tomllib.loads(decode(read_small_file(path, _MAX_BYTES)))
         boards = _boards(table.pop("boards", []))
-        values = {key: _checked(key, value) for key, value in table.items()}
+        values = {key: checked_setting(key, value) for key, value in table.items()}
         return Settings(**values, boards=boards)  # type: ignore[arg-type]
     except OSError as error:
         raise RampdoorError(f"{path}: {error.strerror}") from None
@@ -68,7 +68,7 @@ def read_settings(path: Path) -> Settings:
         raise RampdoorError(f"{path}: {error}") from None
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     text = "".join(f"{line}\n" for line in decode_file(data, WINDOWS))
     # Lines pasted from a web page bring no-break spaces. Quoted text is left as it is.
     return re.sub("(?m)^[^\"'\n]+", lambda bare: bare[0].replace("\xa0", " "), text)
@@ -82,14 +82,14 @@ def _nearest(word: str, known: Iterable[str]) -> str:
     return get_close_matches(word.lower(), list(known), n=1, cutoff=0)[0]
 
 
-def _checked(key: str, value: object) -> object:
+def checked_setting(key: str, value: object) -> object:
     if isinstance(value, dict) and key.lower() not in ("board", "boards"):
         raise RampdoorError(f"remove the heading [{key}]: only [[boards]] has one")
-    if key not in _ABOUT:
+    if key not in ABOUT:
         raise RampdoorError(
-            f"there is no setting {key!r}; did you mean {_nearest(key, [*_ABOUT, 'boards'])!r}?"
+            f"there is no setting {key!r}; did you mean {_nearest(key, [*ABOUT, 'boards'])!r}?"
         )
-    default, allowed = Settings._field_defaults[key], _ABOUT[key].allowed
+    default, allowed = Settings._field_defaults[key], ABOUT[key].allowed
     if allowed == ADDRESSES:
         return checked_addresses(key, value)
     if allowed == HANDLES:
@@ -158,7 +158,7 @@ def _boards(tables: object) -> tuple[Board, ...]:
 
 def _board(table: dict[str, object]) -> Board:
     for key in sorted(table.keys() - set(Board._fields)):
-        if key in _ABOUT:
+        if key in ABOUT:
             raise RampdoorError(f"move {key} above the first [[boards]]")
         raise RampdoorError(
             f"a board has no {key!r}; did you mean {_nearest(key, Board._fields)!r}?"

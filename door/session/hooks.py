@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, NamedTuple, Protocol
 
 from door.session.call import Call
+from door.session.call_info import CallInfo
 from door.store.data_folder import DataFolder
 from door.store.database import Database
 from door.store.players import PlayerRef
@@ -22,9 +23,10 @@ class MenuItem(NamedTuple):
     key: str  # A capital letter that no game and no other item has.
     label: str  # Up to 17 characters.
     open: Step
-    is_listed: Callable[[Database, PlayerRef | None], bool] | None = (
-        None  # Its key works either way.
-    )
+    # Its key works either way.
+    is_listed: Callable[[Database, PlayerRef | None], bool] | None = None
+    # For anybody else it is not listed, and its key does nothing.
+    is_allowed: Callable[[Database, CallInfo, PlayerRef | None], bool] | None = None
 
 
 class Hooks(NamedTuple):

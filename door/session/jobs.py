@@ -36,6 +36,10 @@ class JobStarter:
         """Slow work that needs no store, such as checking a password."""
         return self._start(JobKind.COMPUTE, function, args, kwargs)
 
+    def wait_on(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Job[T]:
+        """Rare work that may block for long. No other job queues behind it."""
+        return self._start(JobKind.WAIT, function, args, kwargs)
+
     def _start(
         self,
         kind: JobKind,

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from door.board.log import quietly
@@ -91,7 +92,7 @@ class Runtime:
         self.submit(job, lambda *_: None)
 
     def submit(self, job: Job[Any], reply: Reply) -> None:
-        if job.kind is not JobKind.COMPUTE:
+        if job.kind not in (JobKind.COMPUTE, JobKind.WAIT):
             self.store_worker.submit(job, reply)
             return
         task = self.loop.create_task(self._compute(job, reply))
@@ -112,7 +113,7 @@ class Runtime:
 
     async def _compute(self, job: Job[Any], reply: Reply) -> None:
         try:
-            async with self._computing:
+            async with self._computing if job.kind is JobKind.COMPUTE else nullcontext():
                 if job.abandoned:
                     return
                 value = await asyncio.to_thread(job.run)

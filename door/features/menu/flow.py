@@ -12,6 +12,7 @@ from door.session.endings import LEFT, Ending
 from door.session.hooks import Hooks, MenuItem
 from door.store.database import StoreError
 from games.catalogue import GAMES
+from games.spec import GameSpec
 from games.words import counted
 
 
@@ -57,7 +58,7 @@ async def _greet(call: Call, hooks: list[Hooks]) -> None:
 
 async def _menu(call: Call, hooks: list[Hooks], news: str) -> None:
     items = [item for each in hooks for item in each.menu]
-    while choice := await Menu(call, news, items, await _menu_facts(call, items)):
+    while choice := await _choice(Menu(call, news, items, await _menu_facts(call, items))):
         was_guest, news = call.player is None, ""
         await (choice.open(call) if isinstance(choice, MenuItem) else play(call, choice))
         if was_guest and call.player:
@@ -66,9 +67,20 @@ async def _menu(call: Call, hooks: list[Hooks], news: str) -> None:
                 await play_new_games(call, again)
 
 
+async def _choice(menu: Menu) -> MenuItem | GameSpec | None:
+    """After a key that is not for this caller, the same menu stays as if it were no key."""
+    call = menu.call
+    while isinstance(choice := await menu, MenuItem) and choice.is_allowed:
+        with suppress(StoreError):
+            jobs = call.jobs.with_options(timeout=0)
+            if await jobs.read(choice.is_allowed, call.info, call.player):
+                break
+    return choice
+
+
 async def _menu_facts(call: Call, items: list[MenuItem]) -> MenuFacts:
     """The menu does not wait for a locked store. It goes without these instead."""
     with suppress(StoreError):
         jobs = call.jobs.with_options(timeout=0)
-        return await jobs.read(read_menu_facts, call.player, call.clock.today, items)
+        return await jobs.read(read_menu_facts, call.info, call.player, call.clock.today, items)
     return MenuFacts()

@@ -10,6 +10,7 @@ from ansi_art.widgets import ribbon
 from door.features.accounts.options import on_or_off, switch_sound
 from door.features.tables.careers import own_streak
 from door.session.call import Call
+from door.session.call_info import CallInfo
 from door.session.hooks import MenuItem
 from door.session.screen import Action
 from door.store.dailies import Attempt, todays_attempts
@@ -43,9 +44,14 @@ class MenuFacts(NamedTuple):
 
 
 def read_menu_facts(
-    db: Database, player: PlayerRef | None, today: str, items: list[MenuItem]
+    db: Database, info: CallInfo, player: PlayerRef | None, today: str, items: list[MenuItem]
 ) -> MenuFacts:
-    listed = frozenset(item.key for item in items if item.is_listed and item.is_listed(db, player))
+    listed = frozenset(
+        item.key
+        for item in items
+        if (item.is_listed and item.is_listed(db, player))
+        or (item.is_allowed and item.is_allowed(db, info, player))
+    )
     return MenuFacts(read_daily_status(db, player, today) if player else None, listed)
 
 
@@ -94,7 +100,11 @@ class Menu(Page[MenuItem | GameSpec | None]):
         super().__init__(call)
         self._news, self._daily = news, _daily_line(facts.daily)
         items = sorted(items, key=lambda item: (_ORDER + item.key).index(item.key))
-        self._listed = [item for item in items if not item.is_listed or item.key in facts.listed]
+        self._listed = [
+            item
+            for item in items
+            if item.key in facts.listed or not (item.is_listed or item.is_allowed)
+        ]
         self._unlisted = [item for item in items if item not in self._listed]
 
     def _games(self) -> Iterator[Block]:

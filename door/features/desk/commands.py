@@ -1,0 +1,40 @@
+"""`rampdoor desk`."""
+
+from argparse import Namespace
+
+from door.board.names import LOCAL, identify
+from door.board.owner import give_up_root
+from door.console.command import ENCODING, Command, option
+from door.console.folder import make_store, publish_quietly
+from door.lines.host import at_this_terminal, take_call
+from door.lines.host_io import Stdio
+from door.session.call_info import CallInfo
+from door.session.hooks import Hooks
+from door.session.runtime import App
+
+
+def desk(arguments: Namespace) -> int:
+    from door.features.desk.home import open_at_console  # No other command needs all of it.
+
+    give_up_root()
+    folder = make_store(arguments)
+    publish_quietly(folder)
+    info = CallInfo(
+        "desk",
+        identify(LOCAL, "Sysop's desk"),
+        is_local=True,
+        ansi=not arguments.plain,
+        encoding=arguments.encoding or "auto",
+    )
+    app = App(open_at_console, lambda: [Hooks(after_change=arguments.after_change)])
+    return take_call(folder, app, Stdio(local=True), at_this_terminal(info), open_at_console)
+
+
+COMMANDS = [
+    Command(
+        "desk",
+        "look after players, news, seasons, the league and settings",
+        desk,
+        [ENCODING, option("--plain", action="store_true", help="lines and no pictures")],
+    )
+]
