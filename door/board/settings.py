@@ -95,9 +95,9 @@ class Settings(NamedTuple):
     ] = "bulletins/scores.ans"
     bulletin_txt: Annotated[str, About("The same in plain ASCII.")] = "bulletins/scores.txt"
     bulletin_html: Annotated[str, About("The same as a web page.")] = "bulletins/scores.html"
-    bulletin_length: Annotated[int, About("Places in each table.", _from(1, 100))] = 10
+    bulletin_length: Annotated[int, About("Places in each bulletin's tables.", _from(1, 100))] = 10
     bulletin_sections: Annotated[
-        tuple[str, ...], About("What those three show, in this order.", BULLETIN_SECTIONS)
+        tuple[str, ...], About("What the score bulletins show, in this order.", BULLETIN_SECTIONS)
     ] = BULLETIN_SECTIONS
     bulletin_top: Annotated[
         str, About('The leaders, on one screen. .ans and .txt are added. "" writes neither.')
@@ -185,7 +185,7 @@ class Settings(NamedTuple):
         ),
     ] = ("127.0.0.1", "::1")
     connections_per_address: Annotated[int, About("Calls at once from one address.", _from(1))] = 5
-    new_accounts_per_hour: Annotated[int, About("From one address.", _from(1))] = 3
+    new_accounts_per_hour: Annotated[int, About("Sign-ups from one address.", _from(1))] = 3
     wrong_passwords_per_hour: Annotated[int, About("From one address.", _from(1))] = 10
     web_requests_per_minute: Annotated[int, About("From one address.", _from(20))] = 900
     sign_in_seconds: Annotated[int, About("From connecting to signing in.", _from(1))] = 120

@@ -7,7 +7,7 @@ from ansi_art.colours import BLUE
 from ansi_art.glyphs import ascii_text
 from door.session.call import Call
 from door.session.screen import Action, Field
-from door.ui.blocks import Entry, Spoken
+from door.ui.blocks import Block, Entry, Spoken
 from door.ui.keys import Keys
 from door.ui.page import ENTER, Body, Page
 from door.ui.table import Column, Row, Table, Tables
@@ -79,7 +79,7 @@ class Finder(Page[T | None]):
             found.sort(key=lambda item: (whole not in f"\t{item.sought}", item.sought.find(wanted)))
         self._query, self._found = query, found
         rows = [Row(0, item.name, item.figures, "", item) for item in found[:_MOST_ROWS]]
-        title = f"{self._heading} ({self._count(_MOST_ROWS)})"
+        title = self._heading + self._count(_MOST_ROWS)
         table = Table(title, BLUE, self._columns, rows, self._nothing, lead_width=1)
         self._table = Tables[Item[T]]([table], spoken_rows=_MOST_SPOKEN)
 
@@ -89,7 +89,7 @@ class Finder(Page[T | None]):
 
     def _count(self, most: int) -> str:
         count = len(self._found)
-        return f"{most} of {count:,}" if count > most else str(count)
+        return f" ({most} of {count:,})" if count > most else ""
 
     def tick(self) -> None:
         if self.field.text != self._query and not self.is_plain:
@@ -120,10 +120,10 @@ class Finder(Page[T | None]):
 
     def body(self) -> Body:
         if not self.is_plain:
-            return Entry("Find", self.field), self._table
+            return Entry("Find", self.field), Block(), self._table
         sought = f" with {self._query}" if self._query else ""
         lines = [f"{n}: {item.words}" for n, item in enumerate(self._found[:_MOST_SPOKEN], 1)]
-        heading = f"{self._heading}{sought} ({self._count(_MOST_SPOKEN)})"
+        heading = f"{self._heading}{sought}{self._count(_MOST_SPOKEN)}"
         return [Spoken(heading, *lines or [self._nothing])]
 
     def keys(self) -> Keys:

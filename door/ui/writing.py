@@ -20,13 +20,13 @@ _PASTE_MS = 150  # An Enter with another key this close behind it is a line brea
 
 
 class LongEntry(Block):
-    """A field of several rows, which shows the end of whatever does not fit."""
+    """A field that grows by rows, and shows the end of whatever still does not fit."""
 
-    def __init__(self, field: Field, most_rows: int) -> None:
-        self._field, self._most_rows = field, most_rows
+    def __init__(self, field: Field, first_rows: int) -> None:
+        self._field, self._first_rows = field, first_rows
 
     def rows(self, width: int) -> tuple[int, int]:
-        return 1, self._most_rows
+        return 1, max(self._first_rows, len(cells(self._field.echo)) // 2 // width + 1)
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         typed = cells(self._field.echo, WHITE, BLUE) + cells("_", YELLOW, BLUE)
@@ -94,15 +94,17 @@ class _Writing(Page[T | None]):
     def body(self) -> Body:
         count = f" ({len(self.field.text)})" if self._is_long else ""
         parts = (
+            Gap(),
             *(Text(Verbatim(line), CYAN) for line in self._lines),
             Spoken(f"Now: {self._old}" if self._old else "", "Enter alone goes back."),
             Gap(),
             Unspoken(Text(Verbatim(f"{self._label}{count}:"), LIGHT_CYAN, centred=False)),
-            LongEntry(self.field, (9 if self.width < 40 else 5) if self._is_long else 1),
+            LongEntry(self.field, 4 if self._is_long else 1),
             Gap(),
             Text(Verbatim(self._error[:200]), LIGHT_RED),
+            Gap(),
         )
-        return Spoken(self._heading), Panel(*parts, width=75, height=14, title=self._heading)
+        return Spoken(self._heading), Panel(*parts, width=75, title=self._heading)
 
     def keys(self) -> Keys:
         return [

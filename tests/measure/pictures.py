@@ -18,6 +18,7 @@ from games.record import STOPS_ALLOWED
 from tests.door.calls import COUNT_MS, DAY, DOWN, RIGHT, Board, Emulator, keys_for, timed_moves
 from tests.door.features.league.reports import EMPTY, full_report, join_with, odd_report
 from tests.door.setups import pass_time
+from tests.measure.desk_pictures import desk_screens
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
 ROOT = Path(__file__).parents[2]
@@ -255,6 +256,8 @@ def main():
         for name, caller in league_screens(board := Board(Path(data))):
             render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
         render(Path(data, "bulletins", "league.ans").read_bytes(), folder / "league-bulletin.png")
+    for name, caller in desk_screens():
+        render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
     for name in IN_THE_MANUAL:
         shutil.copy(folder / f"{name}.png", manual)
     print(f"{len(list(folder.glob('*.png')))} pictures are in {folder}")

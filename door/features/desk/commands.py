@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from door.board.names import LOCAL, identify
 from door.board.owner import give_up_root
-from door.console.command import ENCODING, Command, option
+from door.console.command import ENCODING, FIRST, Command, option
 from door.console.folder import make_store, publish_quietly
 from door.lines.host import at_this_terminal, take_call
 from door.lines.host_io import Stdio
@@ -36,5 +36,6 @@ COMMANDS = [
         "look after players, news, seasons, the league and settings",
         desk,
         [ENCODING, option("--plain", action="store_true", help="lines and no pictures")],
+        group=FIRST,
     )
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 
 from ansi_art.colours import WHITE
 from door.board.errors import as_sentence
@@ -26,6 +27,7 @@ from door.ui.writing import ask
 from games.words import counted
 
 _SCORES_LISTED = 5000
+_LONGEST_IN_A_PICTURE = 500  # Letters of an invitation, in the narrow layout.
 _Strikable = tuple[str, bool]  # As `rampdoor league strike` names it, and whether it is struck.
 
 
@@ -63,9 +65,11 @@ async def show(desk: Desk) -> None:
             return Sheet(desk.call, "The league", facts, offers)
         if not status.member.is_hub:
             facts.append(Labelled("Hub", [status.member.url]))
-        facts.append(Labelled("To send", [counted(status.waiting, "game")]))
+            facts.append(Labelled("To send", [counted(status.waiting, "game")]))
         if status.problem:
-            facts.append(Labelled("Problem", [as_sentence(status.problem)]))
+            facts.append(
+                Labelled("Problem", [shorten(as_sentence(status.problem), 220, placeholder="...")])
+            )
         elif local := league.why_local(status.deals):
             facts.append(Labelled("Today", local[:2]))
         return Sheet(desk.call, "The league", facts, _offers(desk, status))
@@ -86,10 +90,10 @@ def _offers(desk: Desk, status: Status) -> list[Offer]:
     return [
         Offer("i", "Invite a board", partial(_invite, desk, is_first=False)),
         Offer("b", "Boards", partial(_boards, desk, status)),
-        Offer("p", "Strike a player", partial(_strike, desk, "League players", _players)),
-        Offer("s", "Strike a score", partial(_strike, desk, "League scores", _scores)),
+        Offer("p", "Strike player", partial(_strike, desk, "League players", _players)),
+        Offer("s", "Strike score", partial(_strike, desk, "League scores", _scores)),
         refused,
-        Offer("x", "Close the league", leave),
+        Offer("x", "Close league", leave),
     ]
 
 
@@ -119,7 +123,9 @@ async def _show_invitation(desk: Desk, tag: str, invite: Callable[[str], Change]
         if done.notes:
             await desk.say(*map(as_sentence, done.notes))
         was_plain = call.terminal.options.plain
-        await _Invitation(call, tag, done.said[0])
+        if len(word := done.said[0]) > _LONGEST_IN_A_PICTURE:
+            call.terminal.use(call.terminal.options._replace(plain=True))
+        await _Invitation(call, tag, word)
         call.terminal.use(call.terminal.options._replace(plain=was_plain))
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from door.board import time_zone
 from door.board.errors import RampdoorError
-from door.board.names import MAX_NAME, TELNET
+from door.board.names import BBS, LOCAL, MAX_NAME, TELNET
 from door.console.sysop import Sysop
 from door.features.desk.desk import Desk, Offer, Sheet
 from door.features.players import changes, grants, queries
@@ -20,6 +20,7 @@ from door.ui.writing import ask
 from games.catalogue import GAMES
 
 _PLAYER_COLUMNS = Column("No.", 8), Column("Kind", 8), Column("Last call", 12)
+_KINDS = {TELNET: "an account", BBS: "a BBS caller", LOCAL: "at this machine"}
 _STATES = {0: "", 1: "banned", players.HELD: "held"}
 
 
@@ -54,7 +55,7 @@ async def _player_page(desk: Desk, player_id: int) -> Sheet | None:
         return None
     player, has_desk = found
     origin = [
-        f"#{player.id}, {'an account' if player.kind == TELNET else f'a {player.kind} caller'}",
+        f"#{player.id}, {_KINDS.get(player.kind, player.kind)}",
         f"board {player.board}" if player.board else "",
         f"user {player.number}" if player.number else "",
     ]
@@ -98,7 +99,8 @@ def _checked_name(typed: str) -> str:
 
 async def _merge(desk: Desk, source: PlayerListing) -> None:
     others = [item for item in await desk.read(_everyone) if item.value != source.id]
-    if target_id := await Finder(desk.call, f"Merge {source.name} into", _PLAYER_COLUMNS, others):
+    title = f"Merge {source.name} into"
+    if target_id := await Finder(desk.call, title, _PLAYER_COLUMNS, others, verb="merge"):
         target = await desk.read(queries.listing, target_id)
         await desk.carry_out(await desk.read(changes.merge, source, target))
 

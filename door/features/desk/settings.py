@@ -31,11 +31,12 @@ EVERYDAY = (
     "show_players_by",
     "bulletin_length",
     "bulletin_sections",
+    "backups_kept",
     "connections_per_address",
     "new_accounts_per_hour",
     "games_per_hour",
 )
-_LONGEST_SHOWN = 13
+_LONGEST_SHOWN = 9
 
 
 async def show(desk: Desk) -> None:
@@ -62,6 +63,8 @@ async def _edit(desk: Desk, key: str, old: object) -> None:
         # A door or the command reads its settings only once, and is about to write the bulletins.
         folder = desk.runtime.folder
         folder.settings = with_setting(folder.settings, key, new)
+        if key == "board_name":
+            folder.settings = folder.with_board_name(folder.settings)
         desk.runtime.publish_soon()
         await desk.say(*done.said)
 
@@ -76,4 +79,7 @@ def _setting(key: str, old: object, new: object) -> Change:
         sysop.log(f"set {key} to {typed_form(new)}")
         return Done([f"Saved {key}. Calls that begin from now on get it."])
 
+    if key == "backups_kept" and isinstance(old, int) and new in range(old):
+        asked = f"Keep only {new}? The next night will delete any older ones."
+        return Change(asked if new else "Make no more backups?", make)
     return Change("", make)

@@ -22,7 +22,7 @@ def at_console(board, columns=80, **info):
         "Sysop", make_flow=open_at_console, emulator=Emulator(columns=columns), **info
     )
     caller.driver.resize(columns, 24)
-    return caller.wait(1000)
+    return caller.type("").wait(1000)
 
 
 def grant(board, name):

@@ -111,7 +111,7 @@ def test_one_player_is_found_among_thousands(board):
     assert "Players (200 of 3,004)" in desk.text
     assert re.search(r"» +Ann ·.*\n.*Annabel", press(desk, "ann").text)
     for typed, number in [("renee", 3003), ("zhuk", 3004), ("#17", 17)]:
-        assert f"#{number}, a bbs caller" in press(desk, ESC, "p", f"{typed}\r").text
+        assert f"#{number}, a BBS caller" in press(desk, ESC, "p", f"{typed}\r").text
         press(desk, "q")
 
 
@@ -119,7 +119,7 @@ def test_a_second_click_opens_a_row(board):
     add_players(board, "Ann", "Bob")
     desk = at_console(board, own_page=True)
     desk.emulator.encoding = "utf-8"
-    assert "#2, a bbs caller" in desk.click("Players").click("Bob").click("Bob").text
+    assert "#2, a BBS caller" in desk.click("Players").click("Bob").click("Bob").text
 
 
 def test_a_client_that_sends_whole_lines_can_do_it_all(board):
@@ -167,6 +167,12 @@ def test_a_setting_shows_its_meaning_and_is_checked_before_it_is_saved(board):
     desk = press(at_console(board), "e", "idle\r", UP, "0\r")
     assert "A call ends after this long with no key" in desk.text and "from 1 to" in desk.text
     assert not board.data.settings_path.exists()
+
+
+def test_keeping_fewer_backups_asks_first(board):
+    desk = press(at_console(board), "e", "backups\r", UP, "2\r")
+    assert "will delete" in desk.text and not board.data.settings_path.exists()
+    assert "Saved" in press(desk, "y").text
 
 
 def test_broken_settings_are_reported_and_left_alone(board):
