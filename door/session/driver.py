@@ -211,7 +211,8 @@ class Driver:
     def _wait_for_last_answer(self, ending: Ending) -> int:
         """An answer that came after the call would be typed into the next menu of its BBS."""
         prober = self.call.terminal.prober
-        if not prober.unanswered or ending in (HUNG_UP, STALLED, FLOODED):
+        is_gone = ending in (HUNG_UP, STALLED, FLOODED)
+        if is_gone or self.call.info.own_page or not prober.unanswered:
             return 0
         longest = _LAST_ANSWER_IF_STOPPED_MS if ending is STOPPED else _LAST_ANSWER_MS
         return min(longest, prober.last_answer_by - self._elapsed)

@@ -28,7 +28,7 @@ class Prober:
 
     def __init__(self, exchange_ms: int) -> None:
         """`exchange_ms` is what a slow modem takes to carry a probe and its answer."""
-        self.round_trip = 0  # The least of the recent ones, since a stall only ever adds.
+        self.round_trip = 0
         self.shown = 0  # The same, steady enough for the status line.
         self.has_asked = False
         self.unanswered = 0
@@ -64,8 +64,8 @@ class Prober:
         return self._sent_at + self._longest + _CATCHING_UP_MS
 
     def hurry(self) -> None:
-        """Probe with the next frame, because it matters whether that one is seen."""
-        self._is_urgent = self._late_at is None
+        """Probe as soon as may be, because it matters whether the next frame is seen."""
+        self._is_urgent = True
 
     def deadline(self, *, in_play: bool) -> int | None:
         """When the next probe must go. Only a game in play begins an exchange."""
@@ -80,8 +80,10 @@ class Prober:
         """A probe, if it is time for one."""
         if (due := self.deadline(in_play=in_play)) is None:
             return b""
-        if self._late_at is None and with_frame:
-            due = now if self._is_urgent else self._sent_at + _WITH_A_FRAME_MS
+        if self._late_at is None and self._is_urgent:
+            due = now
+        elif self._late_at is None and with_frame:
+            due = self._sent_at + _WITH_A_FRAME_MS
         if now < due:
             return b""
         if self._late_at is not None and not self.is_believed:
@@ -114,8 +116,9 @@ class Prober:
         if self._can_be_timed:
             self._samples.append(now - self._sent_at)
         if self.is_believed and self._samples:
-            least = min(self._samples) - self._exchange_ms
-            self.round_trip = least if least >= QUICK_MS else 0
+            # A low one, since a stall only ever adds. The very least would be jitter's luckiest.
+            low = sorted(self._samples)[len(self._samples) // 4] - self._exchange_ms
+            self.round_trip = low if low >= QUICK_MS else 0
             if abs(self.round_trip - self.shown) > _SHOWN_STEP_MS or not self.round_trip:
                 self.shown = round(self.round_trip, -1)
 

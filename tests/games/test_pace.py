@@ -1,9 +1,10 @@
 """A few seeds of `make pace`, and the simulated players that it relies on."""
 
+from door.features.runs import allowance
 from games.catalogue import RAMPCUBE
 from games.rampcube.deal import Deal
 from games.record import Playback, Recorder
-from tests.measure import pace
+from tests.measure import far_players, pace
 from tests.measure.players import PLAYERS, LevelResult, play_field, play_rampcube
 
 
@@ -24,9 +25,21 @@ def test_a_level_ends_even_for_the_perfect_player():
 def test_the_command_fails_when_a_target_is_missed(monkeypatch, capsys):
     games = [[LevelResult(1, 240_000, 12, True)]] * 2
     monkeypatch.setattr(pace, "simulate", lambda *_: pace.Results(games, *[[3, 3]] * 4))
-    monkeypatch.setattr(pace, "_round_trip_figures", lambda *_: {})
-    assert pace.main([]) == 1
+    assert pace.main(["--only", "rules"]) == 1
     assert "MISSED: idle never meets" in capsys.readouterr().out
+
+
+def test_a_line_is_unfair_in_either_direction():
+    scores = dict(zip(pace.LINES, ([score] * 2 for score in (100, 89, 91, 109, 111)), strict=True))
+    figures, misses = pace.line_figures(scores)
+    assert misses == 2 and figures["100 ms"] == "-11% ±0 **missed**"
+
+
+def test_a_distant_player_does_far_better_with_the_allowance(monkeypatch):
+    daily = "expert", False, pace.seeds_for(2), 250, 0
+    allowed = sum(far_players.dailies(*daily))
+    monkeypatch.setattr(allowance, "MAX_ALLOWANCE_MS", 0)
+    assert allowed > 1.2 * sum(far_players.dailies(*daily))
 
 
 def test_a_simulated_player_quits_after_the_levels_asked_for_and_leaves_a_valid_record():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from door.store.saves import set_save
 from games.rampcube.grid import COLUMNS
 from tests.door.calls import Board, Caller, keys_for, timed_moves
+from tests.door.far_caller import FarCaller
 from tests.door.processes import Terminal
 from tests.measure.players import PLAYERS, Skill, play_dice, play_rampcube
 
@@ -136,6 +137,18 @@ def level_one(report, folder):
             " B",
             f"{min(steps)} to {max(steps)}",
         )
+        _with_probes(report, folder / f"{len(moves)}probed", moves)
+
+
+def _with_probes(report, folder, moves):
+    """The same keys from a terminal that answers, on a quick line so that the game is the same."""
+    caller = FarCaller(Board(folder), seed="bench").type("").type("\r").type("r\r")
+    caller.frames.clear()
+    for wait, move in moves:
+        caller.wait(wait).type("").type(keys_for(move))
+    rate = sum(len(frame) for _, frame in caller.frames) * 1000 / caller.now
+    notes = f"{caller.probes * 1000 / caller.now:.1f} probes a second"
+    report.row("and with the probes", rate, 420, " B/s", notes)
 
 
 def _at_level(folder, level) -> Caller:

@@ -5,8 +5,11 @@ have steered the catcher.
 """
 
 from collections import deque
+from contextlib import closing
 from copy import deepcopy
 from math import ceil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from door.features.runs.run import GameRun, first_snapshot
@@ -15,9 +18,9 @@ from games.protocol import DAILY_START, Mode
 from games.rampcube.grid import Grid
 from games.rampcube.playfield import DROP, HURRY, LEFT, RIGHT
 from games.record import Recorder
-from tests.door.calls import keys_for
+from tests.door.calls import Board, keys_for
 from tests.door.far_caller import FarCaller
-from tests.measure.players import arrows, place_for
+from tests.measure.players import PLAYERS, arrows, place_for
 
 
 class Picture(NamedTuple):
@@ -94,3 +97,13 @@ class FarPlayer(FarCaller):
         self._hands_free_at = self.loop.time() + ceil(1000 / self._skill.keys_a_second) / 1000
         if self._keys:
             self._next_key = self.loop.call_at(self._hands_free_at, self._press)
+
+
+def dailies(name, types_ahead, seeds, round_trip, jitter) -> list[int]:
+    with TemporaryDirectory() as folder, closing(Board(Path(folder))) as board:
+        return [
+            FarPlayer(
+                board, PLAYERS[name], seed, round_trip, jitter, types_ahead=types_ahead
+            ).play()
+            for seed in seeds
+        ]

@@ -2,13 +2,16 @@
 
 import argparse
 import sys
-from statistics import median, quantiles
+from concurrent.futures import ProcessPoolExecutor
+from math import sqrt
+from statistics import mean, median, quantiles, stdev
 from typing import NamedTuple
 
 from games.catalogue import RAMPCUBE
 from games.protocol import DAILY_START, NEXT
 from games.rampcube.rules import BONUS_ROUND_EVERY, Phase
 from games.record import Recorder
+from tests.measure import far_players
 from tests.measure.players import PLAYERS, LevelResult, play_field, play_levels, play_rampcube
 
 Games = list[list[LevelResult]]
@@ -17,7 +20,10 @@ MINUTE_MS = 60_000
 LONGEST_LEVEL_MINUTES = 5
 LAST_LEVELS = {"novice": (2, 4), "casual": (6, 8), "expert": (12, 16)}
 BONUS_ROUND_LEVEL = 5
-ROUND_TRIPS_MS = (100, 250)
+LINES = ((0, 0), (100, 0), (100, 30), (250, 0), (250, 30))  # Round trip and jitter, in ms.
+FAIR = 0.1
+# A weaker player's scores vary more, so it takes more games to tell a change from luck.
+SHARE_OF_SEEDS = {"novice": 1.5, "casual": 0.7, "expert": 0.4, "perfect": 0.1}
 HURRYING = {name: skill._replace(hurries=True) for name, skill in PLAYERS.items()}
 
 
@@ -25,7 +31,7 @@ class Results(NamedTuple):
     """What one player did, with an item in each list for each seed."""
 
     games: Games
-    patient_minutes: list[float]  # This is level 1 without hurrying.
+    patient_minutes: list[float]  # Level 1 without hurrying.
     daily_minutes: list[float]
     bonus_cubes: list[int]
     careless_bonus_cubes: list[int]  # Here the player ignores half of the tiles.
@@ -142,19 +148,6 @@ def _time_figures(result):
     }
 
 
-def _round_trip_figures(skill, seeds):
-    """A tile is seen half a round trip late, and the key that answers it takes the other half."""
-    figures, direct_points = {}, None
-    for delay in (0, *ROUND_TRIPS_MS):
-        delayed = skill._replace(reaction_ms=skill.reaction_ms + delay)
-        points = median(play_rampcube(delayed, seed, DAILY_START).game.score for seed in seeds)
-        level = median(play_rampcube(delayed, seed).game.reach for seed in seeds)
-        direct_points = direct_points or points
-        change = f" ({points / direct_points - 1:+.0%})" if delay else ""
-        figures[f"{delay} ms"] = f"level {level:g}, daily {points:.0f}{change}"
-    return figures
-
-
 def _print_table(figures_by_player):
     headings = ["Simulated player", *next(iter(figures_by_player.values()))]
     rows = [[name, *figures.values()] for name, figures in figures_by_player.items()]
@@ -168,21 +161,61 @@ def _spread(values, style):
     return f"{median(values):{style}} ({low:{style}}-{high:{style}})"
 
 
-def main(arguments=None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=100, help="games for each player (100)")
-    seeds = parser.parse_args(arguments).seeds
-    if seeds < 2:
-        parser.error("percentiles need at least 2 seeds")
+def _measure_rules(seeds):
     results = {name: simulate(skill, seeds_for(seeds)) for name, skill in HURRYING.items()}
     print(f"{seeds} games a row. Median, with the 10th-90th percentile in brackets.\n")
     _print_table({name: _game_figures(name, result) for name, result in results.items()})
     _print_table({name: _time_figures(result) for name, result in results.items()})
-    print("With a round trip's delay: the level where the game ends, and the daily's score.\n")
-    _print_table(
-        {name: _round_trip_figures(HURRYING[name], seeds_for(seeds)) for name in LAST_LEVELS}
-    )
-    verdicts = targets(results)
+    return targets(results)
+
+
+def _measure_lines(seeds):
+    rows = {
+        (name, types_ahead): seeds_for(max(2, round(seeds * share)))
+        for name, share in SHARE_OF_SEEDS.items()
+        for types_ahead in (False, True)
+    }
+    with ProcessPoolExecutor() as pool:
+        jobs = {
+            row: {line: pool.submit(far_players.dailies, *row, rows[row], *line) for line in LINES}
+            for row in rows
+        }
+    table, verdicts = {}, []
+    for (name, types_ahead), by_line in jobs.items():
+        player = f"{name}, {'types ahead' if types_ahead else 'reacts'}"
+        table[player], misses = line_figures({line: job.result() for line, job in by_line.items()})
+        if name in LAST_LEVELS:
+            verdicts.append(Target(f"{player}: within {FAIR:.0%} on every line", not misses))
+    print("The daily's mean score, and its change with a round trip, with the standard error.\n")
+    _print_table(table)
+    return verdicts
+
+
+def line_figures(scores_by_line):
+    """One row of the table, and how many of its lines are unfair."""
+    direct, misses = scores_by_line[LINES[0]], 0
+    figures = {"Games": str(len(direct)), "No delay": f"{mean(direct):.0f}"}
+    for round_trip, jitter in LINES[1:]:
+        pairs = zip(scores_by_line[round_trip, jitter], direct, strict=True)
+        changes = [(far - near) / (mean(direct) or 1) for far, near in pairs]
+        change, error = mean(changes), stdev(changes) / sqrt(len(changes))
+        missed = abs(change) > FAIR
+        misses += missed
+        heading = f"{round_trip} ms" + ", jitter" * bool(jitter)
+        figures[heading] = f"{change:+.0%} ±{error * 100:.0f}" + " **missed**" * missed
+    return figures, misses
+
+
+def main(arguments=None) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=100, help="games for each player (100)")
+    parser.add_argument("--only", choices=("rules", "lines"), help="one half of the tables")
+    options = parser.parse_args(arguments)
+    seeds = options.seeds
+    if seeds < 2:
+        parser.error("percentiles need at least 2 seeds")
+    verdicts = [] if options.only == "lines" else _measure_rules(seeds)
+    verdicts += [] if options.only == "rules" else _measure_lines(seeds)
     for target in verdicts:
         print(f"- {'met' if target.met else 'MISSED'}: {target.wording}")
     return 0 if all(target.met for target in verdicts) else 1

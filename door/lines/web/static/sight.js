@@ -9,7 +9,7 @@ const ANYONE_THERE = "\x1b[5n";
 // A door may have nothing to say, so the page asks before it calls the line quiet.
 const ASK_AFTER_MS = 1000;
 const QUIET_AFTER_MS = 2500;
-const QUIET = "The line has gone quiet. Waiting for it…";
+const QUIET = "The line has gone quiet…";
 
 export class Sight {
   #send;
