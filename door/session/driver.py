@@ -1,5 +1,6 @@
 """Joins a session to a line, a timer and the store. Every kind of line uses this one driver."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -55,7 +56,7 @@ class Driver:
         self._timer_at = -1
         self._give_up_at: int | None = None  # Set while the line is backed up.
         self._backed_up_at = 0
-        self._finish_line: Callable[[], None] | None = None  # Set while the last answer is awaited.
+        self._last_answer: asyncio.Future[None] | None = None
         self._wake_is_queued = self._closed = False
         runtime.call_enders.add(self.end)
         self._listed_as: str | None = None
@@ -65,7 +66,9 @@ class Driver:
     def receive(self, data: bytes = b"") -> None:
         """Every key and every frame goes through here. A crash ends this call and no other."""
         if self._closed:
-            self._await_last_answer(data)
+            self.session.receive_after_end(data, self._elapsed)
+            if not self.call.terminal.prober.unanswered:
+                self._stop_waiting()
             return
         try:
             self._step_session(data)
@@ -110,7 +113,7 @@ class Driver:
                 self._crash()
             self._close(self.session.ending or ending)
         else:
-            self._finish()
+            self._stop_waiting()
 
     @property
     def _elapsed(self) -> int:
@@ -198,13 +201,12 @@ class Driver:
         except Exception:
             log.exception("The farewell to %r crashed", self.call.name)
             self._line.send(self.call.terminal.display.leave())
-        self._finish_line = partial(self._line.finish, ending)
         if (wait := self._wait_for_last_answer(ending)) > 0:
-            self._timer = self._runtime.timers.replace(
-                None, self._loop.time() + wait / 1000, self._finish
-            )
+            self._last_answer = self._loop.create_future()
+            self._runtime.last_answers.add(self._last_answer)
+            self._loop.call_later(wait / 1000, self._stop_waiting)
         else:
-            self._finish()
+            self._line.finish(ending)
         self._log_beginning()
         self._runtime.call_log.ended(self.call, ending)
 
@@ -217,15 +219,8 @@ class Driver:
         longest = _LAST_ANSWER_IF_STOPPED_MS if ending is STOPPED else _LAST_ANSWER_MS
         return min(longest, prober.last_answer_by - self._elapsed)
 
-    def _await_last_answer(self, data: bytes) -> None:
-        if self._finish_line:
-            self.session.receive_after_end(data, self._elapsed)
-            if not self.call.terminal.prober.unanswered:
-                self._finish()
-
-    def _finish(self) -> None:
-        finish_line, self._finish_line = self._finish_line, None
-        if finish_line:
-            if self._timer:
-                self._runtime.timers.cancel(self._timer)
-            finish_line()
+    def _stop_waiting(self) -> None:
+        if self._last_answer and not self._last_answer.done():
+            self._last_answer.set_result(None)
+            self._runtime.last_answers.discard(self._last_answer)
+            self._line.finish(self.session.ending or CRASHED)

@@ -54,6 +54,8 @@ class Runtime:
         self.timers = Timers(self.loop)
         self.call_log = CallLog(self.loop)
         self.call_enders: set[Callable[[Ending], None]] = set()  # Each of these ends one call.
+        # Each is a call that has ended, but keeps its line until its last probe is answered.
+        self.last_answers: set[asyncio.Future[None]] = set()
         self.store_worker = StoreWorker(folder.store, self._after_writes, unix_time)
         # Only one password is checked at a time, so a crowd signing in cannot slow the players.
         self._computing = asyncio.Lock()
@@ -132,3 +134,4 @@ class Runtime:
             service.close()
         self.call_log.summarise()
         await self.store_worker.close(seconds)
+        await asyncio.gather(*self.last_answers)

@@ -245,12 +245,12 @@ def test_the_last_answer_is_taken_before_the_line_is_given_back(board, ending):
     assert caller.typed_into_host == b"" and caller.finished_at - ended_at <= 251
 
 
-def test_the_last_answer_is_not_awaited_for_long(board):
+def test_a_server_that_stops_awaits_the_last_answer_but_not_for_long(board):
     caller = stall(playing(board, 250))
     until(caller, lambda: caller.call.terminal.prober.unanswered)
     ended_at = caller.now
-    caller.loop.run(lambda: caller.driver.end(STOPPED), until=caller.loop.now + 2)
-    assert caller.finished_at - ended_at <= 351
+    caller.loop.finish(caller.runtime.close(STOPPED, 0.35))
+    assert caller.finished_at - ended_at == pytest.approx(350, abs=1)
 
 
 @pytest.mark.parametrize(("play", "relaxed"), [(FREE_STOP_AFTER_MS + 1000, False), (1000, True)])
