@@ -186,7 +186,12 @@ def draw_board(
         sprite = number_panel(
             number, light, draw_options.marks, layout.panel_width, layout.panel_rows
         )
-        canvas.stamp(*layout.place_of(number), sprite)
+        x, y = layout.place_of(number)
+        canvas.stamp(x, y, sprite)
+        if draw_options.marks and layout.size.is_narrow and number in board:
+            # A small figure cannot be read in ASCII, which always has marks.
+            background = RED if light is Light.SELECTED else BLUE
+            canvas.text(x, y + 1, f" {number} ", WHITE, background)
 
 
 def _draw_bulbs(canvas: Canvas, rows: tuple[int, int], twinkle: int) -> None:

@@ -110,6 +110,11 @@ def test_each_number_is_a_large_target_where_it_is_drawn():
             assert all(map(bytes.__ne__, lit, unlit))
 
 
+def test_with_marks_each_number_that_is_left_is_also_plain_text():
+    canvas = rolled(options_for(SIZES[0], marks=True), (2, 4, 9), (6, 6)).draw(0)
+    assert "".join(canvas.text_only().lines()[2:14]).split() == ["2", "4", "9"]
+
+
 @pytest.mark.parametrize("game", ["dice", "rampcube"])
 def test_a_game_played_across_changes_of_layout_has_the_same_record(game, tmp_path):
     played = play_dice("turns") if game == "dice" else play_rampcube(PLAYERS["novice"], "turns")
