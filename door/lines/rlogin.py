@@ -80,6 +80,7 @@ class RloginLine(ListenerLine):
         info = info._replace(
             line="rlogin",
             identity=identity,
+            is_hearsay=not board.secret,
             likely_encoding="cp437",
             game=game or info.game,
             daily=daily or info.daily,

@@ -13,6 +13,7 @@ class CallInfo(NamedTuple):
     address: str = ""
     gateway: bool = False  # Many callers share this address.
     is_local: bool = False  # The caller is on this machine, with no sign of a proxy or a BBS.
+    is_hearsay: bool = False  # An rlogin board named the caller, and proved no secret.
     node: int | None = None
     seconds: int | None = None  # None means the door's own limit, and 0 means no limit.
     ansi: bool = True

@@ -10,7 +10,7 @@ from tests.door.features.desk.desks import ESC, add_players, grant, press
 from tests.door.setups import pass_time, post_score
 
 _ANNOUNCEMENT = ("Spring opens on Monday, and its winners get an hour more a day. " * 5)[:280]
-_FAULTS = """2026-03-13 04:00:00 fault: the bulletin /bbs/text/scores.ans cannot be written: No space
+_FAULTS = """2026-03-13 04:00:00 fault: the bulletin /bbs/text/scores.ans cannot be written
 2026-03-14 09:12:00 fault: league: the hub at https://hub.example.org/ did not answer in time
 """
 

@@ -30,7 +30,7 @@ def may_open(db: Database, info: CallInfo, player: PlayerRef | None) -> bool:
 def _is_safe_line(info: CallInfo) -> bool:
     if info.identity:
         # A host elsewhere has a sysop of its own, and names its callers in clear.
-        return not info.address or is_loopback(info.address)
+        return not info.is_hearsay and (not info.address or is_loopback(info.address))
     # A gateway's line may be encrypted while its caller's is not.
     return info.is_local or (info.encrypted and not info.gateway)
 

@@ -20,7 +20,7 @@ from games.words import counted, listed
 
 _WHERE_IT_OPENS = {
     TELNET: "Their account opens it only over SSH or HTTPS, or from this machine.",
-    BBS: "From a BBS it opens only if that runs on this machine, and only under this handle.",
+    BBS: "It opens only under this handle, from a BBS on this machine. rlogin needs a secret.",
 }
 
 
