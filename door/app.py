@@ -27,6 +27,7 @@ from door.store.data_folder import DataFolder
 FEATURES = (
     "tables",
     "replays",
+    "sharing",
     "accounts",
     "runs",
     "races",

@@ -84,6 +84,7 @@ class Call:
         self._player: PlayerRef | None = info.identity
         self._name = info.identity.name if info.identity else ""
         self._status_message = ""
+        self.caption = ""  # Stands on the status line in place of the name and the time left.
         self._players_options = Options()
         # The driver replaces this. Its second argument is the name of the player concerned.
         self.log_event: Callable[[LogEvent, str], None] = lambda event, name: None

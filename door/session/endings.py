@@ -8,6 +8,7 @@ class Ending(NamedTuple):
     told: str = ""  # The caller is told this, if they are still there.
     linger: bool = False  # Hosts redraw at once, so wait a moment while the caller reads it.
     by_caller: bool = False  # The caller brought it about, so it may count as stopping their game.
+    link: str = ""  # Our web page goes there next. It is relative to the top page.
 
 
 class EndCall(Exception):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ansi_art.canvas import Canvas, Region
+from door.session.buttons import Button
 from door.session.call import Call
 from door.terminal.plain import split_prompt
 from games.record import Stop
@@ -24,13 +25,26 @@ class Action(NamedTuple):
     destroys: bool = False
     # A click on it asks this first, because it would end the call or take the mouse away.
     asks: str = ""
+    # The words on its button, if they are not its label. None means that it has no button.
+    button: str | None = ""
+
+
+class Ask(NamedTuple):
+    """What a field is asked with, as plain words."""
+
+    label: str = ""
+    lines: Sequence[str] = ()
+    error: str = ""
 
 
 class Field:
     """One line of typing."""
 
-    def __init__(self, limit: int, *, secret: bool = False, capitals: bool = False) -> None:
-        self.limit, self.secret, self.capitals = limit, secret, capitals
+    def __init__(
+        self, limit: int, *, secret: bool = False, capitals: bool = False, purpose: str = ""
+    ) -> None:
+        """`purpose` is for a password manager, in the words of HTML's `autocomplete`."""
+        self.limit, self.secret, self.capitals, self.purpose = limit, secret, capitals, purpose
         self.text = ""
 
     @property
@@ -75,6 +89,14 @@ class Screen(ABC, Generic[T]):
     def action_for(self, key: str) -> Action | None:
         key = key.lower()
         return next((each for each in self.actions() if key == each.key or key in each.also), None)
+
+    def buttons(self) -> list[Button]:
+        """What our web page offers a caller who has no keyboard."""
+        return []
+
+    def question(self) -> Ask:
+        """What our web page shows beside the field."""
+        return Ask()
 
     @property
     def takes_wheel(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ansi_art.canvas import Canvas
 from door.session import overlays
+from door.session.buttons import Button, Place
 from door.session.call import Call
 from door.session.clicks import Click, Mouse, View, key_at
 from door.session.endings import BANNED, DELETED, LEFT, SILENT, EndCall, Ending
@@ -34,6 +35,12 @@ class _MouseKey(str):
     """A click, or the wheel's arrow, waiting among the typed keys."""
 
     action: Click | str
+
+
+class _ButtonKey(str):
+    """A press of one of the web page's buttons, waiting among the typed keys."""
+
+    meant_for: tuple[Screen[Any], Button]
 
 
 class Session:
@@ -100,6 +107,19 @@ class Session:
         return bool(
             self.screen and self.screen.in_play and self.call.terminal.display.answers_probes
         )
+
+    def buttons(self) -> list[Button]:
+        if self.call.terminal.display.too_small:
+            return [Button("enter", "Go on anyway", Place.THUMB), Button("p", "Plain text")]
+        return self.screen.buttons() if self.screen else []
+
+    def press_button(self, screen: Screen[Any], button: Button) -> None:
+        """Like a click, it counts only if that screen still offers it when its turn comes."""
+        self.call.limits.note_activity(self.call.clock.elapsed)
+        if len(self._keys) < MAX_TYPE_AHEAD:
+            key = _ButtonKey(button.key)
+            key.meant_for = screen, button
+            self._keys.append(key)
 
     def _follow_window(self, screen: Screen[Any]) -> None:
         """Nobody can play on while their picture is gone, or is being laid out afresh."""
@@ -203,10 +223,23 @@ class Session:
                 screen.click(meaning)
                 if screen.done:
                     self._step_flow()
+        elif isinstance(key, _ButtonKey):
+            self._press_button(screen, *key.meant_for)
         elif self.call.terminal.display.plain or self._mid_line:
             self._press_in_plain_text(screen, key)
         else:
             self._deliver(screen, "enter" if key == LINE_END else key)
+
+    def _press_button(self, screen: Screen[Any], meant_for: Screen[Any], button: Button) -> None:
+        if screen is not meant_for or button not in self.buttons():
+            return
+        if self.call.terminal.display.too_small:
+            self._deliver(screen, button.key)
+            return
+        self.call.tell("")
+        screen.click(button.key)
+        if screen.done:
+            self._step_flow()
 
     def _press_in_plain_text(self, screen: Screen[Any], key: str) -> None:
         """Every screen is printed before it takes a key, and a line's Enter answers only once."""
@@ -298,8 +331,9 @@ class Session:
         canvas, time_left = self._last_canvas, call.limits.status
         if watchers and display.size.is_narrow:
             time_left = middle
+        name, time_left = (call.caption, "") if call.caption else (call.name, time_left)
         delay = call.terminal.prober.shown if call.activity.game else 0
-        status = overlays.status_line(call.name, middle, time_left, canvas.width, delay)
+        status = overlays.status_line(name, middle, time_left, canvas.width, delay)
         return overlays.with_status(canvas, status, alert, display.rows)
 
     def deadline(self, *, backed_up: bool = False) -> int:

@@ -1,10 +1,11 @@
-"""The line of keys, drawn and in words, from a screen's actions."""
+"""The line of keys, from a screen's actions: drawn, in words, and as buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from ansi_art.canvas import BLANK, BLANK_ROW, Canvas, cells
 from ansi_art.colours import CYAN, LIGHT_RED, YELLOW
+from door.session.buttons import Button, Place
 from door.session.screen import Action
 from door.ui.blocks import Verbatim
 from door.ui.choices import button
@@ -12,6 +13,7 @@ from door.ui.choices import button
 Keys = Sequence[Action | str]  # A string is only words among the keys.
 _Part = list[tuple[bytes, Action | None]]
 _GAP = 2
+_DIRECTIONS = {"up": "up", "down": "down", "left": "previous"}  # For keys that share a label.
 KEY = "\0"  # In a label, where the name of the key goes, if not at the start.
 
 
@@ -90,6 +92,30 @@ def _draw_part(canvas: Canvas, x: int, y: int, part: _Part) -> int:
             canvas.regions += (button(action, x, y, len(packed) // 2),)
         x += len(packed) // 2
     return x
+
+
+def without_actions(keys: Keys) -> Keys:
+    """What is left for the picture to say, where the actions are buttons."""
+    return [each for each in keys if isinstance(each, str)]
+
+
+def as_buttons(actions: Sequence[Action], commonest: Collection[str]) -> list[Button]:
+    buttons: dict[str, Button] = {}
+    for label, group in groupby(actions, _label):
+        sharing = list(group)
+        for action in sharing:
+            words = action.button or label
+            if label and len(sharing) > 1 and not action.button:
+                words = _DIRECTIONS.get(action.key, label)
+            if not words or action.button is None:
+                continue
+            place = (
+                Place.MIDDLE if {action.key, *action.also}.isdisjoint(commonest) else Place.THUMB
+            )
+            if words not in buttons or place is Place.THUMB:
+                place = Place.APART if action.destroys else place
+                buttons[words] = Button(action.key, words[0].upper() + words[1:], place)
+    return list(buttons.values())
 
 
 def describe_keys(keys: Keys) -> str:

@@ -10,9 +10,10 @@ from typing import TypeVar
 from ansi_art.canvas import Canvas
 from ansi_art.colours import RED
 from ansi_art.widgets import dialog
+from door.session.buttons import Button
 from door.session.screen import Action, Screen
 from door.ui.blocks import Block, Box, Stack
-from door.ui.keys import Keys, describe_keys, draw_keys, rows_for_keys
+from door.ui.keys import Keys, as_buttons, describe_keys, draw_keys, rows_for_keys, without_actions
 
 T = TypeVar("T")
 
@@ -24,6 +25,8 @@ Body = Sequence[Block | str]
 class Page(Screen[T]):
     art = "banner"  # The picture at its top.
     title = ""  # What that picture says, for plain text.
+    commonest: Sequence[str] = (ENTER,)  # The keys whose buttons lie under the thumb.
+    shares: Sequence[Button] = ()
     _asked: Action | None = None
 
     def body(self) -> Body:
@@ -45,6 +48,18 @@ class Page(Screen[T]):
     @property
     def is_plain(self) -> bool:
         return self.call.terminal.display.plain
+
+    @property
+    def is_touched(self) -> bool:
+        return self.call.terminal.draw_options.touch
+
+    def buttons(self) -> list[Button]:
+        if self._asked:
+            return as_buttons(self.actions(), [ENTER])
+        return [*self.shares, *as_buttons(self.actions(), self.commonest)]
+
+    def _in_picture(self, keys: Keys) -> Keys:
+        return without_actions(keys) if self.is_touched else keys
 
     def actions(self) -> list[Action]:
         in_body = [] if self._asked else Stack(*self.body()).actions()
@@ -78,7 +93,7 @@ class Page(Screen[T]):
         """Everything but the line of keys."""
         gallery, size = self.call.gallery, self.call.terminal.display.size
         canvas, top = gallery.page(self.art, size), len(gallery.picture_for(self.art, size))
-        bottom = len(canvas.rows) - 1 - rows_for_keys(self.keys(), self.width)
+        bottom = len(canvas.rows) - 1 - rows_for_keys(self._in_picture(self.keys()), self.width)
         Stack(*self.body()).draw(canvas, Box(0, top, self.width, bottom - top))
         return canvas
 
@@ -86,7 +101,7 @@ class Page(Screen[T]):
         canvas = self.picture()
         if self._asked:
             canvas.regions = ()
-            dialog(canvas, 10, [f"{self._asked.asks} ([y]/[N])"], RED)
+            dialog(canvas, 10, [self._asked.asks + " ([y]/[N])" * (not self.is_touched)], RED)
         elif canvas.regions:
             # What destroys something has one button only, in the line of keys.
             harmful = {each.key for each in self.actions() if each.destroys}
@@ -94,7 +109,7 @@ class Page(Screen[T]):
                 region._replace(key="") if region.key in harmful else region
                 for region in canvas.regions
             )
-        draw_keys(canvas, self._keys_now())
+        draw_keys(canvas, self._in_picture(self._keys_now()))
         return canvas
 
     def sentences(self) -> list[str]:

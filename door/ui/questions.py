@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ansi_art.colours import LIGHT_RED
 from door.session.call import Call
-from door.session.screen import Action, Field
-from door.ui.blocks import Entry, Gap, Panel, Spoken, Text, Verbatim
+from door.session.screen import Action, Ask, Field
+from door.ui.blocks import Entry, Gap, Panel, Spoken, Stack, Text, Verbatim
 from door.ui.keys import Keys
 from door.ui.page import ENTER, Body, Page
 
@@ -18,6 +18,7 @@ class Answer(NamedTuple):
     label: str
     also: Sequence[str] = ()
     destroys: bool = False
+    button: str = ""
 
 
 GO_ON = Answer(ENTER, "go on", also=(" ", *BACK))
@@ -43,8 +44,8 @@ class Question(Page[str]):
 
     def keys(self) -> Keys:
         return [
-            Action(key, label, self.closing(key), also, destroys)
-            for key, label, also, destroys in self._answers
+            Action(key, label, self.closing(key), also, destroys, button=button)
+            for key, label, also, destroys, button in self._answers
         ]
 
 
@@ -52,12 +53,18 @@ def message_page(call: Call, *lines: str) -> Question:
     return Question(call, lines, GO_ON)
 
 
+def yes_or_no(call: Call, question: str, keys: str) -> str:
+    """Buttons say the answers in words, so they need no keys."""
+    return question if call.terminal.draw_options.touch else f"{question} {keys}"
+
+
 async def confirm(
     call: Call, lines: Sequence[str], question: str, yes: str, no: str, *, art: str = "banner"
 ) -> bool:
     """Ask before something that cannot be undone. Only Y agrees."""
     answers = Answer("y", yes, destroys=True), Answer(ENTER, no, also=("n", " ", *BACK))
-    return await Question(call, [*lines, "", f"{question} ([y]/[N])"], *answers, art=art) == "y"
+    question = yes_or_no(call, question, "([y]/[N])")
+    return await Question(call, [*lines, "", question], *answers, art=art) == "y"
 
 
 async def offer(
@@ -65,7 +72,8 @@ async def offer(
 ) -> bool:
     """Ask about something harmless. Enter agrees."""
     answers = Answer(ENTER, yes, also=("y", " ")), Answer("n", no, also=BACK)
-    return await Question(call, [*lines, "", f"{question} ([Y]/[n])"], *answers, art=art) == ENTER
+    question = yes_or_no(call, question, "([Y]/[n])")
+    return await Question(call, [*lines, "", question], *answers, art=art) == ENTER
 
 
 class Prompt(Page[str | None]):
@@ -83,10 +91,12 @@ class Prompt(Page[str | None]):
         *,
         error: str = "",
         can_go_back: bool = True,
+        if_empty: str = "",
     ) -> None:
+        """`if_empty` says on Enter's button what an empty answer does."""
         super().__init__(call)
         self._heading, self._lines, self._label, self.field = heading, lines, label, field
-        self._error, self._can_go_back = error, can_go_back
+        self._error, self._can_go_back, self._if_empty = error, can_go_back, if_empty
 
     def body(self) -> Body:
         error = Text(Verbatim(self._error), LIGHT_RED)
@@ -94,13 +104,17 @@ class Prompt(Page[str | None]):
         return [Panel(*parts, width=65, height=13, title=self._heading)]
 
     def keys(self) -> Keys:
+        go_on = "" if self.field.text else self._if_empty
         keys = [
-            Action(ENTER, "go on", lambda: self.close(self.field.text)),
-            Action("backspace", "rub out", lambda: self.field.press("backspace")),
+            Action(ENTER, "go on", lambda: self.close(self.field.text), button=go_on),
+            Action("backspace", "rub out", lambda: self.field.press("backspace"), button=None),
         ]
         if self._can_go_back:
             return [*keys, Action("esc", "back", self.closing(None))]
         return [*keys, Action("esc", "", self.field.clear)]
+
+    def question(self) -> Ask:
+        return Ask(self._label, Stack(*self._lines).describe(), self._error)
 
     def prompt(self) -> str:
         return f"{self._label}: {self.field.echo}"

@@ -162,9 +162,10 @@ class Tables(Block, Generic[T]):
             label, move = "more places", self._scroll
         else:
             return []
+        button = None if len(self._items) == 1 and self.shows_pick else ""
         return [
-            Action("up", label, partial(move, -1), also=("-",)),
-            Action("down", label, partial(move, 1), also=("+",)),
+            Action("up", label, partial(move, -1), also=("-",), button=button),
+            Action("down", label, partial(move, 1), also=("+",), button=button),
         ]
 
     def actions(self) -> list[Action]:

@@ -21,9 +21,12 @@ _SLOWER_MS, _SLOWEST_MS = 2000, 30_000
 WRONG = "That is the wrong password."
 
 
-async def ask_password(call: Call, title: str, label: str, *lines: str, error: str = "") -> str:
+async def ask_password(
+    call: Call, title: str, label: str, *lines: str, error: str = "", is_new: bool = True
+) -> str:
     """An empty answer means that the caller wants to go back."""
-    field = Field(passwords.MAX_LENGTH, secret=True)
+    purpose = "new-password" if is_new else "current-password"
+    field = Field(passwords.MAX_LENGTH, secret=True, purpose=purpose)
     return await Prompt(call, title, lines, label, field, error=error) or ""
 
 
@@ -121,7 +124,8 @@ async def _prove_old_password(call: Call, player: PlayerRef) -> list[Account]:
     """Return nothing if the caller goes back."""
     lines, error = ("Type your old password, or press [Enter] to go back.",), ""
     for _ in range(TRIES_IN_A_ROW):
-        if not (typed := await ask_password(call, _TITLE, "Old password", *lines, error=error)):
+        typed = await ask_password(call, _TITLE, "Old password", *lines, error=error, is_new=False)
+        if not typed:
             return []
         if not (own := await call.jobs.read(accounts.of_player, player)):
             raise EndCall(DELETED)

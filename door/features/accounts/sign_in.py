@@ -51,10 +51,18 @@ async def _ask_for_account(call: Call) -> tuple[Account | None, bool]:
         lines[0] += " A new one makes an account."
     if settings.guests:
         lines.append("Or just press [Enter] to play as a guest, unranked.")
+    if_empty = "play as a guest" if settings.guests else ""
     while True:
-        field = Field(settings.handle_length)
+        field = Field(settings.handle_length, purpose="username")
         typed = await Prompt(
-            call, _TITLE, lines, "Handle", field, error=error, can_go_back=is_guest
+            call,
+            _TITLE,
+            lines,
+            "Handle",
+            field,
+            error=error,
+            can_go_back=is_guest,
+            if_empty=if_empty,
         )
         try:
             if typed is None or not typed.strip():
@@ -78,7 +86,7 @@ async def _prove_password(
     """Only a deliberate act leads back to the handle, where a password would be typed in clear."""
     lines, error = [Verbatim(f"Welcome back, {handle.name}.")], ""
     while True:
-        field = Field(passwords.MAX_LENGTH, secret=True)
+        field = Field(passwords.MAX_LENGTH, secret=True, purpose="current-password")
         typed = await Prompt(call, _TITLE, lines, "Password", field, error=error)
         if typed is None or (not typed and error == _EMPTY):
             raise _TryAgain("")

@@ -11,6 +11,7 @@ from door.features.play.resuming import offer_unfinished
 from door.features.races.flow import watch_or_race
 from door.features.runs.opening import ensure_playable, show_opening
 from door.features.runs.run import GameRun, first_snapshot
+from door.features.sharing import results as sharing
 from door.features.tables.screen import Pick
 from door.session.call import Call
 from door.store import dailies
@@ -84,7 +85,9 @@ async def show_daily(call: Call) -> None:
         length = call.settings.bulletin_length
         reading = call.jobs.read(read_daily_facts, call.player, call.clock.today, length)
         facts = await call.or_else(reading, None)
-        if not facts or not (choice := await Daily(call, facts)):
+        if not facts or not (
+            choice := await Daily(call, facts, await sharing.todays_dailies(call))
+        ):
             return
         if choice == "standing":
             await show_standing(call)

@@ -1,5 +1,6 @@
 """The daily challenge: today's deals, today's tables, yesterday's winners and streaks."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,7 @@ from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE
 from door.features.tables import queries as tables
 from door.features.tables.queries import Score, ScoreTable
 from door.features.tables.screen import Pick, pick_keys, with_own_rows
+from door.session.buttons import Button
 from door.session.call import Call
 from door.session.screen import Action
 from door.store import games
@@ -61,9 +63,16 @@ class Daily(Page[GameSpec | Pick[Score] | Literal["standing"] | None]):
 
     art = "daily"
 
-    def __init__(self, call: Call, facts: DailyFacts) -> None:
+    def __init__(self, call: Call, facts: DailyFacts, shares: Sequence[Button] = ()) -> None:
         super().__init__(call)
         self._facts, self._tables = facts, Tables[Score](facts.today)
+        self.shares = shares
+        self.commonest = [
+            spec.key.lower()
+            for spec in GAMES.values()
+            if facts.own_scores[spec.name] is None
+            or facts.attempts.get(spec.name) is Attempt.WAITING
+        ]
         self.title = f"Daily challenge, {facts.day}."
 
     def _offer(self, spec: GameSpec) -> Choice:

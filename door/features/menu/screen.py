@@ -98,6 +98,7 @@ class Menu(Page[MenuItem | GameSpec | None]):
 
     def __init__(self, call: Call, news: str, items: list[MenuItem], facts: MenuFacts) -> None:
         super().__init__(call)
+        self.commonest = [spec.key.lower() for spec in GAMES.values()][:2]
         self._news, self._daily = news, _daily_line(facts.daily)
         items = sorted(items, key=lambda item: (_ORDER + item.key).index(item.key))
         self._listed = [
@@ -135,7 +136,7 @@ class Menu(Page[MenuItem | GameSpec | None]):
     def keys(self) -> Keys:
         sound = f"sound is {on_or_off(self.call.terminal.options.sound)}"
         return [
-            "Press a key to choose",
+            "" if self.is_touched else "Press a key to choose",
             *(self._action(item)._replace(label="") for item in self._unlisted),
             Action("s", sound, partial(switch_sound, self.call)),
             Action("q", "leave", self.closing(None), asks="Leave the door?"),

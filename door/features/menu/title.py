@@ -39,11 +39,15 @@ class Title(Page[bool]):
         return f"[Rampdoor]: {tagline()}", *credits, advice
 
     def keys(self) -> Keys:
-        begin = Action(ENTER, f"Press {KEY} to begin", self.closing(False))
+        begin = Action(ENTER, f"Press {KEY} to begin", self.closing(False), button="begin")
         if not self.call.info.ansi or self.call.terminal.display.plain_for_size:
             return [begin]
         switch = Action(
-            "p", "plain text, for screen readers", self.closing(True), asks=TO_PLAIN_TEXT
+            "p",
+            "plain text, for screen readers",
+            self.closing(True),
+            asks=TO_PLAIN_TEXT,
+            button=None,  # The page has its own, which asks nothing.
         )
         return begin, switch
 

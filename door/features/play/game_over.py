@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ansi_art.colours import CYAN, LIGHT_GREEN, YELLOW
 from door.features.runs.final import final_score
+from door.features.sharing.results import daily_line
 from door.features.tables import careers
 from door.features.tables import queries as tables
 from door.features.tables.careers import Place
@@ -12,7 +13,7 @@ from door.features.tables.queries import TOP_PLACES, Period, Score, ScoreTable
 from door.features.tables.rows import as_table
 from door.features.tables.screen import Pick, pick_keys
 from door.session.call import Call
-from door.session.screen import Action, Field
+from door.session.screen import Action, Ask, Field
 from door.store.bests import ALL_TIME
 from door.store.database import Database
 from door.store.games import Snapshot
@@ -80,11 +81,8 @@ class GameOver(Page[Next | Pick[Score]]):
         self._tables.shows_pick = own is not None
 
     def _line_to_share(self) -> str:
-        if not self._game.daily:
-            return ""
-        line = f"{self._spec.title} daily {self._game.day}: {counted(self._game.score, 'point')}"
-        details = [self._ui.highlight(), "relaxed" if self._game.relaxed else ""]
-        return f"{line} ({', '.join(filter(None, details))})" if any(details) else line
+        """A terminal's text can be copied. The web page's picture cannot, and it has a button."""
+        return daily_line(self._game, self._ui) if self._game.daily and not self.shares else ""
 
     def parts(self, message: Block) -> Body:
         return [
@@ -160,9 +158,12 @@ class Initials(Page[str]):
         initials = self.field.text.strip() or self._default
         return [
             "Type up to three characters",
-            Action(ENTER, f"keeps {initials}", self.closing(initials)),
+            Action(ENTER, f"keeps {initials}", self.closing(initials), button=f"keep {initials}"),
             Action("esc", "", self.closing(self._default)),
         ]
+
+    def question(self) -> Ask:
+        return Ask("Your initials", ["You are in the top five! Type up to three characters."])
 
     def describe(self) -> list[str]:
         return [f"Game over. Your initials, or Enter for {self._default}: {self.field.text}"]

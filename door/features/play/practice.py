@@ -41,7 +41,10 @@ async def _open(call: Call, spec: GameSpec, others: dict[str, GameSpec]) -> tupl
             )
         if offers:
             lines.append(f"To practise another game, press {listed(offers, 'or')}.")
-        choice = await show_opening(call, spec, lines, [*others, *_STEPS])
+        buttons = dict.fromkeys(_STEPS, "") | {key: other.title for key, other in others.items()}
+        if highest > 1:
+            buttons |= {"left": "earlier", "right": "later"}
+        choice = await show_opening(call, spec, lines, buttons)
         if choice not in _STEPS:
             return choice, stage
         stage = (stage - 1 + _STEPS[choice]) % highest + 1

@@ -7,6 +7,7 @@ from door.features.play.game_over import GameOver, Initials, Next, Scoreboard, r
 from door.features.play.review import Review
 from door.features.races.flow import watch_or_race
 from door.features.runs.run import NOT_STORED_YET, Result
+from door.features.sharing import results as sharing
 from door.features.tables import queries as tables
 from door.features.tables.queries import TOP_PLACES, Period, ScoreTable
 from door.features.tables.screen import Pick
@@ -82,9 +83,11 @@ async def _make_screen(call: Call, result: Result) -> GameOver:
     if snapshot.daily and not reading.error:
         deal = await call.or_else(call.jobs.read(dailies.deal_for, spec.name, snapshot.day), None)
         is_leagues = deal is not None and deal.is_leagues
-    return GameOver(
+    screen = GameOver(
         call, spec, result.ui, snapshot, scoreboard, result.why_unranked, is_leagues=is_leagues
     )
+    screen.shares = await sharing.after_game(call, snapshot, result.ui)
+    return screen
 
 
 async def _keep_guests_score(call: Call, result: Result) -> Result:

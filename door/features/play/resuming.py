@@ -14,7 +14,7 @@ from door.store.database import Database
 from door.store.games import Snapshot, Unfinished
 from door.store.players import PlayerRef
 from door.ui.page import ENTER
-from door.ui.questions import BACK, Answer, Question, confirm, message_page
+from door.ui.questions import BACK, Answer, Question, confirm, message_page, yes_or_no
 from games.catalogue import GAMES
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record, Recorder
@@ -105,10 +105,12 @@ async def _offer(call: Call, spec: GameSpec, snapshot: Snapshot) -> bool:
 async def _ask_to_resume(call: Call, spec: GameSpec, lines: list[str]) -> str:
     answers = (
         Answer(ENTER, "resume", also=("y", " ")),
-        Answer("n", "end it, and keep its score"),
+        Answer("n", "end it, and keep its score", destroys=True),
         Answer("q", "not now", also=BACK),
     )
-    question = Question(call, [*lines, "", "Resume it? ([Y]/[n])"], *answers, art=spec.name)
+    question = Question(
+        call, [*lines, "", yes_or_no(call, "Resume it?", "([Y]/[n])")], *answers, art=spec.name
+    )
     while (choice := await question) == "n":
         if await confirm(call, lines, "End it for good?", "end it", "keep it", art=spec.name):
             break

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ansi_art.canvas import Canvas
+from door.session.buttons import Button, Place
 from door.session.call import Call
 from door.session.screen import Screen
 from door.ui.page import ENTER
@@ -25,6 +26,11 @@ class Review(Screen[None]):
             self.close(None)
         else:
             self._ui.press(key.lower())
+
+    def buttons(self) -> list[Button]:
+        shown = {region.key for region in self.click_regions()}
+        arrows = (Button(key, key.capitalize()) for key in ("up", "down") if key in shown)
+        return [*arrows, Button(ENTER, "Done", Place.THUMB)]
 
     def draw(self) -> Canvas:
         return self._ui.draw()

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from door.features.replays.screen import Replay
+from door.features.replays.screen import LinkedReplay, Replay
 from door.features.tables.queries import Score, public_score
 from door.features.tables.screen import Pick
 from door.session.call import Call
@@ -76,12 +76,21 @@ OpenRecord = Callable[[Call, Score], Awaitable[Record | None]]
 
 async def watch_linked_game(open_record: OpenRecord, score: Score, call: Call) -> Ending:
     call.sign_in_as_guest()
+    call.caption = f"{score.name}'s game"
     await call.read_calendar()
     spec = GAMES[score.game]
-    lines = [Verbatim(f"{score.name} scored {counted(score.score, 'point')} on {score.date}.")]
+    result = Verbatim(f"{score.name} scored {counted(score.score, 'point')} on {score.date}.")
+    lines = result, "", "Can you do better? Play it here, with nothing to install."
+    answers = (
+        Answer(ENTER, "play today's daily" if score.daily else f"play {spec.title}"),
+        Answer("w", "watch again", also=(" ",)),
+        Answer("q", "leave", also=BACK),
+    )
     while record := await open_record(call, score):
-        await Replay(call, Playback(record), score.name)
-        answers = Answer(ENTER, "watch again", also=(" ",)), Answer("q", "leave", also=BACK)
-        if await Question(call, lines, *answers, art=spec.name) != ENTER:
+        await LinkedReplay(call, Playback(record), score.name)
+        choice = await Question(call, lines, *answers, art=spec.name)
+        if choice == ENTER:
+            return LEFT._replace(link=f"?daily={spec.name}" if score.daily else "./")
+        if choice == "q":
             break
     return LEFT

@@ -9,6 +9,7 @@ from door.features.replays.flow import OpenRecord, open_record, watch_linked_gam
 from door.features.tables import queries as tables
 from door.features.tables.queries import Score
 from door.lines.web.site import Site
+from door.lines.web.static_files import Preview
 from door.store import calendar, dailies
 from door.store.database import Database
 from door.store.job import Job, JobKind
@@ -36,7 +37,8 @@ async def replay(
             text="No peeking! This daily is still in play. Come back when its day is over.\n"
         )
     title = f"{score.name}: {counted(score.score, 'point')} at {GAMES[score.game].title}"
-    return await site.visit(request, "../", title, partial(watch_linked_game, open_it, score))
+    preview = Preview(title, f"Watch the game, from {score.date}, and then play it yourself.")
+    return await site.visit(request, "../", preview, partial(watch_linked_game, open_it, score))
 
 
 def _look_up(db: Database, game_id: int, now: float) -> tuple[Score | None, bool]:

@@ -3,10 +3,11 @@
 from functools import partial
 
 from ansi_art.canvas import Canvas
+from door.session.buttons import Button
 from door.session.call import Call
 from door.session.screen import Action
-from door.ui.keys import Keys
-from door.ui.page import Page
+from door.ui.keys import Keys, as_buttons
+from door.ui.page import ENTER, Page
 from door.ui.questions import BACK
 from games.protocol import GameUI, Mode
 from games.record import DamagedRecord, Playback, Stop
@@ -45,12 +46,22 @@ class Replay(Page[None]):
             ]
         speed = f"speed x{SPEEDS[self._speed]}"
         return [
-            Action(" ", "play (Paused)" if self._paused else "pause", self._pause, also=("p",)),
-            Action("+", speed, partial(self._change_speed, 1), also=("=", "up")),
-            Action("-", speed, partial(self._change_speed, -1), also=("down",)),
+            f"{speed.capitalize()}{', Paused' * self._paused}" if self.is_touched else "",
+            Action(
+                " ",
+                "play (Paused)" if self._paused else "pause",
+                self._pause,
+                also=("p",),
+                button="play" if self._paused else "",
+            ),
+            Action("+", speed, partial(self._change_speed, 1), also=("=", "up"), button="faster"),
+            Action("-", speed, partial(self._change_speed, -1), also=("down",), button="slower"),
             Action("n", f"next {self._spec.stage_name}", self._start_skip, also=("right",)),
             self.leave(None)._replace(also=BACK),
         ]
+
+    def buttons(self) -> list[Button]:
+        return as_buttons(self.actions(), [ENTER if self.finished else " "])
 
     def _pause(self) -> None:
         self._paused = not self._paused
@@ -136,6 +147,26 @@ class Replay(Page[None]):
         if self.finished:
             return [self._error, f"The replay is over: {counted(self._game.score, 'point')}."]
         return position_in_words(self._ui)
+
+
+class LinkedReplay(Replay):
+    """A visitor knows no keys, so it moves on by itself once its end has been seen."""
+
+    _closes_at: int | None = None
+
+    def tick(self) -> None:
+        super().tick()
+        now = self.call.clock.now
+        if self.finished and not self._error:
+            self._closes_at = self._closes_at or now + 2 * READING_MS
+            if now >= self._closes_at:
+                self.close(None)
+
+    def next_tick(self) -> int | None:
+        wait = super().next_tick()
+        if self._closes_at and wait is None:
+            return self._closes_at - self.call.clock.now
+        return wait
 
 
 def position_in_words(ui: GameUI) -> list[str]:

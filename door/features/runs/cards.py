@@ -42,8 +42,10 @@ def warning(recorder: Recorder, mode: Mode) -> list[str]:
     return [count, "One more makes the game [relaxed]."] if recorder.stops_left == 1 else [count]
 
 
-def draw_paused(canvas: Canvas, recorder: Recorder, mode: Mode) -> None:
-    lines = ["[Paused]", *warning(recorder, mode), "", "[P] or [Enter] plays on"]
+def draw_paused(canvas: Canvas, recorder: Recorder, mode: Mode, *, names_keys: bool) -> None:
+    lines = ["[Paused]", *warning(recorder, mode)]
+    if names_keys:
+        lines += "", "[P] or [Enter] plays on"
     dialog(canvas, _CARD_ROW, lines, RED if would_be_relaxed(recorder, mode) else BLUE)
 
 
@@ -60,8 +62,8 @@ def cost_of_quitting(mode: Mode) -> list[str]:
     return [] if mode is Mode.PRACTICE else ["Your points so far count."]
 
 
-def draw_quit_question(canvas: Canvas, mode: Mode, *, can_leave: bool) -> None:
-    lines = ["Quit this game? ([y]/[N])", *cost_of_quitting(mode)]
-    if can_leave:
+def draw_quit_question(canvas: Canvas, mode: Mode, *, can_leave: bool, names_keys: bool) -> None:
+    lines = ["Quit this game?" + " ([y]/[N])" * names_keys, *cost_of_quitting(mode)]
+    if can_leave and names_keys:
         lines += "", "[L] leaves it for later."
     dialog(canvas, _CARD_ROW, lines, RED)

@@ -1,6 +1,6 @@
 """A game's opening screen, which comes before every new game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from door.features.accounts.options import show_options
 from door.features.runs.lessons import Lessons
@@ -33,12 +33,15 @@ async def ensure_playable(call: Call, spec: GameSpec) -> bool:
 
 
 async def show_opening(
-    call: Call, spec: GameSpec, pitch: list[str], more_keys: Sequence[str] = ()
+    call: Call, spec: GameSpec, pitch: list[str], more_keys: Mapping[str, str] | None = None
 ) -> str:
-    """Return ENTER to play, "q" to go back, or one of `more_keys`."""
+    """Return ENTER to play, "q" to go back, or one of `more_keys`, which gives their buttons."""
     # The options are offered here too, because with --game there is no menu.
     answers = Answer(ENTER, "play", also=(" ",)), Answer("?", "how to play"), _OPTIONS
-    more = Answer("q", "back", also=BACK), *(Answer(key, "") for key in more_keys)
+    more = (
+        Answer("q", "back", also=BACK),
+        *(Answer(key, "", button=words) for key, words in (more_keys or {}).items()),
+    )
     page = Question(call, [*pitch, "", _credit(spec)], *answers, *more, art=spec.name)
     while (choice := await page) in ("?", "o"):
         await (Lessons(call, [spec]) if choice == "?" else show_options(call))

@@ -9,10 +9,11 @@ from ansi_art.canvas import Canvas, Region
 from door.features.accounts.options import switch_sound
 from door.features.runs import cards as play_cards
 from door.features.runs.allowance import Allowance
+from door.session.buttons import Button, Place
 from door.session.call import Call
 from door.session.screen import Action, Screen
 from door.terminal.prober import SILENT_MS
-from door.ui.keys import draw_keys
+from door.ui.keys import as_buttons, draw_keys
 from door.ui.page import ENTER
 from door.ui.questions import BACK
 from games.ghost import Ghost
@@ -180,6 +181,17 @@ class Play(Screen[Request]):
             ]
         return []
 
+    def buttons(self) -> list[Button]:
+        if actions := self.actions():
+            return as_buttons(actions, [ENTER])
+        own = [
+            Button(key, words, Place.APART if destroys else Place.MIDDLE if index else Place.THUMB)
+            for index, (key, words, destroys) in enumerate(self._ui.buttons())
+        ]
+        # Every stop counts against the player, so a running game has only one way to stop.
+        doors = {"p": "Pause"} if self.in_play else {"c": "Scores", "?": "Help", "q": "Quit"}
+        return [*own, *(Button(key, words, Place.ASIDE) for key, words in doors.items())]
+
     def press(self, key: str) -> None:
         key, ui = key.lower(), self._ui
         ui.remark, self._key_at = "", self._game.now
@@ -264,12 +276,13 @@ class Play(Screen[Request]):
 
     def draw(self) -> Canvas:
         now, recorder, mode = self.call.clock.now, self._recorder, self._ui.mode
+        names_keys = not self._ui.draw_options.touch
         if self._quitting:
-            canvas = self._ui.draw_hidden(now)
-            play_cards.draw_quit_question(canvas, mode, can_leave=bool(self._checkpoint))
+            canvas, can_leave = self._ui.draw_hidden(now), bool(self._checkpoint)
+            play_cards.draw_quit_question(canvas, mode, can_leave=can_leave, names_keys=names_keys)
         elif self._paused:
             canvas = self._ui.draw_hidden(now)
-            play_cards.draw_paused(canvas, recorder, mode)
+            play_cards.draw_paused(canvas, recorder, mode, names_keys=names_keys)
         else:
             canvas = self._ui.draw(now)
             if self._count_left:
@@ -277,7 +290,7 @@ class Play(Screen[Request]):
                     canvas, ceil(self._count_left / COUNT_STEP_MS), recorder, mode
                 )
         if self._quitting or self._paused:
-            draw_keys(canvas, self.actions())
+            draw_keys(canvas, self.actions() if names_keys else [])
         return canvas
 
     def click_regions(self) -> tuple[Region, ...]:

@@ -1,6 +1,6 @@
 """The routes that lead to a call, and the web port as a feature sees it when it adds its own."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from aiohttp import web
 
@@ -8,7 +8,7 @@ from door.lines.addresses import address_group
 from door.lines.server import Server
 from door.lines.web.callers import CALLER, check_origin
 from door.lines.web.socket_line import BrowserLine, SocketLine, TelnetSocketLine
-from door.lines.web.static_files import StaticFiles
+from door.lines.web.static_files import Preview, StaticFiles
 from door.session.call import Call
 from door.session.session import Flow
 
@@ -19,22 +19,30 @@ class Site:
     def __init__(self, router: web.UrlDispatcher, server: Server) -> None:
         self.router, self.server = router, server
         self.calls: set[web.RequestHandler] = set()  # The connections that carry one.
-        self._static_files = StaticFiles()
+        # Each may say what a link to the top page is about, from its query.
+        self.previews: list[Callable[[web.Request], Awaitable[Preview | None]]] = []
+        self._static_files = StaticFiles(server.folder)
         router.add_get("/", self._play)
         router.add_get("/telnet", self._telnet)
         router.add_get("/static/{name}", self._static_files.file)
 
     async def visit(
-        self, request: web.Request, root: str, title: str, flow: Callable[[Call], Flow] | None
+        self,
+        request: web.Request,
+        root: str,
+        preview: Preview | None,
+        flow: Callable[[Call], Flow] | None,
     ) -> web.StreamResponse:
         """The page, with this flow or a whole call. `root` is the relative way to the top."""
         if not _wants_socket(request):
-            return self._static_files.page(root, title)
+            return self._static_files.page(root, preview)
         return await self._carry(request, BrowserLine, flow)
 
     async def _play(self, request: web.Request) -> web.StreamResponse:
-        title = self.server.folder.settings.board_name or "Rampdoor"
-        return await self.visit(request, "./", title, None)
+        preview = None
+        for describe in () if _wants_socket(request) else self.previews:
+            preview = preview or await describe(request)
+        return await self.visit(request, "./", preview, None)
 
     async def _telnet(self, request: web.Request) -> web.StreamResponse:
         if not _wants_socket(request):

@@ -34,6 +34,7 @@ class SocketLine(ABC):
         if request.transport is None:
             raise ConnectionResetError
         self.runtime, self.transport, self._writer = runtime, request.transport, request.writer
+        self.query = request.query
         self.socket = web.WebSocketResponse(
             protocols=["binary"],
             compress=False,
@@ -140,7 +141,7 @@ class BrowserLine(SocketLine):
 
     def open(self, info: CallInfo, flow: Callable[[Call], Flow] | None) -> Driver:
         self._driver = Driver(self.runtime, self, info._replace(line="web", own_page=True), flow)
-        self._state = PageState(self._driver.session)
+        self._state = PageState(self._driver.session, self.query.get("window", ""))
         self._repeat_timer = self.runtime.loop.call_later(_REPEAT_SECONDS, self._repeat_state)
         self._settle_timer: asyncio.TimerHandle | None = None
         return self._driver

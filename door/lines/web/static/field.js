@@ -7,46 +7,87 @@
 import { BACKSPACE, ENTER } from "./keys.js";
 
 const KINDS = {
-  "": { type: "text", placeholder: "Press a key", ariaLabel: "Keys for the door" },
-  text: { type: "text", placeholder: "Type here", ariaLabel: "Your answer" },
-  password: { type: "password", placeholder: "Password", ariaLabel: "Password" },
+  "": { placeholder: "Press a key", ariaLabel: "Keys for the door" },
+  text: { placeholder: "Type here", ariaLabel: "Your answer" },
+  password: { placeholder: "Password", ariaLabel: "Password" },
 };
 const UNPRINTABLE = /(?! )[\p{C}\p{Z}]/gu; // The door drops these too.
 const UNKNOWN = "•"; // Stands for a password's character that was typed before the field opened.
 
 export class Field {
-  #input;
+  // A password manager wants a form with both a handle and a password, each in a field of its own.
+  // The door asks for one at a time, so the other waits out of sight.
+  #text;
+  #secret;
+  #input; // The one that is in use.
   #send;
   #typing = "";
+  #purpose = "";
+  #handle = ""; // The last that was given.
   #limit = Infinity;
   #sent = []; // The characters in the field that the door has been sent.
   #clickedAt = Infinity; // How many there were at a click that the door has yet to answer.
   #isComposing = false;
 
   constructor(input, send) {
-    this.#input = input;
+    const { form } = input;
+    this.#input = this.#text = input;
+    this.#secret = Object.assign(input.cloneNode(), { type: "password", name: "password" });
     this.#send = send;
     Object.assign(input, KINDS[""]);
-    input.addEventListener("input", (event) => this.#sendChange(event.isComposing));
-    input.addEventListener("compositionend", () => this.#sendChange(false));
-    input.form.addEventListener("submit", (event) => {
+    const onChange = ({ target, isComposing }) =>
+      target === this.#input && this.#sendChange(!!isComposing);
+    form.addEventListener("input", onChange);
+    form.addEventListener("compositionend", onChange);
+    form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.finish(ENTER);
     });
     // A phone would put its keyboard away if a button took the focus.
-    input.form.addEventListener("mousedown", (event) => {
-      if (event.target !== input) event.preventDefault();
+    form.addEventListener("mousedown", (event) => {
+      if (event.target !== this.#input) event.preventDefault();
     });
   }
 
   // `typing` is what the door is asking for: "text", "password", or "" for single keys.
-  expect(typing) {
-    if (typing === this.#typing) return;
+  expect(typing, { purpose = "", handle = "", label = "" } = {}) {
+    if (typing !== this.#typing || purpose !== this.#purpose) this.#change(typing, purpose, handle);
+    if (label) Object.assign(this.#input, { ariaLabel: label, placeholder: "" });
+  }
+
+  #change(typing, purpose, handle) {
     // What was typed ahead belongs to the new question, but a password must never be uncovered.
-    if (!typing || this.#typing === "password") this.#show([]);
-    this.#typing = typing;
-    this.#input.classList.remove("veiled");
-    Object.assign(this.#input, KINDS[typing]);
+    const ahead = typing && this.#typing !== "password" ? this.#sent : [];
+    const wasFilled = this.#purpose === "username" && purpose === "current-password";
+    const filled = wasFilled ? this.#secret.value : "";
+    const isSecret = typing === "password";
+    const [used, spare] = isSecret ? [this.#secret, this.#text] : [this.#text, this.#secret];
+    const hadFocus = document.activeElement === this.#input;
+    [this.#typing, this.#purpose, this.#input] = [typing, purpose, used];
+
+    const hasHandle = isSecret || purpose === "username";
+    Object.assign(this.#text, {
+      name: hasHandle ? "username" : "",
+      autocomplete: hasHandle ? "username" : "off",
+    });
+    this.#secret.autocomplete = isSecret ? purpose : "current-password";
+    if (!hasHandle) this.#secret.remove();
+    else if (!this.#secret.isConnected) this.#text.after(this.#secret);
+    Object.assign(used, KINDS[typing], {
+      id: "field",
+      className: "",
+      tabIndex: 0,
+      ariaHidden: null,
+    });
+    if (hadFocus) this.focus();
+    Object.assign(spare, { id: "", className: "spare", tabIndex: -1, ariaHidden: "true" });
+    spare.value = isSecret ? handle || this.#handle : "";
+    this.#show(ahead);
+    if (filled && !ahead.length) {
+      used.value = filled;
+      this.#sendChange(false);
+      used.select(); // Typing replaces it, in case it is somebody else's.
+    }
   }
 
   // Takes the door's answer so far. Of a password the door tells only the length, as stars.
@@ -66,6 +107,10 @@ export class Field {
     this.#clickedAt = this.#sent.length;
   }
 
+  blur() {
+    this.#input.blur();
+  }
+
   focus() {
     this.#input.focus({ preventScroll: true });
   }
@@ -82,6 +127,7 @@ export class Field {
   }
 
   finish(sequence) {
+    if (this.#purpose === "username") this.#handle = this.#input.value.trim();
     this.#show([]);
     // On a slow line, a password may be typed before the door has asked for it.
     this.#input.classList.toggle("veiled", this.#typing === "text");

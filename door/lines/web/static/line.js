@@ -3,8 +3,8 @@
 const ANSWER_WAIT_MS = 15_000;
 const SILENCE_MS = 45_000; // The server repeats its state every 20 seconds, so two have been missed.
 
-const NO_ANSWER = "The board does not answer.";
-const DROPPED = "The line has dropped.";
+export const NO_ANSWER = "The board does not answer.";
+export const DROPPED = "The line has dropped.";
 const ENDED = "The call has ended.";
 
 export class Line {
@@ -16,10 +16,12 @@ export class Line {
   #decoder = new TextDecoder();
 
   // The listener has `onState(state)`, `onText(text)` and `onClose(reason)`.
-  constructor(listener) {
+  constructor(listener, window) {
     this.#listener = listener;
     const scheme = location.protocol === "https:" ? "wss:" : "ws:";
-    this.#socket = new WebSocket(`${scheme}//${location.host}${location.pathname}`);
+    const query = new URLSearchParams(location.search);
+    query.set("window", window);
+    this.#socket = new WebSocket(`${scheme}//${location.host}${location.pathname}?${query}`);
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => this.#receive(data);
     this.#socket.onclose = ({ wasClean }) => this.#close(wasClean);

@@ -1,11 +1,14 @@
 // Joins the parts of the page to one call after another.
 
+import { Pad } from "./buttons.js";
 import { Field } from "./field.js";
 import { ENTER, listenToKeyboard, sequenceFor } from "./keys.js";
-import { Line } from "./line.js";
+import { DROPPED, Line, NO_ANSWER } from "./line.js";
 import { Speaker } from "./music.js";
 import { Picture } from "./picture.js";
-import { ignoreDoublePresses, listenToKeypad, listenToPicture } from "./pointer.js";
+import { ignoreDoublePresses, listenToPicture } from "./pointer.js";
+import { Shape } from "./shape.js";
+import { Sharer } from "./share.js";
 import { Sight } from "./sight.js";
 import { AnsiParser, Grid } from "./terminal.js";
 import { Transcript } from "./transcript.js";
@@ -13,40 +16,55 @@ import { Transcript } from "./transcript.js";
 // A player who is still pressing keys when the line drops must get to see that it has.
 const RECONNECT_AFTER_MS = 700;
 const NEXT_SCREEN_WAIT_MS = 2000;
-const SHOW_PICTURE = "\x1b[?1p"; // See page_state.py.
+const REDIAL_AFTER_MS = [1000, 2000, 4000, 8000, 15_000, 30_000, 30_000];
+const STEADY_AFTER_MS = 10_000; // A call that is dropped sooner counts as a redial that failed.
+
+// See page_state.py.
+const SHOW_PICTURE = "\x1b[?1p";
+const windowIs = (window) => `\x1b[?2;${window}p`;
+const pressed = ({ number }) => `\x1b[?3;${number}p`;
 
 const element = (id) => document.getElementById(id);
 const page = document.body.dataset;
+const shape = new Shape(element("stage"), followShape);
 const picture = new Picture(element("screen"), new Grid());
 const transcript = new Transcript(element("transcript"));
 const field = new Field(element("field"), send);
 const speaker = new Speaker();
 const sight = new Sight((text) => call.line.send(text));
+const pad = new Pad(element("pad"), press);
+const sharer = new Sharer(element("shared"), element("shares"));
 
 let call;
+let redials = 0;
 
 function connect() {
+  clearTimeout(call?.redialTimer);
+  page.line = "connecting";
+  element("reason").textContent = "Connecting…";
   call = {
-    line: new Line({ onState, onText, onClose }),
+    window: shape.window,
+    line: new Line({ onState, onText, onClose }, shape.window),
     parser: new AnsiParser(),
     grid: new Grid(),
     state: null,
     refusal: "", // Any text that came with no state before it.
-    keyboardAskedFor: false,
     atTitle: false,
     nextScreenTimer: 0, // Runs while the door may be about to ask a question.
     heldKeys: [],
+    openedAt: Infinity,
     closedAt: 0,
+    mayRedial: false,
+    redialTimer: 0,
   };
-  page.line = "connecting";
-  element("reason").textContent = "Connecting…";
-  picture.show(call.grid);
   arrange();
 }
 
 function onState(state) {
+  if (state.goTo) return location.assign(new URL(state.goTo, new URL(page.root, location)));
   if (!call.state) {
     page.line = "open";
+    call.openedAt = performance.now();
     element("reason").textContent = "";
     transcript.clear(); // The call before may have been somebody else's.
     // A board that serves only one game has no title screen, and begins by asking for a handle.
@@ -57,7 +75,11 @@ function onState(state) {
   const changed = state.plain !== call.state?.plain || state.typing !== call.state?.typing;
   call.state = state;
   page.plain = state.plain;
+  page.live = state.live;
+  call.grid.size = state.size ?? call.grid.size;
   if (changed) arrange();
+  followShape();
+  showQuestion();
   if (state.answer?.bytesReceived === call.line.bytesSent) field.agree(state.answer);
 }
 
@@ -72,6 +94,7 @@ function onText(text) {
   }
   if (call.state?.plain) transcript.showEnd();
   else picture.show(call.grid);
+  coverDrawnField();
   releaseKeys();
 }
 
@@ -82,24 +105,78 @@ function onClose(reason) {
   element("reason").textContent = call.refusal.trim() || reason;
   releaseKeys();
   arrange();
+  showButtons();
   element("reconnect").focus({ focusVisible: false });
+  if (call.closedAt - call.openedAt >= STEADY_AFTER_MS) redials = 0;
+  call.mayRedial =
+    !call.refusal.trim() && (reason === DROPPED || (reason === NO_ANSWER && redials > 0));
+  if (call.mayRedial && redials < REDIAL_AFTER_MS.length) {
+    element("reason").textContent += " Connecting again…";
+    call.redialTimer = setTimeout(redial, REDIAL_AFTER_MS[redials++]);
+  }
+}
+
+// A page that nobody is looking at waits until somebody does.
+function redial() {
+  if (page.line === "closed" && call.mayRedial && !document.hidden) connect();
+}
+
+function followShape() {
+  if (page.line === "open" && page.plain !== "true" && shape.window !== call.window) {
+    call.window = shape.window;
+    call.line.send(windowIs(call.window));
+  }
+  showButtons();
+  // The picture follows the stage a moment later.
+  if (call.state?.typing) requestAnimationFrame(coverDrawnField);
+}
+
+function showButtons() {
+  const { buttons = [], live, typing, plain } = page.line === "open" ? call.state : {};
+  const hasPad = shape.isTouched && !plain;
+  pad.show(hasPad && !typing ? buttons : [], { isLive: live, isUpright: shape.isUpright });
+  sharer.showInHeader(hasPad ? [] : buttons.filter(({ share }) => share));
+}
+
+function press(button) {
+  if (button.share) sharer.share(button.share);
+  else send(pressed(button));
+}
+
+function showQuestion() {
+  const { typing, plain, question, buttons = [] } = call.state;
+  const { label = "", lines = [], error = "" } = plain ? {} : (question ?? {});
+  const words = (key, name) => (plain ? name : buttons.find((each) => each.key === key)?.words);
+  const texts = {
+    label,
+    error,
+    lines: lines.join(" "),
+    submit: words("enter", "Enter"),
+    escape: words("esc", "Esc"),
+  };
+  for (const [id, text = ""] of Object.entries(texts)) {
+    // A screen reader would announce the same error again.
+    if (element(id).textContent !== text) element(id).textContent = text;
+  }
+  field.expect(typing, question);
+}
+
+// With a mouse the real field lies over the one in the picture, where a password manager finds it.
+function coverDrawnField() {
+  const drawn = call.state?.typing && call.grid.field;
+  if (drawn) picture.locate(drawn, element("entry"));
+  element("entry").classList.toggle("covers", !!drawn);
 }
 
 function arrange() {
-  const { plain, typing } = page.line === "open" ? call.state : { plain: false, typing: "" };
+  const { plain, typing, question } =
+    page.line === "open" ? call.state : { plain: false, typing: "" };
   element("plain-text").hidden = !(call.atTitle && page.line === "open");
   element("show-picture").hidden = !plain;
-  field.expect(typing);
-  if (plain || typing || page.line !== "open") call.keyboardAskedFor = false;
-  if (plain || typing) page.field = "needed";
-  else page.field = call.keyboardAskedFor ? "asked-for" : "closed";
-  if (page.field === "closed") element("field").blur();
+  field.expect(typing, question);
+  page.field = plain || typing ? "needed" : "closed";
+  if (page.field === "closed") field.blur();
   else field.focus();
-}
-
-function askForKeyboard(wanted) {
-  call.keyboardAskedFor = wanted;
-  arrange();
 }
 
 function send(sequence) {
@@ -161,18 +238,29 @@ function reconnect() {
   if (page.line === "closed" && performance.now() - call.closedAt >= RECONNECT_AFTER_MS) connect();
 }
 
-ignoreDoublePresses(() => ({ ...page, picture: element("screen").style.transform }));
+ignoreDoublePresses(() => ({
+  ...page,
+  screen: call.state?.screen,
+  picture: element("screen").style.transform,
+}));
 listenToKeyboard(onKey, showsTab);
-listenToPicture(element("screen"), (event) => picture.cellAt(event), { onClick, onWheel });
+listenToPicture(
+  element("screen"),
+  (event) => picture.cellAt(event),
+  () => call.state ?? {},
+  { onClick, onWheel },
+);
 // A paste goes wherever the focus is, and a click on the picture takes that from the field.
 element("stage").addEventListener("mousedown", (event) => {
   if (page.field === "closed") return;
   event.preventDefault();
   field.focus();
 });
-listenToKeypad(element("keypad"), send);
-element("open-field").addEventListener("click", () => askForKeyboard(true));
-element("close-field").addEventListener("click", () => askForKeyboard(false));
+addEventListener("online", redial);
+document.addEventListener("visibilitychange", redial);
+addEventListener("beforeunload", (event) => {
+  if (page.line === "open" && call.state.wouldLoseGame) event.preventDefault();
+});
 element("plain-text").addEventListener("click", () => send("p"));
 element("show-picture").addEventListener("click", () => call.line.send(SHOW_PICTURE));
 element("escape").addEventListener("click", () => field.finish(sequenceFor("Escape")));

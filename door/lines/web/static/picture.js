@@ -1,7 +1,6 @@
 // Shows a grid on the canvas. A cell is a whole number of the display's own pixels.
 
 import { Letters, Shapes } from "./glyphs.js";
-import { COLUMNS, ROWS } from "./terminal.js";
 
 // biome-ignore format: the dark colours, and then the bright ones
 const EGA = [
@@ -19,6 +18,7 @@ export class Picture {
   #context;
   #grid;
   #shown = [];
+  #size = "";
   #cellWidth = 0;
   #cellHeight = 0;
   #shapes;
@@ -38,6 +38,7 @@ export class Picture {
 
   show(grid) {
     this.#grid = grid;
+    if (String(grid.size) !== this.#size) this.#fit();
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
       this.#paint();
@@ -52,7 +53,27 @@ export class Picture {
   cellAt({ clientX, clientY }) {
     const { left, top, width, height } = this.#canvas.getBoundingClientRect();
     const place = (fraction, count) => Math.max(1, Math.min(count, Math.ceil(fraction * count)));
-    return [place((clientX - left) / width, COLUMNS), place((clientY - top) / height, ROWS)];
+    const [columns, rows] = this.#grid.size;
+    return [place((clientX - left) / width, columns), place((clientY - top) / height, rows)];
+  }
+
+  // Tells the style sheet where a run of cells is in the window.
+  locate({ x, y, width }, element) {
+    const { left, top } = this.#canvas.getBoundingClientRect();
+    const [across, down] = [
+      this.#cellWidth / devicePixelRatio,
+      this.#cellHeight / devicePixelRatio,
+    ];
+    const box = {
+      left: left + x * across,
+      top: top + y * down,
+      width: width * across,
+      across,
+      down,
+    };
+    for (const [name, pixels] of Object.entries(box)) {
+      element.style.setProperty(`--${name}`, `${pixels}px`);
+    }
   }
 
   // The ratio changes with no change of size when the window moves to another monitor.
@@ -63,25 +84,28 @@ export class Picture {
   }
 
   #fit() {
+    const [columns, rows] = this.#grid.size;
     const room = this.#canvas.parentElement.getBoundingClientRect();
-    const widest = Math.floor((room.width * devicePixelRatio) / COLUMNS);
-    const highest = Math.floor((room.height * devicePixelRatio) / ROWS);
+    const widest = Math.floor((room.width * devicePixelRatio) / columns);
+    const highest = Math.floor((room.height * devicePixelRatio) / rows);
     const width = Math.max(2, Math.min(widest, Math.floor(highest / SQUATTEST)));
     const height = Math.max(4, Math.min(highest, Math.floor(width * TALLEST)));
-    const left = Math.round((room.x + room.width / 2) * devicePixelRatio - (width * COLUMNS) / 2);
-    const top = Math.round((room.y + room.height / 2) * devicePixelRatio - (height * ROWS) / 2);
+    const left = Math.round((room.x + room.width / 2) * devicePixelRatio - (width * columns) / 2);
+    const top = Math.round((room.y + room.height / 2) * devicePixelRatio - (height * rows) / 2);
     // A size and place in CSS pixels would be rounded, and could stretch the picture by a pixel.
     this.#canvas.style.transform = `scale(${1 / devicePixelRatio}) translate(${left}px, ${top}px)`;
     this.#canvas.style.setProperty("--pixel", `${devicePixelRatio}px`);
-    if (width !== this.#cellWidth || height !== this.#cellHeight) {
-      [this.#cellWidth, this.#cellHeight] = [width, height];
+    const size = String(this.#grid.size);
+    if (width !== this.#cellWidth || height !== this.#cellHeight || size !== this.#size) {
+      [this.#cellWidth, this.#cellHeight, this.#size] = [width, height, size];
       this.#startAfresh();
     }
   }
 
   #startAfresh() {
     const [width, height] = [this.#cellWidth, this.#cellHeight];
-    [this.#canvas.width, this.#canvas.height] = [width * COLUMNS, height * ROWS];
+    const [columns, rows] = this.#grid.size;
+    [this.#canvas.width, this.#canvas.height] = [width * columns, height * rows];
     const family = getComputedStyle(this.#canvas).fontFamily;
     this.#shapes = new Shapes(this.#context, width, height);
     this.#letters = new Letters(this.#context, width, height, family);
@@ -90,11 +114,11 @@ export class Picture {
   }
 
   #paint() {
-    for (const [y, row] of this.#grid.rows.entries()) {
+    for (const [y, row] of this.#grid.shown.entries()) {
       for (const [x, cell] of row.entries()) {
         if (cell !== this.#shown[y]?.[x]) this.#paintCell(cell, x, y);
       }
-      this.#shown[y] = [...row];
+      this.#shown[y] = row;
     }
   }
 

@@ -1,28 +1,43 @@
-// The mouse and the finger: on the picture, on the keypad, and pressed twice by mistake.
+// The mouse and the finger: on the picture, and pressed twice by mistake.
 
-import { sequenceFor } from "./keys.js";
-
-const REPEAT_AFTER_MS = 300;
-const REPEAT_EVERY_MS = 90;
 const DOUBLE_WITHIN_MS = 500;
+const BOUNCE_WITHIN_MS = 200; // Nobody reads a new button as fast as this.
 const DOUBLE_WITHIN_PIXELS = 30;
 const WHEEL_STEP_PIXELS = 40; // A touchpad sends many small movements, and a wheel one large one.
+const SWIPE_STEP_PIXELS = 24;
 
 // The buttons of xterm's mouse reports.
 const LEFT = 0;
 const WHEEL_UP = 64;
 const WHEEL_DOWN = 65;
 
-// Calls `onClick` and `onWheel` with reports in xterm's SGR form.
-export function listenToPicture(canvas, cellAt, { onClick, onWheel }) {
+// Calls `onClick` and `onWheel` with reports in xterm's SGR form. `state()` is the door's.
+export function listenToPicture(canvas, cellAt, state, { onClick, onWheel }) {
   const report = (button, event) => `\x1b[<${button};${cellAt(event).join(";")}`;
   const click = (event) => {
     if (event.button === LEFT) onClick(`${report(LEFT, event)}M${report(LEFT, event)}m`);
   };
-  // A finger counts when it lifts, because until then it may be the start of a pinch to zoom in.
-  const isFinger = (event) => event.pointerType === "touch";
-  canvas.addEventListener("pointerdown", (event) => isFinger(event) || click(event));
-  canvas.addEventListener("pointerup", (event) => isFinger(event) && click(event));
+
+  // Outside a running game a finger counts when it lifts, since it may yet pinch or scroll.
+  let finger = null;
+  canvas.addEventListener("pointerdown", (event) => {
+    const waits = event.pointerType === "touch" && !state().live;
+    finger = waits && event.isPrimary ? { y: event.y, screen: state().screen, isTap: true } : null;
+    if (!waits) click(event);
+  });
+  canvas.addEventListener("pointerup", (event) => {
+    if (finger?.isTap && finger.screen === state().screen) click(event);
+    finger = null;
+  });
+  canvas.addEventListener("touchstart", (event) => state().live && event.preventDefault());
+  canvas.addEventListener("pointermove", (event) => {
+    if (event.pointerType !== "touch") {
+      canvas.classList.toggle("clickable", isInAny(state().regions ?? [], cellAt(event)));
+    } else if (finger && state().scrolls && Math.abs(event.y - finger.y) >= SWIPE_STEP_PIXELS) {
+      onWheel(`${report(event.y > finger.y ? WHEEL_UP : WHEEL_DOWN, event)}M`);
+      finger = { y: event.y, isTap: false };
+    }
+  });
 
   let turned = 0;
   const turn = (event) => {
@@ -35,6 +50,13 @@ export function listenToPicture(canvas, cellAt, { onClick, onWheel }) {
     turned = 0;
   };
   canvas.addEventListener("wheel", turn, { passive: true });
+}
+
+// A region counts from 0, and a cell from 1.
+function isInAny(regions, [column, row]) {
+  return regions.some(
+    ([x, y, width, height]) => column > x && column <= x + width && row > y && row <= y + height,
+  );
 }
 
 // The second press of a double click or tap is dropped if the first has changed `arrangement()`,
@@ -53,6 +75,11 @@ export function ignoreDoublePresses(arrangement) {
     // The door cannot know a double tap if the picture has moved from under it.
     if (isSameTarget && event.target.matches("canvas")) return before.picture !== now.picture;
     if (isSameTarget && event.target.matches("[data-once]")) return true;
+    if (event.target.matches("#pad *")) {
+      const isBounce = !isSameTarget && event.timeStamp - last.event.timeStamp < BOUNCE_WITHIN_MS;
+      const isRedrawn = !last.event.target.isConnected;
+      if (before.screen !== now.screen || (isBounce && isRedrawn)) return true;
+    }
     return before.field !== now.field || before.plain !== now.plain;
   };
   const judge = (event) => {
@@ -73,40 +100,4 @@ export function ignoreDoublePresses(arrangement) {
   addEventListener("input", () => {
     last = null;
   });
-}
-
-export function listenToKeypad(keypad, send) {
-  for (const button of keypad.querySelectorAll("[data-key]")) {
-    listenToButton(button, () => send(sequenceFor(button.dataset.key)));
-  }
-}
-
-function listenToButton(button, press) {
-  let timer;
-  const repeat = () => {
-    // A button that is hidden while it is held may never hear that the finger has lifted.
-    if (!button.offsetParent) return release();
-    press();
-    timer = setTimeout(repeat, REPEAT_EVERY_MS);
-  };
-  const release = () => {
-    clearTimeout(timer);
-    button.classList.remove("held");
-  };
-  // A game in real time cannot wait for the finger to lift.
-  button.addEventListener("pointerdown", () => {
-    release();
-    button.classList.add("held");
-    press();
-    if (button.matches(".arrow")) timer = setTimeout(repeat, REPEAT_AFTER_MS);
-  });
-  for (const end of ["pointerup", "pointercancel", "pointerleave"]) {
-    button.addEventListener(end, release);
-  }
-  // A click with no count comes from a keyboard or a switch, and had no pointer before it.
-  button.addEventListener("click", ({ detail }) => detail === 0 && press());
-  // A touch must not take the focus, make a click or open a menu.
-  for (const unwanted of ["touchstart", "mousedown", "contextmenu"]) {
-    button.addEventListener(unwanted, (event) => event.preventDefault());
-  }
 }

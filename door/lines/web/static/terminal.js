@@ -52,10 +52,12 @@ function readTune(input, start) {
   return end < 0 ? null : { token: { tune: input.slice(start, end) }, end: end + 1 };
 }
 
-export const COLUMNS = 79; // The door never uses a terminal's 80th column, so it is not shown.
-export const ROWS = 24;
+// There are cells enough for either layout. The door never uses a terminal's last column.
+const COLUMNS = 79;
+const ROWS = 40;
 
 const BLACK = 0;
+const BLUE = 4;
 const GREY = 7;
 const BRIGHT = 8;
 
@@ -65,6 +67,7 @@ const clamp = (value, highest) => Math.max(0, Math.min(value, highest));
 export class Grid {
   // A cell is replaced and never changed, so the picture can tell by identity what is new.
   rows = [];
+  size = [COLUMNS, 24]; // Of the part that is shown.
   wantsClicks = false;
   #x = 0;
   #y = 0;
@@ -82,7 +85,26 @@ export class Grid {
   }
 
   get lines() {
-    return this.rows.map((row) => row.map((cell) => cell.glyph).join(""));
+    return this.shown.map((row) => row.map((cell) => cell.glyph).join(""));
+  }
+
+  get shown() {
+    const [columns, rows] = this.size;
+    return this.rows.slice(0, rows).map((row) => row.slice(0, columns));
+  }
+
+  // Where the door has drawn a field, which is a blue run with a cursor in it.
+  get field() {
+    const isBlue = (cell) => cell?.background === BLUE;
+    for (const [y, row] of this.shown.slice(0, -1).entries()) {
+      let x = row.findIndex((cell) => cell.glyph === "_" && isBlue(cell));
+      if (x < 0) continue;
+      let end = x;
+      while (isBlue(row[x - 1])) x -= 1;
+      while (isBlue(row[end])) end += 1;
+      return { x, y, width: end - x };
+    }
+    return null;
   }
 
   #cell(glyph) {

@@ -34,11 +34,15 @@ _READ = """async ([png, palette]) => {
 def assert_canvas_matches(tab):
     png = b64encode(tab.page.screenshot()).decode()
     rows = [b64decode(row) for row in tab.page.evaluate(_READ, [png, _EGA]).split()]
-    (width, spare_width), (height, spare_height) = divmod(len(rows[0]), 79), divmod(len(rows), 24)
+    across, down = tab.state["size"]
+    (width, spare_width), (height, spare_height) = (
+        divmod(len(rows[0]), across),
+        divmod(len(rows), down),
+    )
     assert not spare_width and not spare_height
     screen = tab.emulator.screen
-    for y in range(24):
-        for x in range(79):
+    for y in range(down):
+        for x in range(across):
             cell = [row[x * width : (x + 1) * width] for row in rows[y * height : (y + 1) * height]]
             char = screen.buffer[y][x]
             assert _shows(cell, char), f"column {x}, row {y}: {char}"

@@ -1,5 +1,6 @@
 """A caller's browser tab. Its socket's messages also go to a terminal that is not our page."""
 
+import json
 import re
 import shutil
 import time
@@ -44,8 +45,8 @@ class Tab:
     def __init__(self, browser, device):
         self.page = browser.new_page(**device)
         self.page.set_default_timeout(10_000)
-        self.emulator, self.sent, self.calls = Emulator("utf-8"), [], 0
-        self.states = []
+        self.emulator, self.sent, self.calls = Emulator("utf-8", rows=40), [], 0
+        self.states, self._tapped_at = [], 0
         # The script's errors, and whatever the content security policy has blocked.
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
@@ -55,14 +56,16 @@ class Tab:
 
     text = property(lambda self: self.emulator.text)
     notice = property(lambda self: self.page.get_by_role("alert"))
-    field = property(lambda self: self.page.locator("input"))
+    field = property(lambda self: self.page.locator("#field"))
+    state = property(lambda self: json.loads(self.states[-1]))
+    buttons = property(lambda self: self.page.locator("#pad button").all_text_contents())
 
     def _note_message(self, message):
         if message.type == "error" and "WebSocket connection" not in message.text:
             self.faults.append(message.text)
 
     def _follow(self, socket):
-        self.emulator, self.calls = Emulator("utf-8"), self.calls + 1
+        self.emulator, self.calls = Emulator("utf-8", rows=40), self.calls + 1
         socket.on("framereceived", self._receive)
         socket.on("framesent", lambda message: self.sent.append(message))
 
@@ -77,7 +80,7 @@ class Tab:
         return self
 
     def at_title(self, board):
-        self.visit(board).sees("Enter to begin")
+        self.visit(board).sees("Rampdoor")
         # The message reaches the test a moment before it reaches the page.
         self.button(PLAIN_TEXT).wait_for(state="attached")
         return self
@@ -141,19 +144,43 @@ class Tab:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def middle_of(self, name):
-        box = self.button(name).bounding_box()
+        box = self.until(self.button(name).bounding_box)
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def tap_button(self, name):
-        self.page.touchscreen.tap(*self.middle_of(name))
+        return self.tap(self.middle_of(name))
+
+    def tap(self, point):
+        """Its time is well after the last one's, so that the page takes it for no double tap."""
+        self._tapped_at = max(time.time(), self._tapped_at + 0.6)
+        for kind, touches in (
+            ("touchStart", [dict(zip("xy", point, strict=True))]),
+            ("touchEnd", []),
+        ):
+            event = {"type": kind, "touchPoints": touches, "timestamp": self._tapped_at}
+            self._devtools.send("Input.dispatchTouchEvent", event)
+        return self
+
+    def signs_up(self, handle):
+        """From the question for a handle, as on a phone."""
+        for question, answer in (
+            ("Handle", handle),
+            ("New password", "secret"),
+            ("Password again", "secret"),
+        ):
+            self.page.get_by_label(question, exact=True).and_(
+                self.page.locator(":focus")
+            ).wait_for()
+            self.compose(final=answer).tap_button("Go on")
         return self
 
     def point_at(self, column, row):
         """The middle of a cell, counted from 0, in the page's own pixels."""
         box = self.page.locator("canvas").bounding_box()
+        columns, rows = self.state["size"] if self.states else (79, 24)
         return (
-            box["x"] + (column + 0.5) * box["width"] / 79,
-            box["y"] + (row + 0.5) * box["height"] / 24,
+            box["x"] + (column + 0.5) * box["width"] / columns,
+            box["y"] + (row + 0.5) * box["height"] / rows,
         )
 
     def point_at_words(self, words):
@@ -162,8 +189,7 @@ class Tab:
         return self.point_at(line.index(words) + len(words) // 2, row)
 
     def tap_words(self, words):
-        self.page.touchscreen.tap(*self.point_at_words(words))
-        return self
+        return self.tap(self.point_at_words(words))
 
     def compose(self, *drafts, final=None):
         """Type as an Android keyboard does, with no keys: each draft replaces the one before."""

@@ -11,15 +11,16 @@ def _at_handle(board, tab):
     return tab.at_title(board).press("Enter").type_into_field("", after="Handle")
 
 
-def test_a_tap_on_rub_out_reaches_the_field_even_in_mid_word(board, new_tab):
-    tab = _at_handle(board, new_tab(UPRIGHT_PHONE))
-    tab.compose("May", "Maya").sees("Maya_").tap_words("rub out").sees("May_")
-    expect(tab.field).to_have_value("May")
-    tab.compose(final="a").sees("Handle:  Maya_").tap_button("Enter").sees("New password")
+def test_a_click_on_rub_out_reaches_the_field_even_in_mid_word(board, new_tab):
+    tab = _at_handle(board, new_tab())
+    tab.compose("May", "Maya").sees("Maya_").page.mouse.click(*tab.point_at_words("rub out"))
+    expect(tab.sees("May_").field).to_have_value("May")
+    tab.compose(final="a").sees("Handle:  Maya_").press("Enter").sees("New password")
 
     # The door shows fewer stars than these, so rubbing one out changes nothing on its screen.
     password = "correct horse battery staple, and some more"
-    tab.compose(final=f"{password}!").sees("*****").tap_words("rub out")
+    tab.compose(final=f"{password}!").sees("*****")
+    tab.page.mouse.click(*tab.point_at_words("rub out"))
     expect(tab.field).to_have_value(password)
     tab.press("Enter").sees("Password again").compose(final=password).press("Enter")
     tab.sees("High scores")
@@ -68,7 +69,7 @@ def test_keys_typed_before_the_field_opens_are_in_it_and_esc_empties_it(board, n
     with tab.slow_line():
         tab.press("Enter", "R").press_on_layout("é", "Digit2").press("m", "y")
     expect(tab.sees("Handle:  Rémy_").field).to_have_value("Rémy")
-    tab.press("Enter").type_into_field("secret", after="New password").tap_button("Esc")
+    tab.press("Enter").type_into_field("secret", after="New password").tap_button("Back")
     expect(tab.sees("Handle:").field).to_have_attribute("type", "text")
     assert tab.field.input_value() in ("", "Rémy")
 

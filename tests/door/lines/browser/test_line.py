@@ -61,7 +61,7 @@ def proxy(board):
     proxy.cut(for_good=True)
 
 
-def test_a_dropped_line_is_shown_and_a_key_connects_again_under_a_path_prefix(proxy, new_tab):
+def test_a_dropped_line_is_shown_and_the_page_connects_again_under_a_path_prefix(proxy, new_tab):
     tab = new_tab()
     tab.page.clock.install()
     tab.page.goto(proxy.url)
@@ -72,19 +72,20 @@ def test_a_dropped_line_is_shown_and_a_key_connects_again_under_a_path_prefix(pr
 
     tab.page.clock.pause_at(tab.page.evaluate("Date.now() / 1000 + 5"))
     proxy.cut()
-    expect(tab.notice).to_have_text("The line has dropped.")
+    expect(tab.notice).to_have_text("The line has dropped. Connecting again…")
     tab.press("x")  # This is too soon: it was meant for the call that has gone.
+    assert tab.calls == 1
     tab.page.clock.fast_forward(_LONG_ENOUGH_TO_READ_MS)
-    assert (tab.calls, tab.notice.text_content()) == (1, "The line has dropped.")
-    tab.press("x").sees("Enter to begin")
-    expect(tab.notice).to_be_empty()
+    expect(tab.sees("Enter to begin").notice).to_be_empty()
     assert tab.calls == 2 and b"x" not in tab.sent
 
     tab.page.clock.fast_forward(46_000)
-    expect(tab.notice).to_have_text("The line has dropped.")
+    expect(tab.notice).to_contain_text("The line has dropped.")
     proxy.cut(for_good=True)
-    tab.page.clock.fast_forward(_LONG_ENOUGH_TO_READ_MS)
-    tab.press("Enter")
+    for redials in range(1, 8):
+        tab.page.clock.fast_forward(30_000)
+        tab.until(lambda: tab.calls == 2 + redials)  # noqa: B023
+        expect(tab.notice).to_contain_text("The board does not answer.")
     expect(tab.notice).to_have_text("The board does not answer.")
 
 
@@ -126,8 +127,8 @@ def test_a_refusal_is_shown_a_tap_connects_again_and_last_words_stay_in_view(ser
     other.close()
     board.logs("hung up")
     tab.page.clock.fast_forward(_LONG_ENOUGH_TO_READ_MS)
-    tab.page.touchscreen.tap(*tab.point_at(40, 12))
-    tab.sees("Enter to begin")
+    tab.page.touchscreen.tap(*tab.point_at(20, 12))
+    tab.sees("Rampdoor")
 
     board.stop()
     expect(tab.notice).to_have_text("The call has ended.")

@@ -31,24 +31,19 @@ def test_both_clicks_of_a_double_click_on_the_picture_go_to_the_door(board, new_
 def test_a_double_click_that_connects_again_stops_at_the_title(board, new_tab):
     tab = new_tab()
     tab.page.clock.install()
-    tab.at_menu(board).page.clock.fast_forward(46_000)
-    expect(tab.notice).to_have_text("The line has dropped.")
+    tab.at_menu(board).press("q").sees("Goodbye").press("Enter")
+    expect(tab.notice).to_have_text("The call has ended.")
     tab.page.clock.fast_forward(1000)
     before = len(tab.sent)
     tab.press_twice(tab.point_at(40, 12), between=tab.button(PLAIN_TEXT).wait_for)
     assert (_sent_since(tab, before), tab.calls) == ([], 2)
 
 
-def test_a_double_tap_on_q_or_on_the_fields_enter_counts_once(board, new_tab):
-    tab = new_tab(UPRIGHT_PHONE).at_menu(board).press("o").sees("Plain text")
-    before = len(tab.sent)
-    tab.press_twice(tab.middle_of("Q"), finger=True)
-    assert _sent_since(tab, before) == [b"q"]
-
+def test_a_double_tap_on_the_fields_button_counts_once(board, new_tab):
     tab = new_tab(UPRIGHT_PHONE).at_title(board).press("Enter")
     tab.type_into_field("Ann", after="Handle").sees("Ann_")
     before = len(tab.sent)
-    tab.press_twice(tab.middle_of("Enter"), finger=True)
+    tab.press_twice(tab.middle_of("Go on"), finger=True)
     assert _sent_since(tab, before) == [b"\r"]
 
 
@@ -78,13 +73,13 @@ def test_a_link_that_was_clicked_does_not_take_the_next_enter(board, new_tab):
     tab.press("Enter").sees("Handle")
 
 
-def test_a_second_tap_is_dropped_if_the_first_has_moved_the_picture(board, new_tab):
-    tab = new_tab(UPRIGHT_PHONE).at_title(board)
+def test_the_pointer_shows_what_can_be_clicked(board, new_tab):
+    tab = new_tab().at_menu(board)
     picture = tab.page.locator("canvas")
-    before = picture.bounding_box()
-    tab.press_twice(
-        tab.point_at(40, 6),
-        between=lambda: tab.until(lambda: picture.bounding_box() != before),
-        finger=True,
-    )
-    assert len(_sent_since(tab, 0)) == 1
+    expect(picture).to_contain_text("High scores")
+    for point, cursor in (
+        (tab.point_at_words("High scores"), "pointer"),
+        (tab.point_at(2, 23), "auto"),
+    ):
+        tab.page.mouse.move(*point)
+        expect(picture).to_have_css("cursor", cursor)

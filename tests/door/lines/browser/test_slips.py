@@ -8,7 +8,7 @@ from tests.door.lines.browser.tab import DESKTOP, UPRIGHT_PHONE
 def _in_the_daily(board, tab):
     tab.at_title(board).press("Enter").type_into_field("Ann\nsecret\nsecret\n", after="Handle")
     tab.sees("High scores").press("t").sees("one attempt").press("d")
-    return tab.sees("how to play").press("Enter").sees("Round 1 of 5")
+    return tab.sees("Tim Rivers").press("Enter").sees("Round 1 of 5")
 
 
 def _calls_again(board, tab):
@@ -20,7 +20,7 @@ def _calls_again(board, tab):
 @pytest.mark.parametrize("device", [DESKTOP, UPRIGHT_PHONE], ids=["mouse", "finger"])
 def test_a_double_click_after_the_password_stops_at_the_offer_to_resume(board, new_tab, device):
     tab = _calls_again(board, _in_the_daily(board, new_tab(device)))
-    point = tab.point_at_words("go on")
+    point = tab.point_at_words("go on") if device is DESKTOP else tab.middle_of("Go on")
     tab.press_twice(point, between=lambda: tab.sees("Resume it?"), finger=device is UPRIGHT_PHONE)
     # Had the second click answered the offer in any way, Q would not lead to the menu.
     tab.press("q").sees("High scores").press("t").sees("waiting for you")
@@ -30,10 +30,20 @@ def test_a_tap_that_just_misses_a_question_never_ends_the_game(board, new_tab):
     tab = _calls_again(board, _in_the_daily(board, new_tab(UPRIGHT_PHONE))).press("Enter")
     tab.page.locator("canvas", has_text="Resume it?").wait_for()
     x, y = tab.point_at_words("Resume it?")
-    tab.page.touchscreen.tap(x, y + 7)
-    # The tap may have raised a second question, where Enter keeps the game.
-    tab.press("Enter", "Enter").sees("Round 1 of 5").press("q")
-    x, y = tab.point_at_words("/N")  # Its middle is the N.
-    tab.page.touchscreen.tap(x - 8, y)
-    tab.press("Enter").until(lambda: tab.sent[-1] == b"\r")
-    _calls_again(board, tab).press("Enter").sees("Resume it?")
+    tab.tap((x, y + 7)).tap_button("Resume").sees("Round 1 of 5")
+
+
+def test_what_destroys_is_never_where_the_last_tap_was(board, new_tab):
+    tab = _calls_again(board, _in_the_daily(board, new_tab(UPRIGHT_PHONE))).press("Enter")
+    first = tab.middle_of("End it, and keep its score")
+    tab.tap(first).until(lambda: "Resume" not in tab.buttons)
+    box = tab.page.locator("#pad .apart").bounding_box()
+    assert box["x"] > first[0] + 44
+
+
+def test_a_button_that_was_pressed_for_one_screen_does_nothing_on_the_next(board, new_tab):
+    tab = new_tab(UPRIGHT_PHONE).at_menu(board).tap_button("Options")
+    tab.tap_button("Done").tap_button("Dice Rollers").middle_of("Play")
+    with tab.slow_line():
+        tab.tap_button("Back").tap_button("Back")  # Both are Q, which would leave the menu too.
+    tab.sees("High scores").tap_button("Options").sees("Colour marks")

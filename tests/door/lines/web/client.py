@@ -92,7 +92,7 @@ def get(port, path, source="127.0.0.1", method="GET", body=None, **headers):
     try:
         connection.request(method, path, body, _spelled(headers))
         response = connection.getresponse()
-        return Answer(response.status, response.headers, response.read().decode())
+        return Answer(response.status, response.headers, response.read().decode(errors="replace"))
     finally:
         connection.close()
 

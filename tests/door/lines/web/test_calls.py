@@ -166,7 +166,7 @@ def test_a_replay_link_plays_to_anyone(site, store):
     page = site.get(f"/replay/{game}").text
     assert "&lt;b&gt;{root}: " in page and '"../static/' in page
     caller = site.call(f"/replay/{game}").expect("Watching <b>{root}")
-    caller.send("\r").expect(f"scored {recorder.game.score} points").send("\r").expect("Round 1")
+    caller.send("\r").expect(f"scored {recorder.game.score} points").send("w").expect("Round 1")
 
 
 def test_a_link_shows_no_deal_that_is_in_play_and_no_banned_player(site, store):

@@ -1,0 +1,1 @@
+"""A result to share, and what its link shows in a message."""
