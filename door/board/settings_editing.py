@@ -33,7 +33,7 @@ def meaning(key: str) -> list[str]:
     """What it is for, and what may be typed."""
     about, default = ABOUT[key], Settings._field_defaults[key]
     # The file's examples are in its own notation.
-    words = re.sub(r'[\[\]"]', "", " ".join(about.text.split()))
+    words = re.sub(r'[\[\]"]', "", " ".join(about.text.split()).replace('""', "None"))
     if isinstance(default, bool):
         how = "Type yes or no."
     elif isinstance(about.allowed, range):

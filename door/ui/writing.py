@@ -14,8 +14,9 @@ from door.ui.page import ENTER, Body, Page
 
 T = TypeVar("T")
 
-# Far more than any check allows, so that a long paste is refused and never silently cut.
-_ROOM = 2000
+# Far more than any check allows, so that a long paste is refused and never silently cut. In UTF-8
+# it is still less than a line takes at once.
+_ROOM = 1000
 _PASTE_MS = 150  # An Enter with another key this close behind it is a line break in a paste.
 
 

@@ -98,6 +98,7 @@ export class Field {
     const canWait = this.#isComposing && theirs === ours.toUpperCase();
     if (theirs !== ours && !canWait) this.#show(characters);
     this.#limit = limit;
+    if (limit > this.#input.maxLength) this.#input.maxLength = limit;
     this.#clickedAt = Infinity;
     this.#input.classList.remove("veiled");
   }
