@@ -237,6 +237,10 @@ def _arrivals(report, path):
 def hundred_thousand_games(report, folder):
     _fill(folder, 100_000)
     _backup(report, folder)
+    # It comes first, since the first server or call would start it beside whatever is measured.
+    with _another_node(folder) as waits:
+        notes = f"it ran for {_seconds([*INSTALLED, 'nightly', '--data', folder]):.1f} s"
+    report.row("Longest write during `nightly`", max(waits) * 1e3, 1000, " ms", notes)
     with _another_node(folder) as waits:
         began = time.perf_counter()
         Server(folder, command=INSTALLED).close()
@@ -266,6 +270,7 @@ def _stored_scores(path):
 def million_games(report, folder):
     _fill(folder, 1_000_000)
     _arrivals(report, folder)
+    report.row("A million games: memory of `nightly`", _run(folder, ["nightly"]), 100, " MB")
     played = lost = failed = 0
     for name, words in _commands(folder):
         before = _stored_scores(folder)

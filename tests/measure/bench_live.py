@@ -172,7 +172,8 @@ def _finish_time(folder):
 
 def _bulletin_time(folder):
     began = time.perf_counter()
-    subprocess.run([*INSTALLED, "bulletins", "--data", folder], check=True, capture_output=True)
+    # Otherwise the first door would start the day's chores, which bench_large.py measures.
+    subprocess.run([*INSTALLED, "nightly", "--data", folder], check=True, capture_output=True)
     return time.perf_counter() - began
 
 

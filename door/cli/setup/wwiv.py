@@ -1,6 +1,7 @@
 """WWIV's entries, which are typed into its chain editor and its menu editor."""
 
 import os
+import sys
 
 from door.cli.setup.entries import (
     AT_LOGON,
@@ -92,10 +93,12 @@ def _nightly(installation: Installation) -> Entry:
 def _digest(installation: Installation) -> Entry:
     message = "--title=Rampdoor daily digest", "--from=Rampdoor", "--to=All"
     post = host_path("wwiv", "wwivutil"), "messages", "post", *message
+    # On Unix it would double the file's line ends. The command's input has plain ones.
+    digest = installation.digest if sys.platform == "win32" else "/dev/stdin"
     text = f"""\
   Put this at the top of rampdoor.toml, to have it posted once a day.
   Change WWIV's folder if need be, and put a sub's filename in place of SUB.
-  {digest_setting(*post, "SUB", installation.digest)}"""
+  {digest_setting(*post, "SUB", digest)}"""
     return Entry("5.9", text)
 
 

@@ -75,7 +75,7 @@ def clear(arguments: Namespace) -> None:
     kept = clear_scores(folder, now())
     log_change(f"clear-scores, keeping {kept}")
     publish_change(folder)
-    say(f"The tables are empty. To undo that, run: rampdoor restore {kept}")
+    say(f"The tables are empty. To undo that, give rampdoor restore this file: {kept}")
 
 
 COMMANDS = [

@@ -322,7 +322,8 @@ def test_each_host_gets_a_nightly_event_and_its_own_way_to_post_the_digest(entri
     }
     assert tool[host] in [Path(word).name for word in words]
     given = values(text.replace("file1_name =", "file:"), "file") or words
-    assert any(re.fullmatch(rf"(-i)?{data}/(bulletins/digest.txt|digest.json)", w) for w in given)
+    file = {"enigma": f"{data}/digest.json", "wwiv": "/dev/stdin"}
+    assert file.get(host, f"{data}/bulletins/digest.txt") in [w.removeprefix("-i") for w in given]
 
 
 def test_synchronet_installs_the_league_only_on_a_board_that_is_in_one(entries, rampdoor, data):

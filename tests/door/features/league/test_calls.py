@@ -152,4 +152,9 @@ def test_a_board_with_no_league_shows_none(tmp_path):
     finally:
         server.close()
     assert "Traceback" not in (tmp_path / "rampdoor.log").read_text()
-    assert {path.stem for path in tmp_path.glob("bulletins/*")} == {"scores", "top", "news"}
+    assert {path.stem for path in tmp_path.glob("bulletins/*")} == {
+        "scores",
+        "top",
+        "news",
+        "digest",
+    }
