@@ -158,6 +158,8 @@ def _fill(folder, count):
                 os.urandom(16).hex(), game, daily, day, record, chance.randrange(5000), 1, finished
             )
             games.write(db, identify(BBS, f"Player {chance.randrange(count // 10)}"), 1, snapshot)
+    # Otherwise the first door would start the day's chores, which bench_large.py measures.
+    subprocess.run([*INSTALLED, "nightly", "--data", folder], check=True, capture_output=True)
 
 
 def _finish_time(folder):
@@ -172,8 +174,7 @@ def _finish_time(folder):
 
 def _bulletin_time(folder):
     began = time.perf_counter()
-    # Otherwise the first door would start the day's chores, which bench_large.py measures.
-    subprocess.run([*INSTALLED, "nightly", "--data", folder], check=True, capture_output=True)
+    subprocess.run([*INSTALLED, "bulletins", "--data", folder], check=True, capture_output=True)
     return time.perf_counter() - began
 
 
