@@ -18,6 +18,8 @@ def status_line(name: str, board: str, time_left: str, width: int = WIDTH, delay
     if delay and len(f" {name} {words} {time_left} ") <= width:
         line.right(width - 3 - len(time_left), 0, cells(words, GREY, BLUE))
     line.text(0, 0, f" {name} ", YELLOW, BLUE)
+    if len(name + time_left) + 3 > width:
+        time_left = time_left.removeprefix("Time left ")
     line.right(width - 1, 0, cells(f" {time_left} ", WHITE, BLUE))
     return line.rows[0]
 

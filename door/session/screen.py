@@ -27,6 +27,11 @@ class Action(NamedTuple):
     asks: str = ""
     # The words on its button, if they are not its label. None means that it has no button.
     button: str | None = ""
+    exact: bool = False  # A near miss never picks it, though it only leads to a question.
+
+    @property
+    def is_risky(self) -> bool:
+        return self.destroys or self.exact or bool(self.asks)
 
 
 class Ask(NamedTuple):

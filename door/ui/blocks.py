@@ -43,9 +43,15 @@ class Box(NamedTuple):
 class Block:
     """This one is a blank row."""
 
+    comfortable = 0  # One that stretches gets this many rows before any other gets more.
+
     def rows(self, width: int) -> tuple[int, int]:
         """The fewest rows that it needs, and the most that it can use."""
         return 1, 1
+
+    def takes(self, rows: int, width: int) -> int:
+        """How many it would use, if it were offered fewer than its most."""
+        return self.rows(width)[0]
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         pass
@@ -66,6 +72,9 @@ class Gap(Block):
 
     def rows(self, width: int) -> tuple[int, int]:
         return 0, self._most
+
+    def takes(self, rows: int, width: int) -> int:
+        return rows
 
 
 class Verbatim(str):
@@ -180,20 +189,22 @@ class Entry(Block):
 
     def __init__(self, label: str, field: Field, ink: int = LIGHT_CYAN) -> None:
         self._label, self._field = cells(f"{label}: ", ink), field
+        self._above = Text(Verbatim(f"{label}:"), ink)  # Where the two do not fit on one row.
 
     def _widths(self, width: int) -> tuple[int, int]:
         return len(self._label) // 2, min(self._field.limit + 2, 33, width)
 
     def rows(self, width: int) -> tuple[int, int]:
-        return (1, 1) if sum(self._widths(width)) <= width else (2, 2)
+        count = 1 if sum(self._widths(width)) <= width else 1 + self._above.rows(width)[0]
+        return count, count
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         _, width = self._widths(box.width)
         field = cells(" ", WHITE, BLUE) + cells(self._field.echo, WHITE, BLUE)[-2 * (width - 2) :]
         field += fitted("_", width - len(field) // 2, YELLOW, BLUE)
-        lines = [self._label + field] if box.height == 1 else [self._label, field]
-        for y, line in enumerate(lines, box.y):
-            canvas.centre(y, line, box.middle)
+        self._above.draw(canvas, box._replace(height=box.height - 1))
+        line = self._label + field if box.height == 1 else field
+        canvas.centre(box.y + box.height - 1, line, box.middle)
 
 
 class Picture(Block):
@@ -225,8 +236,11 @@ class Stack(Block):
         sizes = [block.rows(width) for block in self.blocks]
         return sum(least for least, _ in sizes), min(ANY, sum(most for _, most in sizes))
 
+    def takes(self, rows: int, width: int) -> int:
+        return sum(_share(self.blocks, rows, width))
+
     def draw(self, canvas: Canvas, box: Box) -> None:
-        heights = _share(self.blocks, box)
+        heights = _share(self.blocks, box.height, box.width)
         y = box.y + max(0, box.height - sum(heights) + 1) // 2
         for block, height in zip(self.blocks, heights, strict=True):
             if height:
@@ -240,15 +254,19 @@ class Stack(Block):
         return [action for block in self.blocks for action in block.actions()]
 
 
-def _share(blocks: list[Block], box: Box) -> list[int]:
+def _share(blocks: list[Block], rows: int, width: int) -> list[int]:
     """Each gets its least. The rest goes to each in turn, gaps last, then to any that stretch."""
-    sizes, rows = [block.rows(box.width) for block in blocks], box.height
+    sizes = [block.rows(width) for block in blocks]
     heights = [least for least, _ in sizes]
     stretching = [index for index, (_, most) in enumerate(sizes) if most >= ANY]
+    for index in stretching:
+        heights[index] += max(
+            0, min(blocks[index].comfortable - heights[index], rows - sum(heights))
+        )
     for index in sorted(range(len(sizes)), key=lambda i: isinstance(blocks[i], Gap)):
-        least, most = sizes[index]
+        most, offered = sizes[index][1], heights[index] + max(0, rows - sum(heights))
         if most < ANY:
-            heights[index] += max(0, min(most - least, rows - sum(heights)))
+            heights[index] = most if offered >= most else blocks[index].takes(offered, width)
     for place, index in enumerate(stretching):
         heights[index] += max(0, rows - sum(heights)) // (len(stretching) - place)
     return heights
@@ -259,6 +277,9 @@ class Spare(Stack):
 
     def rows(self, width: int) -> tuple[int, int]:
         return 0, super().rows(width)[1]
+
+    def takes(self, rows: int, width: int) -> int:
+        return super().takes(rows, width) if rows >= super().rows(width)[0] else 0
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         if box.height >= super().rows(box.width)[0]:
@@ -314,7 +335,10 @@ class Panel(Stack):
 
     def rows(self, width: int) -> tuple[int, int]:
         least, most = super().rows(min(self._width, width) - 4)
-        return least + 2, max(least + 2, self._height or most + 2)
+        return least + 2, max(self._height, most + 2)
+
+    def takes(self, rows: int, width: int) -> int:
+        return rows
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         x, y, width, height = box.narrowed(self._width)
@@ -335,6 +359,9 @@ class Beside(Stack):
             return super().rows(width)
         least, most = zip(*(block.rows(width) for width, block in self._parts), strict=True)
         return max(least), max(most)
+
+    def takes(self, rows: int, width: int) -> int:
+        return super().takes(rows, width) if width < self._width else rows
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         if box.width < self._width:

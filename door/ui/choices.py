@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ansi_art.canvas import Canvas, Region, cells
+from ansi_art.canvas import WIDTH, Canvas, Region, cells
 from ansi_art.colours import BLUE, CYAN, GREY, LIGHT_CYAN, LIGHT_GREEN, WHITE
 from ansi_art.widgets import keycap
 from door.session.screen import Action
@@ -11,7 +11,7 @@ from door.ui.blocks import Block, Box, Text
 
 
 def button(action: Action, x: int, y: int, width: int, height: int = 1) -> Region:
-    return Region(x, y, width, height, action.key, exact=bool(action.destroys or action.asks))
+    return Region(x, y, width, height, action.key, exact=action.is_risky)
 
 
 class Choice(NamedTuple):
@@ -47,17 +47,18 @@ class Choices(Block):
 
     def rows(self, width: int) -> tuple[int, int]:
         count = -(-len(self._choices) // len(self._columns(width)))
-        return count, count
+        # A narrow screen is a phone's, where a finger needs more than one row.
+        return count, count if width >= WIDTH - 4 else 2 * count
 
     def draw(self, canvas: Canvas, box: Box) -> None:
-        widths = self._columns(box.width)
+        widths, step = self._columns(box.width), max(1, box.height // self.rows(box.width)[0])
         gap = min(4, (box.width - sum(widths)) // max(1, len(widths) - 1))
         left = box.narrowed(sum(widths) + gap * (len(widths) - 1)).x
         for index, (choice, packed) in enumerate(zip(self._choices, self._cells, strict=True)):
             row, column = divmod(index, len(widths))
             x = left + sum(widths[:column]) + gap * column
-            canvas.put(x, box.y + row, packed[: 2 * widths[column]])
-            canvas.regions += (button(choice.action, x, box.y + row, widths[column]),)
+            canvas.put(x, box.y + step * row, packed[: 2 * widths[column]])
+            canvas.regions += (button(choice.action, x, box.y + step * row, widths[column], step),)
 
     def describe(self) -> list[str]:
         return [

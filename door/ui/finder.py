@@ -10,7 +10,8 @@ from door.session.screen import Action, Field
 from door.ui.blocks import Block, Entry, Spoken
 from door.ui.keys import Keys
 from door.ui.page import ENTER, Body, Page
-from door.ui.table import Column, Row, Table, Tables
+from door.ui.scrolling import Tables
+from door.ui.table import Column, Row, Table
 
 T = TypeVar("T")
 

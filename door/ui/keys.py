@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import groupby
+from textwrap import wrap
 
 from ansi_art.canvas import BLANK, BLANK_ROW, Canvas, cells
 from ansi_art.colours import CYAN, LIGHT_RED, YELLOW
@@ -54,7 +55,12 @@ def _length(parts: Sequence[_Part]) -> int:
 
 def _rows(keys: Keys, width: int) -> list[list[_Part]]:
     rows: list[list[_Part]] = [[]]
-    for part in (_part(*group) for group in _groups(keys)):
+    groups = [
+        (line, actions)
+        for label, actions in _groups(keys)
+        for line in ([label] if actions or len(label) <= width else wrap(label, width))
+    ]
+    for part in (_part(*group) for group in groups):
         if rows[-1] and _length([*rows[-1], part]) > width:
             rows.append([])
         rows[-1].append(part)

@@ -103,8 +103,8 @@ class Page(Screen[T]):
             canvas.regions = ()
             dialog(canvas, 10, [self._asked.asks + " ([y]/[N])" * (not self.is_touched)], RED)
         elif canvas.regions:
-            # What destroys something has one button only, in the line of keys.
-            harmful = {each.key for each in self.actions() if each.destroys}
+            # What may destroy something has one button only, in the line of keys.
+            harmful = {each.key for each in self.actions() if each.destroys or each.exact}
             canvas.regions = tuple(
                 region._replace(key="") if region.key in harmful else region
                 for region in canvas.regions

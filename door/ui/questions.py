@@ -19,6 +19,7 @@ class Answer(NamedTuple):
     also: Sequence[str] = ()
     destroys: bool = False
     button: str = ""
+    exact: bool = False
 
 
 GO_ON = Answer(ENTER, "go on", also=(" ", *BACK))
@@ -44,8 +45,8 @@ class Question(Page[str]):
 
     def keys(self) -> Keys:
         return [
-            Action(key, label, self.closing(key), also, destroys, button=button)
-            for key, label, also, destroys, button in self._answers
+            Action(key, label, self.closing(key), also, destroys, button=button, exact=exact)
+            for key, label, also, destroys, button, exact in self._answers
         ]
 
 

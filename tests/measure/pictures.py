@@ -11,13 +11,14 @@ from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
-from ansi_art.canvas import HEIGHT, WIDTH, cells
+from ansi_art.canvas import WIDTH, cells
 from ansi_art.export import to_ans
 from games.rampcube.rules import Phase
 from games.record import STOPS_ALLOWED
 from tests.door.calls import COUNT_MS, DAY, DOWN, RIGHT, Board, Emulator, keys_for, timed_moves
 from tests.door.features.league.reports import EMPTY, full_report, join_with, odd_report
 from tests.door.setups import pass_time
+from tests.door.ui import tour
 from tests.measure.desk_pictures import desk_screens
 from tests.measure.players import PLAYERS, play_dice, play_rampcube
 
@@ -34,8 +35,9 @@ def rows_of(emulator):
         paper = 0 if char.bg == "default" else _COLOURS.index(char.bg)
         return cells(char.data, ink + 8 * char.bold, paper)
 
-    buffer = emulator.screen.buffer
-    return [b"".join(cell(buffer[y][x]) for x in range(WIDTH)) for y in range(HEIGHT)]
+    screen = emulator.screen
+    columns, rows = range(min(WIDTH, screen.columns)), range(screen.lines)
+    return [b"".join(cell(screen.buffer[y][x]) for x in columns) for y in rows]
 
 
 def fill_the_tables(board):
@@ -258,10 +260,19 @@ def main():
         render(Path(data, "bulletins", "league.ans").read_bytes(), folder / "league-bulletin.png")
     for name, caller in desk_screens():
         render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
+    for size in (40, 24), (40, 32):
+        with (
+            tempfile.TemporaryDirectory() as data,
+            patch("door.features.league.lease.is_due", lambda *_: False),
+        ):
+            for name, caller in tour.screens(Board(Path(data)), size):
+                render(to_ans(rows_of(caller.emulator)), folder / f"narrow-{size[1]}-{name}.png")
     for name in IN_THE_MANUAL:
         shutil.copy(folder / f"{name}.png", manual)
     print(f"{len(list(folder.glob('*.png')))} pictures are in {folder}")
 
 
 if __name__ == "__main__":
-    main()
+    # The chores would run in a process of their own, on the real clock.
+    with patch("door.features.nightly.schedule.start_detached"):
+        main()

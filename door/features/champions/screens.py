@@ -15,7 +15,8 @@ from door.session.screen import Action
 from door.ui.blocks import Panel, Text
 from door.ui.keys import Keys
 from door.ui.page import Body, Page
-from door.ui.table import Column, Row, Table, Tables
+from door.ui.scrolling import Tables
+from door.ui.table import Column, Row, Table
 from games.catalogue import GAMES
 from games.words import counted, listed, listed_within
 
@@ -59,7 +60,7 @@ def _prize(title: str, names: list[str], points: int, score: Score | None = None
     if not names:
         return Row(0, "nobody", [""], f"{title}: nobody", lead=title)
     words = f"{title}: {listed(names)}, {counted(points, 'point')}"
-    return Row(0, listed_within(names, 40), [counted(points, "point")], words, score, lead=title)
+    return Row(0, listed_within(names, 36), [counted(points, "point")], words, score, lead=title)
 
 
 def _contest_table(winners: Winners) -> Table:

@@ -20,7 +20,8 @@ from door.ui.choices import Choice, Choices
 from door.ui.day_end import how_long_the_day_lasts
 from door.ui.keys import Keys
 from door.ui.page import Body, Page
-from door.ui.table import Table, Tables
+from door.ui.scrolling import Tables
+from door.ui.table import Table
 from games.catalogue import GAMES
 from games.spec import GameSpec
 from games.words import listed_within
@@ -90,7 +91,7 @@ class Daily(Page[GameSpec | Pick[Score] | Literal["standing"] | None]):
     def body(self) -> Body:
         facts = self._facts
         winners = [f"{table.spec.title}: {_winners_of(table)}" for table in facts.yesterday]
-        runs = ", ".join(f"{name[:14]} ({days})" for name, days in facts.streaks)
+        runs = ", ".join(f"{name} ({days})" for name, days in facts.streaks)
         return [
             Text(f"The same deal for everyone, {how_long_the_day_lasts(self.call.clock)}.", CYAN),
             Gap(),

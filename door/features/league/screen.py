@@ -17,7 +17,8 @@ from door.ui.blocks import ANY, Gap, Stack, Text, Verbatim
 from door.ui.choices import Choice, Choices
 from door.ui.keys import Keys
 from door.ui.page import Body, Page
-from door.ui.table import Table, Tables
+from door.ui.scrolling import Tables
+from door.ui.table import Table
 
 _PLACES_IN_PLAIN_TEXT = 10
 _NO_PEEKING = "No peeking! Today's best games can be watched and raced tomorrow."

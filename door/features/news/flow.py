@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
+from ansi_art.canvas import Size
 from ansi_art.colours import CYAN
 from door.board import time_zone
 from door.features.news import announcements
@@ -17,7 +18,7 @@ from door.ui.keys import Keys
 from door.ui.page import Body, Page
 from door.ui.questions import message_page
 
-_NEWS_ROWS = 16
+_OTHER_ROWS = 8  # The art, the line of keys and the status line.
 
 
 class News(Page[None]):
@@ -26,14 +27,18 @@ class News(Page[None]):
     def __init__(self, call: Call, events: list[Event]) -> None:
         super().__init__(call)
         self._events, self._page = events, 0
-        self._pages_by_width: dict[int, list[list[Event]]] = {}
+        self._pages_by_size: dict[Size, list[list[Event]]] = {}
 
     @property
     def _pages(self) -> list[list[Event]]:
-        if (pages := self._pages_by_width.get(self.width)) is None:
-            pages = self._pages_by_width[self.width] = [[]]
+        size = self.call.terminal.display.size
+        if (pages := self._pages_by_size.get(size)) is None:
+            pages = self._pages_by_size[size] = [[]]
             for event in self._events:
-                if pages[-1] and len(news_rows([*pages[-1], event], self.width)) > _NEWS_ROWS:
+                if (
+                    pages[-1]
+                    and len(news_rows([*pages[-1], event], size.width)) > size.height - _OTHER_ROWS
+                ):
                     pages.append([])
                 pages[-1].append(event)
         return pages

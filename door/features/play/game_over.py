@@ -21,7 +21,7 @@ from door.store.players import PlayerRef
 from door.ui.blocks import Block, Entry, Text, Verbatim
 from door.ui.keys import Keys
 from door.ui.page import ENTER, Body, Page
-from door.ui.table import Tables
+from door.ui.scrolling import Tables
 from games.protocol import GameUI, Mode
 from games.spec import GameSpec
 from games.words import counted
@@ -132,7 +132,7 @@ def _standing(place: Place | None, is_leagues: bool) -> str:
         gap = "Nobody here is ahead." if is_leagues else "Nobody is ahead."
     else:
         name, score = place.next_up
-        gap = f"{name[:22]} is {counted(score - best.score, 'point')} ahead."
+        gap = f"{name} is {counted(score - best.score, 'point')} ahead."
     return f"Your rank: {best.rank}. Your best: {best.score}. {gap}"
 
 

@@ -105,14 +105,16 @@ async def _offer(call: Call, spec: GameSpec, snapshot: Snapshot) -> bool:
 async def _ask_to_resume(call: Call, spec: GameSpec, lines: list[str]) -> str:
     answers = (
         Answer(ENTER, "resume", also=("y", " ")),
-        Answer("n", "end it, and keep its score", destroys=True),
+        Answer("n", "end it", exact=True),
         Answer("q", "not now", also=BACK),
     )
     question = Question(
         call, [*lines, "", yes_or_no(call, "Resume it?", "([Y]/[n])")], *answers, art=spec.name
     )
     while (choice := await question) == "n":
-        if await confirm(call, lines, "End it for good?", "end it", "keep it", art=spec.name):
+        if await confirm(
+            call, lines, "End it for good, with that score?", "end it", "keep it", art=spec.name
+        ):
             break
     return choice
 

@@ -16,7 +16,8 @@ from door.session.screen import Action
 from door.ui.blocks import Block, Gap, Panel, Spoken, Text, Unspoken, Verbatim
 from door.ui.keys import Keys, draw_keys
 from door.ui.page import Body, Page
-from door.ui.table import Column, Row, Table, Tables
+from door.ui.scrolling import Tables
+from door.ui.table import Column, Row, Table
 from games.catalogue import GAMES
 from games.record import Recorder
 from games.words import counted
@@ -39,14 +40,15 @@ class WhoIsOn(Page[Pick[Listing] | None]):
         self._callers = self.call.service(Heartbeat).audience.callers()
         self._refresh_at = self.call.clock.elapsed + _REFRESH_MS
         title, rows = counted(len(self._callers), "caller"), [*map(self._row, self._callers)]
-        table = Table(title, BLUE, [Column("Minutes", 5)], rows, lead_width=25)
+        longest = max([25, *(len(row.lead) for row in rows)])
+        table = Table(title, BLUE, [Column("Minutes", 5)], rows, lead_width=min(longest, 30))
         self._tables = self._tables.followed_by([table], lambda each: each.call, _PAGE_ROWS)
         return self
 
     def _row(self, listing: Listing) -> Row:
         call = self.call
         is_own = (listing.began, listing.name) == (call.clock.began, call.name)
-        name = f"{listing.name[:19]} (you)" if is_own else listing.name
+        name = f"{listing.name} (you)" if is_own else listing.name
         doing = f"■ {listing.doing}" if listing.feed else listing.doing
         minutes = listing.seconds(call.clock.unix_time) // 60
         return Row(0, doing, [minutes], f"{listing.name}: {listing.doing}.", listing, lead=name)

@@ -1,6 +1,6 @@
 """The end of a race, and a player's wins and losses against each rival."""
 
-from ansi_art.canvas import cells
+from ansi_art.canvas import WIDTH, cells
 from ansi_art.colours import BLUE, GREEN, GREY, RED, WHITE, YELLOW
 from ansi_art.widgets import fitted, meter
 from door.features.races.queries import Rival
@@ -37,15 +37,14 @@ class RaceOver(Page[bool]):
         return Ribbon(f"You lose by {margin}.", RED, 49)
 
     def _meters(self, width: int) -> list[bytes]:
-        highest, room = max(1, *(score for _, score in self._runners)), width * 2 // 5
-        rows: list[bytes] = []
+        highest, rows = max(1, *(score for _, score in self._runners)), list[bytes]()
         for name, score in self._runners:
             ink = YELLOW if score == highest else GREY
-            label = fitted(name, room + 2, WHITE, align=">") + cells(" ")
-            rows += (
-                b"",
-                label + meter(score, highest, width - room - 14, ink) + cells(f" {score}", ink),
-            )
+            bar = meter(score, highest, 31, ink) + cells(f" {score}", ink)
+            if width < WIDTH:
+                rows += cells(name, WHITE), bar
+            else:
+                rows += b"", fitted(f"{name} ", 35, WHITE, align=">") + bar
         return rows
 
     def body(self) -> Body:

@@ -1,5 +1,6 @@
 """How to play: a few illustrated pages for each game."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -42,13 +43,15 @@ class Lessons(Page[None]):
         spec, lesson = self._pages[self._page]
         lines: Iterable[str] = lesson.lines_for(self.call.terminal.draw_options)
         if self.is_plain or self.width < _TEXT_WIDTH:
-            paragraphs = "\n".join(lines).split("\n\n")
+            # A line with wide gaps is a row of keys, which stays a line of its own.
+            rows = (f"\n{line}" if "   " in line else line for line in lines)
+            paragraphs = re.split(r"\n\n+", "\n".join(rows))
             lines = "\n\n".join(" ".join(each.split()) for each in paragraphs).split("\n")
         # The keys that a lesson names are the game's, and are no buttons here.
         text = (Text(line, centred=False, has_buttons=False) for line in lines)
         heading = Unspoken(Ribbon(f"{spec.title}: {lesson.heading}", spec.colour, 45))
         said = Spoken(f"How to play {spec.title}: {lesson.heading}.")
-        picture = Spare(Gap(2), Picture(self._illustration), Gap(ANY))
+        picture = Spare(Gap(2), Picture(self._illustration), Gap())
         words = Stack(said, Gap(), heading, Gap(), *text, Gap(ANY))
         return [Beside((_PICTURE_WIDTH, picture), (_TEXT_WIDTH, words))]
 

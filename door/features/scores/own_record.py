@@ -29,7 +29,7 @@ from door.ui.blocks import (
 )
 from door.ui.keys import Keys
 from door.ui.page import Body, Page
-from door.ui.table import Tables
+from door.ui.scrolling import Tables
 from games.catalogue import GAMES
 from games.spec import GameSpec
 from games.words import counted

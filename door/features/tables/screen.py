@@ -15,7 +15,8 @@ from door.store.players import PlayerRef
 from door.ui.blocks import Spoken
 from door.ui.keys import Keys
 from door.ui.page import Body, Page
-from door.ui.table import Table, Tables
+from door.ui.scrolling import Tables
+from door.ui.table import Table
 
 T = TypeVar("T")
 

@@ -2,7 +2,6 @@
 
 import os
 import resource
-import sqlite3
 from contextlib import closing
 
 from door.store.data_folder import DataFolder
@@ -31,13 +30,11 @@ def test_a_named_pipe_as_the_log_does_not_keep_a_door_alive(host):
         assert finish(door.process) == (0, b"")
 
 
-def test_a_store_that_is_locked_as_the_server_starts_is_checked_later(host):
+def test_a_store_that_is_locked_as_the_server_starts_keeps_no_caller_out(host):
     host.data.mkdir()
     with closing(DataFolder(host.data).store) as store:
         store.check()
-    with closing(sqlite3.connect(store.path)) as db, db:
-        db.execute("INSERT INTO saves VALUES (99, 'rampcube', '{}', '')")
     with host.store_locked():
         server = host.own(Server(host.data))
-    status, complaint = finish(server.process)
-    assert status == 1 and b"is damaged" in complaint and "is damaged" in host.log
+    host.own(Client(server.port)).sign_up("Ann")
+    assert "The store was not checked" in host.log

@@ -47,7 +47,8 @@ def keys_given(caller, typed):
     """What the screen is given for this input. It is kept from acting on it."""
     screen, given = caller.session.screen, []
     screen.press = screen.click = lambda key: given.append(key.lower())
-    caller.wait(DOUBLE_CLICK_MS if "\x1b[<" in typed else 0).type(typed)
+    caller.session._mouse.note_key()  # So that it is no double click.
+    caller.type(typed)
     del screen.press, screen.click
     return given
 
@@ -122,7 +123,10 @@ def test_dice_rollers_is_played_to_the_end_by_clicks_and_leaves_the_record_that_
         fits = sets_for(game.board, game.roll) if game.phase.name == "CHOOSING" else []
         caller.type("".join(click_at(8 * n - 1, 5) for n in (fits[0] if fits else [])) + DICE)
         caller.wait(100)
-    assert isinstance(caller.type(DICE).session.screen, GameOver) and game.score > 0
+    assert (
+        isinstance(caller.wait(DOUBLE_CLICK_MS).type(DICE).session.screen, GameOver)
+        and game.score > 0
+    )
     clicked = Record.from_text(board.record(1))
     board.playing("dice", "Typist", seed="same").play_record(clicked)
     assert board.record(2) == board.record(1)

@@ -51,7 +51,7 @@ def test_keys_typed_ahead_still_work(board, suspended):
 
 @pytest.mark.parametrize("answer", ["\r", "n", "q", " "])
 def test_declining_to_resume_asks_first(board, suspended, answer):
-    assert "End it for good?" in suspended.type("\rn").text
+    assert "End it for good" in suspended.type("\rn").text
     assert "Resume it?" in suspended.type(answer).text and not finished(board)
     assert "Game over" in suspended.type("ny").text and finished(board)
 

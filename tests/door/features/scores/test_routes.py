@@ -119,7 +119,7 @@ async def test_a_store_that_cannot_be_used_gets_503_until_it_is_back(
     response = await client.get(path)
     words = await response.text()
     assert response.status == 503 and "cannot be read" in words and "rampdoor.db" not in words
-    assert "is damaged" in caplog.text
+    assert "another file has taken the place of the store" in caplog.text
     aside.replace(sample.store.path)
     assert (await client.get(path)).status == 503
     skip_ahead(CACHE_SECONDS)
