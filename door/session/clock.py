@@ -7,8 +7,8 @@ from door.store.calendar import Calendar
 
 class CallClock:
     def __init__(self, began: float) -> None:
-        self.began: Final = began  # This is Unix time, in seconds.
-        self.elapsed = 0  # This is milliseconds since the call began.
+        self.began: Final = began  # Unix time, in seconds.
+        self.elapsed = 0  # Milliseconds since the call began.
         # Screens go by this. It is `elapsed`, less the time spent waiting for a slow line.
         self.now = 0
         self.calendar = Calendar()  # The flow replaces this with the store's.

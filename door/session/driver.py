@@ -27,7 +27,7 @@ class Line(Protocol):
     """Carries the bytes to one caller. It passes what the caller sends to `Driver.receive`."""
 
     def send(self, data: bytes) -> None:
-        """This never blocks. A line that backs up calls the driver's `pause_frames`."""
+        """Never blocks. A line that backs up calls the driver's `pause_frames`."""
 
     def finish(self, ending: Ending) -> None:
         """Deliver what is left if that is possible, and let go of the line."""

@@ -19,7 +19,7 @@ _ASK_ENCODING = b"\x1b[30m\xe2\x96\x80" + PROBE
 _ANSWERS = {**dict.fromkeys(range(3, 11), "ascii"), 2: "utf-8", 4: "cp437"}
 _ASK_SIZE = b"\x1b[255B\x1b[255C" + PROBE
 _STATUS_OK = b"\x1b[0n"
-# These ask for clicks, and for them in SGR's form. fTelnet obeys only one mode in each sequence.
+# Clicks are asked for in SGR's form. fTelnet obeys only one mode in each sequence.
 MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h\x1b[?1006h", b"\x1b[?1000l\x1b[?1006l"
 
 
@@ -91,7 +91,7 @@ class Display:
         self._measure()
 
     def use_plain_while_small(self) -> None:
-        """This is not one of the player's options, since their next window may be large enough."""
+        """Not one of the player's options, since their next window may be large enough."""
         self._plain_while_small = True
         self._measure()
 

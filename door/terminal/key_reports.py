@@ -1,6 +1,6 @@
 """Keys that arrive as numbers, in the keyboard modes that an earlier program may have left on."""
 
-_SHIFT, _ALT, _CTRL, _CAPS_LOCK, _NUM_LOCK = 1, 2, 4, 64, 128  # These are xterm's and kitty's bits.
+_SHIFT, _ALT, _CTRL, _CAPS_LOCK, _NUM_LOCK = 1, 2, 4, 64, 128  # xterm's and kitty's bits.
 _RELEASE = 3
 _NAMED = {8: "backspace", 10: "enter", 12: "repaint", 13: "enter", 27: "esc", 127: "backspace"}
 _KITTY_KEYPAD = {

@@ -5,12 +5,9 @@ The door sets no keyboard mode and cannot reset one, so it reads keys in whichev
 
 import codecs
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from door.terminal import mouse
-
-if TYPE_CHECKING:
-    from door.terminal.key_reports import PhysicalKeys
+from door.terminal import key_reports, mouse
 
 ESCAPE_WAIT_MS = 150  # After this much silence, an ESC byte is taken for the Esc key.
 SEQUENCE_WAIT_MS = 1000  # After this much silence, an unfinished sequence is forgotten.
@@ -19,7 +16,7 @@ _ESC, _CR, _LF, _NUL, _BEL = 0x1B, 0x0D, 0x0A, 0x00, 0x07
 _CSI, _ST = 0x9B, 0x9C  # Each 8-bit control stands for ESC and the byte that is 0x40 less.
 _EIGHT_BIT_OPENERS = b"\x8f\x90\x9b\x9d\x9e\x9f"
 _ARROWS = dict(zip(b"ABCD", ("up", "down", "right", "left"), strict=True))
-_RXVT_ARROWS = dict(zip(b"abcd", _ARROWS.values(), strict=True))  # These have Shift or Ctrl.
+_RXVT_ARROWS = dict(zip(b"abcd", _ARROWS.values(), strict=True))  # With Shift or Ctrl.
 _KEYPAD = dict(zip(b"jklmnopqrstuvwxyX M", [*"*+,-./0123456789= ", "enter"], strict=True))
 _SS3_KEYS = _ARROWS | _RXVT_ARROWS | _KEYPAD
 _SCAN_CODES = dict(zip(b"HPMKS", ("up", "down", "right", "left", "backspace"), strict=True))
@@ -36,7 +33,7 @@ _CONTROLS = {
 _WHOLE_KEYS = {bytes([code]): chr(code) for code in range(0x20, 0x7F)} | {
     b"\x1b[%c" % code: arrow for code, arrow in _ARROWS.items()
 }
-_SYNCTERM = b"=67;84;101;114;109"  # These are the codes of the letters "CTerm".
+_SYNCTERM = b"=67;84;101;114;109"  # The codes of the letters "CTerm".
 _KEYBOARD_CP437 = "ßµ°²"  # From 0xC0 up, the rest of CP437 is line art and mathematics.
 
 
@@ -64,7 +61,7 @@ Event = str | CursorReport | SyncTermReport | PageReport | mouse.MouseReport
 
 class _State(Enum):
     TEXT = auto()
-    CHARACTER = auto()  # This is part of a UTF-8 character, or a whole one in a code page.
+    CHARACTER = auto()  # Part of a UTF-8 character, or a whole one in a code page.
     AFTER_CR = auto()
     LONG_AFTER_CR = auto()  # An LF still belongs to the CR, but a NUL begins a scan code.
     AFTER_NUL = auto()
@@ -87,16 +84,16 @@ _ENDED_BY_A_PAUSE = (_State.AFTER_NUL, _State.AFTER_CSI_O, _State.STRING_START)
 
 class KeyDecoder:
     def __init__(self, longest_sequence: int = 128) -> None:
-        # This is the terminal's own answer, if any. It only settles bytes that could be either.
+        # The terminal's own answer, if any. It only settles bytes that could be either.
         self.encoding = ""
         # `feed` should be called at this time, even with no bytes.
         self.deadline: int | None = None
         self._longest = longest_sequence
         self._state = _State.TEXT
-        self._pending = b""  # These are a sequence's parameters, or a character's first bytes.
+        self._pending = b""  # A sequence's parameters, or a character's first bytes.
         self._mouse_values = 0
         self._sends_eight_bit = False
-        self._physical_keys: PhysicalKeys | None = None
+        self._physical_keys: key_reports.PhysicalKeys | None = None
         self._events: list[Event] = []
         self._last_byte_at = 0
         self._last_key_at: int | None = None
@@ -298,9 +295,6 @@ class KeyDecoder:
         return self._read_key_report(parameters, final) if final in b"~u_Kk" else None
 
     def _read_key_report(self, parameters: bytes, final: int) -> str | None:
-        # This is imported late, because few calls need it and a door must start quickly.
-        from door.terminal import key_reports
-
         if final == ord("~") and parameters.startswith(b"27;"):
             return key_reports.xterm_key(parameters)
         if final == ord("u") and parameters[:1].isdigit():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 # with a T belong to xterm's highlight tracking.
 TRAILING_VALUES = {ord("M"): 3, ord("t"): 2, ord("T"): 6}
 
-# These are not compiled here, because few calls need them and a door must start quickly.
+# Not compiled here, because few calls need them and a door must start quickly.
 _VALUE = rb"(?s)[\xc2-\xdf][\x80-\xbf]|."  # Mode 1005 sends them in UTF-8.
 _DECIMAL = rb"(<?)(\d{1,6});(-?\d{1,6});(-?\d{1,6})"
 _OFFSET = 32  # The older forms add this, to keep their values clear of the control codes.
@@ -15,7 +15,7 @@ _NO_BUTTON = 3
 
 
 class MouseReport(NamedTuple):
-    button: int  # This is xterm's code: 0 to 2 for a button, plus flags for keys, motion and wheel.
+    button: int  # xterm's code: 0 to 2 for a button, plus flags for keys, motion and wheel.
     column: int  # Columns and rows count from 1.
     row: int
     released: bool

@@ -44,6 +44,7 @@ class FarCaller(Caller):
         chance = Random(seed)
         self.down, self.up = (Wire(self, round_trip / 2, jitter, chance) for _ in range(2))
         self.probes = 0
+        self.claimed_ms = 0  # It holds each answer back this long, as only a program could.
         self.will_answer = lambda probe: True
         self.finished_at = None
         self.typed_into_host = b""  # What arrived after the door had let go of the line.
@@ -66,7 +67,9 @@ class FarCaller(Caller):
             self.put(_OPENING_ANSWERS)
         else:
             self.probes += 1
-            if self.will_answer(self.probes):
+            if self.claimed_ms:
+                self.loop.call_later(self.claimed_ms / 1000, self.put, ANSWER)
+            elif self.will_answer(self.probes):
                 self.put(ANSWER)
 
     def put(self, keys):

@@ -99,11 +99,13 @@ class FarPlayer(FarCaller):
             self._next_key = self.loop.call_at(self._hands_free_at, self._press)
 
 
-def dailies(name, types_ahead, seeds, round_trip, jitter) -> list[int]:
+def dailies(name, types_ahead, seeds, round_trip, jitter, claimed_ms=0) -> list[int]:
+    scores = []
     with TemporaryDirectory() as folder, closing(Board(Path(folder))) as board:
-        return [
-            FarPlayer(
+        for seed in seeds:
+            player = FarPlayer(
                 board, PLAYERS[name], seed, round_trip, jitter, types_ahead=types_ahead
-            ).play()
-            for seed in seeds
-        ]
+            )
+            player.claimed_ms = claimed_ms
+            scores.append(player.play())
+    return scores

@@ -22,6 +22,7 @@ LAST_LEVELS = {"novice": (2, 4), "casual": (6, 8), "expert": (12, 16)}
 BONUS_ROUND_LEVEL = 5
 LINES = ((0, 0), (100, 0), (100, 30), (250, 0), (250, 30))  # Round trip and jitter, in ms.
 FAIR = 0.1
+CLAIMED_MS = 300
 # A weaker player's scores vary more, so it takes more games to tell a change from luck.
 SHARE_OF_SEEDS = {"novice": 1.5, "casual": 0.7, "expert": 0.4, "perfect": 0.1}
 HURRYING = {name: skill._replace(hurries=True) for name, skill in PLAYERS.items()}
@@ -176,6 +177,10 @@ def _measure_lines(seeds):
         for types_ahead in (False, True)
     }
     with ProcessPoolExecutor() as pool:
+        claims = {
+            name: pool.submit(far_players.dailies, name, False, rows[name, False], 0, 0, CLAIMED_MS)
+            for name in SHARE_OF_SEEDS
+        }
         jobs = {
             row: {line: pool.submit(far_players.dailies, *row, rows[row], *line) for line in LINES}
             for row in rows
@@ -188,6 +193,11 @@ def _measure_lines(seeds):
             verdicts.append(Target(f"{player}: within {FAIR:.0%} on every line", not misses))
     print("The daily's mean score, and its change with a round trip, with the standard error.\n")
     _print_table(table)
+    print(f"A program that reacts, and claims {CLAIMED_MS} ms that it does not have:")
+    for name, claim in claims.items():
+        honest = jobs[name, False][LINES[0]]
+        print(f"- {name}: {_change(claim.result(), honest.result())[1]}")
+    print()
     return verdicts
 
 
@@ -196,14 +206,19 @@ def line_figures(scores_by_line):
     direct, misses = scores_by_line[LINES[0]], 0
     figures = {"Games": str(len(direct)), "No delay": f"{mean(direct):.0f}"}
     for round_trip, jitter in LINES[1:]:
-        pairs = zip(scores_by_line[round_trip, jitter], direct, strict=True)
-        changes = [(far - near) / (mean(direct) or 1) for far, near in pairs]
-        change, error = mean(changes), stdev(changes) / sqrt(len(changes))
+        change, words = _change(scores_by_line[round_trip, jitter], direct)
         missed = abs(change) > FAIR
         misses += missed
         heading = f"{round_trip} ms" + ", jitter" * bool(jitter)
-        figures[heading] = f"{change:+.0%} ±{error * 100:.0f}" + " **missed**" * missed
+        figures[heading] = words + " **missed**" * missed
     return figures, misses
+
+
+def _change(scores, direct):
+    usual = mean(direct) or 1
+    changes = [(far - near) / usual for far, near in zip(scores, direct, strict=True)]
+    change, error = mean(changes), stdev(changes) / sqrt(len(changes))
+    return change, f"{change:+.0%} ±{error * 100:.0f}"
 
 
 def main(arguments=None) -> int:
