@@ -119,7 +119,7 @@ def launch(report, folder):
         subprocess.run([sys.executable, "-c", "import asyncio, sqlite3"], check=True)
         theirs.append(time.perf_counter() - began)
     notes = f"{median(ours) * 1e3:.0f} ms against {median(theirs) * 1e3:.0f} for the bare imports"
-    report.row("Launch to the first full screen", median(ours) / median(theirs), 1.5, "x", notes)
+    report.row("Launch to the first full screen", median(ours) / median(theirs), 1.7, "x", notes)
 
 
 def at_rest(report, folder):

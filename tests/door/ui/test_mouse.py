@@ -86,7 +86,7 @@ def every_screen(board):
 def test_each_key_in_each_line_of_keys_does_by_click_what_it_does_when_typed(board):
     screens = set()
     for caller in every_screen(board):
-        screen = caller.session.screen
+        screen = caller.wait(60).session.screen  # Even a fast line is metered.
         name = "Play" if isinstance(screen, Play) else type(screen).__name__
         shown = [(x, word) for x, word in keys_shown(caller) if word in TYPED or len(word) == 1]
         if name == "Play" and caller.game.running and not caller.session.screen.actions():
@@ -98,7 +98,7 @@ def test_each_key_in_each_line_of_keys_does_by_click_what_it_does_when_typed(boa
             assert len(typed) == 1, (name, word)
             # The second cell is the gap before the label.
             for cell in (x, KEY_ROW), (x + len(word), KEY_ROW):
-                assert keys_given(caller, click_at(*cell)) == typed, (name, word)
+                assert keys_given(caller, click_at(*cell)) == typed, (word, caller.text)
     assert screens == {
         *("Title", "Menu", "WhoIsOn", "Watching", "Lessons", "Scores", "Daily", "StandingScreen"),
         *("HallOfFame", "OwnRecord", "News", "OptionsScreen", "Question", "Play", "GameOver"),
