@@ -1,6 +1,7 @@
 """Pictures by name: the sysop's own where there is a usable one, and otherwise the built-in one."""
 
 import logging
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
@@ -43,7 +44,8 @@ class Gallery:
         reading_built_in: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
         """`more` adds the games' pictures to the door's own."""
-        self.contents = {**PICTURES, **(more or {})}
+        self._more = {} if more is None else more  # It is read only for a name that is not ours.
+        self.contents: Mapping[str, Picture] = ChainMap(PICTURES, self._more)  # type: ignore[arg-type]
         self._folder = sysop_folder
         self._reading_built_in = reading_built_in
         self._loaded: dict[str, list[bytes]] = {}
@@ -52,7 +54,7 @@ class Gallery:
 
     def reloaded(self, names: list[str]) -> "Gallery":
         """A new gallery with these pictures read again. An unusable file leaves one as it was."""
-        fresh = Gallery(self._folder, self.contents, self._reading_built_in)
+        fresh = Gallery(self._folder, self._more, self._reading_built_in)
         fresh._loaded = self._loaded.copy()
         fresh._sysops = self._sysops - set(names)
         fresh._previous = {name: fresh._loaded.pop(name, []) for name in names}

@@ -1,108 +1,113 @@
-"""The games on offer. To add one, give it a subpackage, and register its entry here."""
+"""The games on offer: those that are registered here, and those of other packages.
 
+Looking for other packages would slow a door's launch. So `GAMES` does that when it is first read,
+and the title makes do with `at_a_glance`.
+"""
+
+import logging
 import re
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from threading import RLock
+from typing import NamedTuple
 
-from ansi_art.colours import BLUE, BRIGHT, BROWN, LIGHT_CYAN, RED, YELLOW
-from ansi_art.gallery import PICTURES, Picture
-from games.protocol import RESERVED_MENU_KEYS
-from games.spec import GameSpec
+from ansi_art.gallery import Picture
+from games.dice import DICE
+from games.rampcube import RAMPCUBE
+from games.spec import NAME_PATTERN, GameSpec
 from games.words import listed
 
-MAX_GAMES = 4  # The screens have room for this many.
-NAME_PATTERN = "[a-z][a-z0-9_]*"
+__all__ = ["DICE", "GAMES", "RAMPCUBE", "register"]
 
-DICE = GameSpec(
-    name="dice",
-    title="Dice Rollers",
-    key="D",
-    designer="Tim Rivers",
-    year=1991,
-    pitch="Roll two dice and shut the box",
-    stage_name="round",
-    reach_name="Cleared",
-    reach_key="boards_cleared",
-    career_label="Boards cleared",
-    career_is_summed=True,
-    colour=RED,
-    frame_colour=BROWN,
-    figure_colour=YELLOW,
-    art={"cleared": 8, "coach": 5, "cleared-narrow": 8, "coach-narrow": 3},
-    narrow=True,
-    plain_text=True,
-    practice=True,
-    hints=True,
-    coach=True,
-    menu_picture=(0, 5, 40, 8),
-)
-RAMPCUBE = GameSpec(
-    name="rampcube",
-    title="Rampcube",
-    key="R",
-    designer="William Soleau",
-    year=1991,
-    pitch="Catch the tiles and build Cubes",
-    daily_pitch="one attempt at one level",
-    stage_name="level",
-    reach_name="Level",
-    reach_key="level",
-    career_label="Highest level",
-    real_time=True,
-    colour=BLUE,
-    frame_colour=BLUE,
-    figure_colour=LIGHT_CYAN,
-    art={"bonus": 13, "lastchance": 6, "bonus-narrow": 11, "lastchance-narrow": 9},
-    narrow=True,
-    why_ansi="its tiles move across the screen in real time",
-    initials=True,
-    saves=True,
-    practice=True,
-    menu_picture=(40, 5, 39, 8),
-)
+log = logging.getLogger("rampdoor")
 
-GAMES: dict[str, GameSpec] = {}  # In the order in which the screens show them.
+
+class Contents(NamedTuple):
+    installed: dict[str, GameSpec]
+    offered: dict[str, GameSpec]  # In the order in which the screens show them, each with its key.
+    left_out: list[str]  # A sentence for each game that cannot be offered.
+
+
+class Credit(NamedTuple):
+    """What the title says of a game."""
+
+    title: str
+    designer: str
+    year: int
+
+
+class Catalogue(Mapping[str, GameSpec]):
+    """The games on offer, by name."""
+
+    def __init__(self) -> None:
+        self.registered: dict[str, GameSpec] = {}
+        self.chosen: Sequence[str] = ()  # The sysop's `games` setting.
+        self.remembered: list[Credit] = []  # As an earlier process found them.
+        self.reading: Callable[[], AbstractContextManager[None]] = nullcontext
+        self._contents: Contents | None = None
+        self._lock = RLock()  # The store's thread may be the first to ask.
+
+    def choose(self, chosen: Sequence[str]) -> None:
+        if chosen != self.chosen:
+            self.chosen = chosen
+            self.forget()
+
+    def forget(self) -> None:
+        self._contents = None
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._contents is not None
+
+    @property
+    def contents(self) -> Contents:
+        with self._lock:
+            if self._contents is None:
+                from games import plug_ins
+
+                # A package may read the catalogue while it is being imported.
+                self._contents = Contents(self.registered, self.registered, [])
+                with self.reading():
+                    installed, broken = plug_ins.find(self.registered)
+                offered, unoffered = plug_ins.offer(installed, self.chosen, broken)
+                self._contents = Contents(installed, offered, [*broken.values(), *unoffered])
+                for reason in self._contents.left_out if log.hasHandlers() else ():
+                    log.warning("%s", reason)
+            return self._contents
+
+    def installed(self, name: str) -> GameSpec | None:
+        """A game that is not on offer can still play its records."""
+        return self.registered.get(name) or self.contents.installed.get(name)
+
+    def at_a_glance(self) -> list[Credit]:
+        """It may miss a game that has been installed or removed since the last call."""
+        if self.remembered and not self.is_loaded:
+            return self.remembered
+        specs = self if self.is_loaded or self.chosen else self.registered
+        return [Credit(spec.title, spec.designer, spec.year) for spec in specs.values()]
+
+    def __getitem__(self, name: str) -> GameSpec:
+        spec = self.registered.get(name)
+        return spec if spec and spec.key and not self.chosen else self.contents.offered[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.contents.offered)
+
+    def __len__(self) -> int:
+        return len(self.contents.offered)
+
+
+GAMES = Catalogue()
 
 
 def register(spec: GameSpec) -> None:
-    """Offer a game, or raise ValueError if its entry would break a screen or a command."""
-    if problem := _problem_with(spec):
+    """Add a game that has no entry point. Raise ValueError if it would break a screen."""
+    others = GAMES.registered.values()
+    if problem := spec.problem(others) or spec.key_problem(others):
         raise ValueError(f"the game {spec.name!r} cannot be added: {problem}")
-    GAMES[spec.name] = spec
-
-
-def _problem_with(spec: GameSpec) -> str | None:
-    if len(GAMES) == MAX_GAMES:
-        return f"the screens have room for only {MAX_GAMES} games"
-    if not re.fullmatch(NAME_PATTERN, spec.name):
-        return "its name must be a word in lower case"
-    if not re.fullmatch("[A-Z]", spec.key):
-        return "its key must be one capital letter"
-    if spec.key in RESERVED_MENU_KEYS or any(spec.key == game.key for game in GAMES.values()):
-        return f"the key {spec.key} is already in use"
-    if taken := spec.pictures.keys() & (PICTURES | game_pictures()).keys():
-        return f"there is already a picture called {min(taken)}"
-    if spec.reach_key in _SCORE_KEYS:
-        return f"its reach_key, {spec.reach_key}, already has a meaning in the JSON"
-    if spec.colour & BRIGHT:
-        return "its colour is a background, so it cannot be a bright one"
-    for field, longest in _LONGEST_LABELS.items():
-        if len(getattr(spec, field)) > longest:
-            return f"its {field} has room for only {longest} characters"
-    return None
-
-
-_SCORE_KEYS = (
-    "id",
-    "game",
-    "player",
-    "player_kind",
-    "score",
-    "initials",
-    "date",
-    "daily",
-    "rank",
-    "relaxed",
-)
-_LONGEST_LABELS = {"title": 16, "pitch": 37, "reach_name": 8, "career_label": 18, "designer": 30}
+    GAMES.registered[spec.name] = spec
+    GAMES.forget()
 
 
 def was_removed(name: str) -> bool:
@@ -110,20 +115,39 @@ def was_removed(name: str) -> bool:
     return name not in GAMES and bool(re.fullmatch(NAME_PATTERN, name))
 
 
-def game_pictures() -> dict[str, Picture]:
-    return {name: picture for spec in GAMES.values() for name, picture in spec.pictures.items()}
+class _InstalledPictures(Mapping[str, Picture]):
+    def _all(self) -> dict[str, Picture]:
+        return _pictures_of(GAMES.contents.installed)
+
+    def __getitem__(self, name: str) -> Picture:
+        return self._all()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all())
+
+    def __len__(self) -> int:
+        return len(self._all())
+
+
+def _pictures_of(specs: Mapping[str, GameSpec]) -> dict[str, Picture]:
+    return {name: picture for spec in specs.values() for name, picture in spec.pictures.items()}
+
+
+def game_pictures() -> Mapping[str, Picture]:
+    return ChainMap(_pictures_of(GAMES.registered), _InstalledPictures())  # type: ignore[arg-type]
 
 
 def tagline() -> str:
     """For example, "two games from 1991"."""
-    count = ("one game", "two games", "three games", "four games")[len(GAMES) - 1]
-    years = {spec.year for spec in GAMES.values()}
+    credits = GAMES.at_a_glance()
+    in_words = {1: "one game", 2: "two games", 3: "three games", 4: "four games"}
+    count, years = in_words.get(len(credits), f"{len(credits)} games"), {c.year for c in credits}
     return f"{count} from {years.pop()}" if len(years) == 1 and 0 not in years else count
 
 
 def titles() -> str:
     """For example, "Dice Rollers and Rampcube"."""
-    return listed([spec.title for spec in GAMES.values()])
+    return listed([credit.title for credit in GAMES.at_a_glance()])
 
 
 register(DICE)

@@ -3,10 +3,13 @@
 The ghost is played back only as far as the player has got, so it shows nothing of what is to come.
 """
 
+import logging
 from collections.abc import Iterator
 
 from games.protocol import Comparison, Game, Milestone
 from games.record import DamagedRecord, Playback, Record
+
+log = logging.getLogger("rampdoor")
 
 # Between its moves, a real-time game is looked at this often, which is often enough for each tile.
 _LOOK_EVERY_MS = 25
@@ -42,19 +45,21 @@ class Ghost:
 
 
 def _milestones(playback: Playback) -> Iterator[Milestone]:
-    """A record that is damaged part of the way through simply ends there."""
+    """A record that is damaged part of the way through, or crashes its rules, simply ends there."""
     game, place = playback.recorder.game, None
-    while True:
-        milestone = game.milestone
-        if milestone and milestone.place != place:
-            place = milestone.place
-            yield milestone
-        if playback.done:
-            return
-        try:
+    try:
+        while True:
+            milestone = game.milestone
+            if milestone and milestone.place != place:
+                place = milestone.place
+                yield milestone
+            if playback.done:
+                return
             if game.running and game.now + _LOOK_EVERY_MS < playback.next_at:
                 game.advance(game.now + _LOOK_EVERY_MS)
             else:
                 playback.step()
-        except DamagedRecord:
-            return
+    except DamagedRecord as error:
+        log.warning("A ghost ends early, as %s", error)
+    except Exception:
+        log.exception("A ghost of %s crashed", playback.recorder.spec.name)

@@ -11,9 +11,13 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from games.catalogue import GAMES
-from games.protocol import DAILY_START, MOVE_PATTERN, QUIT, Game, IllegalMove, Start
+from games.faults import GameFault
+from games.protocol import DAILY_START, MOVE_PATTERN, QUIT, Game, IllegalMove, Start, UnknownRules
 from games.spec import GameSpec
 
+__all__ = ["DamagedRecord", "Playback", "Record", "Recorder"]
+
+MAX_FIGURE = 999_999_999
 _MOVE = re.compile(MOVE_PATTERN)
 _ENTRY = re.compile(f"(0|[1-9][0-9]{{0,8}}):({MOVE_PATTERN}|![pixr]) ")
 
@@ -42,6 +46,13 @@ class DamagedRecord(Exception):
     """The record cannot be read, or its moves are not a legal game."""
 
 
+class RulesCrashed(DamagedRecord):
+    """The record may be sound, but the game's code cannot play it."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__(f"its rules crashed: {type(error).__name__}: {error}")
+
+
 class Record(NamedTuple):
     game: str
     rules: int  # The version of the rules under which the game is played.
@@ -62,7 +73,7 @@ class Record(NamedTuple):
         try:
             record = cls(**{**json.loads(heading), "moves": moves})
             numbers = [record.rules, record.clock, *record.start.values()]
-            sound = record.game in GAMES and record.seed.isascii()
+            sound = bool(GAMES.installed(record.game)) and record.seed.isascii()
         except (ValueError, TypeError, AttributeError, RecursionError):
             sound = False
         if not sound or any(type(number) is not int for number in numbers):
@@ -92,6 +103,14 @@ class Recorder:
         self._stops_count_until = -1
         self._moves = bytearray()
         self._last_move_at = 0
+        self.check_figures()
+
+    def check_figures(self) -> None:
+        """Any other value would damage the store, or a league's tables."""
+        for name in ("score", "reach", "stage"):
+            if type(value := getattr(self.game, name)) is not int or not 0 <= value <= MAX_FIGURE:
+                wanted = f"a whole number from 0 to {MAX_FIGURE:,}"
+                raise GameFault(self.spec, f"its {name} must be {wanted}, not {value!r:.40}")
 
     def play(self, move: str) -> None:
         if not _MOVE.fullmatch(move):
@@ -101,7 +120,8 @@ class Recorder:
         if move == QUIT or not self.game.would_ignore(move):
             self.replay(move)
         if move == QUIT and not self.game.over:
-            raise RuntimeError(f"{self.spec.title} must be over once it has been given QUIT")
+            raise GameFault(self.spec, "it must be over once it has been given QUIT")
+        self.check_figures()
 
     @property
     def stops_left(self) -> int:
@@ -155,10 +175,16 @@ class Playback:
     """Rebuilds a game from its record, a step at a time."""
 
     def __init__(self, record: Record) -> None:
+        if (spec := GAMES.installed(record.game)) is None:
+            raise UnknownRules("that game is not installed")
         try:
-            self.recorder = Recorder(GAMES[record.game], record.seed, record.start, record.rules)
+            self.recorder = Recorder(spec, record.seed, record.start, record.rules)
         except IllegalMove as error:
             raise DamagedRecord(str(error)) from None
+        except UnknownRules:
+            raise
+        except Exception as error:
+            raise RulesCrashed(error) from error
         self.done = False  # It has caught up with all of the record that it has been given.
         self.moves_length = 0  # It has been given this many characters of moves.
         self.next_move = ""  # Empty if the next step only runs the clock.
@@ -181,11 +207,20 @@ class Playback:
 
     def step(self) -> None:
         """Run up to the next move and make it. After the last, run up to the record's clock."""
+        try:
+            self._step()
+        except DamagedRecord:
+            raise
+        except Exception as error:
+            raise RulesCrashed(error) from error
+
+    def _step(self) -> None:
         game, number = self.recorder.game, self.recorder.move_count + 1
         game.advance(self.next_at)
         if game.now != self.next_at:
             raise DamagedRecord(f"move {number} comes at an impossible time")
         if not self.next_move:
+            self.recorder.check_figures()
             self.done = True
             return
         try:

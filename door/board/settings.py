@@ -52,6 +52,13 @@ class Settings(NamedTuple):
             "The board",
         ),
     ] = ""
+    games: Annotated[
+        tuple[str, ...],
+        About(
+            "The games on offer, in order, by the names that rampdoor check lists. [] is all.\n"
+            '"NAME:K" gives a game the key K.'
+        ),
+    ] = ()
     encoding: Annotated[str, About("The character set sent to callers.", ("auto", *ENCODINGS))] = (
         "auto"
     )

@@ -19,6 +19,7 @@ from door.session.call_info import CallInfo
 from door.store import damage
 from door.store.data_folder import DataFolder, find_data_folder
 from dropfiles import SAMPLE, Caller, read_caller
+from games.catalogue import GAMES
 
 _CALLER_FIELDS = (
     "format",
@@ -49,6 +50,7 @@ def check(arguments: Namespace) -> int:
         "data_writable": not problems,
         "settings": str(folder.settings_path) if folder.settings_path.exists() else None,
         "time_zone": folder.time_zone,
+        "games": list(GAMES),
         "store": error or ("fine" if has_store else "none yet; the first call makes one"),
     }
     # The first problem with the files is shown beside `data_writable`, and the rest are listed.
@@ -60,6 +62,7 @@ def check(arguments: Namespace) -> int:
             command_words(folder, "digest_command")
         except RampdoorError as refusal:
             problems.append(str(refusal))
+    problems += GAMES.contents.left_out
     warnings = folder_check.warnings(folder)
     warnings += (f"board_name: {line}" for line in other_spellings(folder.settings.board_name))
     if arguments.json:
@@ -70,6 +73,7 @@ def check(arguments: Namespace) -> int:
         if caller:
             _show({"file": caller.path} | about_call | _explanations(arguments, folder, caller))
         about_folder["settings"] = about_folder["settings"] or "none, so the defaults apply"
+        about_folder["games"] = _games()
         about_folder["data_writable"] = f"no: {problems[0]}" if listed_from else True
         if folder.time_zone:  # The time shows a zone that is not what it seems, such as Etc/GMT+10.
             clock = time_zone.local(time.time())
@@ -79,6 +83,12 @@ def check(arguments: Namespace) -> int:
             for line in lines:
                 _show({label: line})
     return 1 if problems or error else 0
+
+
+def _games() -> str:
+    offered = ", ".join(f"{name} ({spec.key})" for name, spec in GAMES.items())
+    others = ", ".join(name for name in GAMES.contents.installed if name not in GAMES)
+    return f"{offered}; not on offer: {others}" if others else offered
 
 
 def _about_call(arguments: Namespace, folder: DataFolder, caller: Caller) -> Report:

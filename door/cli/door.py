@@ -1,19 +1,22 @@
 """`rampdoor door` and `rampdoor play`: one call."""
 
 import os
+import sys
 from argparse import ArgumentTypeError, Namespace
 
 from door.app import APP
+from door.board import credits
 from door.board.errors import RampdoorError
 from door.board.log import log
-from door.board.names import LOCAL, identify
+from door.board.names import LOCAL, identify, printable
 from door.board.owner import give_up_root, reading_named
 from door.board.settings import Settings
 from door.console.command import CALLS, ENCODING, FIRST, Command, number, option, port
 from door.console.startup import open_data_folder, prepare_for_calls
 from door.lines.host import at_this_terminal, take_call
-from door.lines.host_io import Stdio, open_host_io
+from door.lines.host_io import HostIO, Stdio, open_host_io
 from door.session.call_info import CallInfo
+from door.store.data_folder import DataFolder
 from dropfiles import Caller, DropFileError, read_caller
 from games.catalogue import GAMES
 
@@ -33,7 +36,7 @@ def door(arguments: Namespace) -> int:
         log.error("The door did not start: %s", error)
         raise
     info = call_info_from(host_io.name, arguments, folder.settings)
-    return take_call(folder, APP, host_io, info.from_drop_file(caller, folder.settings))
+    return _take_call(folder, host_io, info.from_drop_file(caller, folder.settings))
 
 
 def play(arguments: Namespace) -> int:
@@ -44,10 +47,26 @@ def play(arguments: Namespace) -> int:
     info = call_info_from("local", arguments, folder.settings)._replace(
         identity=identify(LOCAL, name), is_local=True
     )
-    return take_call(folder, APP, host_io, at_this_terminal(info))
+    return _take_call(folder, host_io, at_this_terminal(info))
+
+
+def _take_call(folder: DataFolder, host_io: HostIO, info: CallInfo) -> int:
+    status = take_call(folder, APP, host_io, info)
+    credits.remember(folder.path)
+    return status
 
 
 def call_info_from(line: str, arguments: Namespace, settings: Settings) -> CallInfo:
+    if arguments.game is not None and arguments.game not in GAMES:
+        refusal = f"--game: invalid choice: {arguments.game!r} (choose from {', '.join(GAMES)})"
+        log.error("The door did not start: %s", refusal)
+        print(
+            f"rampdoor: {refusal}",
+            *map(printable, GAMES.contents.left_out),
+            sep="\n",
+            file=sys.stderr,
+        )
+        raise SystemExit(2)  # As for any other mistake on the command line.
     return CallInfo(
         line,
         baud=settings.baud if arguments.baud is None else arguments.baud,
@@ -85,7 +104,7 @@ DROP_FILE = [
 ]
 PLAYING = [
     ENCODING,
-    option("--game", choices=GAMES, help="skip the menu and play this game"),
+    option("--game", help="skip the menu and play this game; rampdoor check lists them"),
     option("--daily", action="store_true", help="go to the daily challenge"),
     option("--baud", type=number(0, 10**9), help="pace output for a line this slow"),
 ]

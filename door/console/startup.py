@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 from contextlib import suppress
 
-from door.board import time_zone
+from door.board import credits, time_zone
 from door.board.errors import RampdoorError
 from door.board.log import log, start_log
 from door.board.owner import become_owner
@@ -39,6 +39,7 @@ def open_data_folder(arguments: Namespace, *, stderr_is_sysops: bool = False) ->
         log.error("Rampdoor did not start: %s", error)
         raise
     folder.keep_settings()
+    credits.recall(path)
     folder.after_change = arguments.after_change
     start_log(folder.log_path, folder.settings.log_kilobytes, stderr_is_sysops=stderr_is_sysops)
     for name in misnamed_settings(path):

@@ -16,7 +16,7 @@ from door.board.settings import Settings
 from door.board.settings_file import read_settings
 from door.store.data_folder import DataFolder, FileStamp, file_stamp
 
-NEED_A_RESTART = ("host", "port", "rlogin_port", "ssh_port", "ssh_old_ciphers", "web_port")
+NEED_A_RESTART = ("host", "port", "rlogin_port", "ssh_port", "ssh_old_ciphers", "web_port", "games")
 # Beyond either of these, a new call goes ahead with the old settings. A waiting connection has not
 # been admitted yet, so its file descriptor is one of the reserved ones.
 _MAX_WAITING, _MAX_WAIT_SECONDS = 16, 1.0

@@ -195,7 +195,10 @@ async def serve(
 def _load_everything(folder: DataFolder) -> None:
     """A door loads most things late. A server loads them now, so that no caller waits."""
     for spec in GAMES.values():
-        spec.make_ui(spec.rules("", {}), DrawOptions(folder.gallery)).draw(0)
+        try:
+            spec.make_ui(spec.rules("", {}), DrawOptions(folder.gallery)).draw(0)
+        except Exception:
+            log.exception("The game %s crashed as the server tried it", spec.name)
         if spec.coach:
             _ = spec.review_class
     for name in folder.gallery.contents:

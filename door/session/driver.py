@@ -79,8 +79,8 @@ class Driver:
                 if self.call.name != self._listed_as:
                     self._listed_as = self.call.name
                     self._runtime.beat_soon()
-        except Exception:
-            self._crash()
+        except Exception as error:
+            self._recover(error)
         if ending := self.session.ending:
             self._close(ending)
 
@@ -182,6 +182,14 @@ class Driver:
     def _wake_after_jobs(self) -> None:
         self._wake_is_queued = False
         self.receive()
+
+    def _recover(self, error: Exception) -> None:
+        try:
+            if not self.session.survives(error):
+                raise error
+            self._loop.call_soon(self.receive)
+        except Exception:
+            self._crash()
 
     def _crash(self) -> None:
         log.exception("The call of %r crashed", self.call.name)

@@ -10,6 +10,7 @@ from door.session.buttons import Button
 from door.session.call import Call
 from door.terminal.plain import split_prompt
 from games.record import Stop
+from games.spec import GameSpec
 
 T = TypeVar("T")
 
@@ -71,7 +72,7 @@ class Field:
 class Screen(ABC, Generic[T]):
     """`await screen` shows it until it closes, and gives its result."""
 
-    needs_wide = False  # It shows a game that has no narrow picture.
+    shows: GameSpec | None = None  # The game that draws it, and is to blame if it crashes.
     field: Field | None = None  # A phone shows its keyboard for this.
     key_elsewhere: str | None = None  # A click that is near no region means this key.
 
@@ -86,6 +87,10 @@ class Screen(ABC, Generic[T]):
 
     def close(self, result: T) -> None:
         self.done, self._result = True, result
+
+    @property
+    def needs_wide(self) -> bool:
+        return bool(self.shows and not self.shows.narrow)
 
     def actions(self) -> Sequence[Action]:
         """Everything that can be done just now."""

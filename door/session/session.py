@@ -19,6 +19,7 @@ from door.store.job import Job
 from door.terminal.keys import CursorReport, KeyDecoder, PageReport, SyncTermReport
 from door.terminal.mouse import MouseReport
 from door.terminal.plain import LINE_END, keys_to_skip, mark_line_ends
+from games.faults import GameFault, culprit
 
 MAX_TYPE_AHEAD = 4096
 _KEYS_AT_ONCE = 16  # The rest of a burst is played once other callers have had their turn.
@@ -137,10 +138,21 @@ class Session:
             self.call.history.ending = ending
             self._flow.close()
 
-    def _step_flow(self) -> None:
+    def survives(self, error: Exception) -> bool:
+        """If a game has crashed the screen, raise that in the flow, which may carry on."""
+        if self.screen is None or (spec := culprit(error) or self.screen.shows) is None:
+            return False
+        fault = GameFault(spec, "it crashed a screen")
+        fault.__cause__ = error
+        self._keys.clear()
+        self._step_flow(fault)
+        return True
+
+    def _step_flow(self, fault: GameFault | None = None) -> None:
         """Run the flow as far as its next `await`."""
+        self.screen = None
         try:
-            awaited = self._flow.send(None)
+            awaited = self._flow.throw(fault) if fault else self._flow.send(None)
             while not isinstance(awaited, Screen | Job | Sleep):
                 # Nothing would ever wake the flow, so raise at the `await` that is to blame.
                 problem = f"a flow can await only a Screen, a Job or a Sleep, not {awaited!r}"

@@ -52,7 +52,7 @@ def _unfinished_dailies(db: Database, last_day: str) -> list[tuple[int, str]]:
            AND date(day, '+0 days') IS day -- A damaged row must not keep every day open.""",
         (last_day,),
     )
-    return sorted((game_id, day) for game_id, day, game in rows if game in GAMES)
+    return sorted((game_id, day) for game_id, day, game in rows if GAMES.installed(game))
 
 
 def _settle_earlier_releases(db: Database, open_month: str, now: float) -> None:

@@ -15,7 +15,7 @@ from door.board.owner import reading_installation
 from door.board.settings import Settings
 from door.board.time_zone import use_boards_zone
 from door.store.database import Store
-from games.catalogue import game_pictures
+from games.catalogue import GAMES, game_pictures
 
 SETTINGS_NAME, STORE_NAME, LOG_NAME = "rampdoor.toml", "rampdoor.db", "rampdoor.log"
 _KEPT_SETTINGS_NAME = ".last-settings"
@@ -89,7 +89,7 @@ def kept_settings(folder: Path) -> bytes:
 
 
 class DataFolder:
-    """Opening it reads the settings and switches to the board's time zone. It makes nothing."""
+    """Opening it takes up the board's settings, time zone and games. It makes nothing."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -105,6 +105,8 @@ class DataFolder:
             self.settings = read_settings(self.settings_path)
         self.settings = self.with_board_name(self.settings)
         self.time_zone = use_boards_zone(path)
+        GAMES.choose(self.settings.games)
+        GAMES.reading = reading_installation
         self.gallery = Gallery(path, game_pictures(), reading_installation)
         self.log_path = path / LOG_NAME
         self.store = Store(path / STORE_NAME)

@@ -208,7 +208,7 @@ def end_all_but_newest(db: Database, player_id: int, now: float) -> None:
         (player_id,),
     )
     for game_id, game in surplus.fetchall():
-        if game in GAMES:
+        if GAMES.installed(game):
             end_as_quit(db, game_id, now)
 
 

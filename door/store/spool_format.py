@@ -5,6 +5,7 @@ Later releases must read these files, so a write may gain arguments only at the 
 
 import inspect
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
@@ -17,9 +18,9 @@ from door.store.damage import LATEST_TIME
 from door.store.games import Snapshot
 from door.store.job import Job
 from door.store.players import PlayerId, PlayerRef
-from games.catalogue import GAMES, was_removed
 from games.protocol import Start
 from games.record import DamagedRecord, Record, is_loaded
+from games.spec import NAME_PATTERN
 from games.words import counted
 
 _WRITES: dict[str, Callable[..., object]] = {
@@ -81,7 +82,7 @@ def _time(value: Any) -> Any:
 
 
 def _game_name(value: Any) -> Any:
-    if _of_type(str, value) not in GAMES and not was_removed(value):
+    if not re.fullmatch(NAME_PATTERN, _of_type(str, value)):
         raise ValueError(f"{value!r:.40} is not the name of a game")
     return value
 

@@ -24,10 +24,10 @@ FOURTH = SUMMIT._replace(name="fourth", title="The Fourth Climb", key="U", desig
 @pytest.fixture
 def offer(board):
     """Makes a board on which these are the only games."""
-    before, boards = dict(GAMES), []
+    before, boards = dict(GAMES.registered), []
 
     def offer(*specs):
-        GAMES.clear()
+        GAMES.registered.clear()
         for spec in specs:
             catalogue.register(spec)
         boards.append(Board(board.data.path))
@@ -36,8 +36,8 @@ def offer(board):
     yield offer
     for made in boards:
         made.close()
-    GAMES.clear()
-    GAMES.update(before)
+    GAMES.registered = before
+    GAMES.forget()
 
 
 @pytest.fixture
@@ -176,7 +176,8 @@ def test_the_screens_have_room_for_one_to_four_games(offer, specs):
         ({"key": "D"}, "key D is already in use"),
         ({"key": "m"}, "capital letter"),
         ({"name": "Summit!"}, "lower case"),
-        ({"name": "dice"}, "already a picture called dice"),
+        ({"name": "dice"}, "already a game called dice"),
+        ({"name": "news"}, "already a picture called news"),
         ({"art": {"title": 3}}, "already a picture called title"),
         ({"reach_key": "score"}, "already has a meaning"),
         ({"colour": YELLOW}, "bright"),
@@ -186,8 +187,3 @@ def test_the_screens_have_room_for_one_to_four_games(offer, specs):
 def test_an_entry_that_would_break_the_door_is_refused(offer, change, reason):
     with pytest.raises(ValueError, match=reason):
         offer(DICE, SUMMIT._replace(**change))
-
-
-def test_a_fifth_game_is_refused(offer):
-    with pytest.raises(ValueError, match="only 4 games"):
-        offer(DICE, RAMPCUBE, SUMMIT, FOURTH, SUMMIT._replace(name="fifth", key="V"))

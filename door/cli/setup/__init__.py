@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from door.board import credits
 from door.board.errors import RampdoorError
 from door.board.names import printable
 from door.cli.setup import enigma, mystic, synchronet, wwiv
@@ -12,7 +13,7 @@ from door.console.folder import make_store, now
 from door.features.bulletins.publish import publish
 from door.store.dailies import is_in_league
 from door.store.data_folder import bulletin_files
-from games.catalogue import tagline, titles
+from games.catalogue import GAMES, tagline, titles
 
 HOSTS = {
     "synchronet": synchronet.HOST,
@@ -32,9 +33,11 @@ def setup(arguments: Namespace) -> None:
     with folder.store.transaction(write=False) as db:
         in_league = is_in_league(db)
     _print_entries(HOSTS[arguments.host], find_installation(folder, files, in_league))
+    credits.remember(folder.path)
 
 
 def _print_entries(host: Host, installation: Installation) -> None:
+    _ = GAMES.contents  # A glance is not enough.
     print(host.introduction.format(games=f"{titles()}, {tagline()}"))
     for title, make_entry in host.entries.items():
         if title in installation.turned_off():

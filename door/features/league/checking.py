@@ -5,7 +5,7 @@ import time
 from door.board.log import log
 from door.features.league import limits
 from games.protocol import DAILY_START, UnknownRules
-from games.record import DamagedRecord, Playback, Record, Recorder
+from games.record import DamagedRecord, Playback, Record, Recorder, RulesCrashed
 
 _STEPS_BETWEEN_PAUSES = 16
 
@@ -31,14 +31,12 @@ def replay_daily(text: str, game: str, seed: str | None, rules: int | None) -> R
         recorder = _play_back(record)
     except UnknownRules:
         raise NotCounted("its rules are not in this release") from None
+    except RulesCrashed as error:
+        # A fault in one game's rules must not hold up everything else that was sent with it.
+        log.error("league: replaying a game of %s crashed: %.200r", game, error.__cause__)
+        raise TryAgain from None
     except DamagedRecord as error:
         raise NotCounted(f"its record is not a legal game: {error}"[:200]) from None
-    except NotCounted:
-        raise
-    except Exception as error:
-        # A fault in one game's rules must not hold up everything else that was sent with it.
-        log.error("league: replaying a game of %s crashed: %.200r", game, error)
-        raise TryAgain from None
     if not recorder.game.over:
         raise NotCounted("its moves stop before the game ends")
     if recorder.relaxed:

@@ -198,4 +198,7 @@ def _can_play(deal: Deal) -> bool:
         Recorder(GAMES[deal.game], deal.seed, DAILY_START, deal.rules)
     except UnknownRules:
         return False
+    except Exception:  # The other games' deals must still be taken.
+        log.exception("The game %s crashed on the league's deal", deal.game)
+        return False
     return True

@@ -7,6 +7,7 @@ from door.features.daily.flow import begin_daily, show_daily
 from door.features.menu.screen import Goodbye, Menu, MenuFacts, read_menu_facts
 from door.features.play.new_game import play, play_new_games
 from door.features.play.resuming import offer_unfinished
+from door.features.runs.crashes import surviving
 from door.session.call import Call
 from door.session.endings import LEFT, Ending
 from door.session.hooks import Hooks, MenuItem
@@ -41,11 +42,10 @@ async def _stay(call: Call, hooks: list[Hooks], *, chose_display: bool) -> None:
         news = news or f"This door allows {minutes} a call."
     if info.game:
         spec = GAMES[info.game]
-        await (begin_daily(call, spec) if info.daily else play(call, spec))
+        await surviving(call, begin_daily(call, spec) if info.daily else play(call, spec))
     else:
-        if again := (await offer_unfinished(call)).play_again:
-            await play_new_games(call, again)
-        await (show_daily(call) if info.daily else _menu(call, hooks, news))
+        await surviving(call, _resume(call))
+        await (surviving(call, show_daily(call)) if info.daily else _menu(call, hooks, news))
     await Goodbye(call)
 
 
@@ -53,18 +53,23 @@ async def _greet(call: Call, hooks: list[Hooks]) -> None:
     # The later features come first, so that the sysop's words precede any offer of a game.
     for each in reversed(hooks):
         if each.on_arrival:
-            await each.on_arrival(call)
+            await surviving(call, each.on_arrival(call))
 
 
 async def _menu(call: Call, hooks: list[Hooks], news: str) -> None:
     items = [item for each in hooks for item in each.menu]
     while choice := await _choice(Menu(call, news, items, await _menu_facts(call, items))):
         was_guest, news = call.player is None, ""
-        await (choice.open(call) if isinstance(choice, MenuItem) else play(call, choice))
+        chosen = choice.open(call) if isinstance(choice, MenuItem) else play(call, choice)
+        await surviving(call, chosen)
         if was_guest and call.player:
             await _greet(call, hooks)
-            if again := (await offer_unfinished(call)).play_again:
-                await play_new_games(call, again)
+            await surviving(call, _resume(call))
+
+
+async def _resume(call: Call) -> None:
+    if again := (await offer_unfinished(call)).play_again:
+        await play_new_games(call, again)
 
 
 async def _choice(menu: Menu) -> MenuItem | GameSpec | None:

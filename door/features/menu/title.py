@@ -11,11 +11,10 @@ from door.store import players
 from door.ui.blocks import Spare, Spoken
 from door.ui.keys import KEY, Keys
 from door.ui.page import ENTER, TO_PLAIN_TEXT, Body, Page
-from games.catalogue import GAMES, tagline
-from games.spec import GameSpec
+from games.catalogue import GAMES, Credit, tagline
 
 
-def _credits(specs: Sequence[GameSpec]) -> str:
+def _credits(specs: Sequence[Credit]) -> str:
     """The designers are left out if there is no room. Each game's opening names them too."""
     in_full = ", and ".join(
         f"[{spec.title}] after {spec.designer}" if spec.designer else f"[{spec.title}]"
@@ -32,7 +31,7 @@ class Title(Page[bool]):
     art, key_elsewhere = "title", ENTER
 
     def body(self) -> Body:
-        specs = list(GAMES.values())
+        specs = GAMES.at_a_glance()
         credits = (Spare(_credits(specs[first : first + 2])) for first in range(0, len(specs), 2))
         is_small = self.call.terminal.display.plain_for_size
         advice = Spoken("Enlarge the window to 80x24 for ANSI." if is_small else "")

@@ -51,7 +51,7 @@ def read_scoreboard(
 
 
 class GameOver(Page[Next | Pick[Score]]):
-    art = "gameover"
+    art, needs_wide = "gameover", False
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class GameOver(Page[Next | Pick[Score]]):
         is_leagues: bool = False,
     ) -> None:
         super().__init__(call)
-        self.scoreboard = scoreboard
+        self.scoreboard, self.shows = scoreboard, spec
         self._spec, self._ui, self._game, self._is_leagues = spec, ui, game, is_leagues
         self.can_be_kept = call.player is None and ui.mode is not Mode.PRACTICE and game.score > 0
         self._verdict = why_unranked or _verdict(game, scoreboard.place, is_leagues)
@@ -139,12 +139,12 @@ def _standing(place: Place | None, is_leagues: bool) -> str:
 class Initials(Page[str]):
     """Asks for them over the game-over screen."""
 
-    art = "gameover"
+    art, needs_wide = "gameover", False
     field: Field
 
     def __init__(self, call: Call, backdrop: GameOver, default: str) -> None:
         super().__init__(call)
-        self._backdrop, self._default = backdrop, default
+        self._backdrop, self._default, self.shows = backdrop, default, backdrop.shows
         self.field = Field(3, capitals=True)
 
     def body(self) -> Body:

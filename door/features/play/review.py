@@ -17,7 +17,7 @@ class Review(Screen[None]):
 
     def __init__(self, call: Call, recorder: Recorder) -> None:
         super().__init__(call)
-        self.needs_wide = not recorder.spec.narrow
+        self.shows = recorder.spec
         review_class: Any = recorder.spec.review_class
         self._ui: ReviewUI = review_class(recorder.record(), call.terminal.draw_options)
 

@@ -101,9 +101,7 @@ class Watching(Page[None]):
     def __init__(self, call: Call, feed: Feed) -> None:
         super().__init__(call)
         self._feed, self._name, self._seen = feed, feed.listing.name, feed.version
-        self.needs_wide = (
-            not GAMES[feed.listing.game].narrow if feed.listing.game in GAMES else False
-        )
+        self.shows = GAMES.installed(feed.listing.game)
 
     def _view(self, recorder: Recorder) -> View:
         return self._feed.view(recorder, self.call.terminal.draw_options)

@@ -26,6 +26,7 @@ from door.session.limits import HourlyLimits
 from door.session.overlays import status_line
 from door.session.runtime import App
 from door.store.data_folder import DataFolder
+from games.catalogue import GAMES
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
 
@@ -34,6 +35,8 @@ def replay(arguments: Namespace) -> int:
     folder = open_store(arguments)
     with folder.store.transaction(write=False) as db:
         stored = stored_games.stored_game(db, arguments.id)
+    if not GAMES.installed(stored.game):
+        raise RampdoorError(f"game {stored.id} is not replayable: {stored.game} is not installed")
     try:
         record = Record.from_text(stored.record)
         Playback(record).finish()

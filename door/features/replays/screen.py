@@ -25,7 +25,7 @@ class Replay(Page[None]):
         self._playback, self._spec = playback, playback.recorder.spec
         self._game = playback.recorder.game
         self._ui = self._spec.make_ui(self._game, call.terminal.draw_options, Mode.REPLAY)
-        self._player, self.needs_wide = player, not self._spec.narrow
+        self._player, self.shows = player, self._spec
         self._speed = SPEEDS.index(1)
         self._paused = False
         self._skipping_from: int | None = None

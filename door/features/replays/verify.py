@@ -11,7 +11,7 @@ from door.store import damage
 from door.store.copies import copy_of
 from door.store.damage import Progress
 from door.store.database import Database
-from games.catalogue import was_removed
+from games.catalogue import GAMES, was_removed
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
 from games.words import counted
@@ -51,7 +51,7 @@ def _describe(stored: StoredGame) -> str:
 
 
 def _replay(stored: StoredGame) -> None:
-    if was_removed(stored.game):
+    if was_removed(stored.game) and not GAMES.installed(stored.game):
         raise UnknownRules("that game is not installed")
     record = Record.from_text(stored.record)
     recorder = Playback(record).finish()

@@ -16,7 +16,7 @@ class FinalPosition(Page[None]):
 
     def __init__(self, call: Call, spec: GameSpec, ui: GameUI) -> None:
         super().__init__(call)
-        self._ui, self.needs_wide = ui, not spec.narrow
+        self._ui, self.shows = ui, spec
         call.play_sounds(*ui.take_cues())
 
     def picture(self) -> Canvas:

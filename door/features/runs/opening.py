@@ -20,6 +20,8 @@ def can_show(call: Call, spec: GameSpec) -> bool:
 
 async def ensure_playable(call: Call, spec: GameSpec) -> bool:
     """Tell a plain-text caller if the game needs ANSI, and let them switch it on."""
+    if can_show(call, spec):
+        return True
     lines = [f"{spec.title} needs ANSI: {spec.why_ansi},", "which plain lines cannot show."]
     if others := [other.title for other in GAMES.values() if other.plain_text]:
         lines[1] += f" {listed(others)} {'plays' if len(others) == 1 else 'play'} well this way."

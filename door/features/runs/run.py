@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ansi_art.glyphs import safe_text
 from door.board.log import log
 from door.features.replays.flow import watch_only
+from door.features.runs.crashes import surviving
 from door.features.runs.final import FinalPosition
 from door.features.runs.lessons import Lessons
 from door.features.runs.saving import save_game
@@ -19,6 +20,7 @@ from door.store.database import Reason, StoreError, WriteRefused
 from door.store.games import Snapshot, Written
 from door.store.job import Job
 from door.ui.questions import message_page
+from games.faults import culprit
 from games.ghost import Ghost
 from games.protocol import QUIT, Game, GameUI, Mode
 from games.record import Recorder, Stop
@@ -104,6 +106,9 @@ class GameRun:
                 await self._store_before_showing()
             request = await self._until_it_ends(self._screen)
         except BaseException as cause:
+            if isinstance(cause, Exception) and culprit(cause):
+                self._end_after_crash()
+                raise
             # However the call is ending, the game is suspended. The job outlives the call.
             ending = call.history.ending
             stored = self._suspend(recorder.cut_off if ending and ending.by_caller else Stop.SERVER)
@@ -129,9 +134,23 @@ class GameRun:
             call.tell(f"Your game of {recorder.spec.title} will be waiting for you.")
         return None
 
+    def _end_after_crash(self) -> None:
+        """It would only crash again. The store ends it by its record, or else as last stored."""
+        call = self._call
+        with suppress(Exception):
+            self._suspend(Stop.SERVER)
+        if self._snapshot.daily:
+            call.limits.stop_counting_down()
+        if self._player:
+            call.jobs.write(games.give_up, self._snapshot.token, call.clock.unix_time)
+
     async def give_up(self) -> Result | None:
-        if not self._recorder.game.over:
-            self._recorder.play(QUIT)
+        try:
+            if not self._recorder.game.over:
+                self._recorder.play(QUIT)
+        except Exception:
+            self._end_after_crash()
+            raise
         return await self._finish(show_final_position=False)
 
     async def _until_it_ends(self, screen: Play) -> Request:
@@ -142,7 +161,8 @@ class GameRun:
                     await self._store_before_showing()
                 case Request.HELP | Request.SCORES:
                     is_help = request is Request.HELP
-                    await (Lessons(call, [spec]) if is_help else browse_scores(call, watch_only))
+                    aside = Lessons(call, [spec]) if is_help else browse_scores(call, watch_only)
+                    await surviving(call, aside)
                     if screen.may_play_on_unasked and not self._must_stop:
                         screen.play_on()
                         await self._store_before_showing()
@@ -169,6 +189,7 @@ class GameRun:
 
     def _snapshot_now(self, characters_left_out: int = 0) -> Snapshot:
         recorder, game, now = self._recorder, self._recorder.game, self._call.clock.unix_time
+        recorder.check_figures()
         return self._snapshot._replace(
             record=recorder.record(moves_from=characters_left_out).to_text(),
             characters_left_out=characters_left_out,

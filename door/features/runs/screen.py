@@ -55,7 +55,7 @@ class Play(Screen[Request]):
         super().__init__(call)
         self._recorder, self._game, self._ui = recorder, recorder.game, ui
         self._checkpoint, self._ghost = checkpoint, ghost
-        self.needs_wide = not recorder.spec.narrow
+        self.shows = recorder.spec
         self._must_stop = self._quitting = False
         self._was_paused = False  # It was paused already when the player last turned from it.
         self._count_left = 0  # Play comes back after this many milliseconds.
