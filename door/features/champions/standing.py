@@ -13,7 +13,6 @@ from door.features.tables.queries import MARK, MAX_WINNERS
 from door.store import players
 from door.store.database import Database
 from door.store.players import PlayerRef
-from games.catalogue import GAMES
 
 PLACE_POINTS = (10, 7, 5, 4, 3)  # For the first five places in one daily.
 PLAYING_POINTS = 2  # For any other place.
@@ -39,7 +38,7 @@ def read_standing(
     extra_points: Counter[int] = Counter()
     wins: Counter[int] = Counter()
     for day in days_of(month):
-        for game in GAMES:
+        for game in _games_played(db, day):
             for player_id, rank in _high_places(db, day, game):
                 extra_points[player_id] += PLACE_POINTS[rank - 1] - PLAYING_POINTS
                 wins[player_id] += rank == 1
@@ -70,6 +69,13 @@ def read_standing(
 _NAME_AND_DAILIES = f"""
     SELECT {MARK} || p.name, dailies FROM daily_counts c CROSS JOIN players p ON p.id = c.player
     WHERE c.player = ? AND month = ? AND NOT p.banned"""
+
+
+def _games_played(db: Database, day: str) -> Iterator[str]:
+    """Not those on offer, since removing a game must not change who won a month."""
+    game, following = "", "SELECT min(game) FROM bests WHERE period = ? AND game > ?"
+    while game := db.execute(following, (day, game)).fetchone()[0]:
+        yield game
 
 
 def _high_places(db: Database, day: str, game: str) -> Iterator[tuple[int, int]]:

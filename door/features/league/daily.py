@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from door.features.league import lease, membership
-from door.features.league.hub.boards import open_day
+from door.features.league.hub.boards import deals_of, open_day
 from door.features.league.view import as_score, read_view, record_of
 from door.features.tables.queries import MARK
 from door.session.call import Call
@@ -24,12 +24,13 @@ class DealState(Enum):
     LEAGUES = "This is the [league's] deal, so your score also counts against other boards."
     BEGUN_HERE = "Callers here began this [local] deal, so it does not count in the league."
     MISSING = "The league's deal has not come, so this [local] daily counts only here."
+    NOT_DEALT = "The league has no deal for this game, so this [local] daily counts only here."
 
 
 async def wait_for_deal(call: Call, spec: GameSpec) -> list[str]:
     """Return the lines that tell the caller whose deal they will get."""
     give_up_at = call.clock.elapsed + _WAIT_MS
-    if await _state(call, spec) is DealState.MISSING:
+    if await _state(call, spec) in (DealState.MISSING, DealState.NOT_DEALT):
         with suppress(StoreError):
             await call.jobs.with_options(timeout=1).write(_ask_for_deal, call.clock.unix_time)
         await wait_for_sync(call, give_up_at)
@@ -56,6 +57,9 @@ def deal_state(db: Database, game: str, day: str) -> DealState:
     deal = dailies.deal_for(db, game, day)
     if deal.is_leagues:
         return DealState.LEAGUES
+    dealt = {each.game for each in deals_of(db, day)}
+    if dealt and game not in dealt:
+        return DealState.NOT_DEALT
     return DealState.MISSING if deal.rules is None else DealState.BEGUN_HERE
 
 

@@ -10,6 +10,7 @@ REPLAY_SECONDS, REPLAY_SECONDS_PER_PACKET = 1.0, 2.0  # Processor time.
 REQUESTS_PER_HOUR, GAMES_PER_DAY, PLAYERS = 600, 2000, 20_000  # For each board.
 PLAYERS_PER_ANSWER = 2000
 BOARDS = 200
+DEALS = 8  # A hub deals the first of the games that it offers. Any others have local dailies.
 EXCHANGE_SECONDS = 10
 CONNECT_SECONDS = 3  # For each of the hub's addresses, so that a dead one leaves time for the next.
 HUB_LOCK_WAIT_SECONDS = 3  # After this the hub says that it is busy, while the member still waits.

@@ -135,7 +135,9 @@ class Report(NamedTuple):
     """The whole state of the league, which is the same for every board."""
 
     day: Day
-    tables: Annotated[list[DayTable], 8 * (limits.PAST_DAYS + 1)]  # The newest day comes first.
+    tables: Annotated[
+        list[DayTable], limits.DEALS * (limits.PAST_DAYS + 1)
+    ]  # The newest day comes first.
     players: Annotated[list[StandingRow], limits.PLACES_IN_A_STANDING]
     boards: Annotated[list[StandingRow], limits.BOARDS]
     champions: Annotated[list[Champions], limits.MONTHS_OF_CHAMPIONS]
@@ -168,7 +170,7 @@ class GameRecord(NamedTuple):
 class Answer(NamedTuple):
     # The report's day ends after this long.
     seconds_left: Annotated[int, range(1, limits.LONGEST_DAY_SECONDS + 1)]
-    deals: Annotated[list[Deal], 8]
+    deals: Annotated[list[Deal], limits.DEALS]
     receipt: Receipt
     report: Report
     records: Annotated[list[GameRecord], 500]

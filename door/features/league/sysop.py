@@ -231,6 +231,7 @@ def why_local(deals: dict[str, DealState]) -> list[str]:
         DealState.BEGUN_HERE: (
             "somebody has begun today's local deal, so it stays until the day ends"
         ),
+        DealState.NOT_DEALT: "the league has no deal for this game, so the daily is local",
         DealState.MISSING: "the league has no deal for this board today, so the daily is local",
     }
     return [f"{GAMES[game].title}: {reasons[s]}." for game, s in deals.items() if s in reasons]

@@ -160,14 +160,15 @@ def mark_stale(db: Database, which_games: str, *values: object) -> None:
 
 def open_day(db: Database, day: str) -> None:
     """A day's seeds are worked out only when it opens, and are never sent early."""
-    for game, spec in GAMES.items():
-        deal(db, day, game, spec.rules.RULES_VERSION)
+    for game in list(GAMES)[: limits.DEALS]:
+        deal(db, day, game, GAMES[game].rules.RULES_VERSION)
 
 
 def deal(db: Database, day: str, game: str, rules: int) -> None:
     """The day keeps these rules even if the hub is upgraded before it ends."""
     row = day, game, seed_of(db, day, game), rules
-    db.execute("INSERT OR IGNORE INTO league_deals VALUES (?, ?, ?, ?)", row)
+    if len(deals_of(db, day)) < limits.DEALS:  # The hub's games may change in the course of a day.
+        db.execute("INSERT OR IGNORE INTO league_deals VALUES (?, ?, ?, ?)", row)
 
 
 def seed_of(db: Database, day: str, game: str) -> str:

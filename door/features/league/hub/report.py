@@ -43,7 +43,7 @@ def _make_report(db: Database, now: float) -> Report:
     today, day_tables = days.day_at(now), []
     for days_ago in range(limits.PAST_DAYS + 1):
         length = limits.PLACES_OF_A_PAST_DAY if days_ago else limits.PLACES_TODAY
-        for game in GAMES:
+        for game in list(GAMES)[: limits.DEALS]:
             table = tables.day_table(db, days_after(today, -days_ago), game, length)
             if table.places or not days_ago:
                 day_tables.append(table)
