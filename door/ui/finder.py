@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, Self, TypeVar
 from ansi_art.colours import BLUE
 from ansi_art.glyphs import ascii_text
 from door.session.call import Call
-from door.session.screen import Action, Field
+from door.session.screen import Action, Ask, Field
 from door.ui.blocks import Block, Entry, Spoken
 from door.ui.keys import Keys
 from door.ui.page import ENTER, Body, Page
@@ -81,7 +81,7 @@ class Finder(Page[T | None]):
         self._query, self._found = query, found
         rows = [Row(0, item.name, item.figures, "", item) for item in found[:_MOST_ROWS]]
         title = self._heading + self._count(_MOST_ROWS)
-        table = Table(title, BLUE, self._columns, rows, self._nothing, lead_width=1)
+        table = Table(title, BLUE, self._columns, rows, self._nothing)
         self._table = Tables[Item[T]]([table], spoken_rows=_MOST_SPOKEN)
 
     @property
@@ -134,6 +134,9 @@ class Finder(Page[T | None]):
         arrows = self._table.keys()  # Its plus and minus are for typing here.
         moves = [action._replace(also=()) for action in arrows]
         return *moves, Action(ENTER, self._verb or "back", self._pick), back
+
+    def question(self) -> Ask:
+        return Ask("Find")
 
     def prompt(self) -> str:
         pick = f"a number to {self._verb}, " if self._verb else ""

@@ -7,7 +7,7 @@ from ansi_art.canvas import Canvas, cells
 from ansi_art.colours import BLUE, CYAN, LIGHT_CYAN, LIGHT_RED, WHITE, YELLOW
 from door.board.errors import RampdoorError, as_sentence
 from door.session.call import Call
-from door.session.screen import Action, Field
+from door.session.screen import Action, Ask, Field
 from door.ui.blocks import Block, Box, Gap, Panel, Spoken, Text, Unspoken, Verbatim
 from door.ui.keys import Keys
 from door.ui.page import ENTER, Body, Page
@@ -28,6 +28,9 @@ class LongEntry(Block):
 
     def rows(self, width: int) -> tuple[int, int]:
         return 1, max(self._first_rows, len(cells(self._field.echo)) // 2 // width + 1)
+
+    def takes(self, rows: int, width: int) -> int:
+        return rows
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         typed = cells(self._field.echo, WHITE, BLUE) + cells("_", YELLOW, BLUE)
@@ -113,6 +116,9 @@ class _Writing(Page[T | None]):
             Action("up", "clear", self.field.clear),
             Action("esc", "back", self.closing(None)),
         ]
+
+    def question(self) -> Ask:
+        return Ask(self._label, self._lines, self._error)
 
     def prompt(self) -> str:
         return f"{self._label}: {self.field.echo}"

@@ -22,7 +22,7 @@ from games.words import counted
 _PARTS = (
     ("p", "Players", players.find_player),
     ("w", "Who is on", players.who_is_on),
-    ("a", "Announcements", announcements.show),
+    ("a", "Announce", announcements.show),
     ("s", "Seasons", seasons.show),
     ("l", "League", league.show),
     ("e", "Settings", settings.show),
