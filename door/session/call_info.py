@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from door.board.names import BBS, Identity, clean_name, identify
 from door.board.settings import Settings
+from door.session.browser import Browser
 from dropfiles import Caller
 
 
@@ -25,6 +26,13 @@ class CallInfo(NamedTuple):
     encrypted: bool = False  # Nobody on the way can read a password.
     ssh_key: str = ""  # The fingerprint of the key that the caller proved, if any.
     own_page: bool = False  # The terminal is our web page, with UTF-8, a mouse and music.
+    browser: Browser | None = None
+    linked_daily: str = ""  # The game that a link names. It may be no game of ours.
+
+    @property
+    def key(self) -> str:
+        """What may sign the caller in with no password."""
+        return self.browser.key if self.browser else self.ssh_key
 
     def seconds_allowed(self, settings: Settings) -> int:
         """The shorter of the call's own limit and the sysop's cap. 0 means no limit."""

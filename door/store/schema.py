@@ -1,6 +1,6 @@
 """The store's format. Never edit a released step: add one, and a fixture of the old version."""
 
-from door.store.format_3 import cleanup, closing, desk, league, news, seasons
+from door.store.format_3 import browsers, cleanup, closing, desk, league, news, seasons
 
 APPLICATION_ID = 0x52414D50  # "RAMP"
 
@@ -317,5 +317,7 @@ MIGRATIONS = [
     -- Derived from league_games, for each month that no late game can change any more.
     CREATE TABLE league_champions (month TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID
     """,
-    ";\n".join((cleanup.SQL, closing.SQL, desk.SQL, league.SQL, news.SQL, seasons.SQL)),
+    ";\n".join(
+        (browsers.SQL, cleanup.SQL, closing.SQL, desk.SQL, league.SQL, news.SQL, seasons.SQL)
+    ),
 ]

@@ -1,5 +1,6 @@
-"""The SSH keys that sign players in. Only their fingerprints are stored."""
+"""The keys that sign players in: SSH keys, and browsers' secrets. Only their hashes are stored."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from door.features.accounts import queries as accounts
@@ -7,13 +8,32 @@ from door.features.accounts.queries import Account
 from door.store import players
 from door.store.database import Database
 from door.store.players import Player, PlayerRef
+from games.words import counted
 
 MAX_KEYS = 8
 
 
-class SshKey(NamedTuple):
+class Key(NamedTuple):
     fingerprint: str
     added: float
+    browser: str = ""  # Words such as "Firefox on Android". Empty for an SSH key.
+
+
+def _count_kinds(keys: list[Key]) -> Counter[str]:
+    return Counter("browser" if key.browser else "SSH key" for key in keys)
+
+
+def kinds(keys: list[Key]) -> str:
+    """As in "SSH keys and browsers"."""
+    return " and ".join(f"{kind}s" for kind in sorted(_count_kinds(keys)))
+
+
+def in_words(keys: list[Key], but: str = "") -> str:
+    """As in "1 SSH key and 2 other browsers". `but` is the kind of one that is left out."""
+    return " and ".join(
+        counted(count, f"other {kind}" if kind == but else kind)
+        for kind, count in sorted(_count_kinds(keys).items())
+    )
 
 
 def owner(db: Database, fingerprint: str) -> Player | None:
@@ -21,15 +41,16 @@ def owner(db: Database, fingerprint: str) -> Player | None:
     return players.read(db, row[0]) if row else None
 
 
-def of_player(db: Database, player: PlayerRef) -> list[SshKey]:
+def of_player(db: Database, player: PlayerRef) -> list[Key]:
     rows = db.execute(
-        "SELECT fingerprint, added FROM ssh_keys WHERE player = ? ORDER BY added, fingerprint",
+        """SELECT fingerprint, added, browser FROM ssh_keys WHERE player = ?
+           ORDER BY added, fingerprint""",
         (players.find(db, player),),
     )
-    return [SshKey(*row) for row in rows]
+    return [Key(*row) for row in rows]
 
 
-def remember(db: Database, account: Account, key: SshKey) -> bool:
+def remember(db: Database, account: Account, key: Key) -> bool:
     """Return False if the player has no room, or their password has changed since it was read.
 
     Otherwise a caller who waited at the question would get in again after a password was reset.
@@ -39,9 +60,9 @@ def remember(db: Database, account: Account, key: SshKey) -> bool:
     if account.password_hash not in hashes or len(of_player(db, player)) >= MAX_KEYS:
         return False
     db.execute(
-        "INSERT INTO ssh_keys VALUES (?, ?, ?) ON CONFLICT (fingerprint) "
+        "INSERT INTO ssh_keys VALUES (?, ?, ?, ?) ON CONFLICT (fingerprint) "
         "DO UPDATE SET player = excluded.player, added = excluded.added",
-        (key.fingerprint, players.find(db, player), key.added),
+        (key.fingerprint, players.find(db, player), key.added, key.browser),
     )
     return True
 
@@ -53,10 +74,16 @@ def forget(db: Database, player: PlayerRef, fingerprint: str) -> None:
     )
 
 
-def forget_all(db: Database, player_id: int, *, but: str = "") -> int:
-    """Return how many were forgotten."""
-    query = "DELETE FROM ssh_keys WHERE player = ? AND fingerprint != ?"
-    return db.execute(query, (player_id, but)).rowcount
+def forget_browser(db: Database, fingerprint: str) -> None:
+    db.execute("DELETE FROM ssh_keys WHERE fingerprint = ?", (fingerprint,))
+
+
+def forget_all(db: Database, player_id: int, *, but: str = "") -> list[Key]:
+    """Return those that were forgotten."""
+    theirs, values = "FROM ssh_keys WHERE player = ? AND fingerprint != ?", (player_id, but)
+    rows = db.execute(f"SELECT fingerprint, added, browser {theirs}", values).fetchall()
+    db.execute(f"DELETE {theirs}", values)
+    return [Key(*row) for row in rows]
 
 
 def merge(db: Database, source_id: int, target_id: int) -> None:

@@ -37,9 +37,9 @@ AccountFlow = Callable[[Call, PlayerRef], Awaitable[None]]
 class OptionsScreen(Page[AccountFlow | None]):
     art, title = "options", "Options."
 
-    def __init__(self, call: Call, *, has_ssh_keys: bool = False) -> None:
+    def __init__(self, call: Call, *, remembered: str = "") -> None:
         super().__init__(call)
-        self._has_ssh_keys = has_ssh_keys
+        self._remembered = remembered
 
     def _flip(self, name: str) -> Callable[[], None]:
         call = self.call
@@ -95,21 +95,22 @@ class OptionsScreen(Page[AccountFlow | None]):
         ]
         if call.player and call.info.identity is None:
             keys.append(Action("c", "change password", self.closing(change_password)))
-        if self._has_ssh_keys:
-            keys.append(Action("k", "SSH keys", self.closing(forget_keys)))
+        if self._remembered:
+            keys.append(Action("k", self._remembered, self.closing(forget_keys)))
         return [*keys, self.leave(None)]
 
 
 async def show_options(call: Call) -> None:
-    while flow := await OptionsScreen(call, has_ssh_keys=await _has_ssh_keys(call)):
+    while flow := await OptionsScreen(call, remembered=await _remembered(call)):
         assert call.player, "a guest has no account to change"
         await flow(call, call.player)
 
 
-async def _has_ssh_keys(call: Call) -> bool:
-    """The options do not wait for a locked store."""
+async def _remembered(call: Call) -> str:
+    """The word for what signs the player in. The options do not wait for a locked store."""
     if call.player:
         with suppress(StoreError):
             jobs = call.jobs.with_options(timeout=0)
-            return bool(await jobs.read(key_queries.of_player, call.player))
-    return False
+            kinds = key_queries.kinds(await jobs.read(key_queries.of_player, call.player))
+            return "sign-ins" if " and " in kinds else kinds
+    return ""

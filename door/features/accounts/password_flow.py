@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from door.board.log import LOCKED_OUT, NEW_PASSWORD, SLOWED, WRONG_PASSWORD
 from door.board.names import TELNET, Identity, identify
-from door.features.accounts import key_queries as ssh_keys
+from door.features.accounts import key_queries as keys
 from door.features.accounts import passwords
 from door.features.accounts import queries as accounts
 from door.features.accounts.queries import Account
@@ -14,7 +14,6 @@ from door.session.screen import Field, Sleep
 from door.store.database import Database, StoreError
 from door.store.players import PlayerRef
 from door.ui.questions import Prompt, message_page
-from games.words import counted
 
 TRIES_IN_A_ROW = 5
 _SLOWER_MS, _SLOWEST_MS = 2000, 30_000
@@ -95,7 +94,7 @@ async def change_password(call: Call, player: PlayerRef) -> None:
             call.tell(_UNCHANGED)
             return
         hashed = await call.jobs.compute(passwords.hash_password, password)
-        forgotten = await call.jobs.write(_replace_password, proven, hashed, call.info.ssh_key)
+        forgotten = await call.jobs.write(_replace_password, proven, hashed, call.info.key)
     except StoreError:
         await message_page(call, "Accounts cannot be reached just now.", _UNCHANGED)
         return
@@ -105,19 +104,19 @@ async def change_password(call: Call, player: PlayerRef) -> None:
     call.log_event(NEW_PASSWORD, call.name)
     lines = ["Your password is changed.", "Use the new one on your next call."]
     if forgotten:
-        keys = counted(forgotten, "other SSH key" if call.info.ssh_key else "SSH key")
-        lines.append(f"{keys} will no longer sign you in.")
+        in_use = call.info.key and ("browser" if call.info.browser else "SSH key")
+        lines.append(f"{keys.in_words(forgotten, but=in_use)} will no longer sign you in.")
     await message_page(call, *lines)
 
 
 def _replace_password(
     db: Database, proven: list[Account], new_hash: str, key_in_use: str
-) -> int | None:
-    """Return how many SSH keys were forgotten, or None if the password could not be changed."""
+) -> list[keys.Key] | None:
+    """Return the keys that were forgotten, or None if the password could not be changed."""
     if not accounts.replace_hash(db, proven, new_hash):
         return None
     # Whoever else knew the old password may have added a key of their own.
-    return ssh_keys.forget_all(db, proven[0].player.ref.id, but=key_in_use)
+    return keys.forget_all(db, proven[0].player.ref.id, but=key_in_use)
 
 
 async def _prove_old_password(call: Call, player: PlayerRef) -> list[Account]:

@@ -7,7 +7,7 @@ from door.features.league.daily import wait_for_deal
 from door.features.play.allowance import read_play_status
 from door.features.play.ghost import daily_ghost
 from door.features.play.results import show_results
-from door.features.play.resuming import offer_unfinished
+from door.features.play.resuming import offer_latest, offer_unfinished
 from door.features.races.flow import watch_or_race
 from door.features.runs.opening import ensure_playable, show_opening
 from door.features.runs.run import GameRun, first_snapshot
@@ -29,8 +29,21 @@ from games.spec import GameSpec
 async def play_daily(call: Call, player: PlayerRef, spec: GameSpec) -> None:
     if not await ensure_playable(call, spec):
         return
-    if (await offer_unfinished(call, spec, daily=True)).were_made:
-        return
+    if not (await offer_unfinished(call, spec, daily=True)).were_made:
+        await _attempt(call, player, spec)
+
+
+async def follow_link(call: Call, spec: GameSpec) -> None:
+    """Nothing is spent or claimed before a key, since a browser may open a link to preview it."""
+    player = await require_player(call, "The daily challenge")
+    if player and await ensure_playable(call, spec):
+        offers = await offer_latest(call, spec, daily=True)
+        if not offers.were_made and await _is_untried(call, spec):
+            await _attempt(call, player, spec)
+    await show_daily(call)
+
+
+async def _attempt(call: Call, player: PlayerRef, spec: GameSpec) -> None:
     try:
         run = await _begin(call, player, spec)
     except StoreError:

@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from door.features.accounts.arrival import come_in
-from door.features.daily.flow import begin_daily, show_daily
+from door.features.daily.flow import begin_daily, follow_link, show_daily
 from door.features.menu.screen import Goodbye, Menu, MenuFacts, read_menu_facts
+from door.features.menu.title import linked_daily
 from door.features.play.new_game import play, play_new_games
-from door.features.play.resuming import offer_unfinished
+from door.features.play.resuming import Offers, offer_latest, offer_unfinished
 from door.features.runs.crashes import surviving
 from door.session.call import Call
 from door.session.endings import LEFT, Ending
@@ -30,7 +31,9 @@ async def after_title(call: Call, hooks: list[Hooks], *, chose_display: bool) ->
 async def _stay(call: Call, hooks: list[Hooks], *, chose_display: bool) -> None:
     info = call.info
     await call.read_calendar()
+    is_back = bool(info.browser and info.browser.is_remembered and info.browser.is_back)
     news = await come_in(call, chose_display=chose_display)
+    went_straight_in = await surviving(call, _go_straight_in(call, is_back=is_back))
     await _greet(call, hooks)
     if news and (info.game or info.daily):
         call.tell(news)  # There will be no menu to show it.
@@ -42,11 +45,32 @@ async def _stay(call: Call, hooks: list[Hooks], *, chose_display: bool) -> None:
         news = news or f"This door allows {minutes} a call."
     if info.game:
         spec = GAMES[info.game]
-        await surviving(call, begin_daily(call, spec) if info.daily else play(call, spec))
+        if not went_straight_in:
+            await surviving(call, begin_daily(call, spec) if info.daily else play(call, spec))
     else:
-        await surviving(call, _resume(call))
+        if not went_straight_in:
+            await surviving(call, _resume(call))
         await (surviving(call, show_daily(call)) if info.daily else _menu(call, hooks, news))
     await Goodbye(call)
+
+
+async def _go_straight_in(call: Call, *, is_back: bool) -> bool:
+    """A browser's interrupted game, or its link's daily, comes before any news.
+
+    Return whether there was either.
+    """
+    info, linked, offers = call.info, linked_daily(call), Offers()
+    if is_back:
+        only, daily = (GAMES[info.game], info.daily) if info.game else (None, None)
+        offers = await offer_latest(call, only, daily=daily)
+        if offers.play_again:
+            await play_new_games(call, offers.play_again)
+        # No opening: a key that was meant for the call before could spend the attempt.
+        if linked:
+            await show_daily(call)
+    elif linked:
+        await follow_link(call, linked)
+    return offers.were_made or bool(linked)
 
 
 async def _greet(call: Call, hooks: list[Hooks]) -> None:

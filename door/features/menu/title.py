@@ -62,7 +62,12 @@ class Title(Page[bool]):
 
 async def show_title(call: Call) -> bool:
     """Return whether the caller chose between ANSI and plain text."""
-    await _recall_options(call)
+    is_known = await _recall_options(call)
+    if is_known and (browser := call.info.browser):
+        has_title = not (browser.is_back or linked_daily(call))
+        browser.recognise(has_title=has_title and not call.info.game)
+        if not has_title:
+            return False
     chose_display = False
     while not call.info.game and await Title(call):
         options = call.terminal.options
@@ -71,14 +76,20 @@ async def show_title(call: Call) -> bool:
     return chose_display
 
 
-async def _recall_options(call: Call) -> None:
-    """This comes before the title, so that a screen reader is never sent a picture."""
+def linked_daily(call: Call) -> GameSpec | None:
+    """A link to an unknown game, or to a door of one game, makes an ordinary call."""
+    return None if call.info.game else GAMES.get(call.info.linked_daily)
+
+
+async def _recall_options(call: Call) -> bool:
+    """Before the title, so that a screen reader is sent no picture. False for a stranger."""
     jobs = call.jobs.with_options(timeout=0)  # A locked store must not delay the first screen.
     if call.player:
         reading = jobs.read(players.look_up, call.player)
-    elif call.info.ssh_key:
-        reading = jobs.read(key_queries.owner, call.info.ssh_key)
+    elif call.info.key:
+        reading = jobs.read(key_queries.owner, call.info.key)
     else:
-        return
+        return False
     if player := await call.or_else(reading, None):
         call.use_players_options(player.options)
+    return player is not None

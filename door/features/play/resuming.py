@@ -9,7 +9,7 @@ from door.features.runs.opening import can_show
 from door.features.runs.run import TAKEN_OVER, GameRun, warn_before_closing
 from door.session.call import Call
 from door.session.screen import Sleep
-from door.store import closing, games
+from door.store import closing, games, players
 from door.store.database import Database
 from door.store.games import Snapshot, Unfinished
 from door.store.players import PlayerRef
@@ -23,6 +23,8 @@ from games.words import counted
 
 _MOVES_AT_ONCE = 300  # A long game is rebuilt in pieces, so that other callers get their turn.
 _HANDOVER_POLL_MS = 250
+_RESUME = Answer(ENTER, "resume", also=("y", " "))
+_NOT_NOW = Answer("q", "not now", also=BACK)
 
 
 class Offers(NamedTuple):
@@ -49,6 +51,52 @@ async def offer_unfinished(
     return offers
 
 
+async def offer_latest(
+    call: Call, only: GameSpec | None = None, *, daily: bool | None = None
+) -> Offers:
+    """Offer the game that was played last, and claim it only once the caller agrees.
+
+    A page calls by itself, and must not take a game from another that is playing it.
+    """
+    if (player := call.player) is None:
+        return Offers()
+    for token, game, is_daily, day in await call.or_else(call.jobs.read(_latest, player), []):
+        spec = GAMES.get(game)
+        has_closed = is_daily and call.clock.calendar.closes_at(day) <= call.clock.unix_time
+        wanted = only in (None, spec) and daily in (None, is_daily) and not has_closed
+        if spec and wanted and can_show(call, spec):
+            what = f"daily challenge of {day}" if is_daily else "game"
+            lines = f"[{spec.title}]", f"Your {what} is waiting.", "", "Resume it?"
+            if await Question(call, lines, _RESUME, _NOT_NOW, art=spec.name) != ENTER:
+                return Offers(were_made=True)
+            return Offers(True, spec if await _take_back(call, player, spec, token) else None)
+    return Offers()
+
+
+def _latest(db: Database, player: PlayerRef) -> list[tuple[str, str, bool, str]]:
+    return db.execute(
+        """SELECT token, game, daily, day FROM games WHERE player = ? AND finished IS NULL
+           ORDER BY coalesce(resumed, began) DESC""",
+        (players.find(db, player),),
+    ).fetchall()
+
+
+def _note_resumed(db: Database, token: str, now: float) -> None:
+    db.execute("UPDATE games SET resumed = ? WHERE token = ?", (now, token))
+
+
+async def _take_back(call: Call, player: PlayerRef, spec: GameSpec, token: str) -> bool:
+    """Return whether the player wants to play again."""
+    for snapshot, is_ours, _ in await _claim(call, player):
+        if snapshot.token == token:
+            if is_ours:
+                return await _offer(call, spec, snapshot, has_agreed=True)
+            await message_page(call, *TAKEN_OVER)
+            return False
+    call.tell(call.status_message or "That game has ended since.")
+    return False
+
+
 async def _claim(call: Call, player: PlayerRef) -> list[Unfinished]:
     """If an older call is in mid-play, wait until it has stored all that it has shown."""
     has_waited = False
@@ -71,7 +119,9 @@ def _claim_open_games(
     return games.claim_unfinished(db, player, call_number, now)
 
 
-async def _offer(call: Call, spec: GameSpec, snapshot: Snapshot) -> bool:
+async def _offer(
+    call: Call, spec: GameSpec, snapshot: Snapshot, *, has_agreed: bool = False
+) -> bool:
     """Return whether the player wants to play again."""
     try:
         recorder = await _rebuild(call, snapshot.record)
@@ -92,21 +142,24 @@ async def _offer(call: Call, spec: GameSpec, snapshot: Snapshot) -> bool:
     if snapshot.daily:
         lines.insert(0, f"[{spec.title}]")
         warn_before_closing(call, snapshot.day)
-    choice = await _ask_to_resume(call, spec, lines)
+    choice = ENTER if has_agreed else await _ask_to_resume(call, spec, lines)
     if choice == "q":
         return False
     run = GameRun(call, recorder, snapshot)
     if choice == "n":
         return await show_results(call, await run.give_up())
+    call.jobs.with_options(background=True).write(
+        _note_resumed, snapshot.token, call.clock.unix_time
+    )
     ghost = await daily_ghost(call, spec, snapshot.day) if snapshot.daily else None
     return await show_results(call, await run.play(resumed=True, ghost=ghost))
 
 
 async def _ask_to_resume(call: Call, spec: GameSpec, lines: list[str]) -> str:
     answers = (
-        Answer(ENTER, "resume", also=("y", " ")),
+        _RESUME,
         Answer("n", "end it", exact=True),
-        Answer("q", "not now", also=BACK),
+        _NOT_NOW,
     )
     question = Question(
         call, [*lines, "", yes_or_no(call, "Resume it?", "([Y]/[n])")], *answers, art=spec.name

@@ -9,6 +9,7 @@ from ansi_art.glyphs import safe_text
 from door.board.errors import RampdoorError
 from door.board.names import BBS, TELNET, clean_name
 from door.console.sysop import Change, Done, Sysop
+from door.features.accounts.key_queries import in_words
 from door.features.accounts.passwords import hash_password
 from door.features.players import grants, queries
 from door.features.players.queries import PlayerListing
@@ -111,10 +112,10 @@ def reset_password(db: Database, player: PlayerListing) -> Change:
             forgotten = queries.set_password(db, player, hashed)
         sysop.log(f"reset-password {described(player)}")
         if forgotten:
-            said.append(f"Forgot {counted(forgotten, 'SSH key')} that signed {player.name} in.")
+            said.append(f"Forgot {in_words(forgotten)} that signed {player.name} in.")
         return Done([*said, f"{player.name}'s password is now {password}"])
 
-    question = f"Replace {player.name}'s password, and forget any SSH keys?"
+    question = f"Replace {player.name}'s password, and forget any SSH keys and browsers?"
     return Change(" ".join([question, *_desk_lost(db, player)]), make)
 
 

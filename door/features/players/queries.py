@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from door.board.errors import RampdoorError
 from door.board.names import TELNET, TELNET_MARK, clean_name, identify, skeleton
-from door.features.accounts import key_queries as ssh_keys
+from door.features.accounts import key_queries as keys
 from door.features.players import grants
 from door.features.races import queries as race_queries
 from door.store import attempts, bests, games, players
@@ -111,7 +111,7 @@ def merge(db: Database, source: PlayerListing, target: PlayerListing, now: float
         "UPDATE players SET renamed = 1, last_call = max(last_call, ?) WHERE id = ?",
         (source.last_call, target.id),
     )
-    ssh_keys.merge(db, source.id, target.id)
+    keys.merge(db, source.id, target.id)
     race_queries.merge(db, source.id, target.id)
     games.end_all_but_newest(db, target.id, now)
     attempts.update_streak(db, target.id)
@@ -132,8 +132,8 @@ def delete_player(db: Database, player: PlayerListing) -> None:
     mark_bulletins_stale(db)
 
 
-def set_password(db: Database, player: PlayerListing, password_hash: str) -> int:
-    """Whoever knew the old password may have added an SSH key. Return how many are forgotten."""
+def set_password(db: Database, player: PlayerListing, password_hash: str) -> list[keys.Key]:
+    """Whoever knew the old password may have added a key. Return those that are forgotten."""
     changed = db.execute(
         "UPDATE identities SET password = ? WHERE player = ? AND kind = ?",
         (password_hash, player.id, TELNET),
@@ -141,4 +141,4 @@ def set_password(db: Database, player: PlayerListing, password_hash: str) -> int
     if not changed.rowcount:
         raise RampdoorError(f"{player.name} is not a telnet account, so has no password here")
     grants.revoke(db, player.id)  # Whoever is told the new password was not granted it.
-    return ssh_keys.forget_all(db, player.id)
+    return keys.forget_all(db, player.id)

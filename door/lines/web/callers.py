@@ -102,11 +102,23 @@ def check_origin(request: web.BaseRequest, settings: Settings) -> None:
     """Only a browser sends an Origin, and only a browser can be made to call by another site."""
     if (sent := request.headers.get("Origin")) is None or ANY_ORIGIN in settings.web_origins:
         return
-    host = request.headers.get("Host", "")
-    own_sites = map(origin_of, (settings.web_url, f"http://{host}", f"https://{host}"))
     origin = origin_of(sent)
-    if origin is None or origin not in (*own_sites, *settings.web_origins):
+    if origin is None or origin not in (*_own_sites(request, settings), *settings.web_origins):
         words = (
             f"Pages of {(origin or 'that site')[:100]} may not call. See the web_origins setting."
         )
         raise Refused(HTTPStatus.FORBIDDEN, words)
+
+
+def own_origin(request: web.BaseRequest, settings: Settings) -> str | None:
+    """The request's Origin, if that is this site itself, and has TLS if the site has."""
+    origin = origin_of(request.headers.get("Origin", ""))
+    if origin is None or origin not in _own_sites(request, settings):
+        return None
+    has_tls = request[CALLER].encrypted or settings.web_url.startswith("https:")
+    return origin if origin.startswith("https:") or not has_tls else None
+
+
+def _own_sites(request: web.BaseRequest, settings: Settings) -> list[str | None]:
+    host = request.headers.get("Host", "")
+    return [origin_of(url) for url in (settings.web_url, f"http://{host}", f"https://{host}")]

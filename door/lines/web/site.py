@@ -1,14 +1,17 @@
 """The routes that lead to a call, and the web port as a feature sees it when it adds its own."""
 
+import json
 from collections.abc import Awaitable, Callable
 
-from aiohttp import web
+from aiohttp import WSMsgType, web
 
 from door.lines.addresses import address_group
 from door.lines.server import Server
 from door.lines.web.callers import CALLER, check_origin
+from door.lines.web.cookie import browser_name, cookie_of
 from door.lines.web.socket_line import BrowserLine, SocketLine, TelnetSocketLine
 from door.lines.web.static_files import Preview, StaticFiles
+from door.session.browser import Browser
 from door.session.call import Call
 from door.session.session import Flow
 
@@ -57,6 +60,7 @@ class Site:
         if request.method != "GET":  # aiohttp would open a socket for HEAD too.
             raise web.HTTPMethodNotAllowed(request.method, ["GET"])
         line, address = kind(server.runtime, request), address_group(caller.address)
+        browser = self._browser(request, line) if kind is BrowserLine and flow is None else None
         await line.socket.prepare(request)
         if reason := server.admission.admit(caller.address, caller.gateway):
             server.runtime.call_log.refused(address, reason)
@@ -67,6 +71,8 @@ class Site:
             gateway=caller.gateway,
             is_local=caller.is_local,
             encrypted=caller.encrypted,
+            browser=browser,
+            linked_daily=request.query.get("daily", ""),
         )
         self.calls.add(request.protocol)
         try:
@@ -75,6 +81,17 @@ class Site:
             self.calls.remove(request.protocol)
             server.admission.leave(caller.address)
         return line.socket
+
+    def _browser(self, request: web.Request, line: SocketLine) -> Browser | None:
+        if (cookie := cookie_of(request, self.server.folder.settings)) is None:
+            return None
+        cookie.renew(line.socket)
+
+        def tell_page(news: dict[str, object]) -> None:
+            line.post(WSMsgType.TEXT, json.dumps({"browser": news}).encode())
+
+        is_back = "back" in request.query
+        return Browser(browser_name(request), cookie.key, is_back=is_back, tell_page=tell_page)
 
 
 AddRoutes = Callable[[Site], None]

@@ -1,5 +1,7 @@
 // One call's WebSocket. Binary messages are terminal bytes, and text messages are the door's state.
 
+import { hear, introduce } from "./remember.js";
+
 const ANSWER_WAIT_MS = 15_000;
 const SILENCE_MS = 45_000; // The server repeats its state every 20 seconds, so two have been missed.
 
@@ -21,6 +23,7 @@ export class Line {
     const scheme = location.protocol === "https:" ? "wss:" : "ws:";
     const query = new URLSearchParams(location.search);
     query.set("window", window);
+    introduce(query);
     this.#socket = new WebSocket(`${scheme}//${location.host}${location.pathname}?${query}`);
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => this.#receive(data);
@@ -40,7 +43,9 @@ export class Line {
     this.#answered = true;
     this.#giveUpAfter(SILENCE_MS);
     if (typeof data === "string") {
-      this.#listener.onState(JSON.parse(data));
+      const state = JSON.parse(data);
+      if (state.browser) hear(state.browser);
+      else this.#listener.onState(state);
     } else {
       this.#listener.onText(this.#decoder.decode(data, { stream: true }));
     }

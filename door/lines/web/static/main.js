@@ -7,6 +7,7 @@ import { DROPPED, Line, NO_ANSWER } from "./line.js";
 import { Speaker } from "./music.js";
 import { Picture } from "./picture.js";
 import { ignoreDoublePresses, listenToPicture } from "./pointer.js";
+import { beginsAtTitle } from "./remember.js";
 import { Shape } from "./shape.js";
 import { Sharer } from "./share.js";
 import { Sight } from "./sight.js";
@@ -68,7 +69,7 @@ function onState(state) {
     element("reason").textContent = "";
     transcript.clear(); // The call before may have been somebody else's.
     // A board that serves only one game has no title screen, and begins by asking for a handle.
-    call.atTitle = !state.plain && !state.typing;
+    call.atTitle = beginsAtTitle() && !state.plain && !state.typing;
     // A screen reader must hear the next call too. The door keeps this out of anyone's account.
     if (call.atTitle && page.plain === "true") send("p");
   }
