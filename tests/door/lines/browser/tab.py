@@ -161,7 +161,7 @@ class Tab:
             self._devtools.send("Input.dispatchTouchEvent", event)
         return self
 
-    def signs_up(self, handle):
+    def signs_up(self, handle, *, remember=False):
         """From the question for a handle, as on a phone."""
         for question, answer in (
             ("Handle", handle),
@@ -172,7 +172,8 @@ class Tab:
                 self.page.locator(":focus")
             ).wait_for()
             self.compose(final=answer).tap_button("Go on")
-        return self
+        self.sees("Remember this browser?")
+        return self.tap_button("Remember it" if remember else "Not now")
 
     def point_at(self, column, row):
         """The middle of a cell, counted from 0, in the page's own pixels."""
