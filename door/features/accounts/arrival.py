@@ -53,7 +53,9 @@ async def _arrive(call: Call, remembered: Changes, for_now: Changes) -> str:
                 call.limits.end_now(BANNED)
 
     jobs = call.jobs.with_options(on_done=admit)
-    arrival = jobs.keep(players.arrive, call.player, call.number, call.clock.unix_time)
+    # A remembered browser comes in with no key pressed, so it takes no game from another call yet.
+    owner = 0 if call.info.browser and call.info.browser.is_remembered else call.number
+    arrival = jobs.keep(players.arrive, call.player, owner, call.clock.unix_time)
     player = await call.or_else(arrival, None)
     if player is None:
         # A store that cannot be written can often still say whether the player is banned.

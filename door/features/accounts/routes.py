@@ -54,7 +54,9 @@ async def _sign_out(site: Site, request: web.Request) -> web.Response:
     """It ends the calls of all this browser's tabs. It does not depend on the store."""
     cookie = _own_cookie(site, request)
     await _forget(site, cookie.key)
-    calls = [live for live, each in _browsers(site).items() if cookie.key and each.key == cookie.key]
+    calls = [
+        live for live, each in _browsers(site).items() if cookie.key and each.key == cookie.key
+    ]
     for live in calls:
         live.end(SIGNED_OUT)
     # A call cannot be found if its cookie has been cleared. The page then ends it, by reloading.

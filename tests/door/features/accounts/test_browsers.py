@@ -30,7 +30,7 @@ def test_a_link_spends_nothing_before_a_key_and_leads_on_into_the_door(board):
     caller = visit(board, "dice").wait(5000)
     assert "daily challenge" in caller.text and board.sql("SELECT * FROM attempts") == []
     assert "Round 1 of 5" in caller.type("\r").text
-    assert "you have 0" in caller.type("qy").wait(3000).type("\r").type("\r").text
+    assert "you have 0" in caller.type("qy").wait(3000).type("\r").text
     assert "Hello all" in caller.type("q").text
     assert "High scores" in caller.type("\r").text
     assert "you have 0" in visit(board, "dice").text
@@ -47,7 +47,8 @@ def test_a_link_to_an_unknown_game_is_an_ordinary_call(board):
 
 
 def test_keys_that_were_meant_for_a_dropped_call_begin_no_daily(board):
-    assert "The same deal for everyone" in visit(board, "dice", back=True).type(" ").text
+    caller = visit(board, "dice", back=True)
+    assert "The same deal for everyone" in caller.text and "High scores" in caller.type(" ").text
     assert board.sql("SELECT * FROM attempts") == []
 
 

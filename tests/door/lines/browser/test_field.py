@@ -23,13 +23,13 @@ def test_a_click_on_rub_out_reaches_the_field_even_in_mid_word(board, new_tab):
     tab.page.mouse.click(*tab.point_at_words("rub out"))
     expect(tab.field).to_have_value(password)
     tab.press("Enter").sees("Password again").compose(final=password).press("Enter")
-    tab.sees("High scores")
+    tab.sees("Remember this").press("n").sees("High scores")
     assert "horse" not in "".join(tab.states)
 
 
 def test_initials_are_cut_and_made_capitals_in_the_field_too(board, new_tab):
     tab = _at_handle(board, new_tab())
-    tab.page.keyboard.type("Gus\nsecret\nsecret\n")
+    tab.page.keyboard.type("Gus\nsecret\nsecret\nn")
     tab.sees("High scores").press("r").sees("how to play").press("Enter").sees("Target 550")
     # Sweeping the ramp finds a tile to hurry, and dropping it early scores a point.
     sweep = cycle(["ArrowRight"] * 9 + ["ArrowLeft"] * 9)
@@ -54,7 +54,7 @@ def test_on_a_slow_line_nothing_typed_ahead_is_lost_or_shown(board, new_tab):
         tab.page.keyboard.type(password[:6])
     expect(tab.sees("Password again").field).to_have_value(password[:6])
     tab.page.keyboard.type(f"{password[6:]}\n")
-    tab.sees("High scores")
+    tab.sees("Remember this").press("n").sees("High scores")
 
 
 def test_rubbing_out_past_the_limit_on_a_slow_line_takes_only_what_the_field_lost(board, new_tab):
@@ -82,11 +82,11 @@ def test_the_enter_that_confirms_composed_text_in_safari_is_not_an_answer(board,
 
 def test_a_wrong_password_is_asked_again_in_an_empty_field_that_hides_it(board, new_tab):
     tab = _at_handle(board, new_tab())
-    tab.page.keyboard.type("Ann\nsecret\nsecret\n")
+    tab.page.keyboard.type("Ann\nsecret\nsecret\nn")
     _at_handle(board, tab.sees("High scores")).page.keyboard.type("Ann\n")
     tab.type_into_field("sceret", after="Password").sees("******")
     tab.page.mouse.click(*tab.point_at_words("go on"))
     expect(tab.field).to_have_value("")
     expect(tab.field).to_have_attribute("type", "password")
     tab.page.keyboard.type("secret\n")
-    tab.sees("High scores")
+    tab.sees("Remember this").press("n").sees("High scores")

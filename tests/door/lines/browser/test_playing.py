@@ -30,6 +30,7 @@ def test_a_whole_game_by_keyboard_and_then_its_replay_by_a_link(board, new_tab):
     tab.type_into_field("Zoë\n", after="Handle")
     tab.type_into_field("pässword\n", after="New password")
     tab.type_into_field("pässword\n", after="Password again")
+    tab.sees("Remember this").press("n")
     tab.sees("High scores").press("d").sees("how to play").press("Enter")
     _play_dice(tab, tab.press)
     score = tab.sees("That is number 1").emulator.number_after("Score")

@@ -61,9 +61,9 @@ def delete_player(tab, board):
     "forget",
     [sign_out, forget_in_options, change_password_elsewhere, reset_password, delete_player],
 )
-def test_a_forgotten_browser_must_sign_in(board, phone, forget, logging_put_back):
+def test_a_forgotten_browser_must_sign_in(board, phone, forget):
     cookies = phone.page.context.cookies()
     forget(phone, board)
     phone.page.context.add_cookies(cookies)  # Not even a copy of its secret is honoured.
-    reload(phone).sees("to begin").tap_button("Begin").sees("Handle")
+    reload(phone).sees("two games").tap_button("Begin").sees("Handle")
     expect(phone.button("Sign out")).to_be_hidden()

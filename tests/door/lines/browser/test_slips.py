@@ -6,7 +6,7 @@ from tests.door.lines.browser.tab import DESKTOP, UPRIGHT_PHONE
 
 
 def _in_the_daily(board, tab):
-    tab.at_title(board).press("Enter").type_into_field("Ann\nsecret\nsecret\n", after="Handle")
+    tab.at_title(board).press("Enter").type_into_field("Ann\nsecret\nsecret\nn", after="Handle")
     tab.sees("High scores").press("t").sees("one attempt").press("d")
     return tab.sees("Tim Rivers").press("Enter").sees("Round 1 of 5")
 
@@ -18,16 +18,19 @@ def _calls_again(board, tab):
 
 
 @pytest.mark.parametrize("device", [DESKTOP, UPRIGHT_PHONE], ids=["mouse", "finger"])
-def test_a_double_click_after_the_password_stops_at_the_offer_to_resume(board, new_tab, device):
+def test_a_double_click_after_the_password_stops_at_the_next_offer(board, new_tab, device):
     tab = _calls_again(board, _in_the_daily(board, new_tab(device)))
     point = tab.point_at_words("go on") if device is DESKTOP else tab.middle_of("Go on")
-    tab.press_twice(point, between=lambda: tab.sees("Resume it?"), finger=device is UPRIGHT_PHONE)
-    # Had the second click answered the offer in any way, Q would not lead to the menu.
-    tab.press("q").sees("High scores").press("t").sees("waiting for you")
+    tab.press_twice(point, between=lambda: tab.sees("Remember"), finger=device is UPRIGHT_PHONE)
+    # Had the second click answered the offer in any way, N would not lead to the next.
+    tab.press("n").sees("Resume it?").press("q").sees("High scores").press("t").sees(
+        "waiting for you"
+    )
 
 
 def test_a_tap_that_just_misses_a_question_never_ends_the_game(board, new_tab):
     tab = _calls_again(board, _in_the_daily(board, new_tab(UPRIGHT_PHONE))).press("Enter")
+    tab.sees("Remember this").press("n")
     tab.page.locator("canvas", has_text="Resume it?").wait_for()
     x, y = tab.point_at_words("Resume it?")
     tab.tap((x, y + 7)).tap_button("Resume").sees("Round 1 of 5")
@@ -35,6 +38,7 @@ def test_a_tap_that_just_misses_a_question_never_ends_the_game(board, new_tab):
 
 def test_what_destroys_is_never_where_the_last_tap_was(board, new_tab):
     tab = _calls_again(board, _in_the_daily(board, new_tab(UPRIGHT_PHONE))).press("Enter")
+    tab.sees("Remember this").press("n")
     first = tab.middle_of("End it, and keep its score")
     tab.tap(first).until(lambda: "Resume" not in tab.buttons)
     box = tab.page.locator("#pad .apart").bounding_box()

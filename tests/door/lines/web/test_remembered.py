@@ -10,6 +10,8 @@ import pytest
 
 from door.features.accounts import key_flow, passwords
 from tests.door.calls import Emulator
+from tests.door.store.sample import ANN
+from tests.measure.players import play_dice
 
 OWN = "https://bbs.example.org"
 TLS = {"Origin": OWN, "X-Forwarded-Proto": "https", "X-Forwarded-For": "192.0.2.1"}
@@ -67,7 +69,7 @@ class Page:
 async def page(door, monkeypatch):
     monkeypatch.setattr(passwords, "_COST", (2, 1, 1))
     others = ("https://other.example.net", "https://www.example.org", "http://bbs.example.org")
-    site = await door(web_url=f"{OWN}/door/", web_origins=others)
+    site = await door(web_url=f"{OWN}/door/", web_origins=others, connections_per_address=20)
     async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session:
         yield lambda **headers: Page(site, session, headers)
 
@@ -94,7 +96,8 @@ async def test_only_our_own_page_is_signed_in_or_out_by_it(page, sample):
     first = await page().remembered()
     site, own = first.site, first.headers
     assert (await site.call(**own)).key == stored(sample)[0]
-    for path in ("/telnet", "/replay/1"):
+    game = sample.keep(ANN, play_dice("a seed"))
+    for path in ("/telnet", f"/replay/{game}"):
         assert (await site.call(path, **own)).browser is None
     assert (await site.call("/?page=/another-door/", **own)).key == ""
     for origin in site.server.folder.settings.web_origins:
