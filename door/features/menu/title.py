@@ -12,6 +12,7 @@ from door.ui.blocks import Spare, Spoken
 from door.ui.keys import KEY, Keys
 from door.ui.page import ENTER, TO_PLAIN_TEXT, Body, Page
 from games.catalogue import GAMES, Credit, tagline
+from games.spec import GameSpec
 
 
 def _credits(specs: Sequence[Credit]) -> str:
