@@ -338,6 +338,8 @@ class Session:
             self._last_screen, self._last_canvas = self.screen, self.screen.draw()
             if display.wants_mouse:
                 self._mouse.note_view(View.of(self.screen, self._last_canvas), call.clock.elapsed)
+        elif self._last_canvas.width != display.size.width:
+            self._last_canvas = Canvas.blank(display.size)
         watchers = call.activity.watchers
         middle = f"{watchers} watching" if watchers else call.settings.board_name
         canvas, time_left = self._last_canvas, call.limits.status

@@ -1,8 +1,14 @@
 """The store's format. Never edit a released step: add one, and a fixture of the old version."""
 
-from door.store.format_3 import browsers, cleanup, closing, desk, league, news, seasons
-
 APPLICATION_ID = 0x52414D50  # "RAMP"
+_LOGGED_IN_FORMAT_2 = (
+    *("meta", "players", "merged_players", "identities", "ssh_keys", "games", "moves", "bests"),
+    *("attempts", "deals", "races", "saves", "collected", "seasons", "daily_counts"),
+    *("calls_by_day", "game_news", "announcements", "news_sent", "calendar", "league"),
+    *("league_report", "league_deals", "league_outbox", "league_records", "league_boards"),
+    *("league_players", "league_games", "league_game_records", "league_refusals"),
+    "league_champions",
+)
 
 # Step n takes a store from version n to version n + 1. Times are Unix seconds; dates are local.
 MIGRATIONS = [
@@ -317,7 +323,141 @@ MIGRATIONS = [
     -- Derived from league_games, for each month that no late game can change any more.
     CREATE TABLE league_champions (month TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID
     """,
-    ";\n".join(
-        (browsers.SQL, cleanup.SQL, closing.SQL, desk.SQL, league.SQL, news.SQL, seasons.SQL)
-    ),
+    # Format 2 logged every change, for its backups. A store from format 1 never had the triggers.
+    "".join(
+        f"DROP TRIGGER IF EXISTS log_{table}_{event};\n"
+        for table in _LOGGED_IN_FORMAT_2
+        for event in ("insert", "update", "delete")
+    )
+    + """
+    DROP TABLE changes;
+
+    -- NULL for a game that an earlier release began.
+    ALTER TABLE games ADD COLUMN began REAL;
+    -- The periods in which a game takes no place, although it ended in them.
+    CREATE TABLE exclusions (
+        game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        period TEXT NOT NULL,
+        PRIMARY KEY (game_id, period)
+    ) WITHOUT ROWID;
+    -- The ID that the attempt's game had, so that a merge can still tell which came first.
+    ALTER TABLE attempts ADD COLUMN deleted_game INTEGER;
+    -- The real name in the drop file, which tells a new handle from a new person.
+    ALTER TABLE identities ADD COLUMN person TEXT NOT NULL DEFAULT '';
+    -- The challenger's run. Only each player's newest at each game is kept.
+    ALTER TABLE races ADD COLUMN record TEXT NOT NULL DEFAULT '';
+
+    ALTER TABLE news_sent ADD COLUMN tries INTEGER NOT NULL DEFAULT 1;
+    -- NULL once the command has taken the event, or it has been given up.
+    ALTER TABLE news_sent ADD COLUMN retry_at REAL;
+
+    CREATE TABLE season_plans (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        day TEXT NOT NULL,         -- the season's first day if it opens, and else its last
+        opens INTEGER NOT NULL,
+        name TEXT NOT NULL
+    );
+
+    -- A copy of each identity that the player had when they were granted it.
+    CREATE TABLE grants (
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        board TEXT NOT NULL,
+        key TEXT NOT NULL,
+        number TEXT NOT NULL,
+        person TEXT NOT NULL,
+        PRIMARY KEY (player, kind, board, key, number)
+    ) WITHOUT ROWID;
+
+    -- Words such as 'Firefox on Android'. Empty for an SSH key.
+    ALTER TABLE ssh_keys ADD COLUMN browser TEXT NOT NULL DEFAULT '';
+    ALTER TABLE games ADD COLUMN resumed REAL;
+
+    CREATE TABLE new_league (
+        id INTEGER PRIMARY KEY,
+        tag TEXT NOT NULL,
+        url TEXT NOT NULL,         -- the hub's, or '' on the hub itself
+        secret TEXT NOT NULL,      -- a member signs with it, and the hub deals from it
+        serial INTEGER NOT NULL DEFAULT 0,
+        syncing_until REAL NOT NULL DEFAULT 0,
+        last_tried REAL NOT NULL DEFAULT 0,
+        last_heard REAL NOT NULL DEFAULT 0,
+        problem TEXT NOT NULL DEFAULT '',
+        answered_mark INTEGER NOT NULL DEFAULT 0, -- of the hub's last answer
+        sent_mark INTEGER NOT NULL DEFAULT 0      -- of this board's last request
+    );
+    INSERT INTO new_league (id, tag, url, secret, serial, last_heard, problem)
+        SELECT id, tag, url, secret, serial, last_heard, problem FROM league;
+    DROP TABLE league;
+    ALTER TABLE new_league RENAME TO league;
+
+    -- Each game that the hub may hold. The row outlasts its game, which tells a deletion from a
+    -- loss: a restored backup lacks both.
+    CREATE TABLE league_sent (
+        id INTEGER PRIMARY KEY,
+        game_id INTEGER UNIQUE REFERENCES games ON DELETE SET NULL,
+        player INTEGER NOT NULL,   -- with the token, whose it was when it was first sent
+        token INTEGER NOT NULL,
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        score INTEGER NOT NULL,
+        counted INTEGER NOT NULL DEFAULT 0,
+        withdrawn INTEGER NOT NULL DEFAULT 0 -- the hub has heard that it has gone
+    );
+    INSERT INTO league_sent (game_id, player, token, day, game, score, counted)
+        SELECT g.id, p.id, p.token, day, game, score,
+               g.id NOT IN (SELECT game_id FROM league_outbox)
+        FROM league CROSS JOIN games g CROSS JOIN deals USING (day, game)
+        CROSS JOIN players p ON p.id = g.player
+        WHERE daily AND finished IS NOT NULL AND league_seed IS NOT NULL;
+    -- This board's players whom the hub may know, and what it last heard of each.
+    CREATE TABLE league_roster (
+        id INTEGER PRIMARY KEY,
+        player INTEGER NOT NULL,
+        token INTEGER NOT NULL,
+        lost_key TEXT NOT NULL DEFAULT '',  -- the hub's key and name for a player whom this store
+        lost_name TEXT NOT NULL DEFAULT '', -- has lost, who is player 0 until they call again
+        told TEXT NOT NULL DEFAULT '',
+        UNIQUE (player, token, lost_key)
+    );
+    INSERT INTO league_roster (player, token) SELECT DISTINCT player, token FROM league_sent;
+
+    -- Only a hub fills the rest.
+    ALTER TABLE league_boards ADD COLUMN mark INTEGER NOT NULL DEFAULT 0;
+    -- Games from this day on are not late, because the board is not to blame for their delay.
+    ALTER TABLE league_boards ADD COLUMN owed_from TEXT NOT NULL DEFAULT '';
+    -- Their board has banned or deleted them.
+    ALTER TABLE league_players ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE league_players ADD COLUMN merged_into INTEGER;
+
+    -- Derived from league_games: what each player and board earned in each daily, and each month.
+    CREATE TABLE league_points (
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        is_board INTEGER NOT NULL,
+        entrant INTEGER NOT NULL,
+        game_id INTEGER NOT NULL,
+        points INTEGER NOT NULL,
+        wins INTEGER NOT NULL,
+        PRIMARY KEY (day, game, is_board, entrant)
+    ) WITHOUT ROWID;
+    CREATE TABLE league_totals (
+        month TEXT NOT NULL,
+        is_board INTEGER NOT NULL,
+        entrant INTEGER NOT NULL,
+        points INTEGER NOT NULL,
+        dailies INTEGER NOT NULL,
+        wins INTEGER NOT NULL,
+        PRIMARY KEY (month, is_board, entrant)
+    ) WITHOUT ROWID;
+    CREATE INDEX league_totals_ranked ON league_totals (month, is_board, points DESC);
+    CREATE TABLE league_dailies (
+        day TEXT NOT NULL,
+        game TEXT NOT NULL,
+        players INTEGER,           -- NULL while it is stale: its points must be worked out again
+        PRIMARY KEY (day, game)
+    ) WITHOUT ROWID;
+    INSERT INTO league_dailies SELECT DISTINCT day, game, NULL FROM league_games;
+    DROP TABLE league_champions
+    """,
 ]

@@ -65,3 +65,11 @@ def test_the_sysops_art_is_for_its_own_layout_only(board):
     wide, narrow = dial(board, (80, 24)), dial(board, (40, 24))
     assert "Our wide title" in wide.text and "Our" not in narrow.text
     assert "Our" not in wide.type("\r").text and "Our narrow menu" in narrow.type("\r").text
+
+
+def test_a_wide_picture_is_not_sent_to_a_window_that_narrows_during_a_wait(board):
+    caller = dial(board, (80, 24)).type("\r")
+    board.lock_store("EXCLUSIVE")
+    assert caller.type("h").session.screen is None
+    caller.driver.resize(40, 24)
+    assert b"High scores" not in caller.sent_for("")
