@@ -68,20 +68,16 @@ class Daily(Page[GameSpec | Pick[Score] | Literal["standing"] | None]):
         super().__init__(call)
         self._facts, self._tables = facts, Tables[Score](facts.today)
         self.shares = shares
-        self.commonest = [
-            spec.key.lower()
-            for spec in GAMES.values()
-            if facts.own_scores[spec.name] is None
-            or facts.attempts.get(spec.name) is Attempt.WAITING
-        ]
+        self.commonest = [spec.key.lower() for spec in GAMES.values()]
         self.title = f"Daily challenge, {facts.day}."
 
     def _offer(self, spec: GameSpec) -> Choice:
         score = self._facts.own_scores[spec.name]
         state = "one attempt" if score is None else f"you have {score}"
+        button = "" if score is None else None
         if self._facts.attempts.get(spec.name) is Attempt.WAITING:
-            state = "waiting for you"
-        action = Action(spec.key.lower(), spec.title, self.closing(spec))
+            state, button = "waiting for you", ""
+        action = Action(spec.key.lower(), spec.title, self.closing(spec), button=button)
         return Choice(action, state, spec.colour, WHITE, LIGHT_GREEN if score is None else GREY)
 
     def _next_table(self, step: int) -> None:

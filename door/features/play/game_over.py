@@ -70,9 +70,12 @@ class GameOver(Page[Next | Pick[Score]]):
         self.can_be_kept = call.player is None and ui.mode is not Mode.PRACTICE and game.score > 0
         self._verdict = why_unranked or _verdict(game, scoreboard.place, is_leagues)
         if self.can_be_kept:
-            self._verdict += " Press [K] to sign up or sign in, and keep this score."
+            keep = "Tap [Keep]" if self.is_touched else "Press [K]"
+            self._verdict += f" {keep} to sign up or sign in, and keep this score."
         elif is_leagues and game.score > 0 and not (game.relaxed or why_unranked):
-            self._verdict += " It also goes to the league: press [L]."
+            self._verdict += " It also goes to the league" + (
+                "." if self.is_touched else ": press [L]."
+            )
         own = scoreboard.place.best if scoreboard.place else None
         self._tables = Tables[Score]([as_table(scoreboard.top, own)], lights_pick=False)
         if own:

@@ -1,6 +1,7 @@
 // The current screen's actions, as buttons in a space whose size never changes.
 
 const ROW_PIXELS = 50; // The least that a button and its gap can have.
+const FEWEST_ROWS = 3;
 const ACROSS = 4;
 const REPEAT_AFTER_MS = 300;
 const REPEAT_EVERY_MS = 90;
@@ -75,7 +76,7 @@ export class Pad {
       thumb: placed("thumb"),
       steering: this.#buttons.filter(steers),
     };
-    const rows = Math.max(3, Math.floor(this.#element.clientHeight / ROW_PIXELS));
+    const rows = Math.max(FEWEST_ROWS, Math.floor(this.#element.clientHeight / ROW_PIXELS));
     const panels = this.#isUpright
       ? this.#upright(groups, rows)
       : this.#sideways(groups, rows, isFlipped);
@@ -84,15 +85,18 @@ export class Pad {
   }
 
   #upright({ apart, aside, middle, thumb, steering }, rows) {
-    const top = apart.length ? apart : aside;
-    const bottom = [...steering.slice(0, 1), ...thumb, ...steering.slice(1)];
+    // In a running game, all that the thumbs need is in one tall row if it fits.
+    const isOneRow = this.#isLive && steering.length + middle.length + thumb.length <= ACROSS;
+    const [above, beside] = isOneRow ? [[], middle] : [middle, []];
+    const bottom = [...steering.slice(0, 1), ...beside, ...thumb, ...steering.slice(1)];
+    // On a short phone, those that stand aside do without a row of their own.
+    const top = apart.length ? apart : rows > FEWEST_ROWS || this.#isLive ? aside : [];
     const room = ACROSS * (rows - Math.sign(top.length) - Math.sign(bottom.length));
-    const rest = this.#onThisPage([...middle, ...(top === aside ? [] : aside)], room);
-    const across = rest.length > (room / ACROSS) * (ACROSS - 1) ? ACROSS : ACROSS - 1;
+    const rest = this.#onThisPage(top === aside ? above : [...above, ...aside], room);
     return [
       [
         this.#rows("top", [top]),
-        this.#rows("", inRows(rest, across)),
+        this.#rows("", inRows(rest, ACROSS)),
         this.#rows("bottom", [bottom]),
       ],
     ];
@@ -118,8 +122,9 @@ export class Pad {
 
   #onThisPage(buttons, room) {
     if (buttons.length <= room) return buttons;
-    const pages = inRows(buttons, Math.max(1, room - 1));
-    return [...pages[this.#page % pages.length], MORE];
+    const each = Math.max(1, room - 1);
+    const first = each * (this.#page % Math.ceil(buttons.length / each));
+    return [...buttons.slice(first, first + each), MORE];
   }
 
   #rows(name, rows) {

@@ -22,6 +22,7 @@ DESKTOP = {"viewport": {"width": 800, "height": 500}}
 _TOUCH = {"has_touch": True, "is_mobile": True}
 PHONE = {"viewport": {"width": 390, "height": 664}, **_TOUCH}
 PHONE_ON_ITS_SIDE = {"viewport": {"width": 844, "height": 340}, **_TOUCH}
+SMALL_PHONE = {"viewport": {"width": 360, "height": 640}, **_TOUCH}
 UPRIGHT_PHONE = {"viewport": {"width": 390, "height": 844}, **_TOUCH}
 
 _SLOW_LINE = """
@@ -204,10 +205,10 @@ class Tab:
             self.page.keyboard.insert_text(final)
         return self
 
-    def finger(self, *points):
+    def finger(self, *points, kind="touchStart"):
         """Hold a finger on a point, or with no point lift it."""
         touches = [{"x": x, "y": y} for x, y in points]
         self._devtools.send(
             "Input.dispatchTouchEvent",
-            {"type": "touchStart" if points else "touchEnd", "touchPoints": touches},
+            {"type": kind if points else "touchEnd", "touchPoints": touches},
         )
