@@ -101,7 +101,7 @@ class HallOfFame(Page[Turn | Pick[Score] | None]):
         turning: Keys = [
             f"Page {self._page + 1} of {self._pages}",
             Action("tab", "older", self.closing(Turn.OLDER), also=("n", "right")),
-            Action("left", "", self.closing(Turn.NEWER)),
+            Action("left", "", self.closing(Turn.NEWER), button="newer"),
         ]
         return [
             *(turning if self._pages > 1 else []),

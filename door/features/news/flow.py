@@ -60,7 +60,9 @@ class News(Page[None]):
         return [
             f"Page {self._page % len(self._pages) + 1} of {len(self._pages)}",
             Action("left", "turn", partial(self._turn, -1), also=("up",)),
-            Action("right", "turn", partial(self._turn, 1), also=("n", "down", "tab")),
+            Action(
+                "right", "turn", partial(self._turn, 1), also=("n", "down", "tab"), button="next"
+            ),
             self.leave(None),
         ]
 

@@ -28,18 +28,18 @@ async def practise(call: Call) -> None:
 
 async def _open(call: Call, spec: GameSpec, others: dict[str, GameSpec]) -> tuple[str, int]:
     """Return the key that left the opening, and the stage that was chosen."""
-    pitch = "Practice is unranked."
+    pitch, touch = "Practice is unranked.", call.terminal.draw_options.touch
     if spec.hints:
-        pitch = "Practice is unranked, and [H] asks the coach for the best move."
+        hint = "Hint" if touch else "H"
+        pitch = f"Practice is unranked, and [{hint}] asks the coach for the best move."
     offers = [f"[{other.key}] for {other.title}" for other in others.values()]
     stage, highest = 1, await _highest_stage(call, spec)
     while True:
         lines = [pitch]
         if highest > 1:
-            lines.append(
-                f"Start at {spec.stage_name} [{stage}] of {highest}. [Left] and [Right] change it."
-            )
-        if offers:
+            how = "" if touch else " [Left] and [Right] change it."
+            lines.append(f"Start at {spec.stage_name} [{stage}] of {highest}.{how}")
+        if offers and not touch:
             lines.append(f"To practise another game, press {listed(offers, 'or')}.")
         buttons = dict.fromkeys(_STEPS, "") | {key: other.title for key, other in others.items()}
         if highest > 1:

@@ -86,7 +86,9 @@ class WhoIsOn(Page[Pick[Listing] | None]):
         paging = "page" if len(self._callers) > _PAGE_ROWS else ""
         return [
             Action("left", paging, partial(self._tables.step, -_PAGE_ROWS)),
-            Action("right", paging, partial(self._tables.step, _PAGE_ROWS)),
+            Action(
+                "right", paging, partial(self._tables.step, _PAGE_ROWS), button=paging and "next"
+            ),
             *pick_keys(self._tables, self._choose),
             Action("r", "read the list again" if self.is_plain else "", self._read_again),
             self.leave(None),

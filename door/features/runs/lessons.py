@@ -60,6 +60,12 @@ class Lessons(Page[None]):
             f"Page {self._page + 1} of {len(self._pages)}",
             Action(ENTER, "next", self._go_on, also=(" ",)),
             Action("right", "", partial(self._turn, 1), also=("down",)),
-            Action("left", "back", partial(self._turn, -1), also=("up", "backspace")),
+            Action(
+                "left",
+                "back",
+                partial(self._turn, -1),
+                also=("up", "backspace"),
+                button="" if self._page else None,
+            ),
             Action("q", "done", self.closing(None), also=("esc",)),
         ]
