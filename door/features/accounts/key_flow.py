@@ -133,7 +133,7 @@ class KeysScreen(Page[Key | None]):
             label, state = key.browser, f"{added:%Y-%m-%d %H:%M}{', in use' * is_in_use}"
         else:
             label, state = f"{added.date()}{', in use' * is_in_use}", key.fingerprint
-        action = Action(str(number), label, self.closing(key))
+        action = Action(str(number), label, self.closing(key), button=f"{number}. {label}")
         return Choice(action, state, ink=CYAN, state_ink=WHITE)
 
     def body(self) -> Body:

@@ -31,7 +31,10 @@ export function listenToPicture(canvas, cellAt, state, { onClick, onWheel }) {
   });
   canvas.addEventListener("touchstart", (event) => state().live && event.preventDefault());
   // Otherwise the browser takes a swipe for a fling, and the next tap only for stopping it.
-  canvas.addEventListener("touchmove", (event) => finger && state().scrolls && event.preventDefault());
+  canvas.addEventListener(
+    "touchmove",
+    (event) => finger && state().scrolls && event.preventDefault(),
+  );
   canvas.addEventListener("pointermove", (event) => {
     if (event.pointerType !== "touch") {
       canvas.classList.toggle("clickable", isInAny(state().regions ?? [], cellAt(event)));

@@ -73,7 +73,7 @@ class Tab:
     def _receive(self, message):
         if isinstance(message, bytes):
             self.emulator.received += _TUNE.sub(b"", message)
-        else:
+        elif "plain" in json.loads(message):
             self.states.append(message)
 
     def visit(self, board, path=""):

@@ -87,7 +87,7 @@ def test_the_dice_daily_by_touch_alone_is_shared_then_and_on_a_later_call(board,
     assert link == f"{tab.page.url}?daily=dice&result=1"
 
     tab.at_title(board).tap_button("Begin").type_into_field("Ann\nsecret\n", after="Handle")
-    tab.tap_button("Today's challenge")
+    tab.tap_button("Not now").tap_button("Today's challenge")
     assert _shared_by(tab, "Share Dice Rollers") == shared
 
 
@@ -113,8 +113,10 @@ def test_the_rampcube_daily_by_touch_alone_is_copied_where_there_is_no_sheet(boa
 def test_an_ordinary_games_replay_is_shown_to_be_selected_if_it_cannot_be_copied(board, new_tab):
     tab = new_tab()
     tab.page.add_init_script("delete Navigator.prototype.clipboard; document.execCommand = () => 0")
-    tab.at_title(board).press("Enter").signs_up("Ann").sees("High scores")
-    tab.press("d").sees("Tim Rivers").press("Enter").sees("Round 1").press("q", "y")
+    tab.at_title(board).press("Enter").type_into_field("Ann\nsecret\nsecret\nn", after="Handle")
+    tab.sees("High scores").press("d").sees("Tim Rivers").press("Enter").sees("Round 1").press(
+        "q", "y"
+    )
     tab.button("Share").click()
     expect(tab.page.get_by_role("dialog")).to_contain_text("Copy this")
     assert tab.page.evaluate("String(getSelection())").endswith(f"{tab.page.url}replay/1")
@@ -166,6 +168,24 @@ def test_turning_the_phone_pauses_the_game_and_a_guest_is_asked_before_leaving(b
     assert tab.calls == 1
 
 
+def test_after_a_reload_or_a_dropped_line_one_tap_leads_to_the_paused_game(board, new_tab):
+    tab = new_tab(UPRIGHT_PHONE).at_title(board).tap_button("Begin").signs_up("Ann", remember=True)
+    tab.tap_button("Today's challenge").middle_of("Month's standing")
+    tab.tap_button("Rampcube").tap_button("Play").tap_button("Start").middle_of("Pause")
+
+    def drop():
+        board.loop.call_soon_threadsafe(_driver(board)._line.transport.abort)
+
+    for mishap in drop, tab.page.reload:
+        tab.until(lambda: _game(board).now)
+        reached = _game(board).now
+        mishap()
+        tab.tap_button("Resume").sees("Paused")
+        assert _game(board).now >= reached
+        tab.tap_button("Play on").middle_of("Pause")
+    assert tab.calls == 3
+
+
 def test_the_question_and_its_error_stay_above_a_keyboard_that_moves_nothing(board, new_tab):
     tab = new_tab(SMALL_PHONE).at_title(board).tap_button("Begin")
     tab.type_into_field("Ann\nab\n", after="Handle").sees("at least")
@@ -185,13 +205,13 @@ def test_a_password_manager_finds_both_fields_and_may_fill_both_at_once(board, n
     tab.type_into_field("Ann\n", after="Handle")
     expect(tab.field).to_have_attribute("autocomplete", "new-password")
     expect(handle).to_have_value("Ann")
-    tab.page.keyboard.type("secret\nsecret\n")
+    tab.page.keyboard.type("secret\nsecret\nn")
     tab.sees("High scores")
 
     tab.at_title(board).tap_button("Begin")
     handle.fill("Ann")
     tab.page.locator("form input[autocomplete=current-password]").fill("secret", force=True)
-    tab.tap_button("Go on").sees("******").tap_button("Go on").sees("High scores")
+    tab.tap_button("Go on").sees("******").tap_button("Go on").sees("Remember this")
 
 
 def test_the_menus_last_buttons_are_a_tap_away_on_a_small_phone(board, new_tab):

@@ -73,6 +73,7 @@ def test_a_game_is_played_and_shared_in_webkit(board, webkit):
     webkit.ask("/url", url=f"http://127.0.0.1:{board.server.ports[-1]}/")
     webkit.sees("to begin").type(_ENTER).sees("Handle").type(f"Ann{_ENTER}")
     webkit.sees("New password").type(f"secret{_ENTER}").sees("again").type(f"secret{_ENTER}")
+    webkit.sees("Remember this").type("y")
     webkit.sees("High scores").type(f"d{_ENTER}").sees("Round 1 of 5")
     (driver,) = board.server.runtime.listed_calls
     game = driver.call.activity.game.recorder.game
@@ -84,6 +85,7 @@ def test_a_game_is_played_and_shared_in_webkit(board, webkit):
         eventually(lambda: game.over or len(game.board) == 9)
     webkit.sees("Game over").sees(f"Score {game.score}")
     assert game.score > 0
+    assert webkit.read("document.getElementById('sign-out').hidden") is False
     (button,) = webkit.ask("/element", using="css selector", value="#shares button").values()
     webkit.ask(f"/element/{button}/click")
     eventually(
