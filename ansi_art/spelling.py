@@ -12,9 +12,7 @@ from ansi_art.glyphs import safe_pieces, whole_text
 
 # Latin, Greek, Cyrillic, punctuation and currency. Terminals differ over the width, the direction
 # or the shaping of the rest, and one wrong guess would spoil the row.
-_ONE_COLUMN = re.compile(
-    "[ -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u205e\u20a0-\u20bf№™]"
-)
+_ONE_COLUMN = "[ -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u205e\u20a0-\u20bf№™]"
 
 # For each cell: its real character, "" if it continues the cell before, or None if it is not text.
 Letters = tuple[str | None, ...]
@@ -56,7 +54,7 @@ def spelt_as(text: str, packed: bytes) -> bytes:
     letters: list[str] = []
     text = whole_text(text)
     for character, nearest in zip(text, safe_pieces(text), strict=True):
-        is_shown = nearest and _ONE_COLUMN.match(character)
+        is_shown = nearest and re.match(_ONE_COLUMN, character)
         letters += [character, *[""] * (len(nearest) - 1)] if is_shown else nearest
     return _with_letters(packed, tuple(letters))
 

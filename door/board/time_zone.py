@@ -13,7 +13,6 @@ import sys
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from door.board.errors import RampdoorError
 from door.board.files import Access, read_small_file, replacing
@@ -87,10 +86,14 @@ def _own_zone() -> str:
 
 
 def _zone_called(name: str) -> tzinfo | None:
+    if name.upper() in ("UTC", "GMT") or name == "Etc/UTC":
+        return UTC
+    from zoneinfo import (
+        ZoneInfo,  # Many servers keep UTC, and their doors launch sooner without it.
+    )
+
     with suppress(OSError, ValueError, struct.error):
-        if name.upper() in ("UTC", "GMT"):
-            return UTC
-        if offset := re.fullmatch(_OFFSET, name):
+        if "/" not in name and (offset := re.fullmatch(_OFFSET, name)):
             ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
             return timezone(ahead if offset[1] == "+" else -ahead)
         if os.path.isabs(name):

@@ -1,6 +1,5 @@
-"""The entry point. A command's module is imported only when it is the one being run."""
+"""The entry point. It finds the command, runs it and explains any failure."""
 
-import gc
 import os
 import signal
 import sys
@@ -10,23 +9,21 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
 
-from door import __version__
+from door import __version__, app
 from door.board.errors import RampdoorError
 from door.board.names import printable
 from door.board.owner import explain
+from door.cli import door
 from door.console.command import GROUPS, Command
+from door.console.startup import act_as_owner
+from door.store.data_folder import DataFolder, find_data_folder
+from dropfiles import DropFileError
 from games.catalogue import titles
 
-# Loading the program makes many objects and hardly any garbage. At the usual threshold, looking
-# for some would slow a door's launch by a twentieth.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_MODULES = ("door", "setup", "check", "serve", "config")  # The features add their own.
 
 
 def main(argv: list[str] | None = None) -> int:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    from door.console.startup import act_as_owner
-    from dropfiles import DropFileError
-
     arguments = parse(sys.argv[1:] if argv is None else argv)
     try:
         act_as_owner(arguments)
@@ -53,9 +50,7 @@ def main(argv: list[str] | None = None) -> int:
         characters = error.object[error.start : error.end]
         return _refuse(f"a path or name holds {characters!a}, which is not {error.encoding}")
     except Exception:
-        # Imported late, because they bring in rich.
-        from door.cli.check import store_error
-        from door.store.data_folder import DataFolder, find_data_folder
+        from door.cli.check import store_error  # Late, because it brings in rich.
 
         # A damaged value can crash a command in any number of ways, so look for one.
         if reason := store_error(DataFolder(find_data_folder(arguments.data))):
@@ -65,12 +60,10 @@ def main(argv: list[str] | None = None) -> int:
 
 def commands(wanted: str = "") -> dict[str, Command]:
     """A door loads no command but its own, which keeps its launch short."""
-    modules = [import_module("door.cli.door")]
-    if wanted not in ("door", "play"):
-        modules += (
-            import_module(f"door.cli.{name}") for name in ("setup", "check", "serve", "config")
-        )
-        modules += import_module("door.app").modules("commands")
+    if own := {command.name: command for command in door.COMMANDS if command.name == wanted}:
+        return own
+    modules = [import_module(f"door.cli.{name}") for name in _MODULES]
+    modules += app.modules("commands")
     return {command.name: command for module in modules for command in module.COMMANDS}
 
 
@@ -94,7 +87,7 @@ def parse(argv: list[str]) -> Namespace:
         command.add_argument(
             "--data", metavar="DIR", help="the data folder (default: $RAMPDOOR_DATA, or your own)"
         )
-        command.set_defaults(run=run, after_change=import_module("door.app").after_change)
+        command.set_defaults(run=run, after_change=app.after_change)
     return parser.parse_args(argv)
 
 

@@ -61,7 +61,7 @@ def _catch_up(folder: DataFolder, *, close_days: bool) -> None:
 
 def _close_days(folder: DataFolder) -> bool:
     with folder.store.transaction(write=False) as db:
-        if not closing.is_due(db, now()):
+        if not calendar.is_closing_due(db, now()):
             return False
     with folder.store.transaction(write=True) as db:
         return closing.close_days(db, now())

@@ -26,10 +26,10 @@ class JobStarter:
 
     def keep(self, function: StoreFunction[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Job[T]:
         """A write that must not be lost. It is retried, and spooled if the process exits first."""
-        from door.store import spool_format  # A door does not need this for its first screen.
+        from door.store import spool  # A door writes nothing before its title.
 
-        if not spool_format.can_hold(function):
-            raise TypeError(f"{function!r} cannot be kept: list it in door/store/spool_format.py")
+        if not spool.can_hold(function):
+            raise TypeError(f"{function!r} cannot be kept: list it in door/store/spool.py")
         return self._start(JobKind.KEEP, function, args, kwargs)
 
     def compute(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Job[T]:

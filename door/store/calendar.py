@@ -4,7 +4,9 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from door.board import time_zone
+from door.store import seasons
 from door.store.database import Database
+from games.catalogue import GAMES
 
 _DAY_SECONDS = 86_400
 GRACE_SECONDS = 15 * 60  # A daily closes this long after its day ends.
@@ -103,3 +105,26 @@ def switch(db: Database, new: Calendar, now: float) -> None:
 
 def _write(db: Database, calendar: Calendar) -> None:
     db.execute("INSERT OR REPLACE INTO calendar VALUES (1, ?, ?, ?, ?)", calendar)
+
+
+def is_closing_due(db: Database, now: float) -> bool:
+    """Whether closing.py has work to do. Every read asks, even the one before the title."""
+    return is_a_day_due(db, now) or bool(seasons.due_plans(db, now))
+
+
+def is_a_day_due(db: Database, now: float) -> bool:
+    days, noted = read(db), noted_as_closed(db)
+    last_closed = days.last_closed(now)
+    # Only a clock that was wrong can have closed today.
+    is_behind = noted < last_closed or noted >= days.day_at(now)
+    return is_behind or bool(unfinished_dailies(db, max(noted, last_closed)))
+
+
+def unfinished_dailies(db: Database, last_day: str) -> list[tuple[int, str]]:
+    """A game that is not installed cannot be ended, so its attempts wait until it is."""
+    rows = db.execute(
+        """SELECT id, day, game FROM games WHERE finished IS NULL AND daily AND day <= ?
+           AND date(day, '+0 days') IS day -- A damaged row must not keep every day open.""",
+        (last_day,),
+    )
+    return sorted((game_id, day) for game_id, day, game in rows if GAMES.installed(game))

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 from door.board.log import log, quietly
-from door.store import closing, spool
+from door.store import calendar
 from door.store.database import (
     Database,
     QueryFailed,
@@ -94,10 +94,13 @@ class StoreWorker:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await self._emptied.wait()
-        unfinished = [queued.job for queued in self._queue.values()]
+        kept = [queued.job for queued in self._queue.values() if queued.job.kind is JobKind.KEEP]
         self._queue.clear()
         self._batches.put(None)
-        spool.leave(self._store, [job for job in unfinished if job.kind is JobKind.KEEP])
+        if kept:
+            from door.store import spool  # Whoever started such a job has loaded it.
+
+            spool.leave(self._store, kept)
 
     def _start_batch_within(self, seconds: float) -> None:
         when = self._loop.time() + seconds
@@ -184,6 +187,8 @@ def run_batch(store: Store, jobs: list[Job[Any]], now: float) -> BatchResult:
         return BatchResult(outcomes, False)
     collected = False
     try:
+        from door.store import closing, spool  # A door writes nothing before its title.
+
         # Spooled writes are older than these, so they must be applied first.
         collected = spool.collect(store)
         with store.transaction(write=True) as db:
@@ -206,7 +211,7 @@ def _read(
     """There are no outcomes if a day must be closed first."""
     try:
         with store.transaction(write=False) as db:
-            if unless_due_at is not None and closing.is_due(db, unless_due_at):
+            if unless_due_at is not None and calendar.is_closing_due(db, unless_due_at):
                 return {}
             return {job: _run_job(store, db, job) for job in jobs}
     except Exception as error:

@@ -13,7 +13,8 @@ from door.console.sysop import Change, Done, Sysop
 from door.features.desk.access import NotAllowed, OpenDesks
 from door.session.call import Call
 from door.session.screen import Action
-from door.store import closing as days
+from door.store import calendar
+from door.store.closing import close_days
 from door.store.database import Database, Store, StoreError
 from door.ui.blocks import ANY, Block, Gap, Picture, Verbatim
 from door.ui.choices import Choice, Choices
@@ -82,11 +83,11 @@ class Desk:
         sysop = Sysop(folder, self.runtime.unix_time, self._who)
         with closing(folder.store):
             with sysop.reading() as db:
-                is_due = days.is_due(db, sysop.clock())
+                is_due = calendar.is_closing_due(db, sysop.clock())
             if is_due:
                 # A store that cannot be written can often still be read.
                 with suppress(StoreError), sysop.writing() as db:
-                    days.close_days(db, sysop.clock())
+                    close_days(db, sysop.clock())
             return function(sysop)
 
     async def read(self, function: Callable[..., T], *args: Any) -> T:

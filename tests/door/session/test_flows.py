@@ -43,7 +43,7 @@ def test_a_kept_write_takes_keyword_arguments(board):
 
 
 def test_a_write_that_the_spool_could_not_hold_cannot_be_kept(board):
-    assert "spool_format.py" in str(outcome(board, lambda call: call.jobs.keep(players.look_up, 1)))
+    assert "spool.py" in str(outcome(board, lambda call: call.jobs.keep(players.look_up, 1)))
 
 
 @pytest.mark.parametrize("seconds", [0, 5])

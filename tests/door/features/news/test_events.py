@@ -6,7 +6,7 @@ from door.features.news.events import recent_events
 from door.features.players import queries as admin
 from door.features.runs.run import feats_of
 from door.features.tables import stored_games
-from door.store import damage, games, races, spool_format
+from door.store import damage, games, races, spool
 from door.store.game_news import KEPT_OF_EACH_KIND
 from door.store.job import Job, JobKind
 from games.catalogue import DICE, RAMPCUBE
@@ -140,8 +140,8 @@ def test_feats_are_not_repeated_and_cannot_crowd_a_record_out(sample):
 
 def test_a_spooled_game_keeps_its_feats(sample):
     finished = snapshot(score=5, finished=noon(TODAY), feats=CLEARED)
-    content = spool_format.encode(Job(JobKind.KEEP, games.write, (ANN, 1, finished)))
-    write, arguments = spool_format.decode(content.encode())
+    content = spool.encode(Job(JobKind.KEEP, games.write, (ANN, 1, finished)))
+    write, arguments = spool.decode(content.encode())
     sample.do(write, *arguments)
     assert len(news(sample, "feat")) == 1
 

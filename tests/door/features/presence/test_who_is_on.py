@@ -11,7 +11,7 @@ import pytest
 from door.board.options import Options
 from door.cli.main import main
 from door.features.presence import broadcast
-from door.store import spool_format
+from door.store import spool
 from games.protocol import Mode
 from games.record import Record, Stop
 from tests.door.calls import COUNT_MS, DAY, DOWN, Emulator, keys_for, timed_moves
@@ -203,7 +203,7 @@ def test_a_game_in_any_other_mode_is_listed_but_cannot_be_watched(board):
 
 def test_options_spooled_by_release_1_allow_watchers():
     spooled = b'["options", [1, 2, "Ann"], [true, false, false, "ascii"]]'
-    assert spool_format.decode(spooled)[1][1] == Options(True, False, False, "ascii", True)
+    assert spool.decode(spooled)[1][1] == Options(True, False, False, "ascii", True)
 
 
 @pytest.mark.parametrize(("command", "ending"), [("kick", "kicked"), ("ban", "banned")])
