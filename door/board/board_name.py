@@ -36,10 +36,12 @@ def _read(folder: Path) -> tuple[str, float]:
 
 
 def remember(folder: Path, given: str, now: float) -> None:
+    known, seen = _read(folder)
+    if given == known and abs(now - seen) <= _DAY_SECONDS:
+        return  # The usual case, which a launch should not spend on the patterns.
     name = " ".join(printable(re.sub(_COLOUR_CODE, "", given)).split())[:_MAX_LENGTH]
     if not any(map(str.isalnum, name)) or re.fullmatch(_SOFTWARE, name):
         return
-    known, seen = _read(folder)
     is_same = name.casefold() == known.casefold()  # Some formats are all in capitals.
     if abs(now - seen) > (_DAY_SECONDS if is_same else _FORGOTTEN_SECONDS):
         with suppress(OSError), replacing(folder / FILE_NAME, Access.PUBLIC) as draft:

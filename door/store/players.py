@@ -165,6 +165,11 @@ def look_up(db: Database, player: PlayerRef) -> Player | None:
     return read(db, player_id) if player_id else None
 
 
+def owner_of_key(db: Database, fingerprint: str) -> Player | None:
+    row = db.execute("SELECT player FROM ssh_keys WHERE fingerprint = ?", (fingerprint,)).fetchone()
+    return read(db, row[0]) if row else None
+
+
 def read(db: Database, player_id: int) -> Player:
     token, name, banned, last_call = db.execute(
         "SELECT token, name, banned, last_call FROM players WHERE id = ?", (player_id,)

@@ -10,6 +10,7 @@ from door.session.browser import Browser
 from door.session.call import Call
 from door.session.endings import BANNED, EndCall
 from door.session.screen import Action, Sleep
+from door.store import players
 from door.store.database import StoreError
 from door.store.players import PlayerRef
 from door.ui.blocks import Gap, Panel, Text, Verbatim
@@ -25,7 +26,7 @@ async def sign_in_by_key(call: Call) -> bool:
     """Return whether the caller has proved a key that a player asked us to remember."""
     if not call.info.key:
         return False
-    player = await call.or_else(call.jobs.read(keys.owner, call.info.key), None)
+    player = await call.or_else(call.jobs.read(players.owner_of_key, call.info.key), None)
     if player is None:
         return False
     call.sign_in(player.ref)

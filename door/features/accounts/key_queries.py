@@ -7,7 +7,7 @@ from door.features.accounts import queries as accounts
 from door.features.accounts.queries import Account
 from door.store import players
 from door.store.database import Database
-from door.store.players import Player, PlayerRef
+from door.store.players import PlayerRef
 from games.words import counted
 
 MAX_KEYS = 8
@@ -34,11 +34,6 @@ def in_words(keys: list[Key], but: str = "") -> str:
         counted(count, f"other {kind}" if kind == but else kind)
         for kind, count in sorted(_count_kinds(keys).items())
     )
-
-
-def owner(db: Database, fingerprint: str) -> Player | None:
-    row = db.execute("SELECT player FROM ssh_keys WHERE fingerprint = ?", (fingerprint,)).fetchone()
-    return players.read(db, row[0]) if row else None
 
 
 def of_player(db: Database, player: PlayerRef) -> list[Key]:

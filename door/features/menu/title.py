@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ansi_art.canvas import WIDTH
 from ansi_art.widgets import unstressed
-from door.features.accounts import key_queries
 from door.session.call import Call
 from door.session.screen import Action
 from door.store import players
@@ -88,7 +87,7 @@ async def _recall_options(call: Call) -> bool:
     if call.player:
         reading = jobs.read(players.look_up, call.player)
     elif call.info.key:
-        reading = jobs.read(key_queries.owner, call.info.key)
+        reading = jobs.read(players.owner_of_key, call.info.key)
     else:
         return False
     if player := await call.or_else(reading, None):

@@ -1,5 +1,6 @@
 import errno
 import re
+import subprocess
 import sys
 from importlib.metadata import version
 
@@ -135,3 +136,11 @@ def test_help_groups_every_command_and_begins_with_what_a_new_sysop_needs(capsys
     assert "new" in groups["Other"] and max(map(len, text.splitlines())) <= 79
     listed = [name for names in groups.values() for name in names]
     assert sorted(listed) == sorted(name for name, command in offered.items() if command.about)
+
+
+def test_a_door_loads_nothing_for_writing_before_its_title():
+    program = """import sys, door.cli.main as main
+main.parse(["door"])
+late = "door.store.spool door.store.games door.features.accounts zoneinfo".split()
+print(*[name for name in late if name in sys.modules])"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
