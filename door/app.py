@@ -44,6 +44,7 @@ FEATURES = (
     "nightly",
     "stats",
     "desk",
+    "authoring",
     "menu",
 )
 

@@ -2,6 +2,8 @@
 
 from hashlib import blake2b
 
+__all__ = ["draw"]
+
 
 def draw(seed: str, stream: str, index: int, bound: int) -> int:
     """A number from 0 to `bound - 1` that cannot be told from the others without the seed."""

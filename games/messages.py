@@ -8,6 +8,8 @@ from ansi_art.glyphs import safe_text
 from ansi_art.widgets import ribbon
 from games.protocol import Comparison
 
+__all__ = ["ghost_line", "lead_colour", "short_lead", "wrapped_ribbon"]
+
 
 def wrapped_ribbon(
     text: str, width: int, foreground: int = WHITE, background: int = BLUE

@@ -11,6 +11,8 @@ from typing import ClassVar, NamedTuple, Self
 from ansi_art.canvas import WIDE, Canvas, Region
 from ansi_art.gallery import Gallery
 
+__all__ = ["Button", "Comparison", "Cue", "DAILY_START", "DrawOptions", "Game", "GameUI", "IllegalMove", "Lesson", "MOVE_PATTERN", "Milestone", "Mode", "NEXT", "QUIT", "RESERVED_KEYS", "RESERVED_MENU_KEYS", "ReviewUI", "Sight", "Start", "UnknownRules"]
+
 # The door acts on these keys during play, so a game's `interpret` is never given them. They are
 # quit, help, scores, sound or save, pause and hint.
 RESERVED_KEYS = frozenset("q?csph")

@@ -113,8 +113,10 @@ class Recorder:
                 raise GameFault(self.spec, f"its {name} must be {wanted}, not {value!r:.40}")
 
     def play(self, move: str) -> None:
-        if not _MOVE.fullmatch(move):
-            raise IllegalMove(f"a record cannot hold the move {move!r}: see MOVE_PATTERN")
+        if not (isinstance(move, str) and _MOVE.fullmatch(move)):
+            raise IllegalMove(
+                f"a record cannot hold the move {move!r}: it must match {MOVE_PATTERN}"
+            )
         if type(self.game.now) is not int:
             raise TypeError(f"a game's clock must be in whole milliseconds, not {self.game.now!r}")
         if move == QUIT or not self.game.would_ignore(move):

@@ -1,5 +1,7 @@
 """Numbers and lists in sentences, and in results to share."""
 
+__all__ = ["counted", "listed", "row_of_squares"]
+
 
 def counted(number: int, noun: str, *, stress: bool = False) -> str:
     """For example, "1 point" or "2 points". `stress` brackets the number, for `prose`."""

@@ -87,6 +87,10 @@ class GameRun:
         return bool(self._refusal) or self._was_ended or self._has_closed
 
     @property
+    def ui(self) -> GameUI:
+        return self._ui
+
+    @property
     def day(self) -> str:
         return self._snapshot.day
 
