@@ -12,6 +12,8 @@ from ansi_art.colours import BLACK, GREY
 from ansi_art.glyphs import safe_text
 from ansi_art.spelling import spelt_as
 
+__all__ = ["HEIGHT", "WIDTH", "Canvas", "Region", "Size", "cells"]
+
 # Column 80 wraps at once on BBS terminals and late on the others, so it is never used.
 WIDTH = 79
 HEIGHT = 24

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+__all__ = ["safe_text"]
+
 ENCODINGS = ("cp437", "utf-8", "ascii")
 
 # Below 0x20, 0x7F and 0xFF are commands to some terminals and to telnet.

@@ -7,6 +7,23 @@ from ansi_art import colours
 from ansi_art.canvas import BLANK, WIDTH, Canvas, Region, cells
 from ansi_art.colours import BLACK, BLUE, CYAN, GREY, LIGHT_BLUE, LIGHT_CYAN, WHITE, YELLOW
 
+__all__ = [
+    "band",
+    "big_number",
+    "button",
+    "centre_sprite",
+    "dialog",
+    "fitted",
+    "key_line",
+    "key_regions",
+    "keycap",
+    "meter",
+    "panel",
+    "prose",
+    "ribbon",
+    "unstressed",
+]
+
 KEY_ROW = 22
 _NAMED_KEYS = ("up", "down", "left", "right", "enter", "backspace", "tab", "esc")
 

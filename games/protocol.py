@@ -11,7 +11,28 @@ from typing import ClassVar, NamedTuple, Self
 from ansi_art.canvas import WIDE, Canvas, Region
 from ansi_art.gallery import Gallery
 
-__all__ = ["Button", "Comparison", "Cue", "DAILY_START", "DrawOptions", "Game", "GameUI", "IllegalMove", "Lesson", "MOVE_PATTERN", "Milestone", "Mode", "NEXT", "QUIT", "RESERVED_KEYS", "RESERVED_MENU_KEYS", "ReviewUI", "Sight", "Start", "UnknownRules"]
+__all__ = [
+    "DAILY_START",
+    "MOVE_PATTERN",
+    "NEXT",
+    "QUIT",
+    "RESERVED_KEYS",
+    "RESERVED_MENU_KEYS",
+    "Button",
+    "Comparison",
+    "Cue",
+    "DrawOptions",
+    "Game",
+    "GameUI",
+    "IllegalMove",
+    "Lesson",
+    "Milestone",
+    "Mode",
+    "ReviewUI",
+    "Sight",
+    "Start",
+    "UnknownRules",
+]
 
 # The door acts on these keys during play, so a game's `interpret` is never given them. They are
 # quit, help, scores, sound or save, pause and hint.

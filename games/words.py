@@ -1,6 +1,6 @@
 """Numbers and lists in sentences, and in results to share."""
 
-__all__ = ["counted", "listed", "row_of_squares"]
+__all__ = ["counted", "listed", "row_of_squares", "times"]
 
 
 def counted(number: int, noun: str, *, stress: bool = False) -> str:

@@ -19,6 +19,7 @@ from door.store import damage
 from tests.door.calls import Board
 from tests.door.lines.host import Host
 from tests.door.lines.threaded_server import ThreadedServer
+from tests.door.packages import Packages
 from tests.door.store.sample import TODAY, SampleStore, noon
 
 
@@ -83,6 +84,14 @@ def rampdoor(tmp_path, monkeypatch, capsys):
         return Result(main([str(word) for word in words]), *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def packages(tmp_path, monkeypatch):
+    packages = Packages(tmp_path / "site-packages")
+    monkeypatch.syspath_prepend(packages.folder)
+    yield packages
+    packages.forget()
 
 
 @pytest.fixture

@@ -113,6 +113,7 @@ def _check_a_game(
         raise Unfit("it is over before its first move")
     _check_quit(recorder.record())
     with closing(RandomGame(recorder, mode, size, gallery, luck)) as call:
+        call.try_every_key()
         for turn in range(_MOST_TURNS):
             call.take_a_turn()
             if game.over or turn in (1, 4, 20, 80, _MOST_TURNS - 1):

@@ -40,9 +40,7 @@ COMMANDS = [
         check_game,
         [
             option("name"),
-            option(
-                "--games", type=number(1, 10_000), help="how many to play"
-            ),
+            option("--games", type=number(1, 10_000), help="how many to play"),
         ],
         group=_GROUP,
     ),

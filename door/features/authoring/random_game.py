@@ -51,6 +51,15 @@ class RandomGame:
         self.ui, self._keys_that_moved = self._run.ui, ["enter", " "]
         self._session = Session(call, self._flow())
 
+    def try_every_key(self) -> None:
+        """Each is tried on a game of its own, so that a rare one is not left to luck."""
+        spec, options = self.recorder.spec, self._call.terminal.draw_options
+        for key in _KEYS:
+            trial = Recorder(spec, self.recorder.seed, self.recorder.start)
+            if move := spec.make_ui(trial.game, options).interpret(key):
+                trial.play(move)
+                self._keys_that_moved.append(key)
+
     async def _flow(self) -> Ending:
         await show_results(self._call, await self._run.play())
         return LEFT
@@ -90,6 +99,8 @@ class RandomGame:
         ui, now, spec = self.ui, self._call.clock.now, self.recorder.spec
         if self.recorder.game.running and not spec.real_time:
             raise Unfit("its clock runs, so its entry needs real_time=True")
+        if self.recorder.game.running and self.recorder.game.over:
+            raise Unfit("running must be false once it is over")
         if self._size is None:
             if not ui.describe():
                 raise Unfit("its entry has plain_text=True, but describe gives no lines")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from door.board.log import log
 from door.features.tables.queries import SCORE_COLUMNS, Score
 from door.session.buttons import Button, Place, Share
 from door.session.call import Call
@@ -57,11 +58,14 @@ async def todays_dailies(call: Call) -> list[Button]:
     for score, record in await call.or_else(reading, ()):
         if recorder := await call.jobs.compute(_played_again, record):
             spec = recorder.spec
-            ui = spec.make_ui(recorder.game, call.terminal.draw_options, Mode.DAILY)
             game = Snapshot(
                 score.token, spec.name, True, score.date, record, score.score, relaxed=score.relaxed
             )
-            buttons.append(_daily_button(call, f"Share {spec.title}", game, ui, score.id))
+            try:
+                ui = spec.make_ui(recorder.game, call.terminal.draw_options, Mode.DAILY)
+                buttons.append(_daily_button(call, f"Share {spec.title}", game, ui, score.id))
+            except Exception:  # The other games' dailies must still be offered.
+                log.exception("The game %s crashed in sharing a daily", spec.name)
     return buttons
 
 
