@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -222,8 +223,9 @@ def test_removing_it_keeps_its_scores_and_its_points_in_the_standing(
     assert "Your game of Hop is waiting" in open_board().at_menu("Other").text
 
 
-def test_a_door_looks_for_no_package_before_its_title(packages, rampdoor, tmp_path):
+def test_a_door_looks_for_no_package_before_its_title(packages, rampdoor, monkeypatch):
     packages.install("hop")
+    monkeypatch.setattr("door.console.folder.time", time.time)  # Or the door would turn the day.
     rampdoor("setup", "mystic")
     script = """if True:
         import os, sys

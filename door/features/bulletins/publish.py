@@ -21,6 +21,7 @@ from door.store import calendar
 from door.store.dailies import is_in_league
 from door.store.data_folder import DataFolder, bulletin_files, file_stamp
 from door.store.database import Database, StoreBusy
+from games.catalogue import GAMES
 
 _PLAIN_SHAPES = bytes.maketrans("░▒▓▐▌".encode("cp437"), b"===[]")
 _TRIES_FOR_THE_LOCK = 4
@@ -34,7 +35,7 @@ def publish(folder: DataFolder, moment: float, *, always: bool = False) -> list[
     folder.learn_board_name()  # Otherwise nodes would take turns to add it and leave it out.
     settings = folder.settings
     # They go stale when the store changes, the day turns or the sysop changes how they are made.
-    style = settings.bulletin_length, settings.bulletin_sections, settings.board_name
+    style = settings.bulletin_length, settings.bulletin_sections, settings.board_name, *GAMES
     with folder.store.transaction(write=False) as db:
         today = calendar.day_at(db, moment)
         files = bulletin_files(folder, in_league=is_in_league(db))
