@@ -220,7 +220,7 @@ def test_removing_it_keeps_its_scores_and_its_points_in_the_standing(
     packages.folder.joinpath("sources").rename(packages.folder / "old")
     packages.install("hop", ALWAYS_SCORES)
     assert [each.score for each in board.scores()] == [100]
-    assert "Your game of Hop is waiting" in open_board().at_menu("Other").text
+    assert "Your game of Hop is waiting" in board.at_menu("Other").text
 
 
 def test_a_door_looks_for_no_package_before_its_title(packages, rampdoor, monkeypatch):
