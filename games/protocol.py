@@ -332,11 +332,3 @@ class ReviewUI(ABC):
 
     @abstractmethod
     def describe(self) -> list[str]: ...
-
-
-class Stop(StrEnum):
-    """Why the clock was stopped. Each value is its entry in a record."""
-
-    PLAYER = "!p"  # Only this kind counts toward a relaxed game.
-    AWAY = "!i"  # The player was idle, or could not see the game.
-    SERVER = "!x"

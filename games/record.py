@@ -7,20 +7,12 @@ an entry may say that the clock was stopped, and why, or that play went on.
 
 import json
 import re
+from enum import StrEnum
 from typing import NamedTuple
 
 from games.catalogue import GAMES
 from games.faults import GameFault
-from games.protocol import (
-    DAILY_START,
-    MOVE_PATTERN,
-    QUIT,
-    Game,
-    IllegalMove,
-    Start,
-    Stop,
-    UnknownRules,
-)
+from games.protocol import DAILY_START, MOVE_PATTERN, QUIT, Game, IllegalMove, Start, UnknownRules
 from games.spec import GameSpec
 
 __all__ = ["DamagedRecord", "Playback", "Record", "Recorder"]
@@ -33,6 +25,14 @@ _ENTRY = re.compile(f"(0|[1-9][0-9]{{0,8}}):({MOVE_PATTERN}|![pixr]) ")
 STOPS_ALLOWED = 5
 # A lost line, a hang-up or a hidden page counts only within this much play of the stop before.
 FREE_STOP_AFTER_MS = 15_000
+
+
+class Stop(StrEnum):
+    """Why the clock was stopped. Each value is its entry in a record."""
+
+    PLAYER = "!p"  # Only this kind counts toward a relaxed game.
+    AWAY = "!i"  # The player was idle, or could not see the game.
+    SERVER = "!x"
 
 
 _PLAY_ON = "!r"

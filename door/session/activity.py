@@ -1,16 +1,13 @@
 """What one caller is doing."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from games.protocol import Mode
-
-if TYPE_CHECKING:  # No game is recorded before the title.
-    from games.record import Recorder
+from games.record import Recorder
 
 
 class LiveGame:
-    def __init__(self, number: int, recorder: "Recorder", mode: Mode, day: str) -> None:
+    def __init__(self, number: int, recorder: Recorder, mode: Mode, day: str) -> None:
         self.number, self.recorder, self.mode, self.day = number, recorder, mode, day
         self.result_is_shown = False
 
@@ -20,18 +17,18 @@ class Activity:
 
     def __init__(self) -> None:
         self.game: LiveGame | None = None
-        self.watching = ""  # The name of the player whom the caller is watching.
+        self.watching = ""  # This is the name of the player whom the caller is watching.
         self.watchers = 0
         self._latest: LiveGame | None = None
 
-    def begin_game(self, recorder: "Recorder", mode: Mode, day: str) -> None:
+    def begin_game(self, recorder: Recorder, mode: Mode, day: str) -> None:
         number = self._latest.number + 1 if self._latest else 1
         self.game = self._latest = LiveGame(number, recorder, mode, day)
 
     def leave_game(self) -> None:
         self.game, self.watchers = None, 0
 
-    def show_result(self, recorder: "Recorder") -> None:
+    def show_result(self, recorder: Recorder) -> None:
         """The game's last move has been stored, so its watchers may see it too."""
         if self._latest and self._latest.recorder is recorder:
             self._latest.result_is_shown = True

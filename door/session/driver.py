@@ -14,7 +14,7 @@ from door.session.runtime import Runtime
 from door.session.session import Flow, Session
 from door.session.timers import Timer
 from door.store.job import Job
-from games.protocol import Stop
+from games.record import Stop
 
 _LAST_KEYS_SECONDS = 0.25  # Keys typed just before a hang-up get this long to take effect.
 _FROZEN_MS = 1000  # A call that is woken this late has been frozen, along with its whole process.

@@ -9,7 +9,7 @@ from ansi_art.canvas import Canvas, Region
 from door.session.buttons import Button
 from door.session.call import Call
 from door.terminal.plain import split_prompt
-from games.protocol import Stop
+from games.record import Stop
 from games.spec import GameSpec
 
 T = TypeVar("T")
