@@ -16,8 +16,8 @@ from door.store.players import PlayerRef
 from door.ui.blocks import Gap, Panel, Text, Verbatim
 from door.ui.choices import Choice, Choices
 from door.ui.keys import Keys
-from door.ui.page import Body, Page
-from door.ui.questions import confirm, message_page
+from door.ui.page import ENTER, Body, Page
+from door.ui.questions import BACK, Answer, Question, confirm, message_page, yes_or_no
 
 _COOKIE_WAIT_MS, _COOKIE_POLL_MS = 10_000, 50
 
@@ -84,7 +84,9 @@ async def _wants_to_be_remembered(call: Call) -> bool:
             "Anyone with that key could do the same, so say no on a shared computer.",
             Verbatim(call.info.ssh_key),
         ]
-    return await confirm(call, lines, question, "remember it", "not now")
+    lines += "", yes_or_no(call, question, "([y]/[N])")
+    answers = Answer("y", "remember it", exact=True), Answer(ENTER, "not now", ("n", " ", *BACK))
+    return await Question(call, lines, *answers) == "y"
 
 
 async def _has_taken_a_secret(call: Call, browser: Browser) -> bool:

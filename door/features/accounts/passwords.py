@@ -8,7 +8,7 @@ import os
 from door.board.names import release_1_spellings
 
 MIN_LENGTH, MAX_LENGTH = 4, 64
-# These are scrypt's N, r and p, at the minimum that OWASP gives for 16 MiB of memory. They are
+# scrypt's N, r and p, at the minimum that OWASP gives for 16 MiB of memory. They are
 # stored with each hash, so that they can be raised later.
 _COST = (2**14, 8, 5)
 

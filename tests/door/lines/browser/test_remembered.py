@@ -26,12 +26,12 @@ def reload(tab):
     return tab
 
 
-def test_a_link_and_a_reload_each_lead_to_the_game_in_one_tap(board, phone):
+def test_the_daily_is_two_taps_from_its_link_and_one_from_a_reload(board, phone):
     assert phone.page.evaluate("document.cookie") == ""
     phone.visit(board, "?daily=rampcube").sees("daily challenge")
     expect(phone.button(PLAIN_TEXT)).to_be_hidden()
-    phone.tap_button("Play").sees("Target")
-    reload(phone).sees("Resume it?").tap_button("Resume").sees("Target")
+    phone.tap_button("Play").sees("Target").tap_button("Start").button("Pause").wait_for()
+    reload(phone).sees("Resume it?").tap_button("Resume").sees("Paused")
 
 
 def sign_out(tab, board):
