@@ -1,4 +1,4 @@
-"""Real proxies: nginx as docs/web.md sets it up, and Traefik with TLS."""
+"""Real proxies: nginx as docs/server.md sets it up, and Traefik with TLS."""
 
 import asyncio
 import json
@@ -21,7 +21,7 @@ TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
 def example(language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/web.md").read_text(), re.DOTALL)[1]
+    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/server.md").read_text(), re.DOTALL)[1]
 
 
 def spare_port():
