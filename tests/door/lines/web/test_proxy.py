@@ -21,7 +21,9 @@ TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
 def example(language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/server.md").read_text(), re.DOTALL)[1]
+    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/server.md").read_text(), re.DOTALL)[
+        1
+    ]
 
 
 def spare_port():
