@@ -18,10 +18,10 @@ class Identity(NamedTuple):
     """How a caller is recognised. Hosts reuse numbers and let names collide, so both must match."""
 
     kind: str
-    board: str  # This is an rlogin board's tag, or empty for the board that the door is on.
+    board: str  # An rlogin board's tag, or empty for the board that the door is on.
     number: str
-    key: str  # This is the name in the form in which it is compared.
-    name: str  # This is the name to show.
+    key: str  # The name in the form in which it is compared.
+    name: str  # The name to show.
     any_number: bool = False  # The number is ignored on a host that renumbers its users.
     former_key: str = ""  # The key under which releases 1.0 and 2.0 may have stored them.
     person: str = ""  # The real name in the form in which it is compared, if the host gives one.

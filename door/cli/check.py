@@ -13,7 +13,6 @@ from door.cli import folder_check
 from door.cli.door import DROP_FILE, caller_of, drop_file_path
 from door.console.command import ENCODING, FIRST, JSON, Command, option
 from door.console.output import say, showing_progress
-from door.features.news.sender import command_words
 from door.lines.host_io import choose
 from door.session.call_info import CallInfo
 from door.store import damage
@@ -55,13 +54,7 @@ def check(arguments: Namespace) -> int:
     }
     # The first problem with the files is shown beside `data_writable`, and the rest are listed.
     listed_from = 1 if problems else 0
-    if news_problem := folder_check.news_command_problem(folder):
-        problems.append(news_problem)
-    if folder.settings.digest_command:
-        try:
-            command_words(folder, "digest_command")
-        except RampdoorError as refusal:
-            problems.append(str(refusal))
+    problems += folder_check.command_problems(folder)
     problems += GAMES.contents.left_out
     warnings = folder_check.warnings(folder)
     warnings += (f"board_name: {line}" for line in other_spellings(folder.settings.board_name))

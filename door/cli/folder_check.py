@@ -44,27 +44,32 @@ def _bulletins(folder: DataFolder) -> BulletinFiles:
     return bulletin_files(folder, in_league=True)
 
 
-def news_command_problem(folder: DataFolder) -> str | None:
-    """The command is not run, because that would post something."""
-    try:
-        program = command_words(folder)[0] if folder.settings.news_command else None
-    except RampdoorError as error:
-        return str(error)
-    if program and sys.platform != "win32":
+def command_problems(folder: DataFolder) -> list[str]:
+    """The commands are not run, because that would post something."""
+    found = []
+    for setting in ("news_command", "digest_command"):
+        try:
+            if getattr(folder.settings, setting):
+                found.append(_why_not_a_program(setting, command_words(folder, setting)[0]))
+        except RampdoorError as error:
+            found.append(str(error))
+    return [reason for reason in found if reason]
+
+
+def _why_not_a_program(setting: str, program: str) -> str | None:
+    if sys.platform != "win32":
         with suppress(OSError), open(program, "rb") as file:
-            return _why_not_a_program(program, file.readline(256))
+            if lacking := _what_it_lacks(file.readline(256)):
+                return f"{setting} cannot be run: {program} needs {lacking}"
     return None
 
 
-def _why_not_a_program(program: str, first_line: bytes) -> str | None:
+def _what_it_lacks(first_line: bytes) -> str | None:
     if first_line.startswith(b"#!"):
         # A DOS line end stays in the name, as it does when the system reads it.
         interpreter = os.fsdecode(first_line[2:].strip(b" \t\n").expandtabs().split(b" ")[0])
-        if not shutil.which(interpreter):
-            return f"news_command cannot be run: {program} needs {interpreter!r}, which is missing"
-    elif b"\0" not in first_line:
-        return f"news_command cannot be run: {program} needs a first line such as #!/bin/sh"
-    return None
+        return None if shutil.which(interpreter) else f"{interpreter!r}, which is missing"
+    return None if b"\0" in first_line else "a first line such as #!/bin/sh"
 
 
 def _why_unusable(file: Path) -> str | None:
@@ -119,7 +124,7 @@ def _sharing_warnings(folder: DataFolder) -> list[str]:
         shared, store = folder.path.stat(), folder.store.path.stat()
         is_ready = store.st_mode & stat.S_IWGRP and store.st_gid == shared.st_gid
         if shared.st_mode & stat.S_IWGRP and not is_ready:
-            path = _quoted(folder.path)
+            path = shlex.quote(str(folder.path))
             return [
                 "the folder's group may write to it, but other users cannot share the store until "
                 f"you run chgrp -R {shared.st_gid} {path}; chmod -R g+rwX {path}"
@@ -136,7 +141,3 @@ def _art_warnings(folder: DataFolder) -> Iterator[str]:
             yield f"{path.name} is ignored; no picture has that name"
         elif not os.access(path, os.R_OK):
             yield f"{path.name} is ignored; this user may not read it"
-
-
-def _quoted(path: Path) -> str:
-    return shlex.quote(str(path))

@@ -1,9 +1,15 @@
 """`rampdoor serve`."""
 
 import asyncio
+import os
+import shlex
+import sys
 from argparse import Namespace
 from contextlib import closing
 from functools import partial
+from importlib import import_module
+from importlib.metadata import requires
+from pathlib import Path
 
 from door import app
 from door.board.errors import RampdoorError
@@ -11,7 +17,6 @@ from door.board.log import log
 from door.board.settings import Settings
 from door.board.settings_file import checked_addresses
 from door.cli.door import PLAYING, call_info_from
-from door.cli.extras import require_extras
 from door.console.command import FIRST, Command, number, option, port
 from door.console.folder import publish_quietly
 from door.console.startup import open_data_folder, prepare_for_calls
@@ -20,6 +25,8 @@ from door.lines.addresses import is_loopback
 from door.store import damage
 from door.store.data_folder import DataFolder
 from door.store.database import Store, StoreError, StoreUnusable
+
+_LIBRARIES = {"ssh": "asyncssh", "web": "aiohttp"}  # A plain install leaves these extras out.
 
 
 def serve(arguments: Namespace) -> None:
@@ -50,7 +57,7 @@ def serve(arguments: Namespace) -> None:
         extras.append("ssh")
     if arguments.web_port is not None or settings.web_port:
         extras.append("web")
-    require_extras(extras)
+    _require_extras(extras)
     if "ssh" in extras:
         from door.lines.ssh.port import open_ssh
 
@@ -93,6 +100,44 @@ def _check_store(folder: DataFolder) -> None:
         raise
     except StoreError as error:
         log.warning("The store was not checked: %s", error)
+
+
+def _require_extras(extras: list[str]) -> None:
+    """One command installs all that are missing, so the sysop is not sent away twice."""
+    missing: dict[str, ImportError] = {}
+    for extra in extras:
+        try:
+            import_module(_LIBRARIES[extra])
+        except ImportError as error:
+            missing[extra] = error
+    if missing:
+        ports_need = "port needs" if len(missing) == 1 else "ports need"
+        raise RampdoorError(
+            f"the {' and '.join(missing)} {ports_need} rampdoor[{','.join(missing)}] "
+            f"({'; '.join(map(str, missing.values()))}); "
+            f"install it with: {_install_command(list(missing))}"
+        )
+
+
+def _requirement(library: str) -> str:
+    listed = (line.partition(";")[0].strip() for line in requires("rampdoor") or [])
+    return next((line for line in listed if line.startswith(library)), library)
+
+
+def _install_command(extras: list[str]) -> str:
+    """It names the libraries and not Rampdoor, which may have come from a clone or a git URL."""
+    wanted = " ".join(_quoted(_requirement(_LIBRARIES[extra])) for extra in extras)
+    # Where the newest cryptography has no wheel, an older one is better than a build with Rust.
+    if Path(sys.prefix, "pipx_metadata.json").exists():
+        return f"pipx inject rampdoor {wanted} --pip-args=--prefer-binary"
+    python = _quoted(sys.executable)
+    if Path(sys.prefix, "uv-receipt.toml").exists():
+        return f"uv pip install --python {python} {wanted} --only-binary cryptography"
+    return f"{python} -m pip install {wanted} --prefer-binary"
+
+
+def _quoted(word: str) -> str:
+    return f'"{word}"' if os.name == "nt" else shlex.quote(word)
 
 
 _OPTIONS = [

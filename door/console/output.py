@@ -16,7 +16,6 @@ from rich.progress import Progress as Bar
 from rich.table import Table
 from rich.text import Text
 
-from ansi_art.export import other_spellings
 from door.board.errors import RampdoorError
 from door.board.names import printable
 from door.store.damage import Progress, no_progress
@@ -39,11 +38,6 @@ def say(line: str) -> None:
 def warn(line: str) -> None:
     """It goes to standard error, so that it never spoils JSON."""
     print(f"rampdoor: {printable(line)}", file=sys.stderr)
-
-
-def show_other_spellings(text: str) -> None:
-    for line in other_spellings(text):
-        warn(line)
 
 
 def _allow_any_character() -> None:

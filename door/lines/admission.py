@@ -10,6 +10,7 @@ from door.lines.addresses import Address, AddressSet, address_group
 RESERVED_DESCRIPTORS = 96
 WEB_REQUESTS = 256  # A web port takes this many more, for requests that are not calls.
 _MAX_LINGERING = 32
+_BURST_SECONDS = 4
 BANNED_ADDRESS = "The sysop has banned calls from your address."
 
 
@@ -62,9 +63,6 @@ class Admission:
         self._open[key := address_group(address)] -= 1
         if not self._open[key]:
             del self._open[key]
-
-
-_BURST_SECONDS = 4
 
 
 class InputLimit:

@@ -101,10 +101,9 @@ class Socket:
 
 def _inherited(handle: int | None) -> socket.socket | None:
     try:
-        inherited = None if handle is None else socket.socket(fileno=handle)
+        return None if handle is None else socket.socket(fileno=handle)
     except (OSError, OverflowError, ValueError):
         return None
-    return inherited
 
 
 def choose(io: str, caller: Caller) -> str:

@@ -30,6 +30,7 @@ from games.protocol import DrawOptions
 _SAVING_SECONDS = 3.0
 _LAST_WORDS_SECONDS = 0.2
 _ACCEPTS_A_TURN, _BACKLOG = 4, 1024
+_CONNECTIONS_BETWEEN_SWEEPS, _MORE_FOR_EACH_CALL = 200, 20
 
 # Gives the settings that the server runs with, from those in the file.
 Adjust = Callable[[Settings], Settings]
@@ -222,9 +223,6 @@ def _fit_to_descriptors(settings: Settings) -> Settings:
             log.warning("%s", warning)
             print(f"rampdoor: {warning}; raise it with ulimit -n or LimitNOFILE", file=sys.stderr)
     return settings
-
-
-_CONNECTIONS_BETWEEN_SWEEPS, _MORE_FOR_EACH_CALL = 200, 20
 
 
 def collect_seldom() -> None:

@@ -17,7 +17,7 @@ class Activity:
 
     def __init__(self) -> None:
         self.game: LiveGame | None = None
-        self.watching = ""  # This is the name of the player whom the caller is watching.
+        self.watching = ""  # The name of the player whom the caller is watching.
         self.watchers = 0
         self._latest: LiveGame | None = None
 

@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 from door.board import time_zone
 from door.store import seasons
-from door.store.database import Database
+from door.store.database import Database, get_meta, set_meta
 from games.catalogue import GAMES
 
 _DAY_SECONDS = 86_400
 GRACE_SECONDS = 15 * 60  # A daily closes this long after its day ends.
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
 
 
 class Calendar(NamedTuple):
@@ -61,6 +65,11 @@ def day_before(day: str) -> str:
     return days_after(day, -1)
 
 
+def month_name(month: str) -> str:
+    """For "2026-03", "March 2026", whatever the host's locale."""
+    return f"{_MONTHS[int(month[5:]) - 1]} {month[:4]}"
+
+
 def read(db: Database) -> Calendar:
     row = db.execute("SELECT * FROM calendar").fetchone()
     return Calendar(*row[1:]) if row else Calendar()
@@ -71,12 +80,11 @@ def day_at(db: Database, moment: float) -> str:
 
 
 def noted_as_closed(db: Database) -> str:
-    row = db.execute("SELECT value FROM meta WHERE key = 'closed'").fetchone()
-    return row[0] if row else ""
+    return get_meta(db, "closed")
 
 
 def note_as_closed(db: Database, day: str) -> None:
-    db.execute("INSERT OR REPLACE INTO meta VALUES ('closed', ?)", (day,))
+    set_meta(db, "closed", day)
 
 
 def last_closed_day(db: Database, today: str) -> str:

@@ -93,13 +93,13 @@ def record_to_watch(db: Database, viewer: PlayerRef | None, game_id: int, today:
     if row is None:
         return ""
     game, daily, day = row
-    still_in_play = daily and is_in_play(db, game, day, today)
-    viewer_id = players.find(db, viewer) if viewer else None
-    if still_in_play and not attempts.is_completed(db, viewer_id, game, day):
+    if daily and not may_watch(db, viewer, game, day, today):
         return None
     return records.read(db, game_id)
 
 
-def is_in_play(db: Database, game: str, day: str, today: str) -> bool:
+def may_watch(db: Database, viewer: PlayerRef | None, game: str, day: str, today: str) -> bool:
     """While a day's deal is in play, only those who have completed it may watch its games."""
-    return day > calendar.last_closed_day(db, today)
+    if day <= calendar.last_closed_day(db, today):
+        return True
+    return attempts.is_completed(db, players.find(db, viewer) if viewer else None, game, day)

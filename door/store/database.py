@@ -287,6 +287,20 @@ def check_pages(db: Database, pragma: str) -> None:
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
+def get_meta(db: Database, key: str) -> str:
+    """A fact about the whole store. One that has not been set is empty."""
+    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else ""
+
+
+def set_meta(db: Database, key: str, value: str) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+
+def delete_meta(db: Database, key: str) -> None:
+    db.execute("DELETE FROM meta WHERE key = ?", (key,))
+
+
 def mark_bulletins_stale(db: Database) -> None:
     """Commits with the change, so a crash cannot leave old bulletins looking current."""
     db.execute("UPDATE meta SET value = '' WHERE key = 'published'")

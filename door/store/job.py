@@ -11,8 +11,8 @@ class JobKind(Enum):
     COMPUTE = auto()  # It needs no store, so its function is not given the database.
     WAIT = auto()  # The same, but it waits on the network or a file, and so takes no turn.
     READ = auto()
-    WRITE = auto()  # It is given up when its timeout passes.
-    KEEP = auto()  # It is a write that is retried until it succeeds, and spooled at exit.
+    WRITE = auto()  # Given up when its timeout passes.
+    KEEP = auto()  # A write that is retried until it succeeds, and spooled at exit.
 
 
 class JobOptions(NamedTuple):

@@ -89,11 +89,6 @@ def plans(db: Database) -> list[Plan]:
     return [Plan(key, date.fromisoformat(day), bool(opens), name) for key, day, opens, name in rows]
 
 
-def add_plan(db: Database, day: date, name: str, *, opens: bool) -> Plan:
-    query = "INSERT INTO season_plans VALUES (NULL, ?, ?, ?)"
-    return Plan(db.execute(query, (day.isoformat(), opens, name)).lastrowid or 0, day, opens, name)
-
-
 def drop_plan(db: Database, plan: Plan) -> None:
     db.execute("DELETE FROM season_plans WHERE id = ?", (plan.id,))
 

@@ -1,6 +1,5 @@
 """`rampdoor setup`: a host's menu entries, with this installation's paths filled in."""
 
-import sys
 from argparse import Namespace
 
 from door.board import credits
@@ -10,6 +9,7 @@ from door.cli.setup import enigma, mystic, synchronet, wwiv
 from door.cli.setup.entries import LEAGUE, Host, Installation, NothingFits, find_installation
 from door.console.command import FIRST, Command, option
 from door.console.folder import make_store, now
+from door.console.output import warn
 from door.features.bulletins.publish import publish
 from door.store.dailies import is_in_league
 from door.store.data_folder import bulletin_files
@@ -39,7 +39,7 @@ def setup(arguments: Namespace) -> None:
 def _print_entries(host: Host, installation: Installation) -> None:
     _ = GAMES.contents  # A glance is not enough.
     print(host.introduction.format(games=f"{titles()}, {tagline()}"))
-    for title, make_entry in host.entries.items():
+    for title, make_entry in host.entries().items():
         if title in installation.turned_off():
             continue
         print()
@@ -49,8 +49,8 @@ def _print_entries(host: Host, installation: Installation) -> None:
             # An entry that the host would cut short or alter does more harm than none.
             data = printable(installation.data)
             print(host.commented(f"{title}: no entry can work for {data} until a path is changed."))
-            _warn(f"no entry for {title.lower()} can work: {host.name} {error}")
-            _warn(installation.cure(error.value))
+            warn(f"no entry for {title.lower()} can work: {host.name} {error}")
+            warn(installation.cure(error.value))
             continue
         version = f" ({host.name} {entry.oldest} or later)" if entry.oldest else ""
         text = entry.text
@@ -59,11 +59,7 @@ def _print_entries(host: Host, installation: Installation) -> None:
         print(host.commented(f"{title}{version}"), text, sep="\n")
         if entry.warning:
             print(host.commented(entry.warning))
-            _warn(" ".join(entry.warning.split()))
-
-
-def _warn(warning: str) -> None:
-    print(f"rampdoor: {printable(warning)}", file=sys.stderr)
+            warn(" ".join(entry.warning.split()))
 
 
 COMMANDS = [

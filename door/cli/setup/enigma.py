@@ -4,13 +4,8 @@ import json
 import os
 
 from door.cli.setup.entries import (
-    AT_LOGON,
-    DIGEST,
     HOUR,
-    LEAGUE,
     MINUTE,
-    NEWS,
-    NIGHTLY,
     Bulletin,
     Entry,
     Field,
@@ -153,15 +148,13 @@ HOST = Host(
     """\
 // Paste these under "menus" in your menu file, and restart the board.
 // Reach each from any menu by its name, as in "action: @menu:rampdoorScores".""",
-    {
-        "The door": _door,
-        "The bulletin": _bulletin,
-        AT_LOGON: _logon,
-        NEWS: _news,
-        LEAGUE: _league,
-        NIGHTLY: _nightly,
-        DIGEST: _digest,
-        "rlogin": _rlogin,
-    },
+    door=_door,
+    bulletin=_bulletin,
+    logon=_logon,
+    news=_news,
+    league=_league,
+    nightly=_nightly,
+    digest=_digest,
+    rlogin=_rlogin,
     comment="// ",
 )

@@ -207,11 +207,34 @@ class Entry(NamedTuple):
     warning: str = ""  # Something that must be true for the entry to work.
 
 
+MakeEntry = Callable[[Installation], Entry]
+
+
 class Host(NamedTuple):
     name: str
     introduction: str  # {games} stands for the names of the games.
-    entries: Mapping[str, Callable[[Installation], Entry]]  # Printed in order, by title.
+    door: MakeEntry
+    bulletin: MakeEntry
+    logon: MakeEntry
+    news: MakeEntry
+    league: MakeEntry
+    nightly: MakeEntry
+    digest: MakeEntry
+    rlogin: MakeEntry
     comment: str = ""  # What begins a comment, where the whole output is pasted into a file.
+
+    def entries(self) -> dict[str, MakeEntry]:
+        """By title, in the order in which they are printed."""
+        return {
+            "The door": self.door,
+            "The bulletin": self.bulletin,
+            AT_LOGON: self.logon,
+            NEWS: self.news,
+            LEAGUE: self.league,
+            NIGHTLY: self.nightly,
+            DIGEST: self.digest,
+            "rlogin": self.rlogin,
+        }
 
     def commented(self, text: str) -> str:
         return "\n".join(self.comment + line for line in text.splitlines())

@@ -4,14 +4,9 @@ import sys
 from textwrap import indent
 
 from door.cli.setup.entries import (
-    AT_LOGON,
     DATA_LINK,
-    DIGEST,
     HOUR,
-    LEAGUE,
     MINUTE,
-    NEWS,
-    NIGHTLY,
     NOT_ASCII,
     PERCENT,
     Bulletin,
@@ -135,14 +130,12 @@ Put the same random letters and digits in place of SECRET, above and below.
 HOST = Host(
     "Mystic",
     "In the menu editor (mystic -cfg, Editors, Menu Editor), add an item for each of these.",
-    {
-        "The door": _door,
-        "The bulletin": _bulletin,
-        AT_LOGON: _logon,
-        NEWS: _news,
-        LEAGUE: _league,
-        NIGHTLY: _nightly,
-        DIGEST: _digest,
-        "rlogin": _rlogin,
-    },
+    door=_door,
+    bulletin=_bulletin,
+    logon=_logon,
+    news=_news,
+    league=_league,
+    nightly=_nightly,
+    digest=_digest,
+    rlogin=_rlogin,
 )

@@ -8,13 +8,8 @@ import sys
 from contextlib import suppress
 
 from door.cli.setup.entries import (
-    AT_LOGON,
-    DIGEST,
     HOUR,
-    LEAGUE,
     MINUTE,
-    NEWS,
-    NIGHTLY,
     PERCENT,
     Bulletin,
     Entry,
@@ -177,15 +172,13 @@ Name: Rampdoor
 Desc: {games}
 Cats: Games
 Subs: Puzzle""",
-    {
-        "The door": _door,
-        "The bulletin": _bulletin,
-        AT_LOGON: _logon,
-        NEWS: _news,
-        LEAGUE: _league,
-        NIGHTLY: _nightly,
-        DIGEST: _digest,
-        "rlogin": _rlogin,
-    },
+    door=_door,
+    bulletin=_bulletin,
+    logon=_logon,
+    news=_news,
+    league=_league,
+    nightly=_nightly,
+    digest=_digest,
+    rlogin=_rlogin,
     comment="; ",
 )

@@ -4,12 +4,7 @@ import os
 import sys
 
 from door.cli.setup.entries import (
-    AT_LOGON,
     DATA_LINK,
-    DIGEST,
-    LEAGUE,
-    NEWS,
-    NIGHTLY,
     NOT_ASCII,
     PERCENT,
     Bulletin,
@@ -109,14 +104,12 @@ def _rlogin(installation: Installation) -> Entry:
 HOST = Host(
     "WWIV",
     "Rampdoor under WWIV",
-    {
-        "The door": _door,
-        "The bulletin": _bulletin,
-        AT_LOGON: _logon,
-        NEWS: _news,
-        LEAGUE: _league,
-        NIGHTLY: _nightly,
-        DIGEST: _digest,
-        "rlogin": _rlogin,
-    },
+    door=_door,
+    bulletin=_bulletin,
+    logon=_logon,
+    news=_news,
+    league=_league,
+    nightly=_nightly,
+    digest=_digest,
+    rlogin=_rlogin,
 )

@@ -1,4 +1,4 @@
-"""`rampdoor backup` and `rampdoor restore`."""
+"""`rampdoor backup`, `restore` and `clear-scores`."""
 
 import os
 from argparse import Namespace
@@ -11,9 +11,9 @@ from door.console.command import TABLES, UPKEEP, YES, Command, option
 from door.console.folder import now, open_store, publish_change
 from door.console.output import confirm, say, showing_progress, warn
 from door.console.sysop import log_change
-from door.features.backups import restore as restoring
 from door.features.backups.backup import back_up, files_beside_store, is_backup_of, is_zip_name
 from door.features.backups.clearing import clear_scores, count_scores
+from door.features.backups.restore import put_back, unpacked
 from door.store.data_folder import STORE_NAME, find_data_folder
 from games.words import counted
 
@@ -45,13 +45,13 @@ def backup(arguments: Namespace) -> None:
 def restore(arguments: Namespace) -> None:
     # The folder is opened only afterwards, since its settings may be what needs restoring.
     data, path = find_data_folder(arguments.data), Path(arguments.file)
-    with restoring.unpacked(path, data) as found:
+    with unpacked(path, data) as found:
         latest = f", the last on {found.last_game}" if found.last_game else ""
         players, games = counted(found.players, "player"), counted(found.games, "game")
         say(f"{path} has {players} and {games}{latest}.")
         names = ", ".join([STORE_NAME, *(file.name for file in found.files)])
         confirm(arguments, f"Put its {names} into {data}? Whatever they replace is kept.")
-        kept = restoring.restore(found, data, now())
+        kept = put_back(found, data, now())
     say(f"Restored {path}")
     if kept:
         say(f"What it replaced is in {kept}")

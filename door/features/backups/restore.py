@@ -10,7 +10,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from shutil import copyfileobj
+from shutil import copyfile, copyfileobj
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, NamedTuple
 from zipfile import ZipFile, ZipInfo
@@ -42,7 +42,7 @@ from door.store.database import (
 from door.store.schema import APPLICATION_ID
 
 
-class Backup(NamedTuple):
+class Unpacked(NamedTuple):
     """A sound backup, unpacked into a temporary folder and brought up to this release's format."""
 
     store: Store
@@ -54,7 +54,7 @@ class Backup(NamedTuple):
 
 
 @contextmanager
-def unpacked(path: Path, data: Path) -> Iterator[Backup]:
+def unpacked(path: Path, data: Path) -> Iterator[Unpacked]:
     """Refuse a file that is not a sound backup. Neither it nor the data folder is changed."""
     if os.path.realpath(path) == os.path.realpath(data / STORE_NAME):
         raise RampdoorError(f"cannot restore {path}: it is the store itself")
@@ -83,7 +83,7 @@ def unpacked(path: Path, data: Path) -> Iterator[Backup]:
             raise RampdoorError(f"cannot restore {path}: it cannot be unpacked ({error})") from None
         except OSError as error:
             raise RampdoorError(f"cannot restore {path}: {error.strerror}") from None
-        yield Backup(store, files, had_grants, *counts)
+        yield Unpacked(store, files, had_grants, *counts)
 
 
 def _open(path: Path) -> BinaryIO:
@@ -130,7 +130,7 @@ def _mode(entry: ZipInfo) -> int:
     return entry.external_attr >> 16 & 0o664 | 0o600
 
 
-def restore(backup: Backup, data: Path, now: float) -> Path | None:
+def put_back(backup: Unpacked, data: Path, now: float) -> Path | None:
     """Return the file that keeps what was replaced, or None if there was nothing.
 
     Afterwards, open the data folder afresh, collect the spool and rewrite the bulletins.
@@ -146,7 +146,7 @@ def restore(backup: Backup, data: Path, now: float) -> Path | None:
             if place.exists() and not place.is_file():
                 raise RampdoorError(f"cannot replace {place}: it is not an ordinary file")
             draft = drafts.enter_context(replacing(place, Access.OWNER))
-            _copy_bytes(file, draft)
+            copyfile(file, draft)
             with suppress(OSError):  # Some file systems have no modes.
                 draft.chmod(file.stat().st_mode)
         if not replaced:
@@ -207,7 +207,7 @@ def _locked(live: Path) -> Database:
 def _emptied(live: Path, kept: Path) -> Database:
     """SQLite will not write into a file that it cannot open, so no node is writing to it either."""
     with replacing(kept, Access.OWNER) as draft:
-        _copy_bytes(live, draft)
+        copyfile(live, draft)
         flush(draft)
     os.truncate(live, 0)
     return _locked(live)
@@ -236,8 +236,3 @@ def _carry_ids_over(live: Database, source: Store) -> None:
             if last > own.get(name, 0):
                 db.execute("DELETE FROM sqlite_sequence WHERE name = ?", (name,))
                 db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (name, last))
-
-
-def _copy_bytes(source: Path, target: Path) -> None:
-    with source.open("rb") as reading, target.open("wb") as writing:
-        copyfileobj(reading, writing)

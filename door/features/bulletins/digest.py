@@ -5,11 +5,11 @@ from textwrap import wrap
 
 from ansi_art.glyphs import safe_text
 from door.board.settings import Settings
-from door.features.champions.months import month_name
 from door.features.champions.standing import read_standing
 from door.features.league.view import read_view
 from door.features.news.events import CHAMPION, DAILY, LEAGUE, RACE, SEASON, Event
 from door.store import calendar
+from door.store.calendar import month_name
 from door.store.database import Database
 from door.store.game_news import FEAT, RECORD, STREAK
 from games.words import counted, listed

@@ -11,7 +11,7 @@ from door.board.errors import RampdoorError
 from door.board.files import Access, create_folder, replacing
 from door.features.bulletins import layout
 from door.features.bulletins.digest import digest_lines
-from door.features.league.listings import league_lines
+from door.features.league.rows import league_lines
 from door.features.news import outbox
 from door.features.news.events import recent_events
 from door.features.news.sender import start_sender

@@ -5,8 +5,8 @@ from datetime import date
 from ansi_art.export import other_spellings
 from door.board.errors import RampdoorError
 from door.console.sysop import Change, Done, Sysop
-from door.features.champions import sysop as plans
-from door.features.tables import queries as tables
+from door.features.champions import plans
+from door.features.tables.queries import of_season, winners
 from door.store import seasons
 from door.store.database import Database
 from door.store.seasons import Plan, Season
@@ -46,7 +46,7 @@ def close_now(db: Database) -> Change:
 
 def _closed(db: Database, season: Season) -> list[str]:
     lines = [f'Closed the season "{season.name}".']
-    for spec, _, scores in tables.winners(db, tables.of_season(season)):
+    for spec, _, scores in winners(db, of_season(season)):
         if scores:
             names, points = listed([s.name for s in scores]), counted(scores[0].score, "point")
             lines.append(f"  {spec.title}: won by {names}, with {points}")

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from door.features.champions.months import day_of, month_name
-from door.features.champions.standing import Entry, standing_winners
-from door.features.tables import queries as tables
-from door.features.tables.queries import Period, ScoreTable
+from door.board import time_zone
+from door.features.champions.standing import Contender, standing_winners
+from door.features.tables.queries import Period, ScoreTable, of_season, winners
 from door.store import calendar, seasons
 from door.store.bests import is_month
+from door.store.calendar import month_name
 from door.store.database import Database
 
 
@@ -21,7 +21,7 @@ class Contest(NamedTuple):
 class Winners(NamedTuple):
     contest: Contest
     by_game: list[ScoreTable]
-    of_standing: list[Entry] | None  # A season has no standing.
+    of_standing: list[Contender] | None  # A season has no standing.
 
 
 def past_contests(db: Database, today: str) -> list[Contest]:
@@ -29,8 +29,8 @@ def past_contests(db: Database, today: str) -> list[Contest]:
     by_last_day = []
     for season in seasons.every_season(db):
         if season.last_day:
-            dates = f"{day_of(season.opened)} to {season.last_day}"
-            by_last_day.append((str(season.last_day), Contest(tables.of_season(season), dates)))
+            dates = f"{time_zone.day_of(season.opened)} to {season.last_day}"
+            by_last_day.append((str(season.last_day), Contest(of_season(season), dates)))
     # A month is over once its last daily has closed.
     month = calendar.days_after(calendar.last_closed_day(db, today), 1)[:7]
     while month := _month_with_scores_before(db, month):
@@ -49,4 +49,4 @@ def _month_with_scores_before(db: Database, month: str) -> str:
 def read_winners(db: Database, contest: Contest) -> Winners:
     key = contest.period.key
     of_standing = standing_winners(db, key) if is_month(key) else None
-    return Winners(contest, tables.winners(db, contest.period), of_standing)
+    return Winners(contest, winners(db, contest.period), of_standing)

@@ -1,8 +1,8 @@
 """How the monthly standing is set out, the same on the screen and in the bulletins."""
 
 from ansi_art.colours import GREEN
-from door.features.champions.months import month_name
 from door.features.champions.standing import Standing
+from door.store.calendar import month_name
 from door.ui.table import Column, Row, Table
 from games.words import counted
 

@@ -4,7 +4,6 @@ from enum import Enum
 
 from ansi_art.colours import BLUE, BROWN, CYAN, YELLOW
 from door.features.champions.hall import Winners
-from door.features.champions.months import month_name
 from door.features.champions.rows import standing_table
 from door.features.champions.standing import PLACE_POINTS, PLAYING_POINTS, Standing
 from door.features.tables.queries import Score
@@ -12,6 +11,7 @@ from door.features.tables.rows import legend
 from door.features.tables.screen import Pick, pick_keys
 from door.session.call import Call
 from door.session.screen import Action
+from door.store.calendar import month_name
 from door.ui.blocks import Panel, Text
 from door.ui.keys import Keys
 from door.ui.page import Body, Page

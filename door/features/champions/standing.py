@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from door.features.champions.months import days_of
 from door.features.tables.queries import MARK, MAX_WINNERS
 from door.store import players
 from door.store.database import Database
@@ -18,7 +17,7 @@ PLACE_POINTS = (10, 7, 5, 4, 3)  # For the first five places in one daily.
 PLAYING_POINTS = 2  # For any other place.
 
 
-class Entry(NamedTuple):
+class Contender(NamedTuple):
     rank: int  # Equal points share a rank. It is 0 for a player's own entry, below the table.
     name: str
     points: int
@@ -28,8 +27,8 @@ class Entry(NamedTuple):
 
 class Standing(NamedTuple):
     month: str
-    entries: list[Entry]
-    own: Entry | None = None
+    entries: list[Contender]
+    own: Contender | None = None
 
 
 def read_standing(
@@ -37,7 +36,7 @@ def read_standing(
 ) -> Standing:
     extra_points: Counter[int] = Counter()
     wins: Counter[int] = Counter()
-    for day in days_of(month):
+    for day in (f"{month}-{n:02}" for n in range(1, 32)):  # A day that does not exist is empty.
         for game in _games_played(db, day):
             for player_id, rank in _high_places(db, day, game):
                 extra_points[player_id] += PLACE_POINTS[rank - 1] - PLAYING_POINTS
@@ -55,9 +54,9 @@ def read_standing(
     for player_id in sorted(candidates | {own_id} if own_id else candidates):
         for name, dailies in db.execute(_NAME_AND_DAILIES, (player_id, month)):
             points = dailies * PLAYING_POINTS + extra_points[player_id]
-            entries[player_id] = Entry(0, name, points, dailies, wins[player_id])
+            entries[player_id] = Contender(0, name, points, dailies, wins[player_id])
 
-    top: list[Entry] = []
+    top: list[Contender] = []
     for place, player_id in enumerate(sorted(entries, key=lambda i: -entries[i].points)[:length]):
         entry = entries[player_id]
         is_tied = top and entry.points == top[-1].points
@@ -96,5 +95,5 @@ def _high_places(db: Database, day: str, game: str) -> Iterator[tuple[int, int]]
     rows.close()
 
 
-def standing_winners(db: Database, month: str) -> list[Entry]:
+def standing_winners(db: Database, month: str) -> list[Contender]:
     return [entry for entry in read_standing(db, month, MAX_WINNERS).entries if entry.rank == 1]

@@ -9,11 +9,10 @@ from door.board.errors import as_sentence
 from door.board.urls import checked_url
 from door.console.sysop import Change
 from door.features.desk.desk import Chore, Desk, Offer, Sheet
-from door.features.league import changes
-from door.features.league import sysop as league
+from door.features.league import admin, changes
+from door.features.league.admin import BoardStatus, Status
 from door.features.league.envelope import checked_tag, read_invitation
 from door.features.league.hub.boards import FULL_NAME, GAMES_AND_BOARDS, choose_target
-from door.features.league.sysop import BoardStatus, Status
 from door.features.league.view import how_long
 from door.session.call import Call
 from door.session.screen import Action
@@ -36,7 +35,7 @@ def _heard(moment: float, now: float) -> str:
 
 
 def summary(db: Database, now: float) -> str:
-    status = league.read_status(db, now)
+    status = admin.read_status(db, now)
     if status and status.problem:
         return f"The link has a problem; press L. {_role(status, now)}"
     return _role(status, now)
@@ -57,7 +56,7 @@ def _role(status: Status | None, now: float) -> str:
 async def show(desk: Desk) -> None:
     async def page() -> Sheet:
         now = desk.call.clock.unix_time
-        status = await desk.read(league.read_status, now)
+        status = await desk.read(admin.read_status, now)
         facts = [Labelled("League", [_role(status, now)])]
         if status is None:
             join, start = partial(_join, desk), partial(_invite, desk, is_first=True)
@@ -70,7 +69,7 @@ async def show(desk: Desk) -> None:
             facts.append(
                 Labelled("Problem", [shorten(as_sentence(status.problem), 220, placeholder="...")])
             )
-        elif local := league.why_local(status.deals):
+        elif local := admin.why_local(status.deals):
             facts.append(Labelled("Today", local[:2]))
         return Sheet(desk.call, "The league", facts, _offers(desk, status))
 
@@ -159,7 +158,7 @@ async def _boards(desk: Desk, status: Status) -> None:
 
 def _board_page(desk: Desk, board: BoardStatus) -> Sheet:
     async def expel() -> None:
-        found = await desk.work(lambda sysop: league.choose_board(sysop.folder.store, board.tag))
+        found = await desk.work(lambda sysop: admin.choose_board(sysop.folder.store, board.tag))
         await desk.carry_out(changes.expel(found))
 
     def invitation(*, is_new: bool) -> Chore:

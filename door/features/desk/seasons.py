@@ -5,7 +5,7 @@ from functools import partial
 
 from door.board import time_zone
 from door.features.champions import changes
-from door.features.champions.sysop import checked_day, checked_name, describe
+from door.features.champions.plans import checked_day, checked_name, describe
 from door.features.desk.desk import Desk, Offer, Sheet
 from door.store import seasons
 from door.store.seasons import Plan, Season

@@ -1,12 +1,12 @@
 """The sysop's changes to a league, with their questions and words, for the command and the desk."""
 
 from door.console.sysop import Change, Done, Sysop
-from door.features.league import sysop as league
+from door.features.league import admin
 from door.features.league.envelope import Invitation
 from door.features.league.hub.boards import Board, Target
-from door.features.league.listings import remove_league_bulletins
 from door.features.league.membership import Membership
 from door.features.league.outbox import refusals
+from door.features.league.rows import remove_league_bulletins
 from games.words import counted
 
 _TABLES_FOLLOW = "Each board's tables follow at its next sync."
@@ -14,15 +14,15 @@ _TABLES_FOLLOW = "Each board's tables follow at its next sync."
 
 def _why_local(sysop: Sysop) -> list[str]:
     with sysop.reading() as db:
-        status = league.read_status(db, sysop.clock())
-    return league.why_local(status.deals) if status else []
+        status = admin.read_status(db, sysop.clock())
+    return admin.why_local(status.deals) if status else []
 
 
 def invite(tag: str, url: str, *, hub_tag: str = "", new_secret: bool = False) -> Change:
     """All that it says is the invitation."""
 
     def make(sysop: Sysop) -> Done:
-        invited = league.invite(
+        invited = admin.invite(
             sysop.folder, tag, url, sysop.clock(), hub_tag=hub_tag, new_secret=new_secret
         )
         sysop.log(f"league invite {tag} --url {url}")
@@ -39,7 +39,7 @@ def invite(tag: str, url: str, *, hub_tag: str = "", new_secret: bool = False) -
 
 def join(invitation: Invitation) -> Change:
     def make(sysop: Sysop) -> Done:
-        member = league.join(sysop.folder.store, invitation, sysop.clock)
+        member = admin.join(sysop.folder.store, invitation, sysop.clock)
         names = f"[{member.tag}]name"
         if member.is_hub:
             sysop.log(f"league join: the hub's own tag is now {member.tag}")
@@ -53,10 +53,10 @@ def join(invitation: Invitation) -> Change:
 
 def sync() -> Change:
     def make(sysop: Sysop) -> Done:
-        league.require_league(sysop.folder.store)
+        admin.require_league(sysop.folder.store)
         with sysop.reading() as db:
             before = refusals(db)
-        judged = league.sync_in_turn(sysop.folder.store, sysop.clock)
+        judged = admin.sync_in_turn(sysop.folder.store, sysop.clock)
         with sysop.reading() as db:
             notes = [
                 f"{each.player}'s {each.game} daily of {each.day} was refused: {each.reason}"
@@ -70,7 +70,7 @@ def sync() -> Change:
 
 def leave(member: Membership) -> Change:
     def make(sysop: Sysop) -> Done:
-        unsent = league.leave(sysop.folder.store, sysop.clock)
+        unsent = admin.leave(sysop.folder.store, sysop.clock)
         sysop.log("league leave")
         remove_league_bulletins(sysop.folder)
         said = "Closed the league." if member.is_hub else "Left the league."
@@ -85,7 +85,7 @@ def leave(member: Membership) -> Change:
 
 def expel(board: Board) -> Change:
     def make(sysop: Sysop) -> Done:
-        league.expel(sysop.folder.store, board, sysop.clock())
+        admin.expel(sysop.folder.store, board, sysop.clock())
         sysop.log(f"league expel {board.tag}")
         return Done([f"Expelled {board.tag}. {_TABLES_FOLLOW}"])
 
@@ -94,7 +94,7 @@ def expel(board: Board) -> Change:
 
 def strike(target: Target, *, undo: bool = False) -> Change:
     def make(sysop: Sysop) -> Done:
-        league.strike(sysop.folder.store, target, sysop.clock(), undo=undo)
+        admin.strike(sysop.folder.store, target, sysop.clock(), undo=undo)
         sysop.log(f"league strike{' --undo' * undo} {target.description}")
         return Done([f"{'Put back' if undo else 'Struck'} {target.description}. {_TABLES_FOLLOW}"])
 

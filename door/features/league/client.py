@@ -3,10 +3,10 @@
 import re
 import ssl
 import threading
+import urllib.request
 from concurrent.futures import Future
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
-from urllib import request as http
 from urllib.error import URLError
 
 from door.board.errors import RampdoorError
@@ -100,25 +100,25 @@ class _SecureConnection(HTTPSConnection, _Connection):
     pass
 
 
-class _Handler(http.HTTPHandler, http.HTTPSHandler):
-    def http_open(self, req: http.Request) -> HTTPResponse:
+class _Handler(urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
+    def http_open(self, req: urllib.request.Request) -> HTTPResponse:
         return self.do_open(_Connection, req)
 
-    def https_open(self, req: http.Request) -> HTTPResponse:
+    def https_open(self, req: urllib.request.Request) -> HTTPResponse:
         return self.do_open(_SecureConnection, req)
 
 
 def _post(url: str, header: str, body: bytes) -> tuple[int, str, bytes]:
     # With no other handlers, it follows no redirect and returns a reply of any status.
-    opener = http.OpenerDirector()
-    for handler in (http.ProxyHandler(), _Handler(), http.UnknownHandler()):
+    opener = urllib.request.OpenerDirector()
+    for handler in (urllib.request.ProxyHandler(), _Handler(), urllib.request.UnknownHandler()):
         opener.add_handler(handler)
     headers = {
         envelope.HEADER: header,
         "Content-Type": "application/octet-stream",
         "User-Agent": f"Rampdoor-League/{envelope.VERSION}",
     }
-    request = http.Request(url + envelope.PATH, body, headers)
+    request = urllib.request.Request(url + envelope.PATH, body, headers)
     with opener.open(request, timeout=limits.CONNECT_SECONDS) as response:
         # `read` would ignore its limit if a chunk claimed to have a negative length.
         reply = bytearray(limits.PACKET_BYTES + 1)

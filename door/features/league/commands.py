@@ -1,4 +1,4 @@
-"""`rampdoor league`: the arguments, questions and output around sysop.py."""
+"""`rampdoor league`: its actions, and what they print."""
 
 import json
 import sys
@@ -10,18 +10,18 @@ from door.board import time_zone
 from door.board.errors import RampdoorError
 from door.board.log import log
 from door.board.urls import checked_url
-from door.console.command import TABLES, Command
+from door.console.command import JSON, TABLES, YES, Command
 from door.console.folder import carry_out, make_store, now, open_store, publish_quietly
 from door.console.output import say, show_table, warn
-from door.features.champions.months import month_name
-from door.features.league import changes, lease, sysop
+from door.features.league import admin, changes, lease
+from door.features.league.admin import BoardStatus, Status
 from door.features.league.client import SyncFailed
 from door.features.league.daily import DealState
 from door.features.league.envelope import checked_tag, read_invitation
 from door.features.league.json_shapes import to_json
 from door.features.league.sync import sync
-from door.features.league.sysop import BoardStatus, Status
 from door.features.league.view import how_long
+from door.store.calendar import month_name
 from door.store.data_folder import DataFolder, find_data_folder
 from games.catalogue import GAMES
 from games.words import counted, listed
@@ -46,12 +46,12 @@ def _url(arguments: Namespace) -> str:
 
 def expel(arguments: Namespace) -> None:
     tag, folder = checked_tag(arguments.tag), open_store(arguments)
-    carry_out(arguments, folder, changes.expel(sysop.choose_board(folder.store, tag)))
+    carry_out(arguments, folder, changes.expel(admin.choose_board(folder.store, tag)))
 
 
 def strike(arguments: Namespace) -> None:
     folder = open_store(arguments)
-    target = sysop.choose_target(folder.store, arguments.target)
+    target = admin.choose_target(folder.store, arguments.target)
     carry_out(arguments, folder, changes.strike(target, undo=arguments.undo))
 
 
@@ -74,7 +74,7 @@ def sync_now(arguments: Namespace) -> None:
 
 
 def _raise_any_problem(folder: DataFolder) -> None:
-    if problem := sysop.require_league(folder.store).problem:
+    if problem := admin.require_league(folder.store).problem:
         raise RampdoorError(problem)
 
 
@@ -93,12 +93,12 @@ def sync_in_background(arguments: Namespace) -> None:
 
 def leave(arguments: Namespace) -> None:
     folder = open_store(arguments)
-    carry_out(arguments, folder, changes.leave(sysop.require_league(folder.store)))
+    carry_out(arguments, folder, changes.leave(admin.require_league(folder.store)))
 
 
 def scores(arguments: Namespace) -> None:
     folder = open_store(arguments)
-    report = sysop.latest_report(folder.store, now())
+    report = admin.latest_report(folder.store, now())
     publish_quietly(folder)
     if arguments.json:
         print(to_json(report))
@@ -121,7 +121,7 @@ def scores(arguments: Namespace) -> None:
 
 def status(arguments: Namespace) -> None:
     with open_store(arguments).store.transaction(write=False) as db:
-        found = sysop.read_status(db, now())
+        found = admin.read_status(db, now())
     if arguments.json:
         print(json.dumps(_status_as_json(found) if found else {"role": None}))
     elif found:
@@ -217,9 +217,9 @@ def _add_actions(parser: ArgumentParser) -> None:
         # With a default of its own, this would undo a --data that came before the action.
         action.add_argument("--data", metavar="DIR", default=SUPPRESS, help="the data folder")
         if asks:
-            action.add_argument("--yes", "-y", action="store_true", help="do not ask first")
+            YES(action)
         if json:
-            action.add_argument("--json", action="store_true", help="print JSON")
+            JSON(action)
         return action
 
     invite = add("invite", "make this board a hub, and print another board's invitation", asks=True)

@@ -17,6 +17,8 @@ T = TypeVar("T")
 VERSION = 2
 PATH = "league/sync"
 HEADER = "Rampdoor-League"
+_PREFIX, _WORD_VERSION = "rampdoor", "1"  # An invitation begins with these.
+_MAX_LENGTH = 2000
 
 
 class OtherVersion(BadPacket):
@@ -76,10 +78,6 @@ def _sign(secret: str, heading: str, body: bytes) -> str:
 
 def is_same_signature(expected: str, sent: str) -> bool:
     return sent.isascii() and hmac.compare_digest(expected, sent)
-
-
-_PREFIX, _WORD_VERSION = "rampdoor", "1"
-_MAX_LENGTH = 2000
 
 
 class Invitation(NamedTuple):

@@ -7,13 +7,14 @@ from contextlib import suppress
 
 from door.board.detached import start_detached
 from door.board.log import log
-from door.features.league import lease, limits, membership, outbox
+from door.features.league import limits, membership, outbox
 from door.features.league.membership import Membership
 from door.store import calendar
 from door.store.calendar import Calendar
 from door.store.data_folder import DataFolder
 from door.store.database import Database, StoreError
 
+COMMAND = "sync-league"
 # If a sync is killed, another may begin this long after its last request did.
 LEASE_SECONDS = limits.EXCHANGE_SECONDS + 5
 _REST_SECONDS = 60
@@ -68,9 +69,6 @@ def release(db: Database) -> None:
     db.execute("UPDATE league SET syncing_until = 0")
 
 
-COMMAND = "sync-league"
-
-
 def start_sync_if_due(folder: DataFolder, now: float) -> None:
     with suppress(StoreError):  # The next write tries again.
         _start_sync_if_due(folder, now)
@@ -78,12 +76,12 @@ def start_sync_if_due(folder: DataFolder, now: float) -> None:
 
 def _start_sync_if_due(folder: DataFolder, now: float) -> None:
     with folder.store.transaction(write=False) as db:
-        if not lease.is_due(db, now):
+        if not is_due(db, now):
             return
     with folder.store.transaction(write=True) as db:
-        if not lease.is_due(db, now):
+        if not is_due(db, now):
             return  # Another node has just taken the lease.
-        lease.take(db, now)
+        take(db, now)
     try:
         start_detached(COMMAND, folder.path)
     except (OSError, RuntimeError) as error:

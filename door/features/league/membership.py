@@ -1,4 +1,4 @@
-"""This board's place in a league, and the league's tables as it last heard them."""
+"""The board's place in a league, and the league's tables as it last heard them."""
 
 from contextlib import suppress
 from functools import lru_cache

@@ -8,12 +8,12 @@ from http import HTTPStatus
 
 from aiohttp import web
 
-from door.features.league import listings
 from door.features.league.envelope import HEADER
 from door.features.league.flow import open_record
 from door.features.league.hub.service import Hub
 from door.features.league.lease import is_due
 from door.features.league.packets import DayTable
+from door.features.league.rows import MONTH, champions, day_table, standings
 from door.features.league.view import Link, as_score, look_up, read_view, record_to_watch
 from door.features.replays.routes import replay
 from door.features.tables.rows import NOBODY_YET
@@ -84,10 +84,10 @@ def add_routes(site: Site) -> None:
 def league_page(db: Database, now: float, folder: DataFolder) -> bytes | None:
     if (view := read_view(db, now)) is None:
         return None
-    players, boards = listings.standings(view.report)
-    champion_players, champion_boards = listings.champions(view.report)
+    players, boards = standings(view.report)
+    champion_players, champion_boards = champions(view.report)
     tables = [
-        *(_table(listings.day_table(table)) for table in view.open_tables()),
+        *(_table(day_table(table)) for table in view.open_tables()),
         _table(players),
         _table(boards, "Board"),
         _table(champion_players),
@@ -96,7 +96,7 @@ def league_page(db: Database, now: float, folder: DataFolder) -> bytes | None:
     if closed := view.closed_tables():
         tables.append(page.note("The best games of past days. Underlined scores link to replays."))
     for table in closed:
-        tables.append(_table(listings.day_table(table), links=_links(db, table, view.today)))
+        tables.append(_table(day_table(table), links=_links(db, table, view.today)))
     parts = [page.button("./", "Play"), page.note(view.state(now)), *filter(None, tables)]
     if view.link is Link.WORKING and not any(tables):
         parts.append(page.note(NOBODY_YET))
@@ -114,17 +114,17 @@ def _links(db: Database, table: DayTable, today: str) -> list[str]:
     ]
 
 
-def _table(listing: Table, who: str = "Player", links: Sequence[str] = ()) -> str:
+def _table(table: Table, who: str = "Player", links: Sequence[str] = ()) -> str:
     """An empty table is left out."""
-    if not listing.rows:
+    if not table.rows:
         return ""
-    points, *others = (column.heading for column in listing.columns)
+    points, *others = (column.heading for column in table.columns)
     columns = [Column(who, "name"), Column(points, "points")]
-    columns += (Column(name, "date" if name == listings.MONTH else "number") for name in others)
+    columns += (Column(name, "date" if name == MONTH else "number") for name in others)
     rows = []
-    for line, url in zip(listing.rows, links or [""] * len(listing.rows), strict=True):
+    for line, url in zip(table.rows, links or [""] * len(table.rows), strict=True):
         score, *figures = line.figures
         first = page.link(url, str(score)) if url else score
         rest = (page.day(each) if isinstance(each, str) else each for each in figures)
         rows.append(Row(line.rank, (page.text(line.name), first, *rest)))
-    return page.table(escape(listing.title), listing.colour, columns, rows)
+    return page.table(escape(table.title), table.colour, columns, rows)

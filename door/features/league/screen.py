@@ -5,8 +5,8 @@ from enum import Enum
 from functools import partial
 
 from ansi_art.colours import BLUE, CYAN, GREY, LIGHT_RED, MAGENTA, WHITE, YELLOW
-from door.features.league.listings import champions, day_table, standings
 from door.features.league.packets import DayTable
+from door.features.league.rows import champions, day_table, standings
 from door.features.league.view import Link, OwnGames, View, as_score
 from door.features.tables.queries import Score
 from door.features.tables.rows import NOBODY_YET

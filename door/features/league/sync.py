@@ -107,7 +107,7 @@ def exchange(
     serial = max(last_serial + 1, int(asked * 1000))
     reply = call_hub(link, serial, request)
     if isinstance(reply, Refusal) and reply.serial >= serial:
-        # This board has been restored from a backup, or its clock has been put back.
+        # The board has been restored from a backup, or its clock has been put back.
         serial = reply.serial + 1
         reply = call_hub(link, serial, request)
     if isinstance(reply, Refusal):

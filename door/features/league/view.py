@@ -10,7 +10,7 @@ from door.features.league import limits, membership
 from door.features.league.membership import Membership
 from door.features.league.packets import DayTable, News, Place, Report
 from door.features.tables.queries import MARK, Score
-from door.store import attempts, calendar, dailies, players
+from door.store import calendar, dailies, players
 from door.store.calendar import days_after
 from door.store.database import Database
 from door.store.players import PlayerRef
@@ -177,10 +177,8 @@ def record_of(db: Database, score: Score) -> str:
 
 def record_to_watch(db: Database, viewer: PlayerRef | None, score: Score, today: str) -> str | None:
     """A closed day's record, or None if its deal is still in play on this board."""
-    if dailies.is_in_play(db, score.game, score.date, today):
-        viewer_id = players.find(db, viewer) if viewer else None
-        if not attempts.is_completed(db, viewer_id, score.game, score.date):
-            return None
+    if not dailies.may_watch(db, viewer, score.game, score.date, today):
+        return None
     return record_of(db, score)
 
 

@@ -5,13 +5,12 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from door.board import time_zone
-from door.features.champions.months import month_name
 from door.features.champions.standing import standing_winners
 from door.features.league.view import league_news
 from door.features.news import announcements
-from door.features.tables import queries as tables
-from door.features.tables.queries import MARK, Period
+from door.features.tables.queries import MARK, Period, of_season, winners
 from door.store import calendar, seasons
+from door.store.calendar import month_name
 from door.store.dailies import is_in_league
 from door.store.database import Database
 from door.store.game_news import FEAT, RECORD, STREAK
@@ -46,11 +45,7 @@ class Event(NamedTuple):
 
 
 def start_of_news(today: str) -> float:
-    return _midnight(date.fromisoformat(today) - timedelta(days=DAYS - 1))
-
-
-def _midnight(day: date) -> float:
-    return time_zone.midnight(day)
+    return time_zone.midnight(date.fromisoformat(today) - timedelta(days=DAYS - 1))
 
 
 def recent_events(db: Database, today: str) -> list[Event]:
@@ -141,7 +136,7 @@ def _streaks(db: Database, since: float) -> Iterator[Event]:
 def _league_news(db: Database, since: float, today: str) -> Iterator[Event]:
     if is_in_league(db):
         for each in league_news(db, time_zone.day_of(since).isoformat(), today):
-            time = _midnight(date.fromisoformat(each.day))
+            time = time_zone.midnight(date.fromisoformat(each.day))
             yield Event(f"{LEAGUE}-{each.id}", LEAGUE, time, each.headline, each.detail)
 
 
@@ -154,10 +149,10 @@ def _daily_winners(db: Database, today: str) -> Iterator[Event]:
         if day.isoformat() > last_closed:
             continue
         closed_at = days.closes_at(day.isoformat())
-        for spec, _, winners in tables.winners(db, Period(day.isoformat(), "")):
-            if not winners:
+        for spec, _, scores in winners(db, Period(day.isoformat(), "")):
+            if not scores:
                 continue
-            names, score = [winner.name for winner in winners], winners[0].score
+            names, score = [winner.name for winner in scores], scores[0].score
             verb, points = "takes" if len(names) == 1 else "share", counted(score, "point")
             yield Event(
                 f"{DAILY}-{day}-{spec.name}",
@@ -176,7 +171,7 @@ def _seasons(db: Database, since: float) -> Iterator[Event]:
         # The store gives an ID out again once the tables have been cleared.
         story, name = f"{SEASON}-{season.id}-{season.opened:.0f}", f'the season "{season.name}"'
         if season.closed is not None and season.closed >= since:
-            won = [*_won(db, tables.of_season(season), story, SEASON, season.closed, name)]
+            won = [*_won(db, of_season(season), story, SEASON, season.closed, name)]
             yield from won or [
                 Event(
                     f"{story}-over",
@@ -211,9 +206,9 @@ def _champions(db: Database, since: float, today: str) -> Iterator[Event]:
 def _won(
     db: Database, period: Period, story: str, kind: str, time: float, name: str
 ) -> Iterator[Event]:
-    for spec, _, winners in tables.winners(db, period):
-        if winners:
-            names, score = [winner.name for winner in winners], winners[0].score
+    for spec, _, scores in winners(db, period):
+        if scores:
+            names, score = [winner.name for winner in scores], scores[0].score
             verb = "wins" if len(names) == 1 else "share"
             headline = f"{listed_within(names, _WINNERS_WIDTH)} {verb} {name} at {spec.title}!"
             detail = f"{counted(score, 'point')} goes into the hall of fame."

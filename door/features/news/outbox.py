@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from door.board.log import log
 from door.features.news.events import Event, recent_events, start_of_news
-from door.store.database import Database
+from door.store.database import Database, delete_meta, set_meta
 
 _SINCE, _LEASE = "news_command_since", "news_sender_until"
 # A sender's lease outlasts its command's time limit by this much, for starting up and for locks.
@@ -25,7 +25,7 @@ def follow_setting(db: Database, is_on: bool, now: float) -> None:
     if is_on:
         db.execute("INSERT OR IGNORE INTO meta VALUES (?, ?)", (_SINCE, repr(now)))
     else:
-        db.execute("DELETE FROM meta WHERE key = ?", (_SINCE,))
+        delete_meta(db, _SINCE)
 
 
 def is_overdue(db: Database, now: float, time_limit: int) -> bool:
@@ -62,22 +62,18 @@ def cancel_try(db: Database, this: Try) -> None:
 
 def expire_lease(db: Database) -> None:
     """The next process to write will look for waiting events."""
-    _set_lease(db, 0)
+    set_meta(db, _LEASE, "0")
 
 
 def _lease_next(db: Database, today: str, now: float, time_limit: int) -> Try | None:
     if this := _oldest_waiting(db, today, now):
-        _set_lease(db, now + time_limit + _SPARE_SECONDS)
+        set_meta(db, _LEASE, repr(now + time_limit + _SPARE_SECONDS))
         return this
-    db.execute("DELETE FROM meta WHERE key = ?", (_LEASE,))
+    delete_meta(db, _LEASE)
     for (event_id,) in db.execute("SELECT event FROM news_sent WHERE retry_at <= ?", (now,)):
         log.warning("%s will not be sent: it has left the news, or news_command is off", event_id)
     db.execute("UPDATE news_sent SET retry_at = NULL WHERE retry_at <= ?", (now,))
     return None
-
-
-def _set_lease(db: Database, until: float) -> None:
-    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (_LEASE, repr(until)))
 
 
 def _is_leased(db: Database, now: float, time_limit: int) -> bool:

@@ -12,7 +12,7 @@ from door.board.log import log
 from door.features.backups.nights import back_up_tonight
 from door.features.bulletins.digest import QUIET
 from door.features.bulletins.publish import publish
-from door.features.league.sysop import sync_in_turn
+from door.features.league.admin import sync_in_turn
 from door.features.news.sender import TimedOut, command_words, run_program
 from door.features.nightly import schedule
 from door.store import calendar

@@ -10,7 +10,7 @@ from door.board.log import log
 from door.session.runtime import Runtime
 from door.store import calendar
 from door.store.data_folder import DataFolder
-from door.store.database import Database, StoreError
+from door.store.database import Database, StoreError, delete_meta, get_meta, set_meta
 from door.store.job import Job, JobKind
 
 COMMAND = "nightly"
@@ -22,15 +22,15 @@ _QUARTER_SECONDS, _GLANCE_SECONDS = 900, 30
 
 def is_due(db: Database, now: float) -> bool:
     day = calendar.read(db).last_closed(now)
-    if _noted(db, _DONE) == day or calendar.noted_as_closed(db) < day:
+    if get_meta(db, _DONE) == day or calendar.noted_as_closed(db) < day:
         return False
-    return abs(now - float(_noted(db, _STARTED) or 0)) >= _RETRY_SECONDS
+    return abs(now - float(get_meta(db, _STARTED) or 0)) >= _RETRY_SECONDS
 
 
 def note_as_done(db: Database, now: float) -> None:
     """If a game in mid-play has kept the day from closing, they will be due again once it has."""
-    _note(db, _DONE, min(calendar.read(db).last_closed(now), calendar.noted_as_closed(db)))
-    db.execute("DELETE FROM meta WHERE key = ?", (_STARTED,))
+    set_meta(db, _DONE, min(calendar.read(db).last_closed(now), calendar.noted_as_closed(db)))
+    delete_meta(db, _STARTED)
 
 
 def start_if_due(folder: DataFolder, now: float) -> None:
@@ -52,7 +52,7 @@ def _claim(folder: DataFolder, now: float) -> bool:
             if _is_first_day(db, now):
                 note_as_done(db, now)
                 return False
-            _note(db, _STARTED, repr(now))
+            set_meta(db, _STARTED, repr(now))
         return True
     return False
 
@@ -61,16 +61,7 @@ def _is_first_day(db: Database, now: float) -> bool:
     """A new board has nothing to back up or tell of. One that was upgraded has older games."""
     oldest = db.execute("SELECT day FROM games ORDER BY id LIMIT 1").fetchone()
     has_past = oldest and oldest[0] <= calendar.read(db).last_closed(now)
-    return not (has_past or _noted(db, _DONE))
-
-
-def _noted(db: Database, key: str) -> str:
-    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-    return row[0] if row else ""
-
-
-def _note(db: Database, key: str, value: str) -> None:
-    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+    return not (has_past or get_meta(db, _DONE))
 
 
 def keep_watch(runtime: Runtime, last_quarter: float | None = None) -> None:

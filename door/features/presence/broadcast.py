@@ -10,7 +10,7 @@ from door.features.presence.folder import PresenceFolder
 from door.session.activity import LiveGame
 
 MARK_LENGTH = 16
-END = b"end"  # This is the last line, once the game is over or its player has left it.
+END = b"end"  # The last line, once the game is over or its player has left it.
 POLL_SECONDS = 0.05  # A feed is written this often, and read this often.
 _MAX_BYTES = 32 << 20
 
@@ -23,7 +23,7 @@ class Broadcast:
         heading = game.recorder.record().to_text().partition("\n")[0]
         folder.write(self.file_name, f"{os.urandom(MARK_LENGTH // 2).hex()}\n{heading}\n".encode())
 
-    def send_news(self) -> None:
+    def send_moves(self) -> None:
         rest = self.game.recorder.record(moves_from=self._moves_sent)
         if rest.moves or rest.clock != self._clock_sent:
             line = f"{rest.clock} {rest.moves}\n".encode()

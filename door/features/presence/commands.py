@@ -10,7 +10,7 @@ from door.store.data_folder import find_data_folder
 
 
 def who(arguments: Namespace) -> None:
-    """This does not open the store, so it works while the store is locked."""
+    """It does not open the store, so it works while the store is locked."""
     path = find_data_folder(arguments.data)
     if not path.is_dir():
         warn(f"there is no folder {path}; if callers are on, check --data")

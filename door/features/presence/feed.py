@@ -34,7 +34,7 @@ class Feed:
         self.watchers: dict[Callable[[], None], None] = {}  # Each of these redraws one call.
         self.now = self._heard_at = self._listed_at = now
         self._is_missing = False
-        self.version = 0  # This goes up whenever the picture changes.
+        self.version = 0  # Goes up whenever the picture changes.
         self.ended = self.damaged = False
         self._begin_again(b"")
 
@@ -48,7 +48,7 @@ class Feed:
 
     @property
     def recorder(self) -> Recorder | None:
-        """This is None unless it is up to date, since the past could show a paused grid."""
+        """None unless it is up to date, since the past could show a paused grid."""
         is_current = self._playback and not (self.catching_up or self.damaged)
         return self._playback.recorder if self._playback and is_current else None
 
@@ -104,7 +104,7 @@ class Feed:
             raise DamagedRecord("a line is too long")
         if lines and self._heading is None:
             self._heading = Record.from_text(lines.pop(0).decode())
-            Mode(self.listing.mode)  # This raises for a mode that this release does not have.
+            Mode(self.listing.mode)  # Raises for a mode that this release does not have.
         if lines and lines[-1] == END:
             self._end_is_read, lines = True, lines[:-1]
         if lines and self._heading:

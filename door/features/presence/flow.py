@@ -3,8 +3,9 @@
 from door.features.presence.folder import Listing
 from door.features.presence.heartbeat import Heartbeat
 from door.features.presence.screens import Watching, WhoIsOn
-from door.features.races import queries as race_queries
 from door.features.races.flow import race_run
+from door.features.races.queries import run_to_race
+from door.features.replays.flow import NO_PEEKING
 from door.session.call import Call
 from door.store import attempts, players
 from door.store.database import Database
@@ -13,11 +14,6 @@ from door.ui.questions import message_page
 from games.catalogue import GAMES
 from games.protocol import Mode
 
-_NO_PEEKING = (
-    "No peeking!",
-    "",
-    "This deal is still in play. Only those who played it to its end may watch.",
-)
 _OWN_GAME = ("That is your own game, on another call.", "You cannot watch it from here.")
 
 
@@ -32,7 +28,7 @@ async def _race_best(call: Call, listing: Listing) -> None:
     for game in sorted(GAMES, key=lambda game: game != listing.game):
         if listing.player:
             reading = call.jobs.read(
-                race_queries.run_to_race, call.player, listing.player, game, call.clock.today
+                run_to_race, call.player, listing.player, game, call.clock.today
             )
             if run := await call.or_else(reading, None):
                 return await race_run(call, run)
@@ -46,7 +42,7 @@ def _why_not_watch(db: Database, viewer: PlayerRef | None, listing: Listing) -> 
     # A daily that can be watched live is still in play, whichever day it belongs to.
     is_daily = listing.mode == Mode.DAILY
     if is_daily and not attempts.is_completed(db, viewer_id, listing.game, listing.day):
-        return _NO_PEEKING
+        return NO_PEEKING
     return ()
 
 

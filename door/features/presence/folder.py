@@ -26,15 +26,15 @@ _MAX_LIST_BYTES = 8 << 20
 
 
 class Listing(NamedTuple):
-    call: str  # This is its process's name, a hyphen and a number.
-    name: str  # This is empty until the caller has signed in.
+    call: str  # Its process's name, a hyphen and a number.
+    name: str  # Empty until the caller has signed in.
     player: PlayerRef | None
     node: int | None
     line: str
     began: float
     doing: str
-    feed: str = ""  # This names the game in play, if it may be watched.
-    game: str = ""  # This is the kind of game in play, such as the store calls it.
+    feed: str = ""  # Names the game in play, if it may be watched.
+    game: str = ""  # The kind of game in play, as the store calls it.
     mode: str = ""
     day: str = ""
 
@@ -55,7 +55,7 @@ def decode(line: bytes) -> Listing | None:
             all(isinstance(text, str) for text in (*listing[:2], listing.line, *listing[6:]))
             and isinstance(listing.node, int | None)
             and 0 <= listing.began < 1e11
-            # These two become parts of file names.
+            # Both become parts of file names.
             and all(c.isalnum() or c == "-" for c in listing.call + listing.feed)
         )
     except (ValueError, TypeError, LookupError, RecursionError):

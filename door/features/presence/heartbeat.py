@@ -176,10 +176,10 @@ def _send_what_was_shown(driver: LiveCall, broadcast: Broadcast) -> None:
     if broadcast.ended:
         return
     if live.result_is_shown:
-        broadcast.send_news()
+        broadcast.send_moves()
         broadcast.end()
     elif driver.call.activity.game is live:
         if session.screen:
-            broadcast.send_news()
+            broadcast.send_moves()
     elif session.screen or session.ending:
         broadcast.end()

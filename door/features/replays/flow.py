@@ -1,4 +1,4 @@
-"""Reading the tables, and watching a game from one."""
+"""Watching a game from a table, or from a link."""
 
 from collections.abc import Awaitable, Callable
 
@@ -17,6 +17,12 @@ from games.catalogue import GAMES
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
 from games.words import counted
+
+NO_PEEKING = (
+    "No peeking!",
+    "",
+    "This deal is still in play. Only those who played it to its end may watch.",
+)
 
 
 async def watch_only(call: Call, pick: Pick[Score]) -> None:
@@ -52,16 +58,11 @@ def _read_record(
 async def watchable_record(call: Call, text: str | None) -> Record | None:
     """`text` is None for a deal that is still in play."""
     if text is None:
-        await message_page(
-            call,
-            "No peeking!",
-            "",
-            "This deal is still in play. Only those who played it to its end may watch.",
-        )
+        await message_page(call, *NO_PEEKING)
     else:
         try:
             record = Record.from_text(text)
-            Playback(record)  # This raises if the game cannot be begun.
+            Playback(record)  # Raises if the game cannot be begun.
             return record
         except UnknownRules:
             fault = "That game was played under rules that this release does not have."

@@ -6,8 +6,7 @@ from functools import partial
 from aiohttp import web
 
 from door.features.replays.flow import OpenRecord, open_record, watch_linked_game
-from door.features.tables import queries as tables
-from door.features.tables.queries import Score
+from door.features.tables.queries import Score, public_score
 from door.lines.web.site import Site
 from door.lines.web.static_files import Preview
 from door.store import calendar, dailies
@@ -42,5 +41,5 @@ async def replay(
 
 
 def _look_up(db: Database, game_id: int, now: float) -> tuple[Score | None, bool]:
-    score, today = tables.public_score(db, game_id), calendar.day_at(db, now)
+    score, today = public_score(db, game_id), calendar.day_at(db, now)
     return score, bool(score) and dailies.record_to_watch(db, None, game_id, today) is not None

@@ -29,7 +29,7 @@ class Replay(Page[None]):
         self._speed = SPEEDS.index(1)
         self._paused = False
         self._skipping_from: int | None = None
-        self._clock = 0  # This runs at the chosen speed.
+        self._clock = 0  # Runs at the chosen speed.
         self._read_for = 0
         self._ticked_at = call.clock.now
         self._error = ""

@@ -1,7 +1,6 @@
 """`rampdoor verify`: replay every stored game."""
 
 from argparse import Namespace
-from collections.abc import Iterator
 
 from door.console.folder import open_store
 from door.console.output import say, showing_progress
@@ -9,8 +8,6 @@ from door.features.tables import stored_games
 from door.features.tables.stored_games import StoredGame
 from door.store import damage
 from door.store.copies import copy_of
-from door.store.damage import Progress
-from door.store.database import Database
 from games.catalogue import GAMES, was_removed
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
@@ -21,7 +18,9 @@ def verify(arguments: Namespace) -> int:
     store = open_store(arguments, may_be_damaged=True).store
     checked = wrong = unplayable = 0
     with showing_progress() as progress, copy_of(store) as copy:
-        for stored in _every_game(copy, progress):
+        last_id = stored_games.last_game_id(copy)
+        for stored in stored_games.every_game(copy):
+            progress("Replaying games", stored.id / last_id)
             try:
                 _replay(stored)
             except UnknownRules as error:
@@ -35,15 +34,6 @@ def verify(arguments: Namespace) -> int:
         damage.check_copy(copy, progress)
     say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {unplayable} not replayable.")
     return 1 if wrong else 0
-
-
-def _every_game(db: Database, progress: Progress) -> Iterator[StoredGame]:
-    after, last_id = 0, stored_games.last_game_id(db)
-    while batch := stored_games.stored_games(db, after):
-        for stored in batch:
-            progress("Replaying games", stored.id / last_id)
-            yield stored
-        after = batch[-1].id
 
 
 def _describe(stored: StoredGame) -> str:

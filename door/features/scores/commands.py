@@ -9,7 +9,6 @@ from door.board.names import TELNET_MARK
 from door.console.command import GAME_ID, JSON, TABLES, YES, Command, option
 from door.console.folder import carry_out, open_store, today
 from door.console.output import say, show_table
-from door.features.champions.months import month_name
 from door.features.champions.rows import standing_title
 from door.features.champions.standing import Standing, read_standing
 from door.features.scores import export
@@ -19,6 +18,7 @@ from door.features.scores.sections import Streaks, read_streaks
 from door.features.tables import queries as tables
 from door.features.tables.queries import Period, Score, ScoreTable
 from door.features.tables.rows import LEGEND
+from door.store.calendar import month_name
 from door.store.database import Database
 from games.catalogue import GAMES
 

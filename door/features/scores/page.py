@@ -49,7 +49,7 @@ def _replay_links(db: Database, today: str, found: list[AnyTable], door_url: str
     """The address of each game that a guest may watch, by its ID."""
     scores = [score for table in found if isinstance(table, ScoreTable) for score in table.scores]
     deals = {(score.game, score.date) for score in scores if score.daily}
-    in_play = {(game, day) for game, day in deals if dailies.is_in_play(db, game, day, today)}
+    in_play = {deal for deal in deals if not dailies.may_watch(db, None, *deal, today)}
     return {
         score.id: f"{door_url}replay/{score.id}".removeprefix("./")
         for score in scores

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from door.features.champions.standing import Entry, Standing, read_standing
+from door.features.champions.standing import Contender, Standing, read_standing
 from door.features.tables import queries as tables
 from door.features.tables.queries import Score, ScoreTable
 from door.store.database import Database
@@ -23,7 +23,7 @@ class Streaks(NamedTuple):
 AnyTable = ScoreTable | Standing | Streaks
 
 
-def places(table: AnyTable) -> Sequence[Score | Entry | Streak]:
+def places(table: AnyTable) -> Sequence[Score | Contender | Streak]:
     return table.scores if isinstance(table, ScoreTable) else table.entries
 
 

@@ -1,9 +1,15 @@
-"""Each day's figures. Games and players come from the games, so they go back to the first."""
+"""Each day's figures. Calls and their time have one row a day, with no names.
+
+Games and players come from the games, so they go back to the first.
+"""
 
 from typing import NamedTuple
 
+from door.board import time_zone
 from door.store.copies import Rows
-from door.store.database import Store
+from door.store.database import Database, Store
+
+DAYS_KEPT = 3660
 
 
 class Day(NamedTuple):
@@ -27,3 +33,17 @@ _DAYS = """
 def every_day(store: Store) -> Rows[Day]:
     """The oldest comes first. A day on which nothing happened is left out."""
     return Rows(store, _DAYS, Day._make)
+
+
+def record_call(db: Database, began: float, seconds: int) -> None:
+    """The whole call counts on the day on which it began."""
+    day = time_zone.day_of(began).isoformat()
+    update = "UPDATE calls_by_day SET calls = calls + 1, seconds = seconds + ? WHERE day = ?"
+    if not db.execute(update, (seconds, day)).rowcount:
+        db.execute("INSERT INTO calls_by_day VALUES (?, 1, ?)", (day, seconds))
+        # Rows are counted rather than dated, so a clock that jumps ahead cannot wipe them out.
+        db.execute(
+            """DELETE FROM calls_by_day WHERE day <=
+               (SELECT day FROM calls_by_day ORDER BY day DESC LIMIT 1 OFFSET ?)""",
+            (DAYS_KEPT,),
+        )

@@ -1,6 +1,6 @@
 """Stored games by their ID, as the sysop's commands see them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from door.board.errors import RampdoorError
@@ -25,21 +25,19 @@ _STORED = """SELECT g.id, p.name, game, day, daily, finished, score, reach, rela
              FROM games g JOIN players p ON p.id = g.player"""
 
 
-def _with_records(db: Database, rows: Iterable[tuple[Any, ...]]) -> list[StoredGame]:
-    return [StoredGame._make((*row, records.read(db, row[0]))) for row in rows]
+def _with_record(db: Database, row: tuple[Any, ...]) -> StoredGame:
+    return StoredGame._make((*row, records.read(db, row[0])))
 
 
 def stored_game(db: Database, game_id: int) -> StoredGame:
-    found = _with_records(db, db.execute(f"{_STORED} WHERE g.id = ?", (game_id,)))
-    if not found:
-        raise RampdoorError(f"there is no game {game_id}; see rampdoor scores --all")
-    return found[0]
+    if row := db.execute(f"{_STORED} WHERE g.id = ?", (game_id,)).fetchone():
+        return _with_record(db, row)
+    raise RampdoorError(f"there is no game {game_id}; see rampdoor scores --all")
 
 
-def stored_games(db: Database, after: int) -> list[StoredGame]:
-    """Only a few are read at a time, so that no other node waits long for the lock."""
-    rows = db.execute(f"{_STORED} WHERE g.id > ? ORDER BY g.id LIMIT 100", (after,))
-    return _with_records(db, rows)
+def every_game(copy: Database) -> Iterator[StoredGame]:
+    """Give it a copy, since nobody can write to a store while it is being read."""
+    return (_with_record(copy, row) for row in copy.execute(f"{_STORED} ORDER BY g.id"))
 
 
 def last_game_id(db: Database) -> int:

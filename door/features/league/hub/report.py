@@ -2,13 +2,12 @@
 
 from datetime import date
 
-from door.features.champions.months import month_name
 from door.features.league import limits, membership, outbox
 from door.features.league.hub import boards, tables
 from door.features.league.hub.judging import follow_changes
 from door.features.league.packets import Champions, DayTable, News, Report, StandingRow
 from door.store import calendar
-from door.store.calendar import days_after
+from door.store.calendar import days_after, month_name
 from door.store.database import Database, Store
 from games.catalogue import GAMES
 from games.words import counted, listed_within

@@ -9,7 +9,7 @@ import pytest
 
 from door.board.names import BBS, identify
 from door.cli.main import main
-from door.features.league import sysop as league
+from door.features.league import admin
 from door.features.league.envelope import Invitation
 from door.features.players import changes
 from door.store.job import Job, JobKind
@@ -202,13 +202,13 @@ def test_slow_work_takes_neither_the_store_nor_the_turn_for_passwords(board, mon
             done = threading.Event()
             caller.loop.call_soon_threadsafe(caller.runtime.submit, job, lambda *_, d=done: d.set())
             answered.append(done.wait(3))
-        raise league.SyncFailed("the hub is down")
+        raise admin.SyncFailed("the hub is down")
 
     if slow == "hashing":
         monkeypatch.setattr(changes, "hash_password", meanwhile)
         press(caller, "p", "Dee\r", "p", "y")
     else:
-        monkeypatch.setattr(league, "exchange", meanwhile)
+        monkeypatch.setattr(admin, "exchange", meanwhile)
         press(caller, "l", "j", Invitation("http://127.0.0.1:1/", "ABC", "0" * 32).to_word(), "\r")
     assert answered == [True, True] and "The hub is down" in caller.text
 

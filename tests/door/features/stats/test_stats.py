@@ -1,7 +1,7 @@
 import json
 
-from door.features.stats import hooks as recording
-from door.features.stats.hooks import record_call
+from door.features.stats import queries
+from door.features.stats.queries import record_call
 from tests.door.calls import DAY
 from tests.door.store.sample import ANN, BOB, CY, TODAY, YESTERDAY, noon
 
@@ -25,7 +25,7 @@ def test_a_locked_store_does_not_hold_up_the_exit(board):
 
 
 def test_only_the_latest_days_are_kept(sample, monkeypatch):
-    monkeypatch.setattr(recording, "DAYS_KEPT", 2)
+    monkeypatch.setattr(queries, "DAYS_KEPT", 2)
     for days_ago in (3, 2, 1, 0, 0):
         sample.do(record_call, noon(TODAY) - days_ago * DAY, 10)
     assert sample.sql("SELECT * FROM calls_by_day") == [(YESTERDAY, 1, 10), (TODAY, 2, 20)]

@@ -1,6 +1,6 @@
-"""What a sysop can do in a league. Nothing here prints or asks, and each fault is a RampdoorError.
+"""Running a league: inviting, joining, leaving, expelling and reading its status.
 
-The caller logs the change and rewrites the bulletins.
+Each fault is a RampdoorError. The questions, the words and the logging are in changes.py.
 """
 
 import time

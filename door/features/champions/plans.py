@@ -1,4 +1,4 @@
-"""What the sysop can do to seasons, from a command or the desk.
+"""When seasons may open and close: at once, or by a plan for a later day.
 
 Each function that changes something needs a write transaction, and raises RampdoorError to refuse.
 """
@@ -65,7 +65,7 @@ def plan_opening(db: Database, name: str, first_day: date, now: float) -> Plan:
     closing = _closing_of(db, _last_opening(db, first_day))
     if closing and closing.day >= first_day:
         seasons.drop_plan(db, closing)
-    return seasons.add_plan(db, first_day, checked_name(name), opens=True)
+    return _add(db, first_day, checked_name(name), opens=True)
 
 
 def plan_closing(db: Database, last_day: date, now: float) -> Plan:
@@ -75,7 +75,7 @@ def plan_closing(db: Database, last_day: date, now: float) -> Plan:
     if not (season := opening or seasons.running(db)):
         raise RampdoorError(f"no season will be running on {last_day}")
     _cancel_closing(db, opening)
-    return seasons.add_plan(db, last_day, season.name, opens=False)
+    return _add(db, last_day, season.name, opens=False)
 
 
 def cancel(db: Database, plan_id: int) -> Plan:
@@ -122,3 +122,8 @@ def _closing_of(db: Database, opening: Plan | None) -> Plan | None:
 def _cancel_closing(db: Database, opening: Plan | None) -> None:
     if closing := _closing_of(db, opening):
         seasons.drop_plan(db, closing)
+
+
+def _add(db: Database, day: date, name: str, *, opens: bool) -> Plan:
+    query = "INSERT INTO season_plans VALUES (NULL, ?, ?, ?)"
+    return Plan(db.execute(query, (day.isoformat(), opens, name)).lastrowid or 0, day, opens, name)

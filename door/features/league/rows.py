@@ -7,11 +7,11 @@ from ansi_art.canvas import WIDTH, cells
 from ansi_art.colours import BLUE, BROWN, CYAN, GREEN, LIGHT_RED
 from door.board.errors import RampdoorError
 from door.board.settings import Settings
-from door.features.champions.months import month_name
 from door.features.champions.rows import STANDING_COLUMNS, standing_row
 from door.features.league.packets import DayTable, Report, StandingRow
 from door.features.league.view import Link, read_view
 from door.features.tables.rows import NOBODY_YET, note_row, title_line
+from door.store.calendar import month_name
 from door.store.data_folder import DataFolder, bulletin_files
 from door.store.database import Database
 from door.ui.table import Column, Row, Table
