@@ -21,9 +21,8 @@ TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
 def example(language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/server.md").read_text(), re.DOTALL)[
-        1
-    ]
+    section = (ROOT / "docs/server.md").read_text().partition("## The web port")[2]
+    return re.search(f"```{language}\n(.*?)```", section, re.DOTALL)[1]
 
 
 def spare_port():
