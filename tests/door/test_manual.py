@@ -31,6 +31,7 @@ FILLED_IN = {
     "ID": "1",
     "INTO": "Bob",
     "LINE": "stdio",
+    "N": "2",
     "NAME": "spring",
     "NEW_NAME": "Anne",
     "PLAYER": "Ann",
@@ -40,8 +41,8 @@ FILLED_IN = {
     "URL": "https://bbs.example.org/",
     "YYYY-MM": "2026-03",
 }
-# These need a terminal, a host or another board, so they are only parsed.
-NOT_RUN = ("door", "play", "serve", "desk", "league join", "league strike")
+# These need a terminal, a host, another board or a new game, so they are only parsed.
+NOT_RUN = ("door", "play", "serve", "desk", "league join", "league strike", "check-game")
 # What must have been done before a command that begins so has anything to work on.
 INVITE = "league invite ABC --url https://bbs.example.org/"
 BEFORE = {
