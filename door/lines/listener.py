@@ -12,7 +12,7 @@ from door.lines.admission import Admission, InputLimit
 from door.session.call import Call
 from door.session.call_info import CallInfo
 from door.session.driver import Driver
-from door.session.endings import CRASHED, FLOODED, HUNG_UP, STALLED, Ending
+from door.session.endings import CRASHED, FLOODED, HUNG_UP, SLOW_SIGN_IN, STALLED, Ending
 from door.session.runtime import Runtime
 from door.session.session import Flow
 
@@ -109,6 +109,17 @@ class ListenerLine(asyncio.BufferedProtocol, ABC):
         if early_input and not self.transport.is_closing():
             self.transport.resume_reading()
             self.receive(early_input)
+
+    def wait_for_caller(self, seconds: float) -> None:
+        """For a protocol that has a greeting of its own, which may take this long."""
+        self._greeting_timer = self.runtime.loop.call_later(seconds, self.end, SLOW_SIGN_IN)
+        # Stopping the server must close this line too, or a call could begin on it afterwards.
+        self.runtime.call_enders.add(self.end)
+        self.on_close.append(self.stop_waiting)
+
+    def stop_waiting(self) -> None:
+        self._greeting_timer.cancel()
+        self.runtime.call_enders.discard(self.end)
 
     def start(self, info: CallInfo, make_flow: Callable[[Call], Flow] | None = None) -> Driver:
         info = info._replace(

@@ -13,7 +13,7 @@ from door.lines.addresses import address_group, is_among
 from door.lines.admission import Admission
 from door.lines.listener import CallRefused, ListenerLine
 from door.session.call_info import CallInfo
-from door.session.endings import GUESSING, SLOW_SIGN_IN
+from door.session.endings import GUESSING
 from door.session.runtime import Runtime
 from dropfiles.encoding import decode_line
 from games.catalogue import GAMES
@@ -38,15 +38,7 @@ class RloginLine(ListenerLine):
         self._boards = [b for b in self.settings.boards if is_among(self.address, b.addresses)]
         if not self._boards:
             raise CallRefused(_NOT_KNOWN, "no rlogin board has this address")
-        seconds = min(_GREETING_SECONDS, self.settings.sign_in_seconds)
-        self._timer = self.runtime.loop.call_later(seconds, self.end, SLOW_SIGN_IN)
-        # Stopping the server must close this line too, or a call could begin on it afterwards.
-        self.runtime.call_enders.add(self.end)
-        self.on_close.append(self._stop_waiting)
-
-    def _stop_waiting(self) -> None:
-        self._timer.cancel()
-        self.runtime.call_enders.discard(self.end)
+        self.wait_for_caller(min(_GREETING_SECONDS, self.settings.sign_in_seconds))
 
     def take(self, data: bytes) -> None:
         if self.driver is None:
@@ -69,7 +61,7 @@ class RloginLine(ListenerLine):
             self.driver.receive(keys.removesuffix(self._held_back).replace(b"\xff", b""))
 
     def _accept(self, first: bytes, second: bytes, terminal: bytes) -> None:
-        self._stop_waiting()
+        self.stop_waiting()
         self.send(b"\0")
         board = self._board_for(first, second)
         identity = identify_caller(board, first, second)

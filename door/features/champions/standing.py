@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from door.features.tables.queries import MARK, MAX_WINNERS
+from door.features.tables.queries import MARK, MAX_WINNERS, ranked
 from door.store import players
 from door.store.database import Database
 from door.store.players import PlayerRef
@@ -56,12 +56,10 @@ def read_standing(
             points = dailies * PLAYING_POINTS + extra_points[player_id]
             entries[player_id] = Contender(0, name, points, dailies, wins[player_id])
 
-    top: list[Contender] = []
-    for place, player_id in enumerate(sorted(entries, key=lambda i: -entries[i].points)[:length]):
-        entry = entries[player_id]
-        is_tied = top and entry.points == top[-1].points
-        entries[player_id] = entry._replace(rank=top[-1].rank if is_tied else place + 1)
-        top.append(entries[player_id])
+    leaders = sorted(entries, key=lambda each: -entries[each].points)[:length]
+    for rank, player_id in ranked(leaders, lambda each: entries[each].points):
+        entries[player_id] = entries[player_id]._replace(rank=rank)
+    top = [entries[player_id] for player_id in leaders]
     return Standing(month, top, entries.get(own_id) if own_id else None)
 
 
@@ -85,10 +83,7 @@ def _high_places(db: Database, day: str, game: str) -> Iterator[tuple[int, int]]
            ORDER BY b.score DESC, b.finished LIMIT ?""",
         (day, game, MAX_WINNERS),
     )
-    rank, score_above = 0, None
-    for place, (player_id, score) in enumerate(rows, 1):
-        if score != score_above:
-            rank, score_above = place, score
+    for rank, (player_id, _) in ranked(rows, lambda row: row[1]):
         if rank > len(PLACE_POINTS):
             break
         yield player_id, rank

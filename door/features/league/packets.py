@@ -135,9 +135,8 @@ class Report(NamedTuple):
     """The whole state of the league, which is the same for every board."""
 
     day: Day
-    tables: Annotated[
-        list[DayTable], limits.DEALS * (limits.PAST_DAYS + 1)
-    ]  # The newest day comes first.
+    # The newest day comes first.
+    tables: Annotated[list[DayTable], limits.DEALS * (limits.PAST_DAYS + 1)]
     players: Annotated[list[StandingRow], limits.PLACES_IN_A_STANDING]
     boards: Annotated[list[StandingRow], limits.BOARDS]
     champions: Annotated[list[Champions], limits.MONTHS_OF_CHAMPIONS]

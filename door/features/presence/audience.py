@@ -7,8 +7,7 @@ from contextlib import suppress
 from math import inf
 
 from door.board.log import log
-from door.features.presence.broadcast import POLL_SECONDS
-from door.features.presence.feed import Feed
+from door.features.presence.feed import POLL_SECONDS, Feed
 from door.features.presence.folder import Listing, PresenceFolder
 
 _LIST_SECONDS = 0.5  # One reading of the list serves every caller for this long.

@@ -1,15 +1,23 @@
-"""A game that is being watched. All its watchers in one process share this one playback."""
+"""A game that is being watched, as its player's process writes it and its watchers' read it.
+
+The file's first line is a random mark, which tells a reader if the file has been begun again. The
+second is the record's heading. Each later line is the game's clock, a space and the new moves.
+"""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
 
 from ansi_art.canvas import Canvas, Size
-from door.features.presence.broadcast import END, MARK_LENGTH
-from door.features.presence.folder import Listing
+from door.features.presence.folder import Listing, PresenceFolder
+from door.session.activity import LiveGame
 from games.protocol import Cue, DrawOptions, Mode, UnknownRules
 from games.record import DamagedRecord, Playback, Record, Recorder
 
+_MARK_LENGTH = 16
+_END = b"end"  # The last line, once the game is over or its player has left it.
+POLL_SECONDS = 0.05  # A feed is written this often, and read this often.
+_MAX_BYTES = 32 << 20
 # A long game is caught up with in pieces, so that other callers get their turn.
 _BYTES_AT_ONCE, _STEPS_AT_ONCE = 16_384, 100
 _LONGEST_LINE = 32 << 20
@@ -17,6 +25,37 @@ _LONGEST_LINE = 32 << 20
 _SILENCE_MS = 1500
 _UNLISTED_MS = 1000  # A game leaves the list a moment before its last move is written.
 _READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Broadcast:
+    """Writes a game's record to its feed file as it grows."""
+
+    def __init__(self, folder: PresenceFolder, feed: str, game: LiveGame) -> None:
+        self.game, self.file_name, self.ended = game, f"{feed}.feed", False
+        self._path = folder.path / self.file_name
+        self._moves_sent, self._clock_sent, self._size = 0, -1, 0
+        heading = game.recorder.record().to_text().partition("\n")[0]
+        folder.write(self.file_name, f"{os.urandom(_MARK_LENGTH // 2).hex()}\n{heading}\n".encode())
+
+    def send_moves(self) -> None:
+        rest = self.game.recorder.record(moves_from=self._moves_sent)
+        if rest.moves or rest.clock != self._clock_sent:
+            line = f"{rest.clock} {rest.moves}\n".encode()
+            self._append(line)
+            self._moves_sent, self._clock_sent = self._moves_sent + len(rest.moves), rest.clock
+            self._size += len(line)
+            if self._size > _MAX_BYTES:
+                self.end()
+
+    def end(self) -> None:
+        self.ended = True
+        self._append(_END + b"\n")
+
+    def _append(self, line: bytes) -> None:
+        """If the file has been deleted this raises, since a new one would lack its beginning."""
+        with self._path.open("r+b") as file:
+            file.seek(0, os.SEEK_END)
+            file.write(line)
 
 
 class View:
@@ -29,6 +68,8 @@ class View:
 
 
 class Feed:
+    """All of a game's watchers in one process share this one playback."""
+
     def __init__(self, path: Path, listing: Listing, now: int) -> None:
         self.listing, self._path = listing, path
         self.watchers: dict[Callable[[], None], None] = {}  # Each of these redraws one call.
@@ -39,7 +80,7 @@ class Feed:
         self._begin_again(b"")
 
     def _begin_again(self, mark: bytes) -> None:
-        self._mark, self._offset, self._part_line = mark, MARK_LENGTH + 1, b""
+        self._mark, self._offset, self._part_line = mark, _MARK_LENGTH + 1, b""
         self._heading: Record | None = None
         self._playback: Playback | None = None
         self._views: dict[tuple[bool, bool, Size], View] = {}
@@ -105,7 +146,7 @@ class Feed:
         if lines and self._heading is None:
             self._heading = Record.from_text(lines.pop(0).decode())
             Mode(self.listing.mode)  # Raises for a mode that this release does not have.
-        if lines and lines[-1] == END:
+        if lines and lines[-1] == _END:
             self._end_is_read, lines = True, lines[:-1]
         if lines and self._heading:
             entries = [line.decode().partition(" ") for line in lines]
@@ -131,7 +172,7 @@ class Feed:
             return b""
         self._is_missing = False
         try:
-            if (mark := os.read(descriptor, MARK_LENGTH)) != self._mark:
+            if (mark := os.read(descriptor, _MARK_LENGTH)) != self._mark:
                 self._begin_again(mark)
             os.lseek(descriptor, self._offset, os.SEEK_SET)
             data = os.read(descriptor, _BYTES_AT_ONCE)

@@ -12,7 +12,7 @@ from math import inf
 
 from door.board.log import log
 from door.features.presence.audience import Audience
-from door.features.presence.broadcast import POLL_SECONDS, Broadcast
+from door.features.presence.feed import POLL_SECONDS, Broadcast
 from door.features.presence.folder import STALE_SECONDS, Listing, PresenceFolder, encode
 from door.session.call import Call
 from door.session.endings import BY_SYSOP, Ending

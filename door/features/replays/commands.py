@@ -1,4 +1,4 @@
-"""`rampdoor replay`: a stored game in this terminal, or as an asciinema recording."""
+"""`rampdoor replay` shows a stored game or records it for asciinema, and `verify` checks all."""
 
 import json
 import os
@@ -13,10 +13,10 @@ from door.board.errors import RampdoorError
 from door.board.owner import writing_named
 from door.console.command import ENCODING, GAME_ID, TABLES, UPKEEP, Command, option
 from door.console.folder import open_store
-from door.console.output import say
+from door.console.output import say, showing_progress
 from door.features.replays.screen import READING_MS, Replay
-from door.features.replays.verify import verify
 from door.features.tables import stored_games
+from door.features.tables.stored_games import StoredGame
 from door.lines.host import at_this_terminal, take_call
 from door.lines.host_io import Stdio
 from door.session.call import Call
@@ -25,10 +25,13 @@ from door.session.endings import LEFT, Ending
 from door.session.limits import HourlyLimits
 from door.session.overlays import status_line
 from door.session.runtime import App
+from door.store import damage
+from door.store.copies import copy_of
 from door.store.data_folder import DataFolder
-from games.catalogue import GAMES
+from games.catalogue import GAMES, was_removed
 from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
+from games.words import counted
 
 
 def replay(arguments: Namespace) -> int:
@@ -87,6 +90,50 @@ def _cast(folder: DataFolder, make_screen: Callable[[Call], Replay]) -> Iterator
             yield [call.clock.now / 1000, "o", frame.decode()]
         wait = screen.next_tick()
     yield [(call.clock.now + READING_MS) / 1000, "o", (RESET + SHOW_CURSOR).decode()]
+
+
+def verify(arguments: Namespace) -> int:
+    store = open_store(arguments, may_be_damaged=True).store
+    checked = wrong = unplayable = 0
+    with showing_progress() as progress, copy_of(store) as copy:
+        last_id = stored_games.last_game_id(copy)
+        for stored in stored_games.every_game(copy):
+            progress("Replaying games", stored.id / last_id)
+            try:
+                _check(stored)
+            except UnknownRules as error:
+                unplayable += 1
+                say(f"{_describe(stored)} keeps its score, but is not replayable: {error}")
+                continue
+            except DamagedRecord as error:
+                wrong += 1
+                say(f"{_describe(stored)} does not follow from its record: {error}")
+            checked += 1
+        damage.check_copy(copy, progress)
+    say(f"Checked {counted(checked, 'game')}: {wrong} wrong, {unplayable} not replayable.")
+    return 1 if wrong else 0
+
+
+def _describe(stored: StoredGame) -> str:
+    return f"Game {stored.id} ({stored.game}, {stored.player}, {counted(stored.score, 'point')})"
+
+
+def _check(stored: StoredGame) -> None:
+    if was_removed(stored.game) and not GAMES.installed(stored.game):
+        raise UnknownRules("that game is not installed")
+    record = Record.from_text(stored.record)
+    recorder = Playback(record).finish()
+    game = recorder.game
+    if record.game != stored.game:
+        raise DamagedRecord("it is of another game")
+    if game.score != stored.score:
+        raise DamagedRecord(f"its moves score {game.score}")
+    if stored.finished and game.reach != stored.reach:
+        raise DamagedRecord(f"its moves reach {game.reach}, not {stored.reach}")
+    if recorder.relaxed != bool(stored.relaxed):
+        raise DamagedRecord("it is a relaxed game" if recorder.relaxed else "it is not relaxed")
+    if stored.finished and not game.over:
+        raise DamagedRecord("its moves stop before the game ends")
 
 
 COMMANDS = [

@@ -1,7 +1,7 @@
 """Reads the score tables and the streaks."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from door.board.names import BBS, TELNET, TELNET_MARK, default_initials
 from door.store import seasons
@@ -10,6 +10,8 @@ from door.store.calendar import day_before, last_closed_day
 from door.store.database import Database
 from games.catalogue import GAMES
 from games.spec import GameSpec
+
+T = TypeVar("T")
 
 TOP_PLACES = 5  # In a game that has initials, these places stand with theirs.
 MAX_WINNERS = 100
@@ -98,6 +100,15 @@ def current_periods(db: Database, today: str) -> list[Period]:
     return [season, *periods(today)] if season else [*periods(today)]
 
 
+def ranked(rows: Iterable[T], figure: Callable[[T], int]) -> Iterator[tuple[int, T]]:
+    """Each of the rows, which come best first, with its rank. Equal figures share a rank."""
+    rank, above = 0, None
+    for place, row in enumerate(rows, 1):
+        if figure(row) != above:
+            rank, above = place, figure(row)
+        yield rank, row
+
+
 def table(db: Database, spec: GameSpec, period: Period, length: int, lowest: int = 0) -> ScoreTable:
     """Each player's best. Of equal scores, the earlier is listed first."""
     rows = db.execute(
@@ -107,11 +118,8 @@ def table(db: Database, spec: GameSpec, period: Period, length: int, lowest: int
             ORDER BY b.score DESC, b.finished LIMIT ?""",
         (period.key, spec.name, lowest, length),
     )
-    scores: list[Score] = []
-    for place, score in enumerate(map(Score._make, rows), 1):
-        is_tied = scores and score.score == scores[-1].score
-        scores.append(score._replace(rank=scores[-1].rank if is_tied else place))
-    return ScoreTable(spec, period, scores)
+    places = ranked(map(Score._make, rows), lambda each: each.score)
+    return ScoreTable(spec, period, [score._replace(rank=rank) for rank, score in places])
 
 
 def public_score(db: Database, game_id: int) -> Score | None:

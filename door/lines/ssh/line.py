@@ -18,7 +18,7 @@ from door.lines.admission import Admission, InputLimit
 from door.lines.listener import ListenerLine
 from door.lines.ssh.callbacks import Connection
 from door.session.call_info import CallInfo
-from door.session.endings import FLOODED, HUNG_UP, LEFT, SLOW_SIGN_IN, STALLED, Ending
+from door.session.endings import FLOODED, HUNG_UP, LEFT, STALLED, Ending
 from door.session.runtime import Runtime
 
 SOFTWARE = "Rampdoor"
@@ -56,21 +56,13 @@ class SshLine(ListenerLine):
         return _WIRE_BYTES_A_KEY * max(usual, self.settings.input_bytes_per_second)
 
     def open(self) -> None:
-        loop = self.runtime.loop
-        self._timer = loop.call_later(self.settings.sign_in_seconds, self.end, SLOW_SIGN_IN)
-        # Stopping the server must close this line too, or a call could begin on it afterwards.
-        self.runtime.call_enders.add(self.end)
-        self.on_close.append(self._stop_waiting)
+        self.wait_for_caller(self.settings.sign_in_seconds)
         self._typing_limit = InputLimit(self.settings.input_bytes_per_second)
         self._wire = _Wire(self.transport)
-        self._connection = Connection(loop, self._options)
+        self._connection = Connection(self.runtime.loop, self._options)
         self._connection.set_extra_info(line=self)
         self._connection.connection_made(self._wire)
         self._connection.set_extra_info(line=None)  # It would keep the line in memory.
-
-    def _stop_waiting(self) -> None:
-        self._timer.cancel()
-        self.runtime.call_enders.discard(self.end)
 
     def take(self, data: bytes) -> None:
         if connection := self._connection:
@@ -93,7 +85,7 @@ class SshLine(ListenerLine):
         return self._key_exchange_limit.is_exceeded(1, self.runtime.loop.time())
 
     def start_shell(self, channel: asyncssh.SSHServerChannel[bytes], proved_key: str) -> None:
-        self._stop_waiting()
+        self.stop_waiting()
         self._channel = channel
         try:
             info = self._current_info()._replace(line="ssh", encrypted=True, ssh_key=proved_key)

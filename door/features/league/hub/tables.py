@@ -4,12 +4,12 @@ A change marks the dailies that it touches as stale. Only those are worked out a
 month's totals move by the difference, so one game costs the same on any day of the month.
 """
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from door.features.champions.standing import PLACE_POINTS, PLAYING_POINTS
 from door.features.league.hub.boards import FULL_NAME, GAMES_AND_BOARDS, PERSON
 from door.features.league.packets import DayTable, Place, StandingRow
+from door.features.tables.queries import ranked
 from door.store.database import Database
 
 _DAILY = "day = ? AND game = ?"
@@ -21,15 +21,6 @@ class _Game(NamedTuple):
     player: int
     board: int
     score: int
-
-
-def _ranks(scores: Iterable[int]) -> Iterator[int]:
-    """Equal scores share a rank."""
-    rank, above = 0, None
-    for place, score in enumerate(scores, 1):
-        if score != above:
-            rank, above = place, score
-        yield rank
 
 
 def redo_stale_daily(db: Database) -> bool:
@@ -64,10 +55,9 @@ def _award(db: Database, day: str, game: str, *, is_board: bool, entries: dict[i
     table, where = (day, game, is_board), f"WHERE {_DAILY} AND is_board = ?"
     columns = "entrant, game_id, points, wins"
     before = set(db.execute(f"SELECT {columns} FROM league_points {where}", table))
-    ranks = _ranks(each.score for each in entries.values())
     after = {
         (entrant, each.id, _POINTS.get(rank, PLAYING_POINTS), rank == 1)
-        for (entrant, each), rank in zip(entries.items(), ranks, strict=True)
+        for rank, (entrant, each) in ranked(entries.items(), lambda entry: entry[1].score)
     }
     for entrant, _, points, wins in before - after:
         db.execute(f"DELETE FROM league_points {where} AND entrant = ?", (*table, entrant))
@@ -100,8 +90,8 @@ def day_table(db: Database, day: str, game: str, length: int) -> DayTable:
             ORDER BY score DESC, g.id LIMIT ?""",
         (day, game, length),
     ).fetchall()
-    ranks = _ranks(score for _, _, score, _ in rows)
-    places = [Place(rank, *row) for rank, row in zip(ranks, rows, strict=True)]
+    found = ranked((Place(0, *row) for row in rows), lambda place: place.score)
+    places = [place._replace(rank=rank) for rank, place in found]
     return DayTable(day, game, players, places)
 
 
@@ -115,5 +105,5 @@ def standing(db: Database, month: str, length: int, *, is_board: bool) -> list[S
             WHERE month = ? AND is_board = ? AND points > 0 ORDER BY points DESC, 1 LIMIT ?""",
         (month, is_board, length),
     ).fetchall()
-    ranks = _ranks(points for _, points, _, _ in rows)
-    return [StandingRow(rank, *row) for rank, row in zip(ranks, rows, strict=True)]
+    found = ranked((StandingRow(0, *row) for row in rows), lambda row: row.points)
+    return [row._replace(rank=rank) for rank, row in found]

@@ -225,3 +225,10 @@ def test_check_notices_a_command_that_cannot_be_run(rampdoor, sample, command, w
 def test_check_reads_a_scripts_first_line_but_does_not_run_it(rampdoor, sample, first_line, status):
     script(sample, "echo 1 > posted", first_line)
     assert rampdoor("check").status == status and not posted(sample)
+
+
+def test_check_reads_the_first_line_of_the_digests_script_too(rampdoor, sample):
+    script(sample, "echo 1 > posted", "#!/bin/sh\r\n")
+    (sample.folder / "rampdoor.toml").write_text("""digest_command = '"./post news"'""")
+    result = rampdoor("check")
+    assert result.status == 1 and "digest_command cannot be run" in result.out

@@ -10,7 +10,7 @@ import pytest
 
 from door.board.options import Options
 from door.cli.main import main
-from door.features.presence import broadcast
+from door.features.presence import feed
 from door.store import spool
 from games.protocol import Mode
 from games.record import Record, Stop
@@ -291,7 +291,7 @@ def test_watching_carries_on_after_the_files_are_deleted(board):
 
 
 def test_a_feed_does_not_grow_without_bound(board, monkeypatch):
-    monkeypatch.setattr(broadcast, "_MAX_BYTES", 40)
+    monkeypatch.setattr(feed, "_MAX_BYTES", 40)
     board.playing("rampcube")
     watcher = watching(board)
     pass_time(board, 8000)
