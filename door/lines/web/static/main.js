@@ -147,7 +147,8 @@ function press(button) {
 function showQuestion() {
   const { typing, plain, question, buttons = [] } = call.state;
   const { label = "", lines = [], error = "" } = plain ? {} : (question ?? {});
-  const words = (key, name) => (plain ? name : buttons.find((each) => each.key === key)?.words);
+  const words = (key, name) =>
+    plain || !typing ? name : buttons.find((each) => each.key === key)?.words;
   const texts = {
     label,
     error,
