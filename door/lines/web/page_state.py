@@ -83,7 +83,7 @@ class PageState:
         return {
             "size": (min(display.size.width, display.columns - 1), display.size.height),
             # A guest's game is not stored, so leaving the page would lose it.
-            "wouldLoseGame": bool(game and game.mode.is_ranked and call.player is None),
+            "wouldLoseGame": game is not None and call.player is None,
         }
 
     def _of_field(self, screen: Screen[Any]) -> dict[str, object]:
