@@ -3,6 +3,8 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+KEYBOARD = "keyboard"  # In place of a key: the page opens the phone's keyboard.
+
 
 class Place(StrEnum):
     THUMB = auto()  # The commonest.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import groupby
 from typing import Generic, NamedTuple, TypeVar
 
 from ansi_art.canvas import BLANK, WIDTH, Canvas, cells
@@ -15,6 +16,15 @@ T = TypeVar("T")
 class _Line(NamedTuple):
     cells: bytes
     row: Row | None = None
+
+
+def _spaced(lines: list[_Line]) -> list[_Line]:
+    """Gives a finger two lines to hit for each row that can be picked."""
+    spaced = []
+    for row, group in groupby(lines, lambda line: line.row):
+        own = list(group)
+        spaced += [*own, _Line(b"", row)] if row and row.item is not None and len(own) == 1 else own
+    return spaced
 
 
 class Tables(Block, Generic[T]):
@@ -165,7 +175,10 @@ class Tables(Block, Generic[T]):
             for number, table in enumerate(self.tables):
                 room = share - len(table.heading(width))
                 rows = self._in_view(number, room, partial(_height, table, width))
-                lines += [*self._table_lines(table, rows, width), *[_Line(b"")] * share][:share]
+                shown = self._table_lines(table, rows, width)
+                if width < WIDTH and len(spaced := _spaced(shown)) <= share:
+                    shown = spaced
+                lines += [*shown, *[_Line(b"")] * share][:share]
             return lines
         # They scroll as one list.
         for table in self.tables:

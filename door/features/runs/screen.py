@@ -9,7 +9,7 @@ from ansi_art.canvas import Canvas, Region
 from door.features.accounts.options import switch_sound
 from door.features.runs import cards as play_cards
 from door.features.runs.allowance import Allowance
-from door.session.buttons import Button, Place
+from door.session.buttons import KEYBOARD, Button, Place
 from door.session.call import Call
 from door.session.screen import Action, Screen
 from door.terminal.prober import SILENT_MS
@@ -190,6 +190,8 @@ class Play(Screen[Request]):
         ]
         # Every stop counts against the player, so a running game has only one way to stop.
         doors = {"p": "Pause"} if self.in_play else {"c": "Scores", "?": "Help", "q": "Quit"}
+        if type(self._ui).buttons is GameUI.buttons:
+            own.append(Button(KEYBOARD, "Keyboard"))  # Its line of keys may not name them all.
         return [*own, *(Button(key, words, Place.ASIDE) for key, words in doors.items())]
 
     def press(self, key: str) -> None:

@@ -1,5 +1,8 @@
 // The current screen's actions, as buttons in a space whose size never changes.
 
+// See buttons.py. A phone opens its keyboard only for a whole tap.
+export const KEYBOARD = "keyboard";
+
 const ROW_PIXELS = 50; // The least that a button and its gap can have.
 const FEWEST_ROWS = 3;
 const ACROSS = 4;
@@ -140,7 +143,7 @@ export class Pad {
     if (button.share) element.dataset.once = "";
     if (ARROWS.includes(button.key)) element.dataset.arrow = button.key;
     if (button === MORE) onTap(element, () => this.#turnPage());
-    else if (this.#isLive)
+    else if (this.#isLive && button.key !== KEYBOARD)
       onTouch(element, () => this.#onPress(button), /left|right/.test(button.key));
     else onTap(element, () => this.#onPress(button));
     return element;

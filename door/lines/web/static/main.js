@@ -1,6 +1,6 @@
 // Joins the parts of the page to one call after another.
 
-import { Pad } from "./buttons.js";
+import { KEYBOARD, Pad } from "./buttons.js";
 import { Field } from "./field.js";
 import { ENTER, listenToKeyboard, sequenceFor } from "./keys.js";
 import { DROPPED, Line, NO_ANSWER } from "./line.js";
@@ -50,6 +50,7 @@ function connect() {
     grid: new Grid(),
     state: null,
     refusal: "", // Any text that came with no state before it.
+    wantsKeyboard: false,
     atTitle: false,
     nextScreenTimer: 0, // Runs while the door may be about to ask a question.
     heldKeys: [],
@@ -79,6 +80,8 @@ function onState(state) {
   page.live = state.live;
   call.grid.size = state.size ?? call.grid.size;
   if (changed) arrange();
+  if (call.wantsKeyboard && !state.buttons.some(({ key }) => key === KEYBOARD))
+    askForKeyboard(false);
   followShape();
   showQuestion();
   if (state.answer?.bytesReceived === call.line.bytesSent) field.agree(state.answer);
@@ -141,7 +144,14 @@ function showButtons() {
 
 function press(button) {
   if (button.share) sharer.share(button.share);
+  else if (button.key === KEYBOARD) askForKeyboard(true);
   else send(pressed(button));
+}
+
+function askForKeyboard(isWanted) {
+  call.wantsKeyboard = isWanted;
+  arrange();
+  showQuestion();
 }
 
 function showQuestion() {
@@ -154,7 +164,7 @@ function showQuestion() {
     error,
     lines: lines.join(" "),
     submit: words("enter", "Enter"),
-    escape: words("esc", "Esc"),
+    escape: call.wantsKeyboard ? "Close" : words("esc", "Esc"),
   };
   for (const [id, text = ""] of Object.entries(texts)) {
     // A screen reader would announce the same error again.
@@ -176,7 +186,8 @@ function arrange() {
   element("plain-text").hidden = !(call.atTitle && page.line === "open");
   element("show-picture").hidden = !plain;
   field.expect(typing, question);
-  page.field = plain || typing ? "needed" : "closed";
+  const isAskedFor = call.wantsKeyboard && page.line === "open";
+  page.field = plain || typing || isAskedFor ? "needed" : "closed";
   if (page.field === "closed") field.blur();
   else field.focus();
 }
@@ -265,7 +276,10 @@ addEventListener("beforeunload", (event) => {
 });
 element("plain-text").addEventListener("click", () => send("p"));
 element("show-picture").addEventListener("click", () => call.line.send(SHOW_PICTURE));
-element("escape").addEventListener("click", () => field.finish(sequenceFor("Escape")));
+element("escape").addEventListener("click", () => {
+  if (call.wantsKeyboard) askForKeyboard(false);
+  else field.finish(sequenceFor("Escape"));
+});
 // A link that kept the focus after a click would take the next Enter from the door.
 document.querySelector("nav").addEventListener("mousedown", (event) => event.preventDefault());
 element("reconnect").addEventListener("click", reconnect);

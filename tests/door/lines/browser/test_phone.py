@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.dice.solver import sets_for
+from games.dice.ui import DiceUI
 from tests.door.lines.browser.tab import PHONE_ON_ITS_SIDE, SMALL_PHONE, UPRIGHT_PHONE
 
 _SHARE_SHEET = """
@@ -212,6 +213,16 @@ def test_a_password_manager_finds_both_fields_and_may_fill_both_at_once(board, n
     handle.fill("Ann")
     tab.page.locator("form input[autocomplete=current-password]").fill("secret", force=True)
     tab.tap_button("Go on").sees("******").tap_button("Go on").sees("Remember this")
+
+
+def test_a_game_that_names_no_buttons_can_be_played_with_the_phones_keyboard(
+    board, new_tab, monkeypatch
+):
+    monkeypatch.delattr(DiceUI, "buttons")
+    tab = new_tab(UPRIGHT_PHONE).at_menu(board).tap_button("Dice Rollers").tap_button("Play")
+    expect(tab.tap_button("Keyboard").field).to_be_focused()
+    tab.compose(final=" ").until(lambda: _game(board).rolls)
+    expect(tab.tap_button("Close").field).to_be_hidden()
 
 
 def test_the_menus_last_buttons_are_a_tap_away_on_a_small_phone(board, new_tab):
