@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from door.features.accounts import passwords
 from tests.door.lines.browser.tab import CHROMIUM, DESKTOP, Tab, launch
 from tests.door.lines.threaded_server import open_web
 
@@ -15,7 +16,8 @@ def browser():
 
 
 @pytest.fixture
-def board(serve):
+def board(serve, monkeypatch):
+    monkeypatch.setattr(passwords, "_COST", (2, 1, 1))
     return serve(also=[open_web])
 
 

@@ -4,15 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from door.cli.main import main
-from door.features.accounts import passwords
 from tests.door.lines.browser.tab import PLAIN_TEXT, UPRIGHT_PHONE
 
 ANDROID = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 Chrome/130.0 Mobile Safari/537.36"
 
 
 @pytest.fixture
-def phone(board, new_tab, monkeypatch):
-    monkeypatch.setattr(passwords, "_COST", (2, 1, 1))
+def phone(board, new_tab):
     tab = new_tab(UPRIGHT_PHONE | {"user_agent": ANDROID})
     tab.at_title(board).tap_button("Begin").signs_up("Ann", remember=True)
     tab.sees("High scores").button("Sign out").wait_for()

@@ -39,7 +39,8 @@ def test_a_tap_that_just_misses_a_question_never_ends_the_game(board, new_tab):
 def test_what_destroys_is_never_where_the_last_tap_was(board, new_tab):
     tab = _calls_again(board, _in_the_daily(board, new_tab(UPRIGHT_PHONE))).press("Enter")
     tab.sees("Remember this").press("n")
-    first = tab.middle_of("End it, and keep its score")
+    tab.middle_of("Resume")
+    first = tab.middle_of(tab.page.locator("#pad .apart").text_content())
     tab.tap(first).until(lambda: "Resume" not in tab.buttons)
     box = tab.page.locator("#pad .apart").bounding_box()
     assert box["x"] > first[0] + 44
