@@ -39,6 +39,7 @@ def sysop(board, monkeypatch, capsys):
     def run(*words, status=0):
         with monkeypatch.context() as patch:
             patch.setattr(time, "time", lambda: board.time)
+            patch.setattr("door.console.folder.time", lambda: board.time)
             assert main([*words, "--data", str(board.data.path)]) == status
         return "".join(capsys.readouterr())
 
