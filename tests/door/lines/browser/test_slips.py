@@ -37,13 +37,12 @@ def test_a_tap_that_just_misses_a_question_never_ends_the_game(board, new_tab):
 
 
 def test_what_destroys_is_never_where_the_last_tap_was(board, new_tab):
-    tab = _calls_again(board, _in_the_daily(board, new_tab(UPRIGHT_PHONE))).press("Enter")
-    tab.sees("Remember this").press("n")
-    tab.middle_of("Resume")
-    first = tab.middle_of(tab.page.locator("#pad .apart").text_content())
-    tab.tap(first).until(lambda: "Resume" not in tab.buttons)
-    box = tab.page.locator("#pad .apart").bounding_box()
-    assert box["x"] > first[0] + 44
+    tab = new_tab(UPRIGHT_PHONE).at_menu(board).tap_button("Dice Rollers").tap_button("Play")
+    usual = tab.tap_button("Quit").middle_of("Quit the game")
+    tab.tap_button("Play on").middle_of("Roll")
+    tab.tap(usual).middle_of("Done")  # That is where Scores is.
+    tab.press("q").middle_of("Roll")
+    assert tab.press("q").middle_of("Quit the game")[0] > usual[0] + 150
 
 
 def test_a_button_that_was_pressed_for_one_screen_does_nothing_on_the_next(board, new_tab):
