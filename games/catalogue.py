@@ -20,6 +20,8 @@ from games.words import listed
 
 __all__ = ["DICE", "GAMES", "RAMPCUBE", "register"]
 
+FEW = 4  # With more games than this, screens say less of each, or show this many at a time.
+
 log = logging.getLogger("rampdoor")
 
 

@@ -1,6 +1,6 @@
 """What a game provides. A `Game` is the rules, and a `GameUI` is how a player sees and works them.
 
-docs/adding-a-game.md goes through a whole example.
+docs/adding-a-game.md is the guide, and `rampdoor new-game` writes a game to start from.
 """
 
 from abc import ABC, abstractmethod

@@ -27,6 +27,7 @@ class MenuItem(NamedTuple):
     is_listed: Callable[[Database, PlayerRef | None], bool] | None = None
     # For anybody else it is not listed, and its key does nothing.
     is_allowed: Callable[[Database, CallInfo, PlayerRef | None], bool] | None = None
+    exists: Callable[[], bool] = lambda: True  # Whether this door has any use for it.
 
 
 class Hooks(NamedTuple):

@@ -186,6 +186,10 @@ class Tables(Block, Generic[T]):
         if not self._items:
             self._last_top, self._places = max(0, len(lines) - height), height
             self._first_line = min(max(self._tops, default=0), self._last_top)
+        if self._has_moved and self._index == len(self._items) - 1:
+            self._first_line = max(0, len(lines) - height)  # To show what cannot be picked.
+        elif self._has_moved and self._items and self._index == 0:
+            self._first_line = 0
         for place, line in enumerate(lines):
             if line.row and self._is_picked(line.row):
                 self._first_line = max(0, min(self._first_line, place - 2), place + 1 - height)

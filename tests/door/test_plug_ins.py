@@ -8,6 +8,7 @@ import pytest
 from ansi_art.colours import YELLOW
 from door.cli.main import main
 from door.lines import server
+from door.session.clicks import key_at
 from games import catalogue
 from games.catalogue import DICE, GAMES, RAMPCUBE
 from games.record import Playback, Record, Recorder
@@ -187,3 +188,83 @@ def test_the_screens_have_room_for_one_to_four_games(offer, specs):
 def test_an_entry_that_would_break_the_door_is_refused(offer, change, reason):
     with pytest.raises(ValueError, match=reason):
         offer(DICE, SUMMIT._replace(**change))
+
+
+TITLES = (
+    "Star Hop,The Fourth Climb,Snake,Minefield,Lunar Lander,Word Ladder,Blackjack,Kings and Queens"
+)
+
+
+def many(count):
+    titles = [*TITLES.split(","), *(f"Number {letter} of them" for letter in "ABCDEFGHIJKLMN")]
+    others = (
+        SUMMIT._replace(name=f"game{index}", title=title, key="", narrow=True)
+        for index, title in enumerate(titles[: count - 2])
+    )
+    return DICE, RAMPCUBE, *others
+
+
+def seen(caller, keys=()):
+    """All that is shown while these keys are pressed in turn."""
+    pages = [caller.session.screen.draw().lines()]
+    pages += (caller.type(key).session.screen.draw().lines() for key in keys)
+    assert not any(lines[-1] for lines in pages)
+    return " ".join(" ".join(line for lines in pages for line in lines).split())
+
+
+def sized(board, columns):
+    caller = board.call()
+    caller.driver.resize(columns, 24)
+    return caller.wait(100).type("\r")
+
+
+@pytest.mark.parametrize("columns", [80, 40])
+@pytest.mark.parametrize("count", [3, 4, 5, 8, 12, 16])
+def test_every_game_is_on_the_menu_and_can_be_clicked(offer, count, columns):
+    caller = sized(offer(*many(count)), columns)
+    menu = caller.session.screen
+    text, regions = seen(caller), menu.click_regions()
+    assert "Options" in text and "Streak: 0 days" in text and "Q leave" in text
+    for spec in GAMES.values():
+        (y, line), *_ = [each for each in enumerate(menu.draw().lines()) if spec.title in each[1]]
+        assert key_at(regions, line.index(spec.title), y) == spec.key.lower()
+    assert f"{spec.pitch}." in seen(caller, spec.key)
+
+
+@pytest.mark.parametrize("columns", [80, 40])
+def test_every_screen_holds_a_dozen_games(offer, columns):
+    board = offer(*many(12))
+    for spec in GAMES.values():
+        post_score(board, f"Star of {spec.key}", spec.name, 70)
+    board.time += 31 * DAY
+    caller = sized(board, columns)
+    scores = seen(caller.type("h"), [RIGHT] * 11)
+    daily = seen(caller.type("\rt"), "nn")
+    hall = seen(caller.type("\rf"), [DOWN] * 11)
+    record = seen(caller.type("\ry"), [RIGHT] * 11)
+    lessons = seen(caller.type("\r?"), "n" * 11)
+    practice = seen(caller.type("qp"), "n" * 11)
+    top = (board.data.path / "bulletins" / "top.txt").read_text()
+    assert "Daily standing" in hall and len(top.splitlines()) <= 22
+    for spec in GAMES.values():
+        assert f"{spec.title} - All time" in scores and f"1. Star of {spec.key}" in scores
+        assert f"{spec.title}: one attempt" in daily
+        # A narrow page scrolls only to tables that have rows.
+        assert f"{spec.title} - Today's" in daily or columns == 40
+        assert (
+            f"Star of {spec.key}" in hall and spec.title in record and f"{spec.title}:" in lessons
+        )
+        assert f"N for {spec.title}" in practice
+        assert re.search(f"{spec.title} +Star of {spec.key}", top)
+        assert f"{spec.title} - All time".encode() in board.bulletin()
+    assert "The daily challenge" in seen(caller.type("qt"), spec.key)
+
+
+def test_games_beyond_the_last_key_are_left_out(offer):
+    offer(*many(24))
+    assert len(GAMES) == 23 and "every key on the menu is in use" in GAMES.contents.left_out[0]
+
+
+def test_a_door_whose_games_have_no_practice_does_not_offer_it(offer):
+    caller = offer(SUMMIT._replace(practice=False)).at_menu()
+    assert "Practice" not in caller.text and "High scores" in caller.type("p").text

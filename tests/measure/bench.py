@@ -12,7 +12,13 @@ from tests.measure.bench_crowd import crowd
 from tests.measure.bench_large import hundred_thousand_games, million_games
 from tests.measure.bench_league import large_league, league_hub
 from tests.measure.bench_lines import crowd_on_three_lines, key_to_frame_by_line
-from tests.measure.bench_live import at_rest, big_store, key_to_frame, launch
+from tests.measure.bench_live import (
+    at_rest,
+    big_store,
+    key_to_frame,
+    launch,
+    launch_with_five_games,
+)
 from tests.measure.bench_narrow import narrow_level
 from tests.measure.bench_watching import door_at_rest, watcher_lag, watchers
 from tests.measure.system import Report
@@ -25,6 +31,7 @@ PARTS = (
     key_to_frame,
     key_to_frame_by_line,
     launch,
+    launch_with_five_games,
     crowd,
     crowd_on_three_lines,
     at_rest,

@@ -8,12 +8,14 @@ import sys
 import time
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 from door.board.names import BBS, TELNET, identify
 from door.features.accounts import passwords
 from door.features.accounts import queries as accounts
 from door.store import games
 from door.store.data_folder import DataFolder
+from tests.door.packages import Packages
 from tests.door.processes import Client, Server, Terminal, start, stop
 from tests.dropfiles.files import door_sys
 from tests.measure.players import play_dice
@@ -110,8 +112,8 @@ def _launch_time(folder):
     return seconds
 
 
-def launch(report, folder):
-    folder.mkdir()
+def launch(report, folder, what="Launch to the first full screen"):
+    folder.mkdir(exist_ok=True)
     ours, theirs = [], []
     for _ in range(31):
         ours.append(_launch_time(folder))
@@ -119,7 +121,19 @@ def launch(report, folder):
         subprocess.run([sys.executable, "-c", "import asyncio, sqlite3"], check=True)
         theirs.append(time.perf_counter() - began)
     notes = f"{median(ours) * 1e3:.0f} ms against {median(theirs) * 1e3:.0f} for the bare imports"
-    report.row("Launch to the first full screen", median(ours) / median(theirs), 1.7, "x", notes)
+    report.row(what, median(ours) / median(theirs), 1.7, "x", notes)
+
+
+def launch_with_five_games(report, folder):
+    """Five packages, besides the two games that are built in."""
+    folder.mkdir()
+    packages = Packages(folder / "packages")
+    for name in ("one", "two", "three", "four", "five"):
+        packages.install(name)
+    with patch.dict(os.environ, PYTHONPATH=str(packages.folder)):
+        setup = [*INSTALLED, "setup", "synchronet", "--data", folder]
+        assert b"7 games" in subprocess.run(setup, capture_output=True, check=True).stdout
+        launch(report, folder, "The same, with five more games installed")
 
 
 def at_rest(report, folder):

@@ -1,4 +1,4 @@
-"""Summit, a small game of pushing your luck. It is the example in docs/adding-a-game.md."""
+"""Summit, a small game of pushing your luck. It has saves, hints and older rules."""
 
 from ansi_art.colours import GREEN, LIGHT_GREEN
 from games.spec import GameSpec

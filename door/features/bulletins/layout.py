@@ -1,6 +1,6 @@
 """What each bulletin says, as rows of cells."""
 
-from ansi_art.colours import GREEN
+from ansi_art.colours import BLUE, GREEN
 from door.board.names import TELNET_MARK
 from door.board.settings import Settings
 from door.features.champions.rows import standing_table
@@ -12,6 +12,7 @@ from door.features.tables.queries import ScoreTable
 from door.features.tables.rows import LEGEND, NOBODY_YET, as_table, note_row, title_line
 from door.store.database import Database
 from door.ui.table import Column, Row, Table
+from games.catalogue import FEW, GAMES
 
 TOP_ROWS = 22  # With the art. It leaves a 24-row screen room for the host's prompt.
 _TOP_SECTIONS, _TOP_PLACES = ("season", "all time", "today"), 5
@@ -26,15 +27,30 @@ def scores_lines(found: list[AnyTable], settings: Settings) -> list[bytes]:
 def top_lines(db: Database, today: str, settings: Settings, rows: int) -> list[bytes]:
     """As much of the main tables as fits in this many rows."""
     found = read_sections(db, _TOP_SECTIONS, today, min(_TOP_PLACES, settings.bulletin_length))
-    tables = [*map(_as_table, found)]
+    tables = [*map(_as_table, found)] if len(GAMES) <= FEW else _leaders(found)
     if len(spacious := _set_out(settings.board_name, tables, [_GAP])) <= rows:
         return spacious
     while len(lines := _set_out(settings.board_name, tables, [])) > rows:
         # The longest table gives up a place. Of equal tables, the later one does.
         longest = max(range(len(tables)), key=lambda index: (len(tables[index].rows), index))
+        longest = longest if len(GAMES) <= FEW else -1  # Each game keeps a row in the first.
         tables[longest] = tables[longest]._replace(rows=tables[longest].rows[:-1])
         tables = [table for table in tables if table.rows]
     return lines
+
+
+def _leaders(found: list[AnyTable]) -> list[Table]:
+    """For each period, one table with a row for each game."""
+    tables: dict[str, list[Row]] = {}
+    for table in found:
+        if isinstance(table, ScoreTable):
+            best = table.scores[0]
+            row = Row(0, best.name, [best.score], "", lead=table.spec.title)
+            tables.setdefault(table.period.title, []).append(row)
+    columns = [Column("Points", 8)]
+    return [
+        Table(f"Leaders - {t}", BLUE, columns, rows, lead_width=16) for t, rows in tables.items()
+    ]
 
 
 def _as_table(table: AnyTable) -> Table:

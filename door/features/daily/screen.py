@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 from typing import Literal, NamedTuple
 
 from ansi_art.colours import CYAN, GREY, LIGHT_GREEN, WHITE
@@ -22,7 +23,7 @@ from door.ui.keys import Keys
 from door.ui.page import Body, Page
 from door.ui.scrolling import Tables
 from door.ui.table import Table
-from games.catalogue import GAMES
+from games.catalogue import FEW, GAMES
 from games.spec import GameSpec
 from games.words import listed_within
 
@@ -66,10 +67,26 @@ class Daily(Page[GameSpec | Pick[Score] | Literal["standing"] | None]):
 
     def __init__(self, call: Call, facts: DailyFacts, shares: Sequence[Button] = ()) -> None:
         super().__init__(call)
-        self._facts, self._tables = facts, Tables[Score](facts.today)
-        self.shares = shares
-        self.commonest = [spec.key.lower() for spec in GAMES.values()]
+        self._facts, self.shares = facts, shares
         self.title = f"Daily challenge, {facts.day}."
+        playable = (index for index, spec in enumerate(GAMES.values()) if self._can_play(spec))
+        self._show(next(playable, 0) // FEW)
+
+    def _can_play(self, spec: GameSpec) -> bool:
+        is_waiting = self._facts.attempts.get(spec.name) is Attempt.WAITING
+        return is_waiting or self._facts.own_scores[spec.name] is None
+
+    @property
+    def _pages(self) -> int:
+        return ceil(len(GAMES) / FEW)
+
+    def _show(self, page: int) -> None:
+        """A page has a few games, with their tables and winners."""
+        self._page = page % self._pages
+        self._part = slice(self._page * FEW, (self._page + 1) * FEW)
+        self._specs = list(GAMES.values())[self._part]
+        self._tables = Tables[Score](self._facts.today[self._part])
+        self.commonest = [spec.key.lower() for spec in self._specs]
 
     def _offer(self, spec: GameSpec) -> Choice:
         score = self._facts.own_scores[spec.name]
@@ -82,16 +99,19 @@ class Daily(Page[GameSpec | Pick[Score] | Literal["standing"] | None]):
 
     def _next_table(self, step: int) -> None:
         if not self._tables.jump(step):
+            self._show(self._page + step)
             self._tables.enter_from(step)
 
     def body(self) -> Body:
         facts = self._facts
-        winners = [f"{table.spec.title}: {_winners_of(table)}" for table in facts.yesterday]
+        winners = [
+            f"{table.spec.title}: {_winners_of(table)}" for table in facts.yesterday[self._part]
+        ]
         runs = ", ".join(f"{name} ({days})" for name, days in facts.streaks)
         return [
             Text(f"The same deal for everyone, {how_long_the_day_lasts(self.call.clock)}.", CYAN),
             Gap(),
-            Choices([*map(self._offer, GAMES.values())], across=2),
+            Choices([*map(self._offer, self._specs)], across=2),
             Gap(),
             self._tables,
             Spare(Gap(), Labelled(f"Winners on {facts.yesterday[0].period.key}", winners)),
@@ -99,7 +119,13 @@ class Daily(Page[GameSpec | Pick[Score] | Literal["standing"] | None]):
         ]
 
     def keys(self) -> Keys:
+        turning = Action(
+            "n", f"more games ({self._page + 1}/{self._pages})", partial(self._show, self._page + 1)
+        )
+        out_of_view = (spec for spec in GAMES.values() if spec not in self._specs)
         return [
+            *([turning] if self._pages > 1 else []),
+            *(self._offer(spec).action._replace(label="") for spec in out_of_view),
             Action("s", "month's standing", self.closing("standing")),
             Action("left", "", partial(self._next_table, -1)),
             Action("right", "", partial(self._next_table, 1), also=("tab",)),

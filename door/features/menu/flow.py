@@ -81,7 +81,7 @@ async def _greet(call: Call, hooks: list[Hooks]) -> None:
 
 
 async def _menu(call: Call, hooks: list[Hooks], news: str) -> None:
-    items = [item for each in hooks for item in each.menu]
+    items = [item for each in hooks for item in each.menu if item.exists()]
     while choice := await _choice(Menu(call, news, items, await _menu_facts(call, items))):
         was_guest, news = call.player is None, ""
         chosen = choice.open(call) if isinstance(choice, MenuItem) else play(call, choice)

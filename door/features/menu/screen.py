@@ -1,13 +1,14 @@
 """The main menu, and the goodbye that follows it."""
 
-from collections.abc import Iterator
+from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
-from ansi_art.canvas import Canvas, cells
-from ansi_art.colours import CYAN, LIGHT_GREEN, WHITE, YELLOW
-from ansi_art.widgets import ribbon
+from ansi_art.canvas import WIDTH, Canvas
+from ansi_art.colours import CYAN, LIGHT_GREEN, YELLOW
+from ansi_art.gallery import NARROW, Gallery
 from door.features.accounts.options import on_or_off, switch_sound
+from door.features.menu.game_list import GameList
 from door.features.tables.careers import own_streak
 from door.session.call import Call
 from door.session.call_info import CallInfo
@@ -16,12 +17,12 @@ from door.session.screen import Action
 from door.store.dailies import Attempt, todays_attempts
 from door.store.database import Database
 from door.store.players import PlayerRef
-from door.ui.blocks import Beside, Block, Box, Gap, Spoken, Text, Verbatim
-from door.ui.choices import Choice, Choices, button
+from door.ui.blocks import Gap, Spoken, Text, Verbatim
+from door.ui.choices import Choice, Choices
 from door.ui.day_end import when_the_day_turns
 from door.ui.keys import Keys
 from door.ui.page import ENTER, Body, Page
-from games.catalogue import GAMES
+from games.catalogue import FEW, GAMES
 from games.spec import GameSpec
 from games.words import counted
 
@@ -58,46 +59,33 @@ def read_menu_facts(
 def _daily_line(status: DailyStatus | None) -> str:
     if status is None:
         return ""
-    # With more than two games there is room only for their keys.
-    names = {name: spec.title if len(GAMES) <= 2 else spec.key for name, spec in GAMES.items()}
+    named = [(GAMES[game].title, attempt) for game, attempt in status.attempts.items()]
+    if len(named) > 2:  # There is room only to count them.
+        tally = Counter(status.attempts.values())
+        named = [(str(tally[attempt]), attempt) for attempt in Attempt if tally[attempt]]
     states = [
-        f"{names[game]} {attempt.value if attempt is Attempt.DONE else f'[{attempt.value}]'}"
-        for game, attempt in status.attempts.items()
+        f"{name} {attempt.value if attempt is Attempt.DONE else f'[{attempt.value}]'}"
+        for name, attempt in named
     ]
     streak = counted(status.streak, "day", stress=status.streak > 0)
     return f"Today's daily: {', '.join(states)}. Streak: {streak}."
 
 
-class GameRibbon(Block):
-    def __init__(self, spec: GameSpec, action: Action) -> None:
-        self._spec, self._action = spec, action
-
-    def rows(self, width: int) -> tuple[int, int]:
-        return 1, 2
-
-    def draw(self, canvas: Canvas, box: Box) -> None:
-        spec, (x, y, width, height) = self._spec, box.narrowed(37)
-        canvas.put(x, y, ribbon("", background=spec.colour, width=width))
-        name = cells(f"[{spec.key}] ", YELLOW, spec.colour) + cells(spec.title, WHITE, spec.colour)
-        canvas.centre(y, name, box.middle)
-        if height > 1:
-            canvas.centre(y + 1, cells(spec.pitch, CYAN), box.middle)
-        canvas.regions += (button(self._action, x, y, width, height),)
-
-    def describe(self) -> list[str]:
-        return [f"{self._spec.key}: {self._spec.title}"]
-
-    def actions(self) -> list[Action]:
-        return [self._action]
+def _art(gallery: Gallery) -> str:
+    """The menu's own art shows the built-in games, and leaves no room for many others."""
+    shown = [spec.name for spec in GAMES.registered.values() if spec.menu_picture]
+    if len(GAMES) <= FEW and all(name in GAMES for name in shown):
+        return "menu"
+    is_ours = gallery.is_built_in("menu") and gallery.is_built_in("menu" + NARROW)
+    return "banner" if is_ours else "menu"
 
 
 class Menu(Page[MenuItem | GameSpec | None]):
     """Closes with None when the caller leaves."""
 
-    art = "menu"
-
     def __init__(self, call: Call, news: str, items: list[MenuItem], facts: MenuFacts) -> None:
         super().__init__(call)
+        self.art = _art(call.gallery)
         self.commonest = [spec.key.lower() for spec in GAMES.values()][:2]
         self._news, self._daily = news, _daily_line(facts.daily)
         items = sorted(items, key=lambda item: (_ORDER + item.key).index(item.key))
@@ -108,12 +96,13 @@ class Menu(Page[MenuItem | GameSpec | None]):
         ]
         self._unlisted = [item for item in items if item not in self._listed]
 
-    def _games(self) -> Iterator[Block]:
-        ribbons = [
-            (39, GameRibbon(spec, Action(spec.key.lower(), spec.title, self.closing(spec))))
-            for spec in GAMES.values()
-        ]
-        return (Beside(*ribbons[first : first + 2]) for first in range(0, len(ribbons), 2))
+    def _games(self) -> GameList:
+        return GameList(
+            [
+                (each, Action(each.key.lower(), each.title, self.closing(each)))
+                for each in GAMES.values()
+            ]
+        )
 
     def _action(self, item: MenuItem) -> Action:
         return Action(item.key.lower(), item.label, self.closing(item))
@@ -125,7 +114,7 @@ class Menu(Page[MenuItem | GameSpec | None]):
         return [
             Spoken(f"Main menu. {self.call.name}{time_left}."),
             Gap(),
-            *self._games(),
+            self._games(),
             Gap(),
             Choices(choices, across=3 if len(choices) <= 9 else 4),
             Gap(0 if self._news else 1),
@@ -144,7 +133,7 @@ class Menu(Page[MenuItem | GameSpec | None]):
 
     def picture(self) -> Canvas:
         canvas = super().picture()
-        if self.call.gallery.is_built_in(self.art):
+        if self.art == "menu" and canvas.width == WIDTH and self.call.gallery.is_built_in(self.art):
             for spec in GAMES.values():
                 if spec.menu_picture:
                     canvas.add_region(*spec.menu_picture, spec.key.lower())

@@ -10,8 +10,9 @@ from door.store import players
 from door.ui.blocks import Spare, Spoken
 from door.ui.keys import KEY, Keys
 from door.ui.page import ENTER, TO_PLAIN_TEXT, Body, Page
-from games.catalogue import GAMES, Credit, tagline
+from games.catalogue import FEW, GAMES, Credit, tagline
 from games.spec import GameSpec
+from games.words import listed_within
 
 
 def _credits(specs: Sequence[Credit]) -> str:
@@ -32,10 +33,12 @@ class Title(Page[bool]):
 
     def body(self) -> Body:
         specs = GAMES.at_a_glance()
-        credits = (Spare(_credits(specs[first : first + 2])) for first in range(0, len(specs), 2))
+        lines = [_credits(specs[first : first + 2]) for first in range(0, len(specs), 2)]
+        if len(specs) > FEW:
+            lines = [listed_within([f"[{spec.title}]" for spec in specs], WIDTH)]
         is_small = self.call.terminal.display.plain_for_size
         advice = Spoken("Enlarge the window to 80x24 for ANSI." if is_small else "")
-        return f"[Rampdoor]: {tagline()}", *credits, advice
+        return f"[Rampdoor]: {tagline()}", *map(Spare, lines), advice
 
     def keys(self) -> Keys:
         begin = Action(ENTER, f"Press {KEY} to begin", self.closing(False), button="begin")

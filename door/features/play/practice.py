@@ -6,23 +6,32 @@ from door.features.runs.run import GameRun, first_snapshot
 from door.features.tables import careers
 from door.session.call import Call
 from door.ui.page import ENTER
-from games.catalogue import GAMES
+from games.catalogue import FEW, GAMES
 from games.protocol import Mode
 from games.record import Recorder
 from games.spec import GameSpec
 from games.words import listed
 
+_NEXT_GAME = "n"
 _STEPS = {"left": -1, "-": -1, "right": 1, "+": 1}
+
+
+def can_practise() -> bool:
+    return any(spec.practice for spec in GAMES.values())
 
 
 async def practise(call: Call) -> None:
     """The first game's opening offers the others."""
     specs = {spec.key.lower(): spec for spec in GAMES.values() if spec.practice}
-    choice = next(iter(specs))
+    keys = list(specs)
+    choice = keys[0]
     while spec := specs.get(choice):
-        others = {key: other for key, other in specs.items() if other is not spec}
+        following = keys.index(choice) + 1
+        others = {key: specs[key] for key in keys[following:] + keys[: following - 1]}
         choice, stage = await _open(call, spec, others)
-        if choice == ENTER:
+        if choice == _NEXT_GAME:
+            choice = next(iter(others))
+        elif choice == ENTER:
             await _play(call, spec, stage)
 
 
@@ -33,6 +42,10 @@ async def _open(call: Call, spec: GameSpec, others: dict[str, GameSpec]) -> tupl
         hint = "Hint" if touch else "H"
         pitch = f"Practice is unranked, and [{hint}] asks the coach for the best move."
     offers = [f"[{other.key}] for {other.title}" for other in others.values()]
+    titles = {key: other.title for key, other in others.items()}
+    if len(others) >= FEW:
+        offers = [f"[N] for {next(iter(titles.values()))}", "any game's own key"]
+        titles = dict.fromkeys(titles, "") | {_NEXT_GAME: "next game"}
     stage, highest = 1, await _highest_stage(call, spec)
     while True:
         lines = [pitch]
@@ -41,7 +54,7 @@ async def _open(call: Call, spec: GameSpec, others: dict[str, GameSpec]) -> tupl
             lines.append(f"Start at {spec.stage_name} [{stage}] of {highest}.{how}")
         if offers and not touch:
             lines.append(f"To practise another game, press {listed(offers, 'or')}.")
-        buttons = dict.fromkeys(_STEPS, "") | {key: other.title for key, other in others.items()}
+        buttons = dict.fromkeys(_STEPS, "") | titles
         if highest > 1:
             buttons |= {"left": "earlier", "right": "later"}
         choice = await show_opening(call, spec, lines, buttons)

@@ -33,6 +33,10 @@ class Lessons(Page[None]):
         else:
             self.close(None)
 
+    def _next_game(self) -> None:
+        firsts = {spec.name: page for page, (spec, _) in reversed([*enumerate(self._pages)])}
+        self._page = min((page for page in firsts.values() if page > self._page), default=0)
+
     def _illustration(self, width: int) -> list[bytes]:
         canvas, (_, lesson) = Canvas(), self._pages[self._page]
         if lesson.illustrate:
@@ -56,6 +60,7 @@ class Lessons(Page[None]):
         return [Beside((_PICTURE_WIDTH, picture), (_TEXT_WIDTH, words))]
 
     def keys(self) -> Keys:
+        has_many = len({spec.name for spec, _ in self._pages}) > 2
         return [
             f"Page {self._page + 1} of {len(self._pages)}",
             Action(ENTER, "next", self._go_on, also=(" ",)),
@@ -67,5 +72,6 @@ class Lessons(Page[None]):
                 also=("up", "backspace"),
                 button="" if self._page else None,
             ),
+            *([Action("n", "next game", self._next_game, also=("tab",))] if has_many else []),
             Action("q", "done", self.closing(None), also=("esc",)),
         ]

@@ -9,7 +9,7 @@ from door.ui.page import ENTER
 from door.ui.questions import BACK, GO_ON, Answer, Question
 from games.catalogue import GAMES
 from games.spec import GameSpec
-from games.words import listed
+from games.words import listed_within
 
 _OPTIONS = Answer("o", "options")
 
@@ -24,7 +24,9 @@ async def ensure_playable(call: Call, spec: GameSpec) -> bool:
         return True
     lines = [f"{spec.title} needs ANSI: {spec.why_ansi},", "which plain lines cannot show."]
     if others := [other.title for other in GAMES.values() if other.plain_text]:
-        lines[1] += f" {listed(others)} {'plays' if len(others) == 1 else 'play'} well this way."
+        lines[1] += (
+            f" {listed_within(others, 60)} {'plays' if len(others) == 1 else 'play'} well this way."
+        )
     if call.terminal.display.plain_for_size:
         lines.append("Enlarge the window to 80x24 for ANSI.")
     while not can_show(call, spec):

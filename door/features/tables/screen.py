@@ -17,6 +17,7 @@ from door.ui.keys import Keys
 from door.ui.page import Body, Page
 from door.ui.scrolling import Tables
 from door.ui.table import Table
+from games.catalogue import FEW, GAMES
 
 T = TypeVar("T")
 
@@ -93,7 +94,11 @@ class Scores(Page[Pick[Score] | None]):
             Action("left", "next table", partial(self._next_table, -1)),
             Action("right", "next table", partial(self._next_table, 1)),
             Action("tab", "next table", partial(self._next_table, 1)),
-            Action("n", "next tables" if self.is_plain else "", partial(self._turn_page, 1)),
+            Action(
+                "n",
+                "next tables" if self.is_plain else "next period" * (len(GAMES) > FEW),
+                partial(self._turn_page, 1),
+            ),
             *pick_keys(self._tables, self.close),
             self.leave(None),
         ]
