@@ -27,6 +27,32 @@ def test_a_sound_game_passes(spec):
     assert dict(GAMES) == before
 
 
+TICKS = """now, next_tick = 0, 150
+
+    @property
+    def running(self):
+        return self.guesses > 0 and not self.over
+
+    def advance(self, until):
+        while self.running and self.now < until:
+            self.now = min(until, self.next_tick)
+            if self.now == self.next_tick:
+                self.next_tick += 150
+                self.points += 1
+                self.has_quit = self.now >= 3000
+
+    def play("""
+
+
+def test_a_real_time_game_that_ticks_as_the_manual_says_passes(packages):
+    packages.install(
+        "hop",
+        ("__init__", "narrow=True", "narrow=True, real_time=True"),
+        ("rules", "def play(", TICKS),
+    )
+    check_game(GAMES["hop"])
+
+
 BROKEN = {
     "dice of its own": (
         "chance from outside the seed",
