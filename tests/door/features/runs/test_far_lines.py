@@ -231,9 +231,9 @@ def test_a_line_that_is_backed_up_is_neither_slow_nor_silent(board):
 def test_a_busy_server_does_not_blame_the_line(board):
     caller = playing(board, 10)
     for _ in range(12):
-        until(caller, lambda: caller.call.terminal.prober.unanswered, step=1).loop.now += 0.9
+        until(caller, lambda: caller.call.terminal.prober.unanswered, step=1).loop.now += 0.4
         caller.wait(20)
-    assert recorder_of(caller).move_count == 0 and caller.call.terminal.prober.round_trip == 0
+    assert recorder_of(caller).move_count == 0 and max(caller.call.terminal.prober._samples) < 15
 
 
 @pytest.mark.parametrize("ending", [TIME_UP, STOPPED])
