@@ -192,6 +192,6 @@ def test_the_recipe_for_a_feature_works(regulars, board, rampdoor):
     board.playing("dice", "[Ann]").play_dice()
     caller = board.at_menu("Bob")
     assert "Regulars" in caller.text
-    assert "[Ann]: 1" in caller.type("u").text
+    assert "[Ann]: 1" in caller.type("g").text
     assert "High scores" in caller.type("\r").text
     assert "[Ann] 1" in rampdoor("regulars", "--data", board.data.path).rows
