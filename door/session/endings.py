@@ -31,7 +31,11 @@ FLOODED = Ending("too much input", "Too much input, too fast. Goodbye.", by_call
 STALLED = Ending("not reading", by_caller=True)
 SILENT = Ending("line silent", "The line has gone silent. Goodbye.", by_caller=True)
 BANNED = Ending("banned", "The sysop has closed this door to you.", linger=True)
-DELETED = Ending("deleted", "The sysop has deleted your player. Please call again.", linger=True)
+DELETED = Ending(
+    "deleted",
+    "The sysop has deleted your player or restored a backup. Please call again.",
+    linger=True,
+)
 KICKED = Ending("kicked", "The sysop has ended your call.", linger=True)
 GUESSING = Ending("wrong passwords", "Too many wrong passwords. Please try again later.")
 

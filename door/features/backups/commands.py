@@ -51,10 +51,12 @@ def restore(arguments: Namespace) -> None:
         say(f"{path} has {players} and {games}{latest}.")
         names = ", ".join([STORE_NAME, *(file.name for file in found.files)])
         confirm(arguments, f"Put its {names} into {data}? Whatever they replace is kept.")
-        kept = put_back(found, data, now())
+        kept, carried = put_back(found, data, now())
     say(f"Restored {path}")
     if kept:
         say(f"What it replaced is in {kept}")
+    if carried:
+        say(f"Carried over from the store that it replaced: {', '.join(carried)}.")
     if found.had_grants:
         say("Nobody has the desk after a restore. `rampdoor grant` gives it again.")
     try:

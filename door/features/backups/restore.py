@@ -7,10 +7,11 @@ store would leave two files sharing one journal, and either could be damaged.
 import os
 import random
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from shutil import copyfile, copyfileobj
+from shutil import copyfile, copyfileobj, rmtree
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, NamedTuple
 from zipfile import ZipFile, ZipInfo
@@ -27,6 +28,7 @@ from door.features.backups.backup import (
     is_zip,
     unused_name,
 )
+from door.features.backups.carrying import carry_over
 from door.features.players import grants
 from door.store import damage
 from door.store.data_folder import HOST_KEY_FILES, SETTINGS_NAME, STORE_NAME
@@ -40,6 +42,8 @@ from door.store.database import (
     share_journal,
 )
 from door.store.schema import APPLICATION_ID
+
+_UNPACKING, _LEFT_OVER_SECONDS = ".restoring-", 24 * 3600
 
 
 class Unpacked(NamedTuple):
@@ -58,10 +62,11 @@ def unpacked(path: Path, data: Path) -> Iterator[Unpacked]:
     """Refuse a file that is not a sound backup. Neither it nor the data folder is changed."""
     if os.path.realpath(path) == os.path.realpath(data / STORE_NAME):
         raise RampdoorError(f"cannot restore {path}: it is the store itself")
+    clear_leftovers(data)
     # The system's temporary folder may be too small, or in memory.
     place = next(folder for folder in (data, *data.parents) if folder.is_dir())
     with (
-        TemporaryDirectory(prefix=".restoring-", dir=place) as temporary,
+        TemporaryDirectory(prefix=_UNPACKING, dir=place) as temporary,
         closing(Store(Path(temporary, STORE_NAME))) as store,
     ):
         try:
@@ -84,6 +89,14 @@ def unpacked(path: Path, data: Path) -> Iterator[Unpacked]:
         except OSError as error:
             raise RampdoorError(f"cannot restore {path}: {error.strerror}") from None
         yield Unpacked(store, files, had_grants, *counts)
+
+
+def clear_leftovers(data: Path) -> None:
+    """A killed restore leaves its folder behind. A recent one may be waiting for its answer."""
+    for folder in data.glob(f"{_UNPACKING}*"):
+        with suppress(OSError):
+            if time.time() - folder.lstat().st_mtime > _LEFT_OVER_SECONDS:
+                rmtree(folder)
 
 
 def _open(path: Path) -> BinaryIO:
@@ -130,8 +143,8 @@ def _mode(entry: ZipInfo) -> int:
     return entry.external_attr >> 16 & 0o664 | 0o600
 
 
-def put_back(backup: Unpacked, data: Path, now: float) -> Path | None:
-    """Return the file that keeps what was replaced, or None if there was nothing.
+def put_back(backup: Unpacked, data: Path, now: float) -> tuple[Path | None, list[str]]:
+    """Return the file that keeps what was replaced, if anything was, and what was carried over.
 
     Afterwards, open the data folder afresh, collect the spool and rewrite the bulletins.
     """
@@ -150,21 +163,21 @@ def put_back(backup: Unpacked, data: Path, now: float) -> Path | None:
             with suppress(OSError):  # Some file systems have no modes.
                 draft.chmod(file.stat().st_mode)
         if not replaced:
-            _replace_store(backup.store, live, kept)
-            return kept if kept.exists() else None
+            carried = _replace_store(backup.store, live, kept)
+            return kept if kept.exists() else None, carried
         draft = drafts.enter_context(replacing(kept.with_suffix(".zip"), Access.OWNER))
         with ZipFile(draft, "w") as archive:
             for path in replaced:
                 add_to_zip(archive, path, path)
-            _replace_store(backup.store, live, kept)
+            carried = _replace_store(backup.store, live, kept)
             if kept.exists():
                 add_to_zip(archive, data / STORE_NAME, kept)
         flush(draft)
     kept.unlink(missing_ok=True)
-    return kept.with_suffix(".zip")
+    return kept.with_suffix(".zip"), carried
 
 
-def _replace_store(source: Store, live: Path, kept: Path) -> None:
+def _replace_store(source: Store, live: Path, kept: Path) -> list[str]:
     if live.exists() and not live.is_file():
         raise RampdoorError(f"cannot replace {live}: it is not an ordinary file")
     create_file(live, Access.SHARED)
@@ -183,8 +196,10 @@ def _replace_store(source: Store, live: Path, kept: Path) -> None:
                 # would look for each table where it was before.
                 db.execute(f"PRAGMA schema_version = {random.randrange(1 << 30)}")
             _carry_ids_over(db, source)
+            carried = carry_over(kept, source) if kept.exists() else []
             with source.transaction(write=False) as backup:
                 backup.backup(db)
+    return carried
 
 
 def _locked(live: Path) -> Database:

@@ -10,6 +10,7 @@ from door.board.errors import RampdoorError
 from door.board.files import Access, create_file, replacing
 from door.board.log import log
 from door.features.backups.nights import back_up_tonight
+from door.features.backups.restore import clear_leftovers
 from door.features.bulletins.digest import QUIET
 from door.features.bulletins.publish import publish
 from door.features.league.admin import sync_in_turn
@@ -46,6 +47,7 @@ def do_chores(folder: DataFolder, clock: Clock, say: Callable[[str], object]) ->
         return True
 
     with _alone(folder):
+        clear_leftovers(folder.path)
         turned = succeeds("turning the day", _turn_day)
         backed_up = succeeds("the backup", lambda *_: back_up_tonight(folder, clock()))
         succeeds("the league's sync", _sync_league)

@@ -1,6 +1,8 @@
 import json
+import os
 import random
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
@@ -212,4 +214,53 @@ def test_a_game_in_play_ends_whole_in_the_restored_store(rampdoor, board, tmp_pa
     assert board.sql("SELECT * FROM games") == []
     caller.type(" 7\rqy")
     assert [score.score for score in board.scores()] == [160]
+    assert rampdoor("verify", *data).status == 0
+
+
+def test_bans_passwords_and_forgotten_keys_are_carried_over(rampdoor, later):
+    later.account("Dee", "old")
+    for key in ("kept", "forgotten"):
+        later.sql("INSERT INTO ssh_keys VALUES (?, 3, 1, '')", key)
+    rampdoor("backup", "m.db"), rampdoor("ban", "Ann", "--yes")
+    later.sql("UPDATE identities SET password = 'new' WHERE player = 3")
+    later.sql("DELETE FROM ssh_keys WHERE fingerprint = 'forgotten'")
+    assert "1 ban, 1 new password, 1 forgotten key" in rampdoor("restore", "m.db", "-y").out
+    assert later.table() == [("Bob", 200)]
+    assert later.sql("SELECT password FROM identities WHERE player = 3") == [("new",)]
+    assert later.sql("SELECT fingerprint FROM ssh_keys") == [("kept",)]
+
+
+@pytest.mark.parametrize(
+    "change", ["players SET last_call = -1", "players SET token = 5", "meta SET value = 'other'"]
+)
+def test_nothing_is_carried_from_an_older_store_or_a_stranger(rampdoor, later, change):
+    rampdoor("ban", "Ann", "--yes")
+    later.sql(f"UPDATE {change}" + " WHERE key = 'secret'" * change.startswith("meta"))
+    assert "Carried" not in rampdoor("restore", "n.db", "-y").out
+    assert later.table() == [("Ann", 100)]
+
+
+def test_a_killed_restores_folder_is_cleared_once_it_is_old(rampdoor, later):
+    for command in (["restore", "n.db", "-y"], ["nightly"]):
+        for name in ("old", "new"):
+            (later.folder / f".restoring-{name}" / "inside").mkdir(parents=True, exist_ok=True)
+        os.utime(later.folder / ".restoring-old", (0, 0))
+        os.utime(later.folder / ".restoring-new", (time.time(), time.time()))
+        rampdoor(*command)
+        assert [path.name for path in later.folder.glob(".restoring-*")] == [".restoring-new"]
+
+
+@pytest.mark.parametrize("begun_first", [True, False])
+@pytest.mark.parametrize("finished", [True, False])
+def test_it_gives_no_second_attempt(rampdoor, board, tmp_path_factory, begun_first, finished):
+    data, backup = ("--data", board.data.path), tmp_path_factory.mktemp("backups") / "n.db"
+    caller = board.at_menu()
+    caller.type("td\r" * begun_first)
+    rampdoor("backup", backup, *data)
+    caller.type("td\r" * (not begun_first)).type(" " + "qy" * finished)
+    assert "1 daily attempt" in rampdoor("restore", backup, "-y", *data).out
+    if not finished:
+        caller.type("qy")
+    assert board.sql("SELECT daily, finished > 0 FROM games") == ([] if finished else [(1, 1)])
+    assert "had today's attempt" in board.call(game="dice", daily=True).text
     assert rampdoor("verify", *data).status == 0

@@ -313,3 +313,40 @@ def test_totals_that_move_by_differences_equal_those_worked_out_afresh(league, a
     hub.sql("DELETE FROM league_points"), hub.sql("DELETE FROM league_totals")
     hub.do(boards.mark_stale, "1")
     assert refresh_report(hub.store, league.now) == moved and len(moved.players) > 5
+
+
+def real_backup(board):
+    path = board.folder.with_suffix(".db")
+    sysop(board, "backup", path)
+    return lambda: sysop(board, "restore", path, "--yes")
+
+
+@pytest.mark.parametrize("invited_first", [True, False])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["expel", "XYZ", "--yes"],
+        ["invite", "XYZ", "--new-secret", "--yes", "--url", "http://127.0.0.1"],
+    ],
+)
+def test_a_restored_hub_still_refuses_an_old_secret(league, abc, command, invited_first):
+    xyz = invited_first and league.member("XYZ")
+    restore = real_backup(league.hub)
+    xyz = xyz or league.member("XYZ")
+    league.hub.must(*command), restore()
+    assert league.rampdoor("league", "sync", "--data", xyz.folder).status == 1
+    abc.must("sync")
+
+
+@pytest.mark.parametrize("played_first", [True, False])
+@pytest.mark.parametrize("target", ["[XYZ]Ann", 1])
+def test_a_restored_hub_keeps_its_strikes(league, abc, target, played_first):
+    restore = real_backup(league.hub)
+    xyz = league.member("XYZ")
+    xyz.play(ANN), xyz.must("sync"), xyz.play(BOB), xyz.must("sync")
+    if played_first:
+        restore = real_backup(league.hub)
+    league.hub.must("strike", target, "--yes")
+    league.now += 5 * DAY
+    restore(), xyz.must("sync")
+    assert [name for name, *_ in standing(xyz)] == ["[XYZ]Bob"]

@@ -1,0 +1,188 @@
+"""What a restore must not undo, carried from the store that it replaces into the backup's copy.
+
+That store may be damaged, or in an earlier format, so each part is carried whole or not at all.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from door.features.league.hub import boards
+from door.store import attempts, calendar, dailies, players
+from door.store.database import Database, Store, get_meta
+from door.store.players import PlayerId
+from games.words import counted
+
+
+def carry_over(replaced: Path, backup: Store) -> list[str]:
+    """Return what was carried, in words such as "2 bans"."""
+    carried = []
+    for carry, noun in (
+        (_attempts, "daily attempt"),
+        (_bans, "ban"),
+        (_passwords, "new password"),
+        (_forgotten_keys, "forgotten key"),
+        (_boards, "changed league invitation"),
+        (_strikes, "league strike"),
+    ):
+        with closing(sqlite3.connect(replaced)) as live, backup.transaction(write=True) as db:
+            db.execute("SAVEPOINT part")
+            try:
+                if get_meta(live, "secret") == get_meta(db, "secret") and (n := carry(live, db)):
+                    carried.append(counted(n, noun))
+            except (sqlite3.DatabaseError, ValueError, TypeError):
+                # Caught here, or the backup would be taken for the damaged one.
+                db.execute("ROLLBACK TO part")
+    return carried
+
+
+def _same_players(live: Database, db: Database) -> Iterator[tuple[int, int]]:
+    """Each player's ID in the backup and in the live store, unless the backup knows them later."""
+    for *ref, last_call in db.execute("SELECT id, token, name, last_call FROM players").fetchall():
+        live_id = players.find(live, PlayerId(*ref))
+        query = "SELECT 1 FROM players WHERE id = ? AND last_call >= ?"
+        if live_id and live.execute(query, (live_id, last_call)).fetchone():
+            yield ref[0], live_id
+
+
+def _attempts(live: Database, db: Database) -> int:
+    """An open daily stays spent. One that is unfinished goes on from where it has got to."""
+    count, closed = 0, calendar.noted_as_closed(live)
+    which = "daily AND player = ? AND game = ? AND day = ?"
+    for player, live_id in _same_players(live, db):
+        query = "SELECT game, day, completed FROM attempts WHERE player = ? AND day > ?"
+        for game, day, completed in live.execute(query, (live_id, closed)).fetchall():
+            attempt = player, game, day
+            if db.execute(f"SELECT 1 FROM games WHERE {which} AND finished", attempt).fetchone():
+                continue
+            count += 1
+            db.execute(f"DELETE FROM games WHERE {which}", attempt)
+            attempts.begin(db, *attempt)
+            if completed:  # They cannot play it again, so it must not break their streak.
+                attempts.complete(db, *attempt)
+            _copy(live, db, "deals", "game = ? AND day = ?", game, day)
+            query = f"SELECT id FROM games WHERE {which} AND finished IS NULL"
+            for (game_id,) in live.execute(query, attempt).fetchall():
+                if _copy(live, db, "games", "id = ?", game_id):
+                    _copy(live, db, "moves", "game = ?", game_id)
+                    if dailies.is_in_league(db):
+                        _copy(live, db, "league_outbox", "game_id = ?", game_id)
+    return count
+
+
+def _copy(live: Database, db: Database, table: str, which: str, *values: object) -> int:
+    rows = live.execute(f"SELECT * FROM {table} WHERE {which}", values)
+    columns = [column[0] for column in rows.description]
+    marks = ", ".join("?" * len(columns))
+    insert = f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({marks})"
+    return db.executemany(insert, rows.fetchall()).rowcount
+
+
+def _bans(live: Database, db: Database) -> int:
+    banned = {each for (each,) in live.execute("SELECT id FROM players WHERE banned = 1")}
+    return sum(
+        db.execute("UPDATE players SET banned = 1 WHERE id = ? AND banned != 1", (player,)).rowcount
+        for player, live_id in _same_players(live, db)
+        if live_id in banned
+    )
+
+
+def _passwords(live: Database, db: Database) -> int:
+    query = "SELECT password, kind, board, key, number FROM identities WHERE player = ?"
+    update = """UPDATE identities SET password = ?
+                WHERE (kind, board, key, number, player) = (?, ?, ?, ?, ?) AND password != ?"""
+    return sum(
+        db.execute(update, (*row, player, row[0])).rowcount
+        for player, live_id in _same_players(live, db)
+        for row in live.execute(query, (live_id,))
+    )
+
+
+def _forgotten_keys(live: Database, db: Database) -> int:
+    query = "SELECT fingerprint FROM ssh_keys WHERE player = ?"
+    return sum(
+        db.execute("DELETE FROM ssh_keys WHERE fingerprint = ?", key).rowcount
+        for player, live_id in _same_players(live, db)
+        for key in set(db.execute(query, (player,))) - set(live.execute(query, (live_id,)))
+    )
+
+
+def _is_same_hub(live: Database, db: Database) -> bool:
+    query = "SELECT secret FROM league WHERE url = ''"
+    secret = db.execute(query).fetchone()
+    return bool(secret and secret == live.execute(query).fetchone())
+
+
+def _boards(live: Database, db: Database) -> int:
+    """Expulsions and new secrets, also of a board that was first invited after the backup."""
+    if not _is_same_hub(live, db):
+        return 0
+    count = 0
+    for tag, secret, serial, expelled, last_heard in live.execute(
+        "SELECT tag, secret, serial, expelled, last_heard FROM league_boards WHERE secret != ''"
+    ):
+        board = boards.find(db, tag) or boards.Board(0, tag, boards.first_secret(db, tag))
+        is_changed = (board.secret, board.expelled) != (secret, expelled)
+        if is_changed and board.secret and board.last_heard <= last_heard:
+            count += 1
+            board = _board(db, tag)
+            db.execute(
+                "UPDATE league_boards SET secret = ?, serial = ?, expelled = 0 WHERE id = ?",
+                (secret, serial, board.id),
+            )
+            if expelled:
+                boards.expel(db, board)
+    return count
+
+
+def _board(db: Database, tag: str) -> boards.Board:
+    """One that the backup lacks is added. The hub has lost all its games, so none is late."""
+    db.execute(
+        "INSERT OR IGNORE INTO league_boards (tag, secret, owed_from) VALUES (?, ?, '1970-01-01')",
+        (tag, boards.first_secret(db, tag)),
+    )
+    board = boards.find(db, tag)
+    assert board
+    return board
+
+
+def _strikes(live: Database, db: Database) -> int:
+    """What the backup lacks is added as struck, since its board will send it again."""
+    if not _is_same_hub(live, db):
+        return 0
+    count, who = 0, "b.tag, b.secret, p.key, p.name"
+    for row in live.execute(
+        f"SELECT {who} FROM league_players p JOIN league_boards b ON b.id = p.board WHERE p.struck"
+    ):
+        count += _strike(db, "league_players", _league_player(db, *row))
+    for *row, day, game, score, reach, record in live.execute(
+        f"""SELECT {who}, day, game, score, reach, record FROM {boards.GAMES_AND_BOARDS}
+            LEFT JOIN league_game_records ON game_id = g.id WHERE g.struck"""
+    ):
+        which = _league_player(db, *row), day, game
+        db.execute(
+            """INSERT OR IGNORE INTO league_games (player, day, game, score, reach)
+               VALUES (?, ?, ?, ?, ?)""",
+            (*which, score, reach),
+        )
+        query = "SELECT id FROM league_games WHERE (player, day, game) = (?, ?, ?)"
+        (game_id,) = db.execute(query, which).fetchone()
+        db.execute("INSERT OR IGNORE INTO league_game_records VALUES (?, ?)", (game_id, record))
+        count += _strike(db, "league_games", game_id)
+    return count
+
+
+def _league_player(db: Database, tag: str, secret: str, key: str, name: str) -> int:
+    board = _board(db, tag) if secret else boards.own_board(db)
+    insert = "INSERT OR IGNORE INTO league_players (board, key, name) VALUES (?, ?, ?)"
+    db.execute(insert, (board.id, key, name))
+    query = "SELECT id FROM league_players WHERE board = ? AND key = ?"
+    return int(db.execute(query, (board.id, key)).fetchone()[0])
+
+
+def _strike(db: Database, table: str, row_id: int) -> bool:
+    if db.execute(f"SELECT 1 FROM {table} WHERE id = ? AND struck", (row_id,)).fetchone():
+        return False
+    boards.set_struck(db, boards.Target(table, [row_id], ""), True)
+    return True
