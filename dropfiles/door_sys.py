@@ -1,5 +1,7 @@
 """DOOR.SYS: GAP's 31 lines, which Wildcat! extended to 52."""
 
+import re
+
 from dropfiles.caller import Caller
 from dropfiles.fields import (
     LAST_MINUTE,
@@ -110,8 +112,19 @@ def _alias(fields: Fields) -> str | None:
             raise unexpected(line, "Y or N")
         return None
     # Short files may end in free notes, so line 36 alone proves nothing.
-    is_extended = _late_flags(fields) or fields.last_filled == FULL_LENGTH
+    is_extended = bool(_late_flags(fields)) or fields.last_filled == FULL_LENGTH
+    if not is_extended and _has_begun_extension(fields):
+        if fields.last_filled < 37 and not fields.launched_by_synchronet:
+            # The alias is missing or may be cut short, and the real name must not stand in.
+            raise unexpected(37, "the time of the next event, but the file is cut off before it")
+        is_extended = bool(re.fullmatch(r"\d\d?:\d\d", fields.peek(37)))
     return (fields.peek(36) or None) if is_extended else None
+
+
+def _has_begun_extension(fields: Fields) -> bool:
+    """A birth date and then a folder. Some whole files end at the date."""
+    is_date = re.fullmatch(r"\d+[-/.]\d+[-/.]\d+", fields.peek(32))
+    return bool(is_date and re.search(r"[:/\\]", fields.peek(33)))
 
 
 def _late_flags(fields: Fields) -> set[int]:

@@ -26,7 +26,7 @@ def test_the_sample_is_a_full_file_for_a_placeholder():
         door_sys(length=31) + b"\r\n" * 21,
         door_sys(length=31) + b"a note\r\n" * 10,
         door_sys(length=32),
-        door_sys(length=37),
+        door_sys(length=37, line_32="1", line_33="1"),
         door_sys(handle=""),
         door_sys(line_33="one line\r\ntoo many"),
     ],
@@ -37,7 +37,14 @@ def test_the_name_stands_in_for_an_absent_or_doubtful_alias(read, data):
     assert (caller.handle, caller.player, caller.user_number) == (None, "Test Caller", 7)
 
 
+@pytest.mark.parametrize("length", [33, 34, 35, 36])
+def test_a_file_that_is_cut_off_does_not_make_the_real_name_public(read, length):
+    with pytest.raises(dropfiles.DropFileError, match="cut off"):
+        read(door_sys(length=length))
+
+
 def test_the_alias_survives_a_sparse_extension(read):
+    assert read(door_sys(length=37)).player == "Tester"
     assert read(door_sys(line_38="", line_39="", line_40="")).player == "Tester"
     assert read(door_sys(line_51="", line_52="")).player == "Tester"
 
