@@ -170,6 +170,10 @@ def owner_of_key(db: Database, fingerprint: str) -> Player | None:
     return read(db, row[0]) if row else None
 
 
+def forget_browser(db: Database, fingerprint: str) -> None:
+    db.execute("DELETE FROM ssh_keys WHERE fingerprint = ?", (fingerprint,))
+
+
 def read(db: Database, player_id: int) -> Player:
     token, name, banned, last_call = db.execute(
         "SELECT token, name, banned, last_call FROM players WHERE id = ?", (player_id,)

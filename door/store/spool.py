@@ -137,6 +137,7 @@ _WRITES: dict[str, Callable[..., object]] = {
     "options": players.set_options,
     "arrival": players.arrive,
     "race": races.write,
+    "sign-out": players.forget_browser,
 }
 _NAMES = {function: name for name, function in _WRITES.items()}
 
@@ -224,6 +225,7 @@ _DECODERS: dict[str, Callable[[Any], object]] = {
     "game": _game_name,
     "start": _start,
     "token": lambda value: _of_type(str, value),
+    "fingerprint": lambda value: _of_type(str, value),
     "initials": lambda value: _of_type(str, value),
     "options": lambda values: _named_tuple(Options, values),
     "now": _time,

@@ -69,10 +69,6 @@ def forget(db: Database, player: PlayerRef, fingerprint: str) -> None:
     )
 
 
-def forget_browser(db: Database, fingerprint: str) -> None:
-    db.execute("DELETE FROM ssh_keys WHERE fingerprint = ?", (fingerprint,))
-
-
 def forget_all(db: Database, player_id: int, *, but: str = "") -> list[Key]:
     """Return those that were forgotten."""
     theirs, values = "FROM ssh_keys WHERE player = ? AND fingerprint != ?", (player_id, but)

@@ -7,13 +7,13 @@ from http import HTTPStatus
 
 from aiohttp import web
 
-from door.features.accounts import key_queries as keys
 from door.lines.web.cookie import Cookie, cookie_of
 from door.lines.web.pages import Refused
 from door.lines.web.site import Site
 from door.session.browser import Browser
 from door.session.endings import Ending
 from door.session.runtime import LiveCall
+from door.store import players
 from door.store.database import StoreError
 from door.store.job import Job, JobKind
 
@@ -66,10 +66,10 @@ async def _sign_out(site: Site, request: web.Request) -> web.Response:
 
 
 async def _forget(site: Site, key: str) -> None:
-    """If the store is locked it stays in the list, but the browser no longer has its secret."""
+    """If the store is locked the page is answered, and the write goes on being tried."""
     if key:
         with suppress(StoreError):
-            await site.server.runtime.result_of(Job(JobKind.WRITE, keys.forget_browser, (key,)))
+            await site.server.runtime.result_of(Job(JobKind.KEEP, players.forget_browser, (key,)))
 
 
 def _own_cookie(site: Site, request: web.Request) -> Cookie:

@@ -9,6 +9,8 @@ import aiohttp
 import pytest
 
 from door.features.accounts import key_flow, passwords
+from door.store import players, spool
+from door.store.job import Job, JobKind
 from tests.door.calls import Emulator
 from tests.door.store.sample import ANN
 from tests.measure.players import play_dice
@@ -140,3 +142,18 @@ async def test_a_ticket_is_good_once_for_our_page_while_its_call_waits(page, sam
     late = page()
     assert (await late.post("/remember", await late.ticket("secret"))).status == 403
     assert len(stored(sample)) == 1
+
+
+async def test_signing_out_while_the_store_is_locked_takes_effect_later(page, sample):
+    first = await page().remembered()
+    with sample.locked():
+        assert (await first.post("/sign-out")).status == 204
+    await first.until(lambda: not stored(sample))
+    assert stored(sample) == []
+
+
+def test_a_sign_out_that_was_left_at_exit_is_collected(sample):
+    sample.account("Dee")
+    sample.sql("INSERT INTO ssh_keys VALUES ('hash', 1, 1, 'Firefox')")
+    spool.leave(sample.store, [Job(JobKind.KEEP, players.forget_browser, ("hash",))])
+    assert spool.collect(sample.store) and stored(sample) == []
