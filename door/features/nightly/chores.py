@@ -27,6 +27,8 @@ Clock = Callable[[], float]
 DIGEST_JSON = "digest.json"
 # A file, since restoring a backup must not bring a second posting.
 _POSTED = ".digest-posted"
+# A command that was cut short may have posted, so it gets few tries. Each is noted as "DAY?".
+_UNFINISHED_TRIES = 3
 _LOCK, _LOCK_WAIT_SECONDS = ".nightly-lock", 600
 
 
@@ -104,12 +106,13 @@ def _post_digest(folder: DataFolder, clock: Clock) -> str:
         return f"The digest of {day} has been posted already"
     if QUIET in text:
         return f"Posted no digest, since {day} was quiet"
+    if days.count(f"{day}?") >= _UNFINISHED_TRIES:
+        return f"Gave up the digest of {day}, after {_UNFINISHED_TRIES} tries that did not finish"
     words = command_words(folder, "digest_command")
     if settings.digest_area:
         message = {"to": settings.digest_to, "from": "Rampdoor", "subject": heading, "body": text}
         _write(folder.path / DIGEST_JSON, json.dumps(message | {"areaTag": settings.digest_area}))
-    # It is noted first, since a command that is cut short may have posted.
-    _write(posted, "\n".join([*days[-30:], day]))
+    _write(posted, "\n".join([*days, f"{day}?"]))
     try:
         # A host's tools look for its configuration in the current folder.
         said = run_program(words, text.encode(), Path(words[0]).parent, settings, with_output=True)
@@ -118,6 +121,7 @@ def _post_digest(folder: DataFolder, clock: Clock) -> str:
     except (RampdoorError, OSError):
         _write(posted, "\n".join(days))
         raise
+    _write(posted, "\n".join([*days[-30:], day]))
     # Some tools exit with 0 whatever happens, so their last words are the only report.
     return f"Gave the digest of {day} to digest_command" + (said and f", which said: {said}")
 

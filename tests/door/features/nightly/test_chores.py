@@ -10,6 +10,7 @@ import pytest
 
 from door.console import folder
 from door.features.backups import nights
+from door.features.nightly import chores
 from door.features.nightly.chores import do_chores
 from door.store.calendar import days_after
 from door.store.data_folder import DataFolder
@@ -165,6 +166,21 @@ def test_a_posting_that_failed_is_tried_again(night, poster):
     assert "no such area" in night(TODAY).refusal
     posts = poster()
     assert night(TODAY, TODAY).status == 0 and posts() == 2
+
+
+@pytest.mark.parametrize(("timeouts", "posted"), [(2, 1), (3, 0)])
+def test_a_posting_that_runs_out_of_time_gets_three_tries(
+    night, poster, monkeypatch, timeouts, posted
+):
+    def hang(*_, **__):
+        raise chores.TimedOut("it ran out of time")
+
+    posts = poster()
+    with monkeypatch.context() as patch:
+        patch.setattr(chores, "run_program", hang)
+        for _ in range(timeouts):
+            assert "out of time" in night(TODAY).refusal
+    assert night(TODAY, TODAY).status == 0 and posts() == posted
 
 
 def test_processes_that_run_at_once_make_one_backup_and_one_post(night, sample, poster):
