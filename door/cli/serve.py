@@ -129,7 +129,7 @@ def _install_command(extras: list[str]) -> str:
     wanted = " ".join(_quoted(_requirement(_LIBRARIES[extra])) for extra in extras)
     # Where the newest cryptography has no wheel, an older one is better than a build with Rust.
     if Path(sys.prefix, "pipx_metadata.json").exists():
-        return f"pipx inject rampdoor {wanted} --pip-args=--prefer-binary"
+        return f"pipx inject rampdoor {wanted} --pip-args=--only-binary=cryptography"
     python = _quoted(sys.executable)
     if Path(sys.prefix, "uv-receipt.toml").exists():
         return f"uv pip install --python {python} {wanted} --only-binary cryptography"

@@ -119,7 +119,7 @@ def test_one_command_installs_both_extras_under_pipx(rampdoor, monkeypatch, tmp_
     refusal = rampdoor("serve", "--port", 0, "--ssh-port", 0, "--web-port", 0).refusal
     assert "ports need rampdoor[ssh,web]" in refusal
     assert "pipx inject rampdoor 'asyncssh" in refusal and "' 'aiohttp" in refusal
-    assert "--pip-args=--prefer-binary" in refusal
+    assert "--pip-args=--only-binary=cryptography" in refusal
 
 
 def test_help_groups_every_command_and_begins_with_what_a_new_sysop_needs(capsys, monkeypatch):
