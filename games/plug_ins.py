@@ -1,13 +1,15 @@
 """Finds the games of other packages, and gives each game on offer its key."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
+from functools import wraps
 from importlib.metadata import EntryPoint, distributions
-from inspect import signature
+from inspect import isfunction, signature
 from io import StringIO
 from string import ascii_uppercase
 from traceback import extract_tb
+from typing import Any
 
 from ansi_art.gallery import Gallery
 from games.protocol import RESERVED_MENU_KEYS, DrawOptions, Game, GameUI, Lesson, ReviewUI
@@ -33,6 +35,7 @@ def find(registered: Mapping[str, GameSpec]) -> tuple[dict[str, GameSpec], dict[
                 if problem := spec.problem(installed.values()):
                     raise Unfit(problem)
                 load(spec)
+                _contain_exits(spec)
             installed[spec.name] = spec
         except (Exception, SystemExit) as error:
             reason = error if isinstance(error, Unfit) else f"it cannot be loaded: {told(error)}"
@@ -92,6 +95,33 @@ def load(spec: GameSpec) -> None:
     for name in spec.pictures:
         if gallery.built_in_path(name).stem == name:
             gallery.picture(name)
+
+
+def _contain_exits(spec: GameSpec) -> None:
+    """The door enters a game through these classes, and survives only an `Exception` from them."""
+    classes: list[type] = [spec.rules, spec.ui_class, *([spec.review_class] if spec.coach else [])]
+    for owner in {base for each in classes for base in each.__mro__}:
+        if f"{owner.__module__}.".startswith(f"{spec.home}."):
+            for name, member in list(vars(owner).items()):
+                if isfunction(member):
+                    setattr(owner, name, _without_exit(member))
+                elif isinstance(member, property) and member.fget:
+                    setattr(owner, name, member.getter(_without_exit(member.fget)))
+                elif isinstance(member, staticmethod | classmethod):
+                    setattr(owner, name, type(member)(_without_exit(member.__func__)))
+
+
+def _without_exit(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def contained(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return function(*args, **kwargs)
+        except SystemExit as error:
+            if type(error) is not SystemExit:  # A signal is stopping the command.
+                raise
+            raise RuntimeError("a game must not call sys.exit") from error
+
+    return contained
 
 
 def told(error: BaseException) -> str:

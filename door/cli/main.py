@@ -99,6 +99,14 @@ def _by_job(offered: Iterable[Command]) -> str:
     return "\n".join(f"\n{heading}:{''.join(rows)}" for heading, rows in groups.items() if rows)
 
 
+class _Stopped(SystemExit):
+    """Unlike a game's own `sys.exit`, it passes through a game's code."""
+
+
+def _stop(received: int, _: object) -> None:
+    raise _Stopped(128 + received)
+
+
 @contextmanager
 def _exit_on_signals() -> Iterator[None]:
     """Being told to stop raises SystemExit, so that a command can clear its drafts away."""
@@ -106,7 +114,7 @@ def _exit_on_signals() -> Iterator[None]:
         for name in ("SIGTERM", "SIGHUP"):
             number = getattr(signal, name, None)
             if number and signal.getsignal(number) is signal.SIG_DFL:
-                signal.signal(number, lambda received, _: sys.exit(128 + received))
+                signal.signal(number, _stop)
                 undo.callback(signal.signal, number, signal.SIG_DFL)
         yield
 

@@ -23,6 +23,7 @@ from tests.door.store.sample import ANN
 SCORING = "self.points += 10 * self.run"
 ALWAYS_SCORES = ("rules", SCORING, "self.points += 10")
 DRAWING = "canvas = Canvas.blank(self.draw_options.size)"
+EXIT = "__import__('sys').exit()"
 SORRY = "Sorry, Hop has gone wrong."
 
 
@@ -128,6 +129,8 @@ def test_the_setting_chooses_the_games_their_order_and_their_keys(
     ("edit", "score"),
     [
         (("rules", SCORING, "self.points += 10; 1 / (self.guesses - 3)"), 20),
+        (("rules", SCORING, f"self.points += 10; self.guesses < 3 or {EXIT}"), 20),
+        (("ui", DRAWING, f"{DRAWING}; self.game.guesses < 3 or {EXIT}"), 30),
         (("rules", SCORING, "self.points += 10 if self.guesses < 3 else 0.5"), 20),
         (("ui", DRAWING, f"{DRAWING}; 1 / (self.game.guesses - 3)"), 30),
         (("ui", "return canvas", "return canvas if self.game.guesses < 3 else None"), 30),
@@ -153,11 +156,12 @@ def test_a_crash_ends_the_game_with_its_score_and_not_the_call(
     [
         (("rules", "self.seed = seed", "1 / 0"), "1\r"),
         (("ui", "self.game = game", "1 / 0"), "t1\r"),
+        (("rules", "self.seed = seed", EXIT), "1\r"),
         (("ui", 'return [("Longest run", self.game.longest_run)]', "return 3"), "1\rqy"),
         (("lessons", "        ),\n", "        ),\n        lambda *_: 1 / 0,\n"), "1?"),
         (("ui", "def tally", "def preview(self, _): 1 / 0\n\n    def tally"), f"1\r{UP}qyw"),
     ],
-    ids=["start", "UI", "tally", "lesson", "replay"],
+    ids=["start", "UI", "exit", "tally", "lesson", "replay"],
 )
 def test_a_crash_anywhere_else_leads_back_to_the_menu(packages, open_board, edit, keys):
     packages.install("hop", ALWAYS_SCORES, edit)
