@@ -23,8 +23,9 @@ FOURTH = SUMMIT._replace(name="fourth", title="The Fourth Climb", key="U", desig
 
 
 @pytest.fixture
-def offer(board):
+def offer(board, monkeypatch):
     """Makes a board on which these are the only games."""
+    monkeypatch.setattr("games.plug_ins._entry_points", list)  # Or our own two would come back.
     before, boards = dict(GAMES.registered), []
 
     def offer(*specs):

@@ -57,13 +57,13 @@ def _two_free_ports():
     return port
 
 
-def test_only_this_machine_and_the_allowed_become_the_caller(host):
+def test_only_this_machine_and_the_allowed_become_the_caller(host, board):
     def greet(address):
         node = Node(1, str(host.drop_file), lambda: CallInfo("telnet"))
         settings = Settings(allow=("192.0.2.0/30",))
-        return node.greet(
-            SimpleNamespace(address=ip_address(address), on_close=[], settings=settings)
-        )
+        line = SimpleNamespace(address=ip_address(address), on_close=[], settings=settings)
+        line.runtime = SimpleNamespace(folder=board.data)
+        return node.greet(line)
 
     assert greet("192.0.2.1").identity.name == greet("::1").identity.name == "Tester"
     with pytest.raises(CallRefused, match="only from its own BBS"):
