@@ -19,7 +19,7 @@ from types import ModuleType
 from door.features.menu.title import show_title
 from door.session.call import Call
 from door.session.endings import Ending
-from door.session.hooks import Hooks
+from door.session.hooks import Hooks, check_menu_keys
 from door.session.runtime import App
 from door.store.data_folder import DataFolder
 
@@ -57,7 +57,9 @@ def modules(part: str) -> Iterator[ModuleType]:
 
 @cache
 def hooks() -> list[Hooks]:
-    return [module.HOOKS for module in modules("hooks")]
+    found = [module.HOOKS for module in modules("hooks")]
+    check_menu_keys(item for each in found for item in each.menu)
+    return found
 
 
 async def whole_call(call: Call) -> Ending:

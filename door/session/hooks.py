@@ -8,6 +8,7 @@ from door.session.call_info import CallInfo
 from door.store.data_folder import DataFolder
 from door.store.database import Database
 from door.store.players import PlayerRef
+from games.protocol import RESERVED_MENU_KEYS
 
 Step = Callable[[Call], Awaitable[object]]
 
@@ -20,7 +21,7 @@ class Service(Protocol):
 
 
 class MenuItem(NamedTuple):
-    key: str  # A capital letter that no game and no other item has.
+    key: str  # Punctuation, or one of RESERVED_MENU_KEYS, that no other item has.
     label: str  # Up to 17 characters.
     open: Step
     # Its key works either way.
@@ -28,6 +29,17 @@ class MenuItem(NamedTuple):
     # For anybody else it is not listed, and its key does nothing.
     is_allowed: Callable[[Database, CallInfo, PlayerRef | None], bool] | None = None
     exists: Callable[[], bool] = lambda: True  # Whether this door has any use for it.
+
+
+def check_menu_keys(items: Iterable[MenuItem]) -> None:
+    """Raise ValueError for a key that would hide one item behind another, or behind a game."""
+    taken = {"S": "sound", "Q": "leaving"}
+    for key, label, *_ in items:
+        if key in taken:
+            raise ValueError(f"{label} cannot have the menu key {key}: it is for {taken[key]}")
+        if key.isalnum() and key not in RESERVED_MENU_KEYS:
+            raise ValueError(f"{label} cannot have the menu key {key}: a game may take it")
+        taken[key] = label
 
 
 class Hooks(NamedTuple):

@@ -12,8 +12,9 @@ from door import app
 from door.features.champions.standing import read_standing
 from door.features.league.daily import DealState, deal_state
 from door.lines import server
+from door.session.hooks import MenuItem, check_menu_keys
 from games.catalogue import GAMES
-from games.protocol import DAILY_START, RESERVED_MENU_KEYS
+from games.protocol import DAILY_START
 from games.record import Recorder
 from tests.door.calls import DAY, UP, Board
 from tests.door.features.league.league import League
@@ -58,9 +59,14 @@ def test_a_package_is_on_the_menu_in_the_daily_the_bulletins_and_setup(
     assert "Checked 1 game: 0 wrong" in rampdoor("verify").out
 
 
-def test_no_feature_has_a_key_that_a_game_could_take():
-    keys = {item.key for hooks in app.hooks() for item in hooks.menu}
-    assert {key for key in keys if key.isalnum()} <= RESERVED_MENU_KEYS
+@pytest.mark.parametrize(
+    ("key", "reason"), [("B", "a game may take it"), ("H", "High scores"), ("S", "sound")]
+)
+def test_a_feature_cannot_have_a_key_that_a_game_or_another_item_may_have(key, reason):
+    items = [item for hooks in app.hooks() for item in hooks.menu]
+    check_menu_keys([*items, MenuItem("G", "Mine", None), MenuItem("*", "Also mine", None)])
+    with pytest.raises(ValueError, match=f"Mine cannot have the menu key {key}: .*{reason}"):
+        check_menu_keys([*items, MenuItem(key, "Mine", None)])
 
 
 @pytest.mark.parametrize(
