@@ -218,6 +218,8 @@ class GameUI(ABC):
     given, it is the call's clock in milliseconds, which also runs while the game's is stopped.
     """
 
+    is_real_time = False  # The door sets this from the game's entry.
+
     def __init__(self, draw_options: DrawOptions, mode: Mode, can_save: bool) -> None:
         self.draw_options = draw_options
         self.mode = mode
@@ -282,12 +284,23 @@ class GameUI(ABC):
         """The game may have changed, so start any animation or sound that it calls for."""
 
     def next_frame(self, now: int) -> int | None:
-        """Milliseconds until the picture changes by itself. A running game defaults to 100."""
+        """Milliseconds until the picture changes by itself, or None if it is still.
+
+        For a running game, None means 100.
+        """
         return None
 
     def draw_hidden(self, now: int) -> Canvas:
-        """Draw the backdrop for a pause. Nothing on it should help the player to plan ahead."""
-        return self.draw(now)
+        """Draw the backdrop for a pause. Nothing on it should help the player to plan ahead.
+
+        By default, a real-time game keeps only its top row.
+        """
+        canvas = self.draw(now)
+        if not self.is_real_time:
+            return canvas
+        hidden = Canvas.blank(self.draw_options.size)
+        hidden.rows[0] = canvas.rows[0]
+        return hidden
 
     def preview(self, move: str) -> None:  # noqa: B027 - Most moves need no build-up.
         """In a replay, show the player getting ready to make this move."""

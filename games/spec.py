@@ -100,7 +100,9 @@ class GameSpec(NamedTuple):
         can_save: bool = False,
     ) -> GameUI:
         ui_class: Any = self.ui_class  # Each game's UI takes its own kind of Game first.
-        return cast(GameUI, ui_class(game, draw_options, mode, can_save))
+        ui = cast(GameUI, ui_class(game, draw_options, mode, can_save))
+        ui.is_real_time = self.real_time
+        return ui
 
     def problem(self, others: Collection["GameSpec"]) -> str | None:
         """Why this entry would break a screen or a command, if it would."""

@@ -293,3 +293,23 @@ def test_a_league_deals_what_its_hub_can_and_the_rest_is_local(packages, league)
         assert "Hopa" not in caller.type("\t").text
     board.close()
     member.must("status"), member.must("scores")
+
+
+def test_a_recording_ends_though_the_last_picture_never_keeps_still(
+    packages, open_board, rampdoor, tmp_path
+):
+    restless = "def next_frame(self, now): return 100\n\n    def tally"
+    packages.install("hop", ALWAYS_SCORES, ("ui", "def tally", restless))
+    open_board().at_menu().type("1\r" + UP * 10)
+    assert rampdoor("replay", 1, "--cast", "hop.cast").status == 0
+    seconds, *_ = json.loads((tmp_path / "hop.cast").read_text().splitlines()[-1])
+    assert 14 < seconds < 30
+
+
+def test_a_pause_hides_a_real_time_game_that_has_no_picture_for_it(packages, open_board):
+    clock = "running = property(lambda self: not self.over)\n\n    def play("
+    real_time = ("__init__", "narrow=True", "narrow=True, real_time=True")
+    packages.install("hop", real_time, ("rules", "def play(", clock))
+    caller = open_board().at_menu().type("1\r")
+    assert "Guess 1 of 10" in caller.text
+    assert "Guess 1 of 10" not in caller.type("p").text and "Hop" in caller.lines[0]

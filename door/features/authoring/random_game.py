@@ -86,14 +86,20 @@ class RandomGame:
         elif luck.random() < 0.02:
             key = luck.choice("ph")
         else:
-            offered = [button.key for button in self.ui.buttons()]
-            offered += [region.key for region in self.ui.click_regions()]
-            usable = [key for key in offered if key not in RESERVED_KEYS]
+            usable = [key for key in self._offered_keys() if key not in RESERVED_KEYS]
             key = luck.choice(luck.choice([usable or _KEYS, self._keys_that_moved, _KEYS]))
         self._send(key)
         if self.recorder.move_count > moves and key not in ("p", *self._keys_that_moved):
             self._keys_that_moved.append(key)
         self._look()
+
+    def _offered_keys(self) -> list[str]:
+        keys = [button.key for button in self.ui.buttons()]
+        keys += [region.key for region in self.ui.click_regions()]
+        if unknown := [key for key in keys if len(key) > 1 and key not in _NAMED]:
+            rule = f"a key is one character, or one of {', '.join(_NAMED)}"
+            raise Unfit(f"a button or click region has the key {unknown[0]!r}: {rule}")
+        return keys
 
     def _look(self) -> None:
         ui, now, spec = self.ui, self._call.clock.now, self.recorder.spec

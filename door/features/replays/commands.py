@@ -33,6 +33,8 @@ from games.protocol import UnknownRules
 from games.record import DamagedRecord, Playback, Record
 from games.words import counted
 
+_LAST_PICTURE_MS = 10_000
+
 
 def replay(arguments: Namespace) -> int:
     folder = open_store(arguments)
@@ -81,9 +83,13 @@ def _cast(folder: DataFolder, make_screen: Callable[[Call], Replay]) -> Iterator
     screen, painter = make_screen(call), Painter("utf-8")
     yield {"version": 2, "width": WIDTH + 1, "height": HEIGHT, "title": f"Rampdoor: {call.name}"}
     wait: int | None = 0
-    while wait is not None:
+    played_until = 0
+    # A game's last picture may move for ever.
+    while wait is not None and call.clock.now <= played_until + _LAST_PICTURE_MS:
         call.clock.now += wait
         screen.tick()
+        if not screen.finished:
+            played_until = call.clock.now
         canvas = screen.draw()
         canvas.rows[-1] = status_line(call.name, folder.settings.board_name, "No time limit")
         if frame := painter.paint(canvas):

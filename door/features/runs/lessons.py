@@ -62,8 +62,8 @@ class Lessons(Page[None]):
     def keys(self) -> Keys:
         has_many = len({spec.name for spec, _ in self._pages}) > 2
         return [
-            f"Page {self._page + 1} of {len(self._pages)}",
-            Action(ENTER, "next", self._go_on, also=(" ",)),
+            f"Page {self._page + 1} of {len(self._pages)}" if len(self._pages) > 1 else "",
+            Action(ENTER, "next" if len(self._pages) > 1 else "go on", self._go_on, also=(" ",)),
             Action("right", "", partial(self._turn, 1), also=("down",)),
             Action(
                 "left",

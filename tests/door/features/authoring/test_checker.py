@@ -107,6 +107,15 @@ BROKEN = {
         ("__init__", "narrow=True", "narrow=True, real_time=True"),
         ("rules", "def play(", "running = True\n\n    def play("),
     ),
+    "a button for no key": (
+        "has the key 'space'",
+        ("ui", "def tally", "def buttons(self): return [SPACE]\n\n    def tally"),
+        (
+            "ui",
+            "MOVES = ",
+            "from games.protocol import Button\nSPACE = Button('space', 'Go')\nMOVES = ",
+        ),
+    ),
     "half a point": ("score must be a whole number", ("rules", SCORING, "self.points += 0.5")),
     "a crash": ("ZeroDivisionError.*rules.py, line", ("rules", SCORING, "1 / (self.guesses - 4)")),
     "a crash at the end": ("KeyError.*ui.py", ("ui", 'return [("Longest', '{}[0]; return [("L')),
