@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from door.board.names import TELNET
 from door.features.league.hub import boards
-from door.store import attempts, calendar, dailies, players
+from door.store import attempts, calendar, dailies
 from door.store.database import Database, Store, get_meta
-from door.store.players import PlayerId
 from games.words import counted
+
+_HAS_ACCOUNT = f"id IN (SELECT player FROM identities WHERE kind = '{TELNET}')"
 
 
 def carry_over(replaced: Path, backup: Store) -> list[str]:
@@ -37,20 +39,28 @@ def carry_over(replaced: Path, backup: Store) -> list[str]:
     return carried
 
 
-def _same_players(live: Database, db: Database) -> Iterator[tuple[int, int]]:
-    """Each player's ID in the backup and in the live store, unless the backup knows them later."""
-    for *ref, last_call in db.execute("SELECT id, token, name, last_call FROM players").fetchall():
-        live_id = players.find(live, PlayerId(*ref))
-        query = "SELECT 1 FROM players WHERE id = ? AND last_call >= ?"
-        if live_id and live.execute(query, (live_id, last_call)).fetchone():
-            yield ref[0], live_id
+def _same_players(
+    live: Database, db: Database, which: str, *values: object
+) -> Iterator[tuple[int, int]]:
+    """These live players' IDs in the backup and in the live store, unless it knows them later."""
+    for old_id, token, live_id, last_call in live.execute(
+        f"""WITH chosen AS (SELECT id, token, last_call FROM players WHERE {which})
+            SELECT id, token, id, last_call FROM chosen UNION ALL
+            SELECT old_id, old_token, id, last_call FROM merged_players
+            JOIN chosen ON id = player""",
+        values,
+    ).fetchall():
+        query = "SELECT 1 FROM players WHERE id = ? AND token = ? AND last_call <= ?"
+        if db.execute(query, (old_id, token, last_call)).fetchone():
+            yield old_id, live_id
 
 
 def _attempts(live: Database, db: Database) -> int:
     """An open daily stays spent. One that is unfinished goes on from where it has got to."""
     count, closed = 0, calendar.noted_as_closed(live)
     which = "daily AND player = ? AND game = ? AND day = ?"
-    for player, live_id in _same_players(live, db):
+    has_one = "id IN (SELECT player FROM attempts WHERE day > ?)"
+    for player, live_id in _same_players(live, db, has_one, closed):
         query = "SELECT game, day, completed FROM attempts WHERE player = ? AND day > ?"
         for game, day, completed in live.execute(query, (live_id, closed)).fetchall():
             attempt = player, game, day
@@ -80,11 +90,9 @@ def _copy(live: Database, db: Database, table: str, which: str, *values: object)
 
 
 def _bans(live: Database, db: Database) -> int:
-    banned = {each for (each,) in live.execute("SELECT id FROM players WHERE banned = 1")}
     return sum(
         db.execute("UPDATE players SET banned = 1 WHERE id = ? AND banned != 1", (player,)).rowcount
-        for player, live_id in _same_players(live, db)
-        if live_id in banned
+        for player, _ in _same_players(live, db, "banned = 1")
     )
 
 
@@ -94,7 +102,7 @@ def _passwords(live: Database, db: Database) -> int:
                 WHERE (kind, board, key, number, player) = (?, ?, ?, ?, ?) AND password != ?"""
     return sum(
         db.execute(update, (*row, player, row[0])).rowcount
-        for player, live_id in _same_players(live, db)
+        for player, live_id in _same_players(live, db, _HAS_ACCOUNT)
         for row in live.execute(query, (live_id,))
     )
 
@@ -103,7 +111,7 @@ def _forgotten_keys(live: Database, db: Database) -> int:
     query = "SELECT fingerprint FROM ssh_keys WHERE player = ?"
     return sum(
         db.execute("DELETE FROM ssh_keys WHERE fingerprint = ?", key).rowcount
-        for player, live_id in _same_players(live, db)
+        for player, live_id in _same_players(live, db, _HAS_ACCOUNT)
         for key in set(db.execute(query, (player,))) - set(live.execute(query, (live_id,)))
     )
 
