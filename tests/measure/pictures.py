@@ -81,7 +81,6 @@ def dice_screens(caller):
 
 
 def rampcube_screens(caller):
-
     yield "rampcube-opening", caller.type("r")
     caller.seeds = ["pictures"]
     game = caller.type("\r").game
@@ -146,18 +145,6 @@ def fairness_screens(board):
     yield "guest-game-over", board.playing("dice", None).play_dice()
 
 
-def race_screens(board):
-    caller = board.at_menu("Simulated novice 1")
-    yield "race-offer", caller.type("h" + DOWN + "g")
-    yield "race-dice", caller.type("\r ey\r ")
-    yield "race-over", caller.type("\r").play_dice()
-    yield "race-rampcube", caller.type("\r" + RIGHT + "g\r").wait(19_000).type("j").wait(19_000)
-    caller.type("qy").hang_up()
-    yield "news", board.at_menu("Reader").type("n")
-    yield "race-told", (caller := board.at_menu("Sampler"))
-    yield "rivals", caller.type("\r\ry" + RIGHT)
-
-
 def screens(board):
     caller = board.call("Sampler", seconds=3 * 3600)
     yield "title", caller
@@ -167,10 +154,7 @@ def screens(board):
     for page in range(6):
         yield f"help-{page + 1}", caller.type("\r" if page else "?")
     yield "scores", caller.type("\rh")
-    yield "scores-daily", caller.type(RIGHT * 4 + DOWN)
-    yield "no-peeking", caller.type("w")
-    yield "replay-dice", caller.type("\r\rhw").wait(5300)
-    yield "replay-rampcube", caller.type("\r" + RIGHT + "w").wait(60_000)
+    yield "replay", caller.type("w").wait(60_000)
     yield "daily", caller.type("\r\rt")
     yield "standing", caller.type("s")
     yield "hall-of-fame", caller.type("\r\rf")
@@ -183,7 +167,6 @@ def screens(board):
     yield "resume", (caller := board.at_menu("Sampler"))
     yield "goodbye", caller.type("ny\rq")
     yield from fairness_screens(board)
-    yield from race_screens(board)
     yield "sign-in", board.call(None).type("\rSampl")
     yield (
         "ascii",
@@ -260,13 +243,14 @@ def main():
         render(Path(data, "bulletins", "league.ans").read_bytes(), folder / "league-bulletin.png")
     for name, caller in desk_screens():
         render(to_ans(rows_of(caller.emulator)), folder / f"{name}.png")
-    for size in (40, 24), (40, 32):
+    for size in (80, 24), (40, 24), (40, 32):
         with (
             tempfile.TemporaryDirectory() as data,
             patch("door.features.league.lease.is_due", lambda *_: False),
         ):
             for name, caller in tour.screens(Board(Path(data)), size):
-                render(to_ans(rows_of(caller.emulator)), folder / f"narrow-{size[1]}-{name}.png")
+                png = folder / f"{size[0]}x{size[1]}-{name}.png"
+                render(to_ans(rows_of(caller.emulator)), png)
     for name in IN_THE_MANUAL:
         shutil.copy(folder / f"{name}.png", manual)
     print(f"{len(list(folder.glob('*.png')))} pictures are in {folder}")
