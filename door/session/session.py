@@ -83,6 +83,9 @@ class Session:
             self._follow_window(self.screen)
             self.screen.tick()
         if self._awaited and self._awaited.done:
+            has_waited = elapsed >= self._awaited_since + _PATIENCE_MS
+            if has_waited and isinstance(self._awaited, Job) and self._awaited.error:
+                self._keys.clear()  # They were meant for success, and would dismiss the apology.
             self._step_flow()
         if data or self._decoder.deadline:
             self._decode(data)

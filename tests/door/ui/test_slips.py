@@ -136,3 +136,10 @@ def test_the_wheel_moves_through_any_table(board):
         post_score(board, f"Player{place}", "dice", 900 - place)
     caller = in_browser(board).type("\rh" + WHEEL_DOWN)
     assert "»" in next(line for line in caller.lines if "Player1" in line)
+
+
+def test_keys_pressed_while_the_store_is_slow_do_not_dismiss_its_failure(board):
+    caller = board.call(game="dice", daily=True)
+    board.lock_store("EXCLUSIVE")
+    caller.type("\r").wait(1000).type("\r").wait(10_000)
+    assert "Your attempt is not used up" in caller.text
