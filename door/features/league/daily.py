@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from door.features.league import lease, membership
 from door.features.league.hub.boards import deals_of, open_day
+from door.features.league.outbox import GAMES_AND_PLAYERS, IS_WAITING
 from door.features.league.view import as_score, read_view, record_of
 from door.features.tables.queries import MARK
 from door.session.call import Call
@@ -97,9 +98,8 @@ def league_leader(db: Database, game: str, day: str, now: float) -> Leader | Non
 
 def _unsent_above(db: Database, game: str, day: str, score: int) -> Leader | None:
     row = db.execute(
-        f"""SELECT {MARK} || p.name, g.score, g.id FROM league_outbox o
-            CROSS JOIN games g ON g.id = o.game_id CROSS JOIN players p ON p.id = g.player
-            WHERE refusal IS NULL AND finished IS NOT NULL AND NOT (p.banned OR g.relaxed)
+        f"""SELECT {MARK} || p.name, g.score, g.id FROM {GAMES_AND_PLAYERS}
+            WHERE {IS_WAITING} AND NOT (p.banned OR g.relaxed)
             AND game = ? AND day = ? AND g.score > ? ORDER BY g.score DESC LIMIT 1""",
         (game, day, score),
     ).fetchone()

@@ -29,9 +29,9 @@ from door.store.database import Database
 _REFUSALS_KEPT = 20
 # Each answer sets the league's midnight afresh, which moves it by the answer's delay.
 _DRIFT_SECONDS = 3 * limits.EXCHANGE_SECONDS
-_GAMES = """league_outbox o CROSS JOIN games g ON g.id = o.game_id
-            CROSS JOIN players p ON p.id = g.player"""
-_IS_WAITING = "refusal IS NULL AND finished IS NOT NULL"
+GAMES_AND_PLAYERS = """league_outbox o CROSS JOIN games g ON g.id = o.game_id
+                       CROSS JOIN players p ON p.id = g.player"""
+IS_WAITING = "refusal IS NULL AND finished IS NOT NULL"
 _GONE = "FROM league_sent WHERE game_id IS NULL AND NOT withdrawn"
 
 
@@ -43,7 +43,9 @@ class Refused(NamedTuple):
 
 
 def count_waiting(db: Database) -> int:
-    return int(db.execute(f"SELECT count(*) FROM {_GAMES} WHERE {_IS_WAITING}").fetchone()[0])
+    return int(
+        db.execute(f"SELECT count(*) FROM {GAMES_AND_PLAYERS} WHERE {IS_WAITING}").fetchone()[0]
+    )
 
 
 def has_news(db: Database) -> bool:
@@ -57,7 +59,7 @@ def has_changes(db: Database) -> bool:
 def refusals(db: Database) -> list[Refused]:
     """The newest comes first."""
     rows = db.execute(
-        f"""SELECT p.name, day, game, refusal FROM {_GAMES}
+        f"""SELECT p.name, day, game, refusal FROM {GAMES_AND_PLAYERS}
             WHERE refusal NOT NULL ORDER BY g.id DESC"""
     )
     return [*map(Refused._make, rows)]
@@ -86,7 +88,7 @@ def new_mark() -> int:
 
 
 def _note_finished_games(db: Database) -> None:
-    waiting = f"FROM {_GAMES} WHERE {_IS_WAITING}"
+    waiting = f"FROM {GAMES_AND_PLAYERS} WHERE {IS_WAITING}"
     db.execute(
         f"""INSERT OR IGNORE INTO league_sent (game_id, player, token, day, game, score)
             SELECT g.id, p.id, p.token, day, game, score {waiting}"""
@@ -101,7 +103,7 @@ def _next_entries(db: Database) -> list[Entry]:
     # The newest day goes first, so that no backlog holds up today's table.
     rows = db.execute(
         f"""SELECT g.id, s.player, s.token, {MARK} || p.name, g.day, g.game, finished, counted
-            FROM {_GAMES} CROSS JOIN league_sent s ON s.game_id = g.id WHERE {_IS_WAITING}
+            FROM {GAMES_AND_PLAYERS} CROSS JOIN league_sent s ON s.game_id = g.id WHERE {IS_WAITING}
             ORDER BY g.day DESC, g.id LIMIT ?""",
         (limits.GAMES_PER_REQUEST,),
     )
