@@ -12,6 +12,7 @@ from door.features.tables import queries as tables
 from door.store import dailies, games
 from door.store.closing import close_days
 from door.store.data_folder import DataFolder, file_stamp
+from door.store.database import Store
 from door.store.games import Snapshot
 from games.catalogue import GAMES
 
@@ -33,14 +34,23 @@ def snapshot(token="t", score=0, **more):
     return Snapshot(token, "dice", False, TODAY, "", score)._replace(**more)
 
 
+def _opened(store):
+    store.check()
+    store._db.execute("PRAGMA synchronous = OFF")
+    return store
+
+
 class SampleStore:
     def __init__(self, folder):
         self.data = DataFolder(folder)
         self.data.make_folder()
-        self.folder, self.store = folder, self.data.store
+        self.folder, self.store = folder, _opened(self.data.store)
         self._serial = count(1)
-        self.store.check()
-        self.store._db.execute("PRAGMA synchronous = OFF")
+
+    def for_a_server(self):
+        """The data folder, whose connection is from now on for the server's thread alone."""
+        self.store = _opened(Store(self.store.path))
+        return self.data
 
     def do(self, work, *arguments):
         with self.store.transaction(write=True) as db:

@@ -15,6 +15,7 @@ from door.features.scores.routes import ScorePages
 from door.lines.server import Server
 from door.lines.web.pages import CACHE_SECONDS
 from door.session.call_info import CallInfo
+from door.store.data_folder import DataFolder
 from tests.door.page_reader import Page
 from tests.door.store.sample import ANN, BOB, TODAY, member, noon
 
@@ -23,7 +24,7 @@ PATHS = ["/scores", "/scores.json"]
 
 @pytest.fixture
 async def pages(sample):
-    server = Server(sample.data, APP, CallInfo("telnet", encoding="cp437"))
+    server = Server(sample.for_a_server(), APP, CallInfo("telnet", encoding="cp437"))
     server.runtime.unix_time = lambda: noon(TODAY)
     pages = ScorePages(server)
     yield pages
@@ -86,7 +87,7 @@ async def test_the_page_has_relative_links_and_a_strict_policy(sample, client):
 async def test_the_json_is_the_commands_to_the_byte(sample, client, players, monkeypatch, capsys):
     monkeypatch.setattr(scores, "_CHUNK_BYTES", 100)
     monkeypatch.setattr(command, "today", lambda db: TODAY)
-    monkeypatch.setattr(command, "open_store", lambda _: sample.data)
+    monkeypatch.setattr(command, "open_store", lambda _: DataFolder(sample.folder))
     for number in range(players):
         sample.finish(member(f'Игрок "@{number}', str(number)), number + 1, daily=number == 2)
     command.scores(Namespace(month=None, all=False, json=True))

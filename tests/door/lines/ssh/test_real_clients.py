@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from door.features.scores.export import all_scores
+from door.store.database import Store
 from tests.door.lines.ssh.client import new_key, openssh, plink
 from tests.door.lines.threaded_server import eventually
 from tests.door.processes import Client, Pipes, Server, Terminal, start, stop
@@ -47,7 +48,8 @@ def test_a_whole_game_with_no_key_and_no_ssh_password(serve_ssh, program, tmp_pa
         caller.send("\r").expect("Your record").send("q").expect("Thanks").send("\r")
         assert caller.wait() == 0
         assert b"isconnect" not in caller.process.stderr.read()
-    with closing(all_scores(server.data.store)) as scores:
+    store = Store(server.data.store.path)  # The server's own is for its thread alone.
+    with closing(store), closing(all_scores(store)) as scores:
         assert [(row.player, row.score) for row in scores] == [("Ann", score)]
     server.logs("line=ssh:127.0.0.1 terminal='xterm cp437 80x24'")
 

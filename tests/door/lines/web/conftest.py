@@ -31,7 +31,7 @@ async def door(sample, caplog):
 
     async def door(drop_file=None, **settings):
         sample.data.settings = sample.data.settings._replace(port=0, **settings)
-        server = Server(sample.data, APP, CallInfo("telnet", encoding="cp437"))
+        server = Server(sample.for_a_server(), APP, CallInfo("telnet", encoding="cp437"))
         await open_telnet(server, drop_file)
         await open_web(server)
         doors.append(AsyncSite(server))

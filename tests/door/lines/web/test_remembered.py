@@ -76,8 +76,14 @@ async def page(door, monkeypatch):
         yield lambda **headers: Page(site, session, headers)
 
 
+async def eventually(condition):
+    async with asyncio.timeout(5):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
 def stored(sample):
-    with sample.data.store.transaction(write=False) as db:
+    with sample.store.transaction(write=False) as db:
         return [row[0] for row in db.execute("SELECT fingerprint FROM ssh_keys")]
 
 
@@ -134,9 +140,7 @@ async def test_a_ticket_is_good_once_for_our_page_while_its_call_waits(page, sam
         assert (await closed.post("/remember", wrong)).status == 403
     assert (await closed.post("/remember", ticket)).status == 307
     await closed.socket.close()
-    async with asyncio.timeout(5):
-        while len(closed.site.server.runtime.listed_calls) > 1:
-            await asyncio.sleep(0.01)
+    await eventually(lambda: len(closed.site.server.runtime.listed_calls) == 1)
     assert (await closed.post("/remember", ticket)).status == 403
     monkeypatch.setattr(key_flow, "_COOKIE_WAIT_MS", 0)
     late = page()
@@ -148,8 +152,8 @@ async def test_signing_out_while_the_store_is_locked_takes_effect_later(page, sa
     first = await page().remembered()
     with sample.locked():
         assert (await first.post("/sign-out")).status == 204
-    await first.until(lambda: not stored(sample))
-    assert stored(sample) == []
+        assert stored(sample)
+    await eventually(lambda: not stored(sample))
 
 
 def test_a_sign_out_that_was_left_at_exit_is_collected(sample):
