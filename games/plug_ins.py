@@ -98,7 +98,12 @@ def load(spec: GameSpec) -> None:
 
 
 def _contain_exits(spec: GameSpec) -> None:
-    """The door enters a game through these classes, and survives only an `Exception` from them."""
+    """The door enters a game by its classes and lessons, and survives only an `Exception`."""
+    lessons: Any = sys.modules[f"{spec.home}.lessons"]
+    lessons.LESSONS = [
+        each._replace(illustrate=each.illustrate and _without_exit(each.illustrate))
+        for each in spec.lessons
+    ]
     classes: list[type] = [spec.rules, spec.ui_class, *([spec.review_class] if spec.coach else [])]
     for owner in {base for each in classes for base in each.__mro__}:
         if f"{owner.__module__}.".startswith(f"{spec.home}."):

@@ -165,9 +165,10 @@ def test_a_crash_ends_the_game_with_its_score_and_not_the_call(
         (("rules", "self.seed = seed", EXIT), "1\r"),
         (("ui", 'return [("Longest run", self.game.longest_run)]', "return 3"), "1\rqy"),
         (("lessons", "        ),\n", "        ),\n        lambda *_: 1 / 0,\n"), "1?"),
+        (("lessons", "        ),\n", f"        ),\n        lambda *_: {EXIT},\n"), "1?"),
         (("ui", "def tally", "def preview(self, _): 1 / 0\n\n    def tally"), f"1\r{UP}qyw"),
     ],
-    ids=["start", "UI", "exit", "tally", "lesson", "replay"],
+    ids=["start", "UI", "exit", "tally", "lesson", "exit in a lesson", "replay"],
 )
 def test_a_crash_anywhere_else_leads_back_to_the_menu(packages, open_board, edit, keys):
     packages.install("hop", ALWAYS_SCORES, edit)

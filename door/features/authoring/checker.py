@@ -8,6 +8,7 @@ from random import Random
 
 from ansi_art.canvas import MAX_HEIGHT, NARROW_WIDTH, WIDE, Size
 from ansi_art.gallery import Gallery
+from door.features.authoring.other_process import check_in_another_process, figures
 from door.features.authoring.pictures import check_lesson
 from door.features.authoring.random_game import RandomGame
 from games.catalogue import GAMES
@@ -42,9 +43,12 @@ def problems_with(spec: GameSpec, games: int = GAMES_PLAYED) -> list[str]:
     if not found:
         gallery = Gallery(more=spec.pictures)
         checks = [partial(check_lesson, lesson, DrawOptions(gallery)) for lesson in spec.lessons]
-        checks += [partial(_check_a_game, spec, gallery, *each) for each in _trials(spec, games)]
+        played: list[Recorder] = []
+        check = partial(_check_a_game, spec, gallery, played)
+        checks += [partial(check, *each) for each in _trials(spec, games)]
         with _in_the_catalogue(spec):
             found = _problems(checks)
+        found = found or _problems([partial(check_in_another_process, spec, played)])
     return [f"{spec.title}: {problem}." for problem in found]
 
 
@@ -102,12 +106,18 @@ def _trials(spec: GameSpec, games: int) -> Iterator[tuple[int, Mode, Size | None
 
 
 def _check_a_game(
-    spec: GameSpec, gallery: Gallery, number: int, mode: Mode, size: Size | None
+    spec: GameSpec,
+    gallery: Gallery,
+    played: list[Recorder],
+    number: int,
+    mode: Mode,
+    size: Size | None,
 ) -> None:
     luck, start = Random(number), DAILY_START if mode is Mode.DAILY else {}
     if mode is Mode.PRACTICE:
         start = spec.rules.practice_start(luck.randint(2, 6)) or {}
     recorder = Recorder(spec, f"{luck.getrandbits(128):032x}", start)
+    played.append(recorder)
     game, position = recorder.game, partial(_position, spec, gallery)
     if game.over:
         raise Unfit("it is over before its first move")
@@ -130,14 +140,10 @@ def _check_a_game(
                 raise Unfit(f"its {name} must be a list of strings")
 
 
-def _figures(game: Game) -> object:
-    return game.score, game.reach, game.stage, game.over, game.running, game.now, game.milestone
-
-
 def _position(spec: GameSpec, gallery: Gallery, game: Game) -> object:
     """A picture that differs each time that it is drawn says nothing of the position."""
     one, other = (spec.make_ui(game, DrawOptions(gallery)).draw(0).rows for _ in range(2))
-    return _figures(game), one == other and one
+    return figures(game), one == other and one
 
 
 def _check_replay(record: Record, played: Game, position: Callable[[Game], object]) -> None:
@@ -145,9 +151,7 @@ def _check_replay(record: Record, played: Game, position: Callable[[Game], objec
     one, other = Playback(record), Playback(record)
     while not one.done:
         is_legal = _step(one), _step(other)
-        if is_legal[0] != is_legal[1] or _figures(one.recorder.game) != _figures(
-            other.recorder.game
-        ):
+        if is_legal[0] != is_legal[1] or figures(one.recorder.game) != figures(other.recorder.game):
             raise Unfit(_OUTSIDE_CHANCE)
         if not is_legal[0]:
             break

@@ -63,6 +63,10 @@ BROKEN = {
         ("rules", "self.seed = seed", "self.seed = seed; import random; random.seed(seed)"),
         ("rules", SCORING, "import random; self.points += random.randrange(10**6)"),
     ),
+    "a hash of the seed": (
+        "chance from outside the seed",
+        ("rules", SCORING, "self.points += hash(self.seed) % 10**6"),
+    ),
     "a UI that scores": (
         "replays differently",
         ("ui", INTERPRET, f"self.game.points += 1; {INTERPRET}"),
