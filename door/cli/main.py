@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
+from itertools import chain
+from types import ModuleType
 
 from door import __version__, app
 from door.board.errors import RampdoorError
@@ -20,7 +22,7 @@ from door.store.data_folder import DataFolder, find_data_folder
 from dropfiles import DropFileError
 from games.catalogue import titles
 
-_MODULES = ("door", "setup", "check", "serve", "config")  # The features add their own.
+_MODULES = ("setup", "check", "serve", "config")  # The features add their own.
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -59,12 +61,16 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def commands(wanted: str = "") -> dict[str, Command]:
-    """A door loads no command but its own, which keeps its launch short."""
-    if own := {command.name: command for command in door.COMMANDS if command.name == wanted}:
-        return own
-    modules = [import_module(f"door.cli.{name}") for name in _MODULES]
-    modules += app.modules("commands")
+    """The one that is wanted, or else all. Loading no more than it must keeps a launch short."""
+    for module in chain([door], app.modules("commands"), _own_modules()):
+        if found := {each.name: each for each in module.COMMANDS if each.name == wanted}:
+            return found
+    modules = door, *_own_modules(), *app.modules("commands")
     return {command.name: command for module in modules for command in module.COMMANDS}
+
+
+def _own_modules() -> Iterator[ModuleType]:
+    return (import_module(f"door.cli.{name}") for name in _MODULES)
 
 
 def parse(argv: list[str]) -> Namespace:
