@@ -25,6 +25,7 @@ from door.store import records
 from door.store.data_folder import DataFolder
 from door.store.database import StoreError
 from games.dice.rules import sets_for
+from tests.door.store.quick import opened_quickly
 from tests.door.virtual_loop import VirtualLoop, never_wait_for_locks
 
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
@@ -55,7 +56,7 @@ class Emulator:
     def __init__(self, encoding="cp437", columns=80, rows=24):
         self.encoding = encoding
         self.received = bytearray()
-        self._fed = 0
+        self._fed, self._lines = 0, {}
         self._screen = pyte.Screen(columns, rows)
         self._stream = pyte.Stream(self._screen)
 
@@ -68,10 +69,11 @@ class Emulator:
     @property
     def lines(self):
         screen = self.screen
-        return [
-            "".join(screen.buffer[y][x].data for x in range(screen.columns)).rstrip()
-            for y in range(screen.lines)
-        ]
+        for y in screen.dirty:
+            row = screen.buffer[y]
+            self._lines[y] = "".join([row[x].data for x in range(screen.columns)]).rstrip()
+        screen.dirty.clear()
+        return [self._lines[y] for y in range(screen.lines)]
 
     @property
     def text(self):
@@ -105,9 +107,8 @@ class Board:
         self.serial = count(1)
         self.callers = []
         self._lock_holder = None
-        with self.data.store.transaction(write=True) as db:
+        with opened_quickly(self.data.store).transaction(write=True) as db:
             db.execute("UPDATE meta SET value = 'secret' WHERE key = 'secret'")
-        self.data.store._db.execute("PRAGMA synchronous = OFF")
 
     def call(self, name="Tester", *, seed=None, emulator=None, make_flow=None, **info):
         """A caller from a BBS, or with no name, from telnet."""

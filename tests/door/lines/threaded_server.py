@@ -10,6 +10,7 @@ from door.lines.web import port
 from door.session.call_info import CallInfo
 from door.store.data_folder import DataFolder
 from tests.door.processes import Client
+from tests.door.store.quick import opened_quickly
 
 
 def eventually(condition, seconds=5):
@@ -37,8 +38,7 @@ class ThreadedServer:
         self.data, self._caplog, self._clients = DataFolder(folder), caplog, []
         self.data.make_folder()
         self.data.settings = self.data.settings._replace(**{"port": 0, **settings})
-        self.data.store.check()
-        self.data.store._db.execute("PRAGMA synchronous = OFF")
+        opened_quickly(self.data.store)
         caplog.clear()
         self.loop = TimedLoop()
         self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)

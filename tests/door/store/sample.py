@@ -15,6 +15,7 @@ from door.store.data_folder import DataFolder, file_stamp
 from door.store.database import Store
 from door.store.games import Snapshot
 from games.catalogue import GAMES
+from tests.door.store.quick import opened_quickly
 
 TODAY, YESTERDAY = "2026-03-14", "2026-03-13"
 
@@ -34,22 +35,16 @@ def snapshot(token="t", score=0, **more):
     return Snapshot(token, "dice", False, TODAY, "", score)._replace(**more)
 
 
-def _opened(store):
-    store.check()
-    store._db.execute("PRAGMA synchronous = OFF")
-    return store
-
-
 class SampleStore:
     def __init__(self, folder):
         self.data = DataFolder(folder)
         self.data.make_folder()
-        self.folder, self.store = folder, _opened(self.data.store)
+        self.folder, self.store = folder, opened_quickly(self.data.store)
         self._serial = count(1)
 
     def for_a_server(self):
         """The data folder, whose connection is from now on for the server's thread alone."""
-        self.store = _opened(Store(self.store.path))
+        self.store = opened_quickly(Store(self.store.path))
         return self.data
 
     def do(self, work, *arguments):
