@@ -7,13 +7,13 @@ import stat
 import sys
 from codecs import BOM_UTF8
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import tomlkit
 
 from door.board.errors import RampdoorError
 from door.board.files import Access, create_file, replacing
-from door.board.settings import Settings
+from door.board.settings import Board, Settings
 from door.board.settings_file import ABOUT, checked_setting, decode, default_text, read_settings
 
 _NOTHING = "-"
@@ -99,6 +99,12 @@ def write_setting(path: Path, key: str, old: object, new: object) -> None:
 
 def _changed(text: str, key: str, new: object) -> str:
     document, value = tomlkit.parse(text), list(new) if isinstance(new, tuple) else new
+    if key == "boards":  # Only their secrets are ever changed.
+        tables: Any = document[key]
+        for table, board in zip(tables, cast(list[Board], value), strict=True):
+            if table.get("secret", "") != board.secret:
+                table["secret"] = board.secret
+        return document.as_string()
     if key not in document:
         # Anywhere lower it might fall in a table, or part one from its comment.
         return tomlkit.dumps({key: value}) + text

@@ -21,7 +21,12 @@ from dropfiles.encoding import decode_file
 FILE_NAME = "time-zone.txt"
 _MACHINE_ZONE = Path("/etc/localtime")
 # As people write it: UTC+10 is ahead of Greenwich. POSIX would take it to be behind.
-_OFFSET = r"(?i)(?:UTC|GMT)? *([-+−]) *(\d\d?)(?::?([0-5]\d))?"
+_OFFSET = r"(?i)([A-Z]*) *([-+]) *(\d\d?)(?::?([0-5]\d))?"
+# These can only be meant in the same way.
+_NAMED_OFFSETS = (
+    "HST-10 AKST-9 PST-8 PDT-7 MST-7 MDT-6 CST-6 CDT-5 EST-5 EDT-4 AST-4 BRT-3 BST+1 CET+1 CEST+2 "
+    "EET+2 SAST+2 EEST+3 MSK+3 IST+5 AWST+8 HKT+8 SGT+8 JST+9 KST+9 ACST+9 AEST+10 AEDT+11 NZST+12"
+)
 # A zone file with no history, to which a POSIX rule such as EST5EDT,M3.2.0,M11.1.0 can be added.
 _EMPTY_ZONE = 2 * (struct.pack(">5s15x6l", b"TZif2", 0, 0, 0, 0, 1, 1) + bytes(7))
 _USUAL_SUMMER = ",M3.2.0,M11.1.0"  # What the C library assumes for a rule that gives no dates.
@@ -50,7 +55,7 @@ def use_boards_zone(folder: Path) -> str | None:
         _zone = None
         return None
     try:
-        name = "".join(decode_file(read_small_file(path, 1024))).strip()
+        name = _read(path)
     except (OSError, ValueError) as error:
         raise RampdoorError(f"{path}: {getattr(error, 'strerror', error)}") from None
     if not (zone := _zone_called(name)):
@@ -60,6 +65,17 @@ def use_boards_zone(folder: Path) -> str | None:
         )
     _zone = zone
     return name
+
+
+def written(folder: Path) -> str:
+    """What the file says just now, or nothing if it cannot be read."""
+    with suppress(OSError, ValueError):
+        return _read(folder / FILE_NAME)
+    return ""
+
+
+def _read(path: Path) -> str:
+    return "".join(decode_file(read_small_file(path, 1024))).strip()
 
 
 def make_this_the_boards_zone(folder: Path) -> str | None:
@@ -85,6 +101,17 @@ def _own_zone() -> str:
     return "UTC"
 
 
+def _plain_offset(name: str) -> tzinfo | None:
+    if not (found := re.fullmatch(_OFFSET, name.replace("−", "-"))):
+        return None
+    label, sign, hours, minutes = found.groups()
+    is_named = f"{label.upper()}{sign}{int(hours)}" in _NAMED_OFFSETS.split()
+    if not (is_named or label.upper() in ("", "UTC", "GMT")):
+        return None
+    ahead = timedelta(hours=int(hours), minutes=int(minutes or 0))
+    return timezone(ahead if sign == "+" else -ahead)
+
+
 def _zone_called(name: str) -> tzinfo | None:
     if name.upper() in ("UTC", "GMT") or name == "Etc/UTC":
         return UTC
@@ -93,9 +120,8 @@ def _zone_called(name: str) -> tzinfo | None:
     )
 
     with suppress(OSError, ValueError, struct.error):
-        if "/" not in name and (offset := re.fullmatch(_OFFSET, name)):
-            ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-            return timezone(ahead if offset[1] == "+" else -ahead)
+        if offset := _plain_offset(name):
+            return offset
         if os.path.isabs(name):
             return ZoneInfo.from_file(io.BytesIO(read_small_file(Path(name), 65_536)))
         with suppress(KeyError, ValueError):

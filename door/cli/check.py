@@ -42,7 +42,6 @@ def check(arguments: Namespace) -> int:
         caller = caller_of(arguments) if drop_file_path(arguments) else None
     folder = DataFolder(find_data_folder(arguments.data))
     problems, error = list(map(explain, folder_check.problems(folder))), store_error(folder)
-    has_store = os.path.exists(folder.store.path)
     about_call = _about_call(arguments, folder, caller) if caller else {}
     about_folder: Report = {
         "data": str(folder.path),
@@ -50,12 +49,14 @@ def check(arguments: Namespace) -> int:
         "settings": str(folder.settings_path) if folder.settings_path.exists() else None,
         "time_zone": folder.time_zone,
         "games": list(GAMES),
-        "store": error or ("fine" if has_store else "none yet; the first call makes one"),
+        "store": error or ("fine" if _has_store(folder) else "none yet; the first call makes one"),
     }
     # The first problem with the files is shown beside `data_writable`, and the rest are listed.
     listed_from = 1 if problems else 0
     problems += folder_check.command_problems(folder)
     problems += GAMES.contents.left_out
+    if not _has_store(folder) and (loss := folder.store.why_it_seems_lost()):
+        problems.append(loss)
     warnings = folder_check.warnings(folder)
     warnings += (f"board_name: {line}" for line in other_spellings(folder.settings.board_name))
     if arguments.json:
@@ -119,9 +120,15 @@ def _show(report: Report) -> None:
         say(f"{label + ':':<17}{'-' if value is None else value}")
 
 
+def _has_store(folder: DataFolder) -> bool:
+    """An empty file is none, and opening it would begin one."""
+    path = folder.store.path
+    return os.path.exists(path) and not (path.is_file() and path.stat().st_size == 0)
+
+
 def store_error(folder: DataFolder) -> str:
     try:
-        if os.path.exists(folder.store.path):
+        if _has_store(folder):
             with showing_progress() as progress:
                 damage.check(folder.store, progress)
     except RampdoorError as error:

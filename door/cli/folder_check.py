@@ -34,7 +34,7 @@ def problems(folder: DataFolder) -> list[str]:
     found = [
         *map(why_unwritable, folders),
         *map(_why_unusable, files),
-        *map(_why_not_replaceable, bulletins),
+        *(_why_not_replaceable(folder, file) for file in bulletins),
     ]
     return [reason for reason in dict.fromkeys(found) if reason]
 
@@ -79,10 +79,10 @@ def _why_unusable(file: Path) -> str | None:
     return why_unwritable(file.parent, file.name)
 
 
-def _why_not_replaceable(file: Path) -> str | None:
+def _why_not_replaceable(folder: DataFolder, file: Path) -> str | None:
+    if reason := folder.why_not_replace(file):
+        return f"{file} {reason.removeprefix('it ')}"
     if sys.platform != "win32" and os.path.exists(file):
-        if not file.is_file():
-            return f"{file} is not an ordinary file"
         parent = file.parent.stat()
         if parent.st_mode & stat.S_ISVTX and os.geteuid() not in (
             0,

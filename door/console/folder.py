@@ -1,8 +1,10 @@
 """How the sysop's commands open the store and change it."""
 
+import os
 import sys
 from argparse import Namespace
 from contextlib import redirect_stdout, suppress
+from pathlib import Path
 from time import time
 
 from door.board.errors import RampdoorError
@@ -11,7 +13,7 @@ from door.console.output import confirm, say, warn
 from door.console.startup import open_data_folder
 from door.console.sysop import Change, Sysop
 from door.store import calendar, closing, spool
-from door.store.data_folder import DataFolder, find_data_folder
+from door.store.data_folder import STORE_NAME, DataFolder, find_data_folder
 from door.store.database import LOCK_WAIT_SECONDS, BlankStore, Database, StoreError
 
 _SPOOL_LOCK_WAIT_SECONDS = 1
@@ -35,7 +37,7 @@ def open_store(arguments: Namespace, *, may_be_damaged: bool = False) -> DataFol
     try:
         folder.store.path.stat()
     except FileNotFoundError:
-        warn(f"there is no store in {folder.path}; if callers have played, check --data")
+        warn(no_store_in(folder.path))
         folder.store = BlankStore(folder.store.path)
         return folder
     start_log(folder.log_path, folder.settings.log_kilobytes)
@@ -43,8 +45,17 @@ def open_store(arguments: Namespace, *, may_be_damaged: bool = False) -> DataFol
     return folder
 
 
-def make_store(arguments: Namespace) -> DataFolder:
+def no_store_in(path: Path) -> str:
+    """A warning, or nothing if the folder has one."""
+    if os.path.exists(path / STORE_NAME):
+        return ""
+    return f"there is no store in {path}; if callers have played, check --data"
+
+
+def make_store(arguments: Namespace, *, is_expected: bool = True) -> DataFolder:
     folder = open_data_folder(arguments)
+    if is_expected and (warning := no_store_in(folder.path)):
+        warn(warning)
     _catch_up(folder, close_days=True)
     return folder
 

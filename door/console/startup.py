@@ -66,4 +66,5 @@ def prepare_for_calls(folder: DataFolder) -> None:
     except StoreError:
         pass
     if folder.time_zone is None and (zone := time_zone.make_this_the_boards_zone(folder.path)):
+        folder.time_zone = zone
         log.info("The board's day turns at midnight in %s, as %s says", zone, time_zone.FILE_NAME)

@@ -63,7 +63,8 @@ class Reloader:
         folder = self._folder
         if (stamp := file_stamp(self._zone_path)) != self._zone_stamp:
             self._zone_stamp = stamp
-            log.warning("Restart the server to take up the change to %s", time_zone.FILE_NAME)
+            if time_zone.written(folder.path) != (folder.time_zone or ""):
+                log.warning("Restart the server to take up the change to %s", time_zone.FILE_NAME)
         if (stamp := file_stamp(folder.path / board_name.FILE_NAME)) != self._name_stamp:
             self._name_stamp = stamp
             folder.learn_board_name()

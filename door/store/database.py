@@ -16,6 +16,7 @@ from door.board.log import log
 from door.store.schema import APPLICATION_ID, MIGRATIONS
 
 Database = sqlite3.Connection
+BACKUPS_NAME = "backups"  # The folder beside the store.
 
 # SQLite checks every page of a store of this size in a few milliseconds. A door's launch cannot
 # wait longer, and nor can the other nodes, which are locked out meanwhile.
@@ -75,6 +76,16 @@ class Store:
         """Open it, and raise if that shows it to be unusable. `damage.check` looks further."""
         with self.transaction(write=False):
             pass
+
+    def why_it_seems_lost(self) -> str | None:
+        """Ask only while it is missing or empty, as a new board's is too."""
+        backups = self.path.with_name(BACKUPS_NAME)
+        if not any(backups.glob("*.*")):
+            return None
+        return (
+            f"the store is missing or empty, although {backups} has backups; "
+            "rampdoor restore puts one back"
+        )
 
     def vacuum_into(self, empty_file: Path) -> None:
         """Copy it without its free pages. An OSError means that the fault is that file's."""
@@ -206,6 +217,8 @@ class Store:
             self._share_journal()
             # The version is read again under the lock, because another node may have just migrated.
             steps = MIGRATIONS[self._version(db) :]
+            if steps == MIGRATIONS and (loss := self.why_it_seems_lost()):
+                log.warning("A new store has been begun, since %s", loss)
             for step in steps:
                 for statement in step.split(";\n"):
                     db.execute(statement)
@@ -225,6 +238,9 @@ class BlankStore(Store):
 
     def _share_journal(self) -> None:
         pass
+
+    def why_it_seems_lost(self) -> None:
+        """Nothing is begun in its place."""
 
 
 def share_journal(store: Path) -> None:

@@ -89,6 +89,12 @@ def _follow_identity(db: Database, player_id: int, identity: Identity) -> None:
            AND board = :board AND key IN (:key, :former_key)""",
         values,
     ).rowcount
+    # A grant that was made before the real name was known is for the first to be given.
+    db.execute(
+        """UPDATE grants SET person = :person WHERE player = :player AND kind = :kind
+           AND board = :board AND key IN (:key, :former_key) AND person = '' """,
+        values,
+    )
     if not is_known:
         db.execute(
             f"UPDATE OR IGNORE identities SET key = :key WHERE player = :player AND {_SAME_PERSON}",

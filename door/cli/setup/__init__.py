@@ -25,7 +25,7 @@ _NO_LEAGUE = "  Leave this out until the board has joined a league, since its fi
 
 
 def setup(arguments: Namespace) -> None:
-    folder = make_store(arguments)
+    folder = make_store(arguments, is_expected=False)
     files = bulletin_files(folder, in_league=True)
     if not (files.scores_ans or files.scores_txt):
         raise RampdoorError("rampdoor.toml turns off both bulletin_ans and bulletin_txt")

@@ -2,9 +2,10 @@
 
 import os
 import sqlite3
+import stat
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from shutil import copyfileobj
@@ -20,7 +21,6 @@ from door.store.damage import Progress, no_progress
 from door.store.data_folder import HOST_KEY_FILES, LOG_NAME, STORE_NAME, DataFolder
 from door.store.database import Store
 
-FOLDER_NAME = "backups"  # In the data folder.
 # zipfile raises the last two for a password and for a compression that it lacks.
 ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
 _SECRET = "SELECT value FROM meta WHERE key = 'secret'"
@@ -62,6 +62,20 @@ def is_backup_of(store: Store, path: Path) -> bool:
         return False
 
 
+def is_strangers(live: Path, backup: Path) -> bool:
+    with suppress(OSError, ValueError, sqlite3.Error):
+        return live.is_file() and _secret_in(live) != _secret_in(backup)
+    return False
+
+
+def access_for(store: Path) -> Access:
+    """Those in backups/ are for everybody who shares the store, since any may have to restore."""
+    with suppress(OSError):
+        if store.stat().st_mode & stat.S_IWGRP:
+            return Access.SHARED
+    return Access.OWNER
+
+
 def _secret_in(path: Path) -> object:
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
         return db.execute(_SECRET).fetchone()
@@ -83,11 +97,15 @@ def files_beside_store(folder: DataFolder, warn: Callable[[str], object]) -> lis
 
 
 def back_up(
-    store: Store, target: Path, others: Sequence[Path] = (), progress: Progress = no_progress
+    store: Store,
+    target: Path,
+    others: Sequence[Path] = (),
+    progress: Progress = no_progress,
+    access: Access = Access.OWNER,
 ) -> None:
     """Check the store, and replace `target` once the copy is whole. A .zip name makes a ZIP."""
     try:
-        with replacing(target, Access.OWNER) as draft:
+        with replacing(target, access) as draft:
             if is_zip_name(target):
                 _write_zip(store, others, draft, progress)
             else:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from door.board.names import TELNET
 from door.features.league.hub import boards
-from door.store import attempts, calendar, dailies
+from door.store import attempts, bests, calendar, dailies
 from door.store.database import Database, Store, get_meta
 from games.words import counted
 
@@ -21,6 +21,7 @@ def carry_over(replaced: Path, backup: Store) -> list[str]:
     """Return what was carried, in words such as "2 bans"."""
     carried = []
     for carry, noun in (
+        (_newcomers, "newer player"),
         (_attempts, "daily attempt"),
         (_bans, "ban"),
         (_passwords, "new password"),
@@ -55,8 +56,25 @@ def _same_players(
             yield old_id, live_id
 
 
+def _newcomers(live: Database, db: Database) -> int:
+    """Those whom the backup lacks, if starting afresh would lift a ban or give a second attempt."""
+    count, (newest,) = 0, db.execute("SELECT coalesce(max(id), 0) FROM players").fetchone()
+    names = "SELECT kind, board, key, number FROM identities"
+    known = set(db.execute(names))
+    for (player,) in live.execute(
+        """SELECT id FROM players WHERE id > ?
+           AND (banned = 1 OR id IN (SELECT player FROM attempts WHERE day > ?))""",
+        (newest, calendar.noted_as_closed(live)),
+    ).fetchall():
+        if known.isdisjoint(live.execute(f"{names} WHERE player = ?", (player,))):
+            count += _copy(live, db, "players", "id = ?", player)
+            _copy(live, db, "identities", "player = ?", player)
+            attempts.update_streak(db, player)
+    return count
+
+
 def _attempts(live: Database, db: Database) -> int:
-    """An open daily stays spent. One that is unfinished goes on from where it has got to."""
+    """An open daily cannot be played again, so it keeps its game, finished or not."""
     count, closed = 0, calendar.noted_as_closed(live)
     which = "daily AND player = ? AND game = ? AND day = ?"
     has_one = "id IN (SELECT player FROM attempts WHERE day > ?)"
@@ -69,16 +87,28 @@ def _attempts(live: Database, db: Database) -> int:
             count += 1
             db.execute(f"DELETE FROM games WHERE {which}", attempt)
             attempts.begin(db, *attempt)
-            if completed:  # They cannot play it again, so it must not break their streak.
+            if completed:
                 attempts.complete(db, *attempt)
             _copy(live, db, "deals", "game = ? AND day = ?", game, day)
-            query = f"SELECT id FROM games WHERE {which} AND finished IS NULL"
-            for (game_id,) in live.execute(query, attempt).fetchall():
-                if _copy(live, db, "games", "id = ?", game_id):
-                    _copy(live, db, "moves", "game = ?", game_id)
-                    if dailies.is_in_league(db):
-                        _copy(live, db, "league_outbox", "game_id = ?", game_id)
+            for (game_id,) in live.execute(f"SELECT id FROM games WHERE {which}", attempt):
+                _copy_daily(live, db, game_id)
     return count
+
+
+def _copy_daily(live: Database, db: Database, game_id: int) -> None:
+    if not _copy(live, db, "games", "id = ?", game_id):
+        return
+    _copy(live, db, "moves", "game = ?", game_id)
+    _copy(live, db, "exclusions", "game_id = ?", game_id)
+    if db.execute("SELECT finished FROM games WHERE id = ?", (game_id,)).fetchone()[0]:
+        bests.enter_game(db, game_id)
+    # The hub may have it already, and then gives the same verdict again.
+    if dailies.is_in_league(db) and not bests.is_withdrawn(db, game_id):
+        db.execute(
+            """INSERT INTO league_outbox SELECT id, NULL FROM games JOIN deals USING (day, game)
+               WHERE id = ? AND league_seed IS NOT NULL""",
+            (game_id,),
+        )
 
 
 def _copy(live: Database, db: Database, table: str, which: str, *values: object) -> int:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from door.board.errors import RampdoorError
 from door.board.files import create_folder
-from door.features.backups.backup import FOLDER_NAME, back_up, unused_name
+from door.features.backups.backup import access_for, back_up, unused_name
 from door.store.dailies import is_in_league
 from door.store.data_folder import DataFolder
-from door.store.database import Database, Store, mark_bulletins_stale
+from door.store.database import BACKUPS_NAME, Database, Store, mark_bulletins_stale
 
 # A game in play goes on, and an attempt at a daily stays spent.
 _CLEARING = (
@@ -35,13 +35,13 @@ def count_scores(db: Database) -> int:
 
 def clear_scores(folder: DataFolder, now: float) -> Path:
     """Return the backup that `restore` takes, to undo it."""
-    create_folder(folder.path / FOLDER_NAME)
-    kept = unused_name(folder.path / FOLDER_NAME, "before-clearing", now)
+    create_folder(folder.path / BACKUPS_NAME)
+    kept = unused_name(folder.path / BACKUPS_NAME, "before-clearing", now)
     # No game can end between the copy and the clearing.
     with folder.store.transaction(write=True) as db:
         count_scores(db)
         with closing(Store(folder.store.path)) as reader:
-            back_up(reader, kept)
+            back_up(reader, kept, access=access_for(reader.path))
         for statement in _CLEARING:
             db.execute(statement)
         mark_bulletins_stale(db)

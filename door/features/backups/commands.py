@@ -14,7 +14,7 @@ from door.console.sysop import log_change
 from door.features.backups.backup import back_up, files_beside_store, is_backup_of, is_zip_name
 from door.features.backups.clearing import clear_scores, count_scores
 from door.features.backups.restore import put_back, unpacked
-from door.store.data_folder import STORE_NAME, find_data_folder
+from door.store.data_folder import SETTINGS_NAME, STORE_NAME, find_data_folder
 from games.words import counted
 
 
@@ -43,12 +43,20 @@ def backup(arguments: Namespace) -> None:
 
 
 def restore(arguments: Namespace) -> None:
+    from door.features.backups.settings import carry_settings  # Its tomlkit would slow `backup`.
+
     # The folder is opened only afterwards, since its settings may be what needs restoring.
     data, path = find_data_folder(arguments.data), Path(arguments.file)
     with unpacked(path, data) as found:
         latest = f", the last on {found.last_game}" if found.last_game else ""
         players, games = counted(found.players, "player"), counted(found.games, "game")
         say(f"{path} has {players} and {games}{latest}.")
+        if found.is_strangers:
+            say(f"It is not a backup of the store that is in {data} now.")
+        if changed := carry_settings(
+            data / SETTINGS_NAME, found.store.path.with_name(SETTINGS_NAME)
+        ):
+            say(f"These settings go back to what it holds: {', '.join(changed)}.")
         names = ", ".join([STORE_NAME, *(file.name for file in found.files)])
         confirm(arguments, f"Put its {names} into {data}? Whatever they replace is kept.")
         kept, carried = put_back(found, data, now())

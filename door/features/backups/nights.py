@@ -18,13 +18,14 @@ from door.board.errors import RampdoorError
 from door.board.files import create_folder
 from door.board.log import log
 from door.features.backups.backup import (
-    FOLDER_NAME,
     ZIP_ERRORS,
+    access_for,
     back_up,
     files_beside_store,
     flush,
 )
 from door.store.data_folder import DataFolder
+from door.store.database import BACKUPS_NAME, Database, get_meta
 
 _NAMES = "nightly-????-??-??*.zip"
 _LABEL = "Rampdoor's nightly backup {} of {}, from store {}: {} players, {} games"
@@ -47,9 +48,12 @@ class _Label(NamedTuple):
 
 def last_backup(folder: DataFolder) -> Backup | None:
     """The newest that Rampdoor named there, at night or for `rampdoor backup`."""
+    with folder.store.transaction(write=False) as db:
+        store = _fingerprint(db)
+    others = {path for path, label in _labelled(folder) if label.store != store}
     found = []
     for pattern in (_NAMES, "rampdoor-????-??-??.*"):
-        for path in _files(folder, pattern):
+        for path in set(_files(folder, pattern)) - others:
             with suppress(OSError):
                 found.append(Backup(path, path.stat().st_mtime))
     return max(found, key=lambda backup: backup.time, default=None)
@@ -60,7 +64,7 @@ def back_up_tonight(folder: DataFolder, now: float) -> str:
     if not (kept := folder.settings.backups_kept):
         return "Made no backup, since backups_kept is 0"
     label = _read_store(folder, time_zone.day_of(now))
-    earlier = _backups_of(folder, label.store)
+    earlier = [(path, each) for path, each in _labelled(folder) if each.store == label.store]
     for path, each in earlier:
         if each.day == label.day:
             return f"Today's backup is already in {path}"
@@ -68,7 +72,7 @@ def back_up_tonight(folder: DataFolder, now: float) -> str:
     try:
         made = _write(folder, label._replace(number=previous.number + 1))
     except OSError as error:
-        raise RampdoorError(f"cannot write in {folder.path / FOLDER_NAME}: {error}") from None
+        raise RampdoorError(f"cannot write in {folder.path / BACKUPS_NAME}: {error}") from None
     # After a jump of the clock, nothing goes until a later night has borne the date out.
     if 0 < (label.day - previous.day).days <= _LONGEST_GAP_DAYS:
         for path, each in earlier[: max(0, len(earlier) + 1 - kept)]:
@@ -78,44 +82,45 @@ def back_up_tonight(folder: DataFolder, now: float) -> str:
 
 def _read_store(folder: DataFolder, day: date) -> _Label:
     with folder.store.transaction(write=False) as db:
-        secret, players, games = db.execute(
-            """SELECT (SELECT value FROM meta WHERE key = 'secret'),
-                      (SELECT count(*) FROM players), (SELECT count(*) FROM games)"""
+        players, games = db.execute(
+            "SELECT (SELECT count(*) FROM players), (SELECT count(*) FROM games)"
         ).fetchone()
-    return _Label(
-        0, day, hashlib.sha256(f"backup {secret}".encode()).hexdigest()[:12], players, games
-    )
+        return _Label(0, day, _fingerprint(db), players, games)
+
+
+def _fingerprint(db: Database) -> str:
+    return hashlib.sha256(f"backup {get_meta(db, 'secret')}".encode()).hexdigest()[:12]
 
 
 def _files(folder: DataFolder, pattern: str) -> list[Path]:
     with suppress(OSError):
-        return [path for path in (folder.path / FOLDER_NAME).glob(pattern) if path.is_file()]
+        return [path for path in (folder.path / BACKUPS_NAME).glob(pattern) if path.is_file()]
     return []
 
 
-def _backups_of(folder: DataFolder, store: str) -> list[tuple[Path, _Label]]:
+def _labelled(folder: DataFolder) -> list[tuple[Path, _Label]]:
     """Oldest first. One that the sysop has copied or renamed is theirs."""
     found = []
     for path in _files(folder, _NAMES):
         with suppress(OSError, ValueError, *ZIP_ERRORS), ZipFile(path) as archive:
             if parts := re.fullmatch(_LABEL_PATTERN, archive.comment.decode()):
-                number, day, its_store, players, games = parts.groups()
+                number, day, store, players, games = parts.groups()
                 label = _Label(
                     int(number), date.fromisoformat(day), store, int(players), int(games)
                 )
-                if its_store == store and re.fullmatch(rf"nightly-{day}(\+\d+)?", path.stem):
+                if re.fullmatch(rf"nightly-{day}(\+\d+)?", path.stem):
                     found.append((path, label))
     return sorted(found, key=lambda pair: pair[1])
 
 
 def _write(folder: DataFolder, label: _Label) -> Path:
-    place = folder.path / FOLDER_NAME
+    place = folder.path / BACKUPS_NAME
     create_folder(place)
     # The name is always the same, so a draft that a killed process left is cleared away.
     draft = place / ".nightly.zip"
     try:
         others = files_beside_store(folder, lambda words: log.warning("nightly: %s", words))
-        back_up(folder.store, draft, others)
+        back_up(folder.store, draft, others, access=access_for(folder.store.path))
         with ZipFile(draft, "a") as archive:
             archive.comment = _LABEL.format(*label).encode()
         flush(draft)

@@ -21,10 +21,11 @@ from door.board.errors import RampdoorError
 from door.board.files import Access, create_file, create_folder, replacing
 from door.board.owner import reading_named
 from door.features.backups.backup import (
-    FOLDER_NAME,
     ZIP_ERRORS,
+    access_for,
     add_to_zip,
     flush,
+    is_strangers,
     is_zip,
     unused_name,
 )
@@ -33,6 +34,7 @@ from door.features.players import grants
 from door.store import damage
 from door.store.data_folder import HOST_KEY_FILES, SETTINGS_NAME, STORE_NAME
 from door.store.database import (
+    BACKUPS_NAME,
     LOCK_WAIT_SECONDS,
     Database,
     Store,
@@ -51,6 +53,7 @@ class Unpacked(NamedTuple):
 
     store: Store
     files: list[Path]  # The settings, zone, art and host keys of a ZIP file.
+    is_strangers: bool  # The store that it would replace is another one.
     had_grants: bool  # Of the desk. They are not restored.
     players: int
     games: int
@@ -88,7 +91,9 @@ def unpacked(path: Path, data: Path) -> Iterator[Unpacked]:
             raise RampdoorError(f"cannot restore {path}: it cannot be unpacked ({error})") from None
         except OSError as error:
             raise RampdoorError(f"cannot restore {path}: {error.strerror}") from None
-        yield Unpacked(store, files, had_grants, *counts)
+        yield Unpacked(
+            store, files, is_strangers(data / STORE_NAME, store.path), had_grants, *counts
+        )
 
 
 def clear_leftovers(data: Path) -> None:
@@ -150,8 +155,8 @@ def put_back(backup: Unpacked, data: Path, now: float) -> tuple[Path | None, lis
     """
     replaced = [data / file.name for file in backup.files if (data / file.name).is_file()]
     live = Path(os.path.realpath(data / STORE_NAME))
-    create_folder(data / FOLDER_NAME)
-    kept = unused_name(data / FOLDER_NAME, "before-restore", now)
+    create_folder(data / BACKUPS_NAME)
+    kept = unused_name(data / BACKUPS_NAME, "before-restore", now)
     with ExitStack() as drafts:
         # All that might fail is tried before the store is touched. The drafts are put in last.
         for file in backup.files:
@@ -165,7 +170,7 @@ def put_back(backup: Unpacked, data: Path, now: float) -> tuple[Path | None, lis
         if not replaced:
             carried = _replace_store(backup.store, live, kept)
             return kept if kept.exists() else None, carried
-        draft = drafts.enter_context(replacing(kept.with_suffix(".zip"), Access.OWNER))
+        draft = drafts.enter_context(replacing(kept.with_suffix(".zip"), access_for(live)))
         with ZipFile(draft, "w") as archive:
             for path in replaced:
                 add_to_zip(archive, path, path)
@@ -190,7 +195,7 @@ def _replace_store(source: Store, live: Path, kept: Path) -> list[str]:
             db = _emptied(live, kept)
         with closing(db):
             if db.execute("PRAGMA page_count").fetchone()[0] > 1:
-                _keep(db, kept)
+                _keep(db, kept, access_for(live))
             else:
                 # In an empty file this count begins again. A node that met the one that it knew
                 # would look for each table where it was before.
@@ -221,16 +226,16 @@ def _locked(live: Path) -> Database:
 
 def _emptied(live: Path, kept: Path) -> Database:
     """SQLite will not write into a file that it cannot open, so no node is writing to it either."""
-    with replacing(kept, Access.OWNER) as draft:
+    with replacing(kept, access_for(live)) as draft:
         copyfile(live, draft)
         flush(draft)
     os.truncate(live, 0)
     return _locked(live)
 
 
-def _keep(db: Database, kept: Path) -> None:
+def _keep(db: Database, kept: Path, access: Access) -> None:
     """Page for page and unchecked, since a damaged store may still hold what the backup lacks."""
-    with replacing(kept, Access.OWNER) as draft, closing(sqlite3.connect(draft)) as copy:
+    with replacing(kept, access) as draft, closing(sqlite3.connect(draft)) as copy:
         try:
             db.backup(copy)
         except sqlite3.OperationalError as error:

@@ -9,7 +9,7 @@ from door.features.bulletins.publish import publish
 
 
 def bulletins(arguments: Namespace) -> None:
-    for path in publish(make_store(arguments), now(), always=True):
+    for path in publish(make_store(arguments, is_expected=False), now(), always=True):
         say(f"Wrote {path}")
 
 

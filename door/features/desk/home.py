@@ -4,6 +4,7 @@ from datetime import timedelta
 from functools import partial
 
 from door.board import time_zone
+from door.board.errors import as_sentence
 from door.console.sysop import Sysop, system_user
 from door.features.backups.nights import last_backup
 from door.features.desk import announcements, faults, league, players, seasons, settings
@@ -30,8 +31,9 @@ _PARTS = (
 )
 
 
-async def open_at_console(call: Call) -> Ending:
+async def open_at_console(call: Call, warning: str = "") -> Ending:
     """Whoever can run the command can already write the store, and so needs no grant."""
+    call.tell(as_sentence(warning))
     await _visit(Desk(call, f"{system_user()} line=desk", lambda db: True))
     return LEFT
 

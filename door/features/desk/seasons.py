@@ -51,7 +51,8 @@ async def _open(desk: Desk) -> None:
     title, lines = "Open a season", ["When it opens, it closes any that is running."]
     if not (name := await ask(desk.call, title, lines, "Name", checked_name)):
         return
-    if isinstance(when := await _ask_when(desk, title, "First day"), date):
+    when = await _ask_when(desk, title, "First day")
+    if isinstance(when, date) and when != time_zone.day_of(desk.call.clock.unix_time):
         await desk.carry_out(changes.plan(when, name))
     elif when:
         await desk.carry_out(await desk.read(changes.open_now, name))

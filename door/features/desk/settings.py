@@ -1,6 +1,7 @@
 """The everyday settings."""
 
 from functools import partial
+from textwrap import shorten
 
 from door.board.settings_editing import (
     current_settings,
@@ -54,10 +55,19 @@ def _in_short(value: object) -> str:
     return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 3] + "..."
 
 
+def _in_words(value: object) -> str:
+    return "nothing" if value in ("", ()) else shorten(typed_form(value), 90, placeholder="...")
+
+
 async def _edit(desk: Desk, key: str, old: object) -> None:
-    check, is_list = partial(read_typed, key), isinstance(old, tuple)
+    check, lines, text = partial(read_typed, key), meaning(key), ""
+    # What is typed adds to a list, and takes the place of anything else.
+    if isinstance(old, tuple):
+        text = "".join(f"{item}, " for item in old)
+    else:
+        lines.append(f"It is now {_in_words(old)}.")
     new = await ask(
-        desk.call, key, meaning(key), "Value", check, text=typed_form(old), is_long=is_list
+        desk.call, key, lines, "Value", check, text=text, is_long=isinstance(old, tuple)
     )
     if new is not None and new != old and (done := await desk.make(_setting(key, old, new))):
         # A door or the command reads its settings only once, and is about to write the bulletins.
@@ -77,7 +87,7 @@ def _setting(key: str, old: object, new: object) -> Change:
             mark_bulletins_stale(db)
         sysop.folder.keep_settings()
         sysop.log(f"set {key} to {typed_form(new)}")
-        return Done([f"Saved {key}. Calls that begin from now on get it."])
+        return Done([f"Saved {key} as {_in_words(new)}.", "Calls that begin from now on get it."])
 
     if key == "backups_kept" and isinstance(old, int) and new in range(old):
         asked = f"Keep only {new}? The next night will delete any older ones."

@@ -13,6 +13,8 @@ from door.features.news import announcements, changes, sender
 def announce(arguments: Namespace) -> None:
     if arguments.change and arguments.text is None:
         raise RampdoorError("--change takes an ID and then the new text")
+    if arguments.text in ("list", "withdraw", "change"):
+        raise RampdoorError(f"that would announce one word; did you mean --{arguments.text}?")
     if arguments.list:
         _list(arguments)
     elif arguments.withdraw:
@@ -26,8 +28,6 @@ def announce(arguments: Namespace) -> None:
 def _add(arguments: Namespace) -> None:
     change = changes.announce(arguments.text)
     folder = make_store(arguments)
-    if not folder.store.path.exists():
-        warn(f"there was no store in {folder.path}; if callers have played, check --data")
     # The news command may have been switched on just now, and gets only what follows a publishing.
     publish_quietly(folder)
     carry_out(arguments, folder, change)

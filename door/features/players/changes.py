@@ -50,9 +50,13 @@ def rename(player: PlayerListing, typed: str) -> Change:
             )
         with sysop.writing() as db:
             queries.rename(db, player, name)
+            has_namesake = queries.has_namesake(db, player.id, name)
         sysop.log(f"rename {described(player)} to {name}")
         note = " That is now their handle at sign-in." if signs_in else ""
-        return Done([f"Renamed {player.name} to {name}.{note}"], other_spellings(name))
+        notes = [
+            f"another player has a name like {name}; if they are one, merge them"
+        ] * has_namesake
+        return Done([f"Renamed {player.name} to {name}.{note}"], [*notes, *other_spellings(name)])
 
     return Change("", make)
 
@@ -104,6 +108,8 @@ def delete(player: PlayerListing) -> Change:
 
 
 def reset_password(db: Database, player: PlayerListing) -> Change:
+    queries.require_account(db, player)
+
     def make(sysop: Sysop) -> Done:
         password = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(10))
         hashed = hash_password(password)

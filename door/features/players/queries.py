@@ -89,6 +89,11 @@ def rename(db: Database, player: PlayerListing, new_name: str) -> None:
     mark_bulletins_stale(db)
 
 
+def has_namesake(db: Database, player_id: int, name: str) -> bool:
+    query = "SELECT 1 FROM players WHERE skeleton = ? AND id != ?"
+    return bool(db.execute(query, (skeleton(name), player_id)).fetchone())
+
+
 def merge(db: Database, source: PlayerListing, target: PlayerListing, now: float) -> None:
     """Both players' callers then reach the target. The target's save and options are kept."""
     _require(db, source)
@@ -132,13 +137,18 @@ def delete_player(db: Database, player: PlayerListing) -> None:
     mark_bulletins_stale(db)
 
 
+def require_account(db: Database, player: PlayerListing) -> None:
+    query = "SELECT 1 FROM identities WHERE player = ? AND kind = ?"
+    if not db.execute(query, (player.id, TELNET)).fetchone():
+        raise RampdoorError(f"{player.name} is not a telnet account, so has no password here")
+
+
 def set_password(db: Database, player: PlayerListing, password_hash: str) -> list[keys.Key]:
     """Whoever knew the old password may have added a key. Return those that are forgotten."""
-    changed = db.execute(
+    require_account(db, player)
+    db.execute(
         "UPDATE identities SET password = ? WHERE player = ? AND kind = ?",
         (password_hash, player.id, TELNET),
     )
-    if not changed.rowcount:
-        raise RampdoorError(f"{player.name} is not a telnet account, so has no password here")
     grants.revoke(db, player.id)  # Whoever is told the new password was not granted it.
     return keys.forget_all(db, player.id)

@@ -86,7 +86,11 @@ def _is_encrypted(request: web.BaseRequest) -> bool:
     schemes = _listed(request, "X-Forwarded-Proto") or [
         hop.get("proto", "") for hop in request.forwarded
     ]
-    return bool(schemes) and all(scheme.lower() in _PRIVATE_SCHEMES for scheme in schemes)
+    # Apache does not say, but a page that came over TLS can open no socket without it.
+    schemes = [each for each in schemes if each] or [
+        request.headers.get("Origin", "").partition(":")[0]
+    ]
+    return all(scheme.lower() in _PRIVATE_SCHEMES for scheme in schemes)
 
 
 def _listed(request: web.BaseRequest, header: str) -> list[str]:

@@ -144,3 +144,21 @@ main.parse(["door"])
 late = "door.store.spool door.store.games door.features.accounts zoneinfo".split()
 print(*[name for name in late if name in sys.modules])"""
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
+
+
+@pytest.mark.parametrize(
+    "command", ["announce hello", "season Cup", "league invite A --url http://a"]
+)
+def test_a_command_that_makes_a_store_says_so_once(rampdoor, command):
+    assert "check --data" in rampdoor(*command.split()).err
+    assert "check --data" not in rampdoor("players").err
+
+
+def test_a_flag_without_its_dashes_is_not_announced(rampdoor):
+    assert "did you mean --list?" in rampdoor("announce", "list").refusal
+
+
+def test_check_finds_a_bulletin_that_would_replace_the_store(rampdoor, sample):
+    sample.data.settings_path.write_text('bulletin_txt = "rampdoor.db"')
+    result = rampdoor("check")
+    assert result.status == 1 and "rampdoor.db is one of Rampdoor's own files" in result.out

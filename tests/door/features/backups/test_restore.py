@@ -9,8 +9,11 @@ from zipfile import ZipFile
 
 import pytest
 
+from door.board.settings_file import read_settings
 from door.features.backups import restore
+from door.features.backups.nights import last_backup
 from door.store import games, players, spool
+from door.store.data_folder import DataFolder
 from door.store.database import StoreUnusable
 from door.store.job import Job, JobKind
 from tests.door.setups import seed_rolling
@@ -261,6 +264,61 @@ def test_it_gives_no_second_attempt(rampdoor, board, tmp_path_factory, begun_fir
     assert "1 daily attempt" in rampdoor("restore", backup, "-y", *data).out
     if not finished:
         caller.type("qy")
-    assert board.sql("SELECT daily, finished > 0 FROM games") == ([] if finished else [(1, 1)])
+    assert board.sql("SELECT daily, finished > 0 FROM games") == [(1, 1)]
     assert "had today's attempt" in board.call(game="dice", daily=True).text
     assert rampdoor("verify", *data).status == 0
+
+
+def test_a_newer_player_keeps_their_ban_and_their_daily(rampdoor, board, tmp_path_factory):
+    data, backup = ("--data", board.data.path), tmp_path_factory.mktemp("backups") / "n.db"
+    rampdoor("backup", backup, *data)
+    board.at_menu("Ann").type("td\r").play_dice().exit()
+    for name in ("Bob", "Cy"):
+        board.at_menu(name).exit()
+    rampdoor("ban", "Bob", "-y", *data)
+    before = board.scores()
+    assert "2 newer players" in rampdoor("restore", backup, "-y", *data).out
+    assert board.sql("SELECT name, banned FROM players") == [("Ann", 0), ("Bob", 1)]
+    assert board.scores() == before and before[0].rank == 1
+    assert rampdoor("verify", *data).status == 0
+
+
+def test_a_zip_keeps_later_address_bans_and_secrets_and_says_what_goes_back(rampdoor, sample):
+    settings = sample.folder / "rampdoor.toml"
+    board = '[[boards]]\ntag = "A"\naddresses = ["192.0.2.1"]\nsecret = "{}"  # Ask Al.\n'
+    settings.write_text(f"guests = false\n{board.format('leaked')}")
+    rampdoor("backup", "n.zip")
+    settings.write_text(f'banned_addresses = ["192.0.2.7"]\n{board.format("fresh")}')
+    assert "go back to what it holds: guests." in rampdoor("restore", "n.zip", "-y").out
+    restored = read_settings(settings)
+    assert (restored.guests, restored.banned_addresses) == (False, ("192.0.2.7",))
+    assert restored.boards[0].secret == "fresh" and "# Ask Al." in settings.read_text()
+
+
+def test_another_stores_backup_is_called_so(rampdoor, later):
+    assert "not a backup of the store" not in rampdoor("restore", "n.db").out
+    later.sql("UPDATE meta SET value = 'other' WHERE key = 'secret'")
+    assert "not a backup of the store" in rampdoor("restore", "n.db").out
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_a_lost_store_is_not_taken_for_a_new_board(rampdoor, later, lose):
+    rampdoor("nightly")
+    later.store.close()
+    lose(later.store.path)
+    for _ in range(2):
+        result = rampdoor("check")
+        assert result.status == 1 and "rampdoor restore puts one back" in result.out
+    rampdoor("bulletins")
+    assert "fault: A new store has been begun" in (later.folder / "rampdoor.log").read_text()
+    assert last_backup(DataFolder(later.folder)) is None
+
+
+@pytest.mark.parametrize(
+    ("folder", "store", "backups"), [(0o770, 0o660, 0o660), (0o755, 0o640, 0o600)]
+)
+def test_those_who_share_the_store_can_read_its_backups(rampdoor, later, folder, store, backups):
+    later.folder.chmod(folder), later.store.path.chmod(store)
+    for command in ("nightly", "clear-scores -y", "restore n.db -y", "restore n.zip -y"):
+        assert rampdoor(*command.split()).status == 0
+    assert [path.stat().st_mode & 0o777 for path in kept_files(later)] == [backups] * 4

@@ -226,3 +226,13 @@ door.app.hooks()
 late = ("tomlkit", "rich", "door.features.league.client", "door.features.desk.desk")
 print(*[name for name in late if name in sys.modules])"""
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
+
+
+def test_a_grant_from_before_the_real_name_was_known_is_for_the_next_to_call(board):
+    def has_desk(real_name):
+        identity = identify(BBS, "Bob", number="1", real_name=real_name)
+        return HOME in press(board.at_menu(identity=identity), "!").text
+
+    board.at_menu("Bob").exit()
+    grant(board, "Bob")
+    assert [*map(has_desk, ("Bob Real", "Other", "Bob Real"))] == [True, False, True]

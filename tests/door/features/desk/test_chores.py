@@ -236,3 +236,22 @@ def test_a_hub_strikes_puts_back_and_expels(league, tmp_path):  # noqa: F811
             press(desk, "\r", "\r", ESC)
             assert len(league.hub.league_table()) == 1
         assert "Expelled ABC" in press(desk, "b", "\r", "x", "y").text
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "saved"),
+    [
+        ("minutes_per_call", "30", 30),
+        ("board_name", "The Attic", "The Attic"),
+        ("banned_addresses", "192.0.2.7", ("192.0.2.7",)),
+        ("forbidden_handles", "Admin", ("Sysop", "Admin")),
+    ],
+)
+def test_typing_adds_to_a_list_and_replaces_any_other_setting(board, key, typed, saved):
+    desk = press(at_console(board), "e", f"{key}\r", f"{typed}\r")
+    assert getattr(read_settings(board.data.settings_path), key) == saved
+    assert re.search(f"Saved {key} as .*{typed}", words(desk))
+
+
+def test_a_season_whose_first_day_is_today_opens_now(board):
+    assert "Opened the season" in press(at_console(board), "s", "o", "Cup\r", "2026-03-14\r").text

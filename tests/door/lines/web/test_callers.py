@@ -158,3 +158,11 @@ async def test_a_drop_files_caller_is_not_local_and_is_never_reached_from_the_we
 )
 async def test_the_proxy_says_whether_the_line_is_private(door, headers, encrypted):
     assert (await (await door()).call(**headers)).encrypted is encrypted
+
+
+async def test_a_page_with_tls_is_private_behind_a_proxy_that_does_not_say(door):
+    site = await door(web_url="https://bbs.example.org/")
+    page = {"Origin": "https://bbs.example.org", "X_Forwarded_For": "192.0.2.1"}
+    assert (await site.call(**page)).encrypted
+    assert not (await site.call(**page, X_Forwarded_Proto="http")).encrypted
+    assert not (await site.call(source="127.0.0.2", **page)).encrypted
