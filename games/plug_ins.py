@@ -129,9 +129,10 @@ def _without_exit(function: Callable[..., Any]) -> Callable[..., Any]:
     return contained
 
 
-def told(error: BaseException) -> str:
-    """An exception and where it was raised, on one line."""
+def told(error: BaseException, folder: str = "") -> str:
+    """An exception and where it was raised, or where it last passed through this folder."""
     frames = [frame for frame in extract_tb(error.__traceback__)[1:] if frame.line]
+    frames = [frame for frame in frames if frame.filename.startswith(folder)] or frames
     is_placed = frames and not isinstance(error, SyntaxError | ImportError)
     place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if is_placed else ""
     return f"{type(error).__name__}: {error}{place}"

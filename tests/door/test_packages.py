@@ -314,3 +314,13 @@ def test_a_pause_hides_a_real_time_game_that_has_no_picture_for_it(packages, ope
     caller = open_board().at_menu().type("1\r")
     assert "Guess 1 of 10" in caller.text
     assert "Guess 1 of 10" not in caller.type("p").text and "Hop" in caller.lines[0]
+
+
+def test_a_game_whose_rules_crash_is_not_called_wrong(packages, rampdoor, sample, monkeypatch):
+    packages.install("hop", ALWAYS_SCORES)
+    recorder = Recorder(GAMES["hop"], "seed", {})
+    recorder.play("higher")
+    sample.keep(ANN, recorder)
+    monkeypatch.setattr(GAMES["hop"].rules, "play", lambda *_: 1 / 0)
+    result = rampdoor("verify")
+    assert result.status == 0 and "not replayable: its rules crashed" in result.out

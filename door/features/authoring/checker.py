@@ -1,5 +1,6 @@
 """Plays seeded random games, and says in plain words what is wrong with the game."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -10,11 +11,11 @@ from ansi_art.canvas import MAX_HEIGHT, NARROW_WIDTH, WIDE, Size
 from ansi_art.gallery import Gallery
 from door.features.authoring.other_process import check_in_another_process, figures
 from door.features.authoring.pictures import check_lesson
-from door.features.authoring.random_game import RandomGame
+from door.features.authoring.random_game import RandomGame, require_strings
 from games.catalogue import GAMES
 from games.faults import GameFault
 from games.plug_ins import Unfit, load, told
-from games.protocol import DAILY_START, QUIT, DrawOptions, Game, IllegalMove, Mode
+from games.protocol import DAILY_START, QUIT, DrawOptions, Game, GameUI, IllegalMove, Mode
 from games.record import DamagedRecord, Playback, Record, Recorder, RulesCrashed
 from games.spec import GameSpec
 
@@ -39,7 +40,7 @@ def check_game(spec: GameSpec, games: int = GAMES_PLAYED) -> None:
 def problems_with(spec: GameSpec, games: int = GAMES_PLAYED) -> list[str]:
     if not spec.package and (installed := GAMES.installed(spec.name)):
         spec = spec._replace(package=installed.package)
-    found = _problems([partial(_check_entry, spec)])
+    found = _problems(spec, [partial(_check_entry, spec)])
     if not found:
         gallery = Gallery(more=spec.pictures)
         checks = [partial(check_lesson, lesson, DrawOptions(gallery)) for lesson in spec.lessons]
@@ -47,33 +48,34 @@ def problems_with(spec: GameSpec, games: int = GAMES_PLAYED) -> list[str]:
         check = partial(_check_a_game, spec, gallery, played)
         checks += [partial(check, *each) for each in _trials(spec, games)]
         with _in_the_catalogue(spec):
-            found = _problems(checks)
-        found = found or _problems([partial(check_in_another_process, spec, played)])
+            found = _problems(spec, checks)
+        found = found or _problems(spec, [partial(_check_all_played, spec, played)])
     return [f"{spec.title}: {problem}." for problem in found]
 
 
-def _problems(checks: "list[partial[None]]") -> list[str]:
+def _problems(spec: GameSpec, checks: "list[partial[None]]") -> list[str]:
     """One of each kind, since most faults show in every game."""
     found: dict[str, str] = {}
     for check in checks:
         try:
             check()
         except Exception as error:
-            words = _in_words(error)
+            words = _in_words(spec, error)
             found.setdefault(words.partition(":")[0], words)
     return list(found.values())
 
 
-def _in_words(error: BaseException) -> str:
+def _in_words(spec: GameSpec, error: BaseException) -> str:
     if isinstance(error, RulesCrashed) and error.__cause__:
-        return _in_words(error.__cause__)
+        return _in_words(spec, error.__cause__)
     if isinstance(error, Unfit | GameFault):
         return str(error)
+    folder = next(iter(getattr(sys.modules.get(spec.home), "__path__", [])), "")
     if isinstance(error, IllegalMove) and "a record can" in str(error):
         return f"it makes a move or a start that cannot be stored: {error}"
     if isinstance(error, IllegalMove):
-        return f"its rules refused a move from interpret, or a start: {told(error)}"
-    return f"it crashed with {told(error)}"
+        return f"its rules refused a move from interpret, or a start: {told(error, folder)}"
+    return f"it crashed with {told(error, folder)}"
 
 
 def _check_entry(spec: GameSpec) -> None:
@@ -81,6 +83,22 @@ def _check_entry(spec: GameSpec) -> None:
     if problem := spec.problem(others) or spec.key_problem(others):
         raise Unfit(problem)
     load(spec)
+    for name in ("over", "running", "score", "stage", "reach", "milestone"):
+        if callable(getattr(spec.rules, name)):
+            raise Unfit(f"its {name} must be a property, not a method")
+    for option, is_inherited, method in (
+        ("real_time", spec.rules.advance is Game.advance, "advance"),
+        ("saves", spec.rules.save_point is Game.save_point, "save_point"),
+        ("hints", spec.ui_class.hint is GameUI.hint, "hint"),
+    ):
+        if getattr(spec, option) and is_inherited:
+            raise Unfit(f"its entry has {option}=True, but it has no {method}")
+
+
+def _check_all_played(spec: GameSpec, played: list[Recorder]) -> None:
+    if spec.real_time and not any(recorder.game.now for recorder in played):
+        raise Unfit("its clock never ran: running must become true, and advance must move now")
+    check_in_another_process(spec, played)
 
 
 @contextmanager
@@ -135,9 +153,8 @@ def _check_a_game(
                 Recorder(spec, "loaded", saved)
         call.finish()
         _check_replay(recorder.record(), game, position)
-        for name, lines in (("feats", game.feats()), ("squares", call.ui.squares())):
-            if isinstance(lines, str) or not all(isinstance(line, str) for line in lines):
-                raise Unfit(f"its {name} must be a list of strings")
+        require_strings("feats", game.feats())
+        require_strings("squares", call.ui.squares())
 
 
 def _position(spec: GameSpec, gallery: Gallery, game: Game) -> object:

@@ -17,7 +17,7 @@ from door.session.limits import HourlyLimits
 from door.session.session import Session
 from door.store.database import StoreError
 from games.plug_ins import Unfit
-from games.protocol import RESERVED_KEYS, Mode
+from games.protocol import QUIT, RESERVED_KEYS, Mode
 from games.record import Recorder
 
 _NAMED = {
@@ -34,6 +34,11 @@ _KEYS = [*_NAMED, *(key for key in f"{ascii_lowercase}{digits} +-,./" if key not
 _NOON = 1_773_489_600
 
 
+def require_strings(name: str, lines: object) -> None:
+    if not (isinstance(lines, list | tuple) and all(isinstance(line, str) for line in lines)):
+        raise Unfit(f"its {name} must be a list of strings")
+
+
 class RandomGame:
     def __init__(
         self, recorder: Recorder, mode: Mode, size: Size | None, gallery: Gallery, luck: Random
@@ -47,18 +52,28 @@ class RandomGame:
         if size:
             call.terminal.display.resize(size.width + 1, size.height)
         snapshot = first_snapshot(call, recorder, daily=False)
+        if not hasattr(recorder.spec.make_ui(recorder.game, call.terminal.draw_options), "cues"):
+            raise Unfit("its UI must call super().__init__(draw_options, mode, can_save)")
         self._run = GameRun(call, recorder, snapshot, unranked=mode)
         self.ui, self._keys_that_moved = self._run.ui, ["enter", " "]
+        self._look()  # The session would only crash on what this explains.
         self._session = Session(call, self._flow())
 
     def try_every_key(self) -> None:
         """Each is tried on a game of its own, so that a rare one is not left to luck."""
         spec, options = self.recorder.spec, self._call.terminal.draw_options
-        for key in _KEYS:
+        keys_by_move: dict[str, set[str]] = {}
+        for key in [*_KEYS, *sorted(RESERVED_KEYS)]:
             trial = Recorder(spec, self.recorder.seed, self.recorder.start)
             if move := spec.make_ui(trial.game, options).interpret(key):
                 trial.play(move)
-                self._keys_that_moved.append(key)
+                keys_by_move.setdefault(move, set()).add(key)
+                self._keys_that_moved += {key} - RESERVED_KEYS
+        for move, keys in keys_by_move.items():
+            if keys <= RESERVED_KEYS and move != QUIT:
+                raise Unfit(f"only the door's own key {min(keys)!r} makes its move {move!r}")
+            if self._size is None and keys <= {"up", "down", "left", "right"}:
+                raise Unfit(f"plain text has no arrows, and no other key makes its move {move!r}")
 
     async def _flow(self) -> Ending:
         await show_results(self._call, await self._run.play())
@@ -107,9 +122,12 @@ class RandomGame:
             raise Unfit("its clock runs, so its entry needs real_time=True")
         if self.recorder.game.running and self.recorder.game.over:
             raise Unfit("running must be false once it is over")
+        if (wait := ui.next_frame(now)) is not None and (type(wait) is not int or wait < 1):
+            raise Unfit(f"next_frame must give None, or whole milliseconds from 1, not {wait!r}")
         if self._size is None:
-            if not ui.describe():
+            if not (lines := ui.describe()):
                 raise Unfit("its entry has plain_text=True, but describe gives no lines")
+            require_strings("describe", lines)
             return
         check_picture(lambda: ui.draw(now), self._size)
         if spec.real_time and self._luck.random() < 0.1:

@@ -30,7 +30,7 @@ from door.store.copies import copy_of
 from door.store.data_folder import DataFolder
 from games.catalogue import GAMES, was_removed
 from games.protocol import UnknownRules
-from games.record import DamagedRecord, Playback, Record
+from games.record import DamagedRecord, Playback, Record, RulesCrashed
 from games.words import counted
 
 _LAST_PICTURE_MS = 10_000
@@ -128,7 +128,12 @@ def _check(stored: StoredGame) -> None:
     if was_removed(stored.game) and not GAMES.installed(stored.game):
         raise UnknownRules("that game is not installed")
     record = Record.from_text(stored.record)
-    recorder = Playback(record).finish()
+    try:
+        recorder = Playback(record).finish()
+    except RulesCrashed as error:
+        if stored.game in GAMES.registered:
+            raise
+        raise UnknownRules(error) from None  # A package's crash may be what ended the game.
     game = recorder.game
     if record.game != stored.game:
         raise DamagedRecord("it is of another game")

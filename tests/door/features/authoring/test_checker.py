@@ -1,5 +1,7 @@
 """Sound games pass the check, and each broken one fails it for the right reason."""
 
+import re
+
 import pytest
 
 from door.testing import check_game
@@ -12,6 +14,7 @@ INTERPRET = "return MOVES.get(key)"
 BLANK = "Canvas.blank(self.draw_options.size)"
 OUTCOME = "canvas.centre(15, cells(self.outcome(), YELLOW))"
 SHARED = "GUESSES = 10"
+WIDE_AND_PLAIN = [("__init__", "narrow=True", "narrow=False")]
 CLOCK = """running = property(lambda self: not self.over)
 
     def advance(self, until):
@@ -109,7 +112,7 @@ BROKEN = {
     "a clock that never stops": (
         "running must be false",
         ("__init__", "narrow=True", "narrow=True, real_time=True"),
-        ("rules", "def play(", "running = True\n\n    def play("),
+        ("rules", "def play(", CLOCK.replace("not self.over", "True")),
     ),
     "a button for no key": (
         "has the key 'space'",
@@ -120,6 +123,30 @@ BROKEN = {
             "from games.protocol import Button\nSPACE = Button('space', 'Go')\nMOVES = ",
         ),
     ),
+    "a clock that never starts": (
+        "clock never ran",
+        ("__init__", "narrow=True", "narrow=True, real_time=True"),
+        ("rules", "def play(", CLOCK.replace("running", "runing")),
+    ),
+    "a move on the door's key": ("door's own key 'c'", ("ui", '"up": HIGHER, "u"', '"c"')),
+    "only an arrow": ("plain text has no arrows", ("ui", '"u": HIGHER, ', ""), *WIDE_AND_PLAIN),
+    "one string for lines": (
+        "describe must be a list",
+        ("ui", "return [self.progress()", 'return "words" or [self.progress()'),
+        *WIDE_AND_PLAIN,
+    ),
+    "seconds between frames": (
+        "whole milliseconds",
+        ("ui", "def tally", "def next_frame(self, now): return 0.15\n\n    def tally"),
+    ),
+    "no hint": ("it has no hint", ("__init__", "narrow=True", "narrow=True, hints=True")),
+    "a method for a property": (
+        "milestone must be a property",
+        ("rules", "@property\n    def milestone", "def milestone"),
+    ),
+    "no picture": ("must be a Canvas, not None", ("ui", "return canvas", "pass")),
+    "a number for words": ("crashed.*hop/ui.py", ("ui", OUTCOME, "canvas.text(3, 3, 7)")),
+    "no super": ("must call super", ("ui", "super().__init__(draw_options, mode, can_save)", "")),
     "half a point": ("score must be a whole number", ("rules", SCORING, "self.points += 0.5")),
     "a crash": ("ZeroDivisionError.*rules.py, line", ("rules", SCORING, "1 / (self.guesses - 4)")),
     "a crash at the end": ("KeyError.*ui.py", ("ui", 'return [("Longest', '{}[0]; return [("L')),
@@ -133,7 +160,8 @@ def test_a_broken_game_fails_for_that_reason_alone(packages, fault):
     packages.install("hop", *edits)
     with pytest.raises(AssertionError, match=reason) as failure:
         check_game(GAMES["hop"], games=2)
-    assert len(str(failure.value).splitlines()) == 1 or "overflows" in reason or "row" in reason
+    shows_in_each_layout = re.search("overflows|row|Canvas", reason)
+    assert len(str(failure.value).splitlines()) == 1 or shows_in_each_layout
 
 
 def test_the_command_says_what_is_wrong(packages, rampdoor):
