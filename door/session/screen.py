@@ -74,6 +74,8 @@ class Screen(ABC, Generic[T]):
 
     shows: GameSpec | None = None  # The game that draws it, and is to blame if it crashes.
     field: Field | None = None  # A phone shows its keyboard for this.
+    times_line = False  # Play against the clock is to follow, so the line is timed beforehand.
+    can_be_kept = False  # It shows a guest's score, which signing in would keep.
     key_elsewhere: str | None = None  # A click that is near no region means this key.
 
     def __init__(self, call: Call) -> None:

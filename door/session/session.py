@@ -108,9 +108,11 @@ class Session:
 
     @property
     def _in_play(self) -> bool:
-        return bool(
-            self.screen and self.screen.in_play and self.call.terminal.display.answers_probes
-        )
+        """Or about to be, on a line that has yet to be timed."""
+        screen, terminal = self.screen, self.call.terminal
+        if not (screen and terminal.display.answers_probes):
+            return False
+        return screen.in_play or (screen.times_line and terminal.prober.is_untried)
 
     def buttons(self) -> list[Button]:
         if self.call.terminal.display.too_small:

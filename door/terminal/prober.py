@@ -13,7 +13,7 @@ SILENT_MS = 1100  # A line is silent once an answer is this late.
 
 # A probe goes with the first frame after the shorter wait, and by itself after the longer.
 _WITH_A_FRAME_MS, _ALONE_MS = 450, 700
-_SAMPLES = 5
+_SAMPLES, _ANSWERS_AT_FIRST = 5, 2
 _SLACK_MS = 80  # An answer is late once it has taken this much longer than any recent one.
 # It asks again when an answer is this late, in case the terminal has merely missed a probe.
 _RETRIES_MS = (450, SILENT_MS)
@@ -38,12 +38,17 @@ class Prober:
         self._late_at: int | None = None
         self._behind_since: int | None = None  # The caller is there, but answers are missing.
         self._retries = self._answers_in_a_row = self._losses_in_a_row = 0
-        self._answers_to_believe = 2
+        self._answers_to_believe = _ANSWERS_AT_FIRST
         self._can_be_timed = self._is_urgent = False
 
     @property
     def is_believed(self) -> bool:
         return self._answers_in_a_row >= self._answers_to_believe
+
+    @property
+    def is_untried(self) -> bool:
+        """Its first probes follow each other at once, so that no play goes unguarded."""
+        return self._answers_to_believe == _ANSWERS_AT_FIRST and not self.is_believed
 
     @property
     def _longest(self) -> int:
@@ -68,12 +73,14 @@ class Prober:
         self._is_urgent = True
 
     def deadline(self, *, in_play: bool) -> int | None:
-        """When the next probe must go. Only a game in play begins an exchange."""
+        """When the next probe must go. Only a game begins an exchange."""
         if (late_at := self.late_at) is not None:
             has_retry = self._retries < len(_RETRIES_MS)
             return late_at + _RETRIES_MS[self._retries] if has_retry else None
         if not in_play or self._losses_in_a_row >= _LOSSES_TO_GIVE_UP:
             return None
+        if self.is_untried and self._late_at is None:
+            return max(1, self._sent_at)
         return self._sent_at + (_ALONE_MS if self._late_at is None else _LOST_MS)
 
     def ask(self, now: int, *, in_play: bool, with_frame: bool) -> bytes:
@@ -83,7 +90,7 @@ class Prober:
         if self._late_at is None and self._is_urgent:
             due = now
         elif self._late_at is None and with_frame:
-            due = self._sent_at + _WITH_A_FRAME_MS
+            due = min(due, self._sent_at + _WITH_A_FRAME_MS)
         if now < due:
             return b""
         if self._late_at is not None and not self.is_believed:

@@ -33,8 +33,10 @@ def warning(recorder: Recorder, mode: Mode) -> list[str]:
     if would_be_relaxed(recorder, mode):
         return [
             f"That is {STOPS_ALLOWED + 1} pauses in this {stage}.",
-            "If you play on, this becomes a [relaxed]",
-            "game, which has a table of its own.",
+            "If you play on, it is a [relaxed]",
+            "game, which leaves today's table."
+            if mode is Mode.DAILY
+            else "game, with a table of its own.",
         ]
     if not _is_ranked(recorder, mode) or recorder.stopped_by is not Stop.PLAYER:
         return []

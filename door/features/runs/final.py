@@ -2,6 +2,7 @@
 
 from ansi_art.canvas import Canvas
 from ansi_art.colours import WHITE, YELLOW
+from door.features.runs.screen import next_frame
 from door.session.call import Call
 from door.ui.blocks import Beside, BigNumber, Block, Figures, Panel, Spare, Spoken, Text, Unspoken
 from door.ui.keys import Keys
@@ -29,7 +30,7 @@ class FinalPosition(Page[None]):
         return [self.leave(None, "go on")._replace(also=BACK)]
 
     def next_tick(self) -> int | None:
-        return self._ui.next_frame(self.call.clock.now)
+        return next_frame(self._ui, self.call.clock.now)
 
     def describe(self) -> list[str]:
         return self._ui.describe() or ["Press Enter."]

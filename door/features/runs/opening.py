@@ -47,6 +47,7 @@ async def show_opening(
         *(Answer(key, "", button=words) for key, words in (more_keys or {}).items()),
     )
     page = Question(call, [*pitch, "", _credit(spec)], *answers, *more, art=spec.name)
+    page.times_line = spec.real_time
     while (choice := await page) in ("?", "o"):
         await (Lessons(call, [spec]) if choice == "?" else show_options(call))
     if choice == ENTER and not await ensure_playable(call, spec):

@@ -29,6 +29,12 @@ _COARSE_FRAME_MS = 200
 _SHORT_SILENCE_MS = 10_000  # After a longer one, the player may have looked away.
 
 
+def next_frame(ui: GameUI, now: int) -> int | None:
+    """A game that asks for no wait at all must not take the whole processor."""
+    wait = ui.next_frame(now)
+    return _DEFAULT_FRAME_MS if wait is not None and wait < 1 else wait
+
+
 class Request(Enum):
     """Why the screen has closed. The flow acts on it, and may then show the screen again."""
 
@@ -55,7 +61,7 @@ class Play(Screen[Request]):
         super().__init__(call)
         self._recorder, self._game, self._ui = recorder, recorder.game, ui
         self._checkpoint, self._ghost = checkpoint, ghost
-        self.shows = recorder.spec
+        self.shows, self.times_line = recorder.spec, recorder.spec.real_time
         self._must_stop = self._quitting = False
         self._was_paused = False  # It was paused already when the player last turned from it.
         self._count_left = 0  # Play comes back after this many milliseconds.
@@ -107,7 +113,7 @@ class Play(Screen[Request]):
             elif self.in_play and self._prober.lateness(elapsed) >= SILENT_MS:
                 self.lose_sight()
                 self._line_is_silent = True
-                if self._recorder.stopped_by is Stop.AWAY:  # A pause is never spent unasked.
+                if not play_cards.would_be_relaxed(self._recorder, self._ui.mode):
                     self._plays_on_until = elapsed + _SHORT_SILENCE_MS
         elif self._line_is_back:
             self._line_is_silent = False
@@ -172,8 +178,10 @@ class Play(Screen[Request]):
             ]
         if self._paused:
             reserved = {"c": "scores", "?": "help", "q": "quit"}
+            costs = play_cards.would_be_relaxed(self._recorder, self._ui.mode)
+            label = "play on, relaxed" if costs else "play on"
             return [
-                Action("p", "play on", self._resume, also=(ENTER, " ")),
+                Action("p", label, self._resume, also=(ENTER, " "), destroys=costs),
                 *(
                     Action(k, label, partial(self._press_reserved, k))
                     for k, label in reserved.items()
@@ -269,7 +277,7 @@ class Play(Screen[Request]):
             return 0 if self._line_is_back else None
         if self._count_left:
             return (self._count_left - 1) % COUNT_STEP_MS + 1
-        wait = self._ui.next_frame(self.call.clock.now)
+        wait = next_frame(self._ui, self.call.clock.now)
         if not self._game.running:
             return wait
         wait = _DEFAULT_FRAME_MS if wait is None else wait

@@ -191,9 +191,19 @@ def test_play_waits_for_a_player_who_may_not_be_ready(board, keys, silence):
     assert "Ready" in caller.put("p").wait(300).text
 
 
-def test_a_silence_that_counts_does_not_play_on_unasked(board):
-    caller = playing(board, 100).put("pp").wait(3000)
-    assert "Pause 2 of 5" in recover(stall(caller).wait(3000)).wait(3000).text
+@pytest.mark.parametrize("pauses", [1, STOPS_ALLOWED])
+def test_a_silence_that_counts_plays_on_unless_the_game_would_be_relaxed(board, pauses):
+    caller = playing(board, 100).put("pp" * pauses).wait(3000)
+    recorder = recorder_of(recover(stall(caller).wait(3000)).wait(3000))
+    assert ("Paused" in caller.text, recorder.relaxed) == (pauses == STOPS_ALLOWED, False)
+
+
+@pytest.mark.parametrize("round_trip", [0, 250])
+def test_a_silence_as_play_begins_is_noticed(board, round_trip):
+    caller = FarCaller(board, round_trip, game="rampcube").wait(1000)
+    caller.put("\r").wait(round_trip // 2 + 50)
+    assert caller.game.now < 200 and caller.game.running
+    assert recorder_of(stall(caller).wait(2000)).stopped_by is Stop.AWAY
 
 
 def test_holding_answers_back_gives_little_time_to_think(board):

@@ -41,7 +41,7 @@ def test_five_stops_in_a_level_are_free(caller, keys):
 @pytest.mark.parametrize("keys", STOPS.values(), ids=STOPS)
 def test_the_sixth_stop_waits_with_a_warning_and_playing_on_makes_the_game_relaxed(caller, keys):
     stop_and_play_on(caller, STOPS_ALLOWED, keys).type("p" if keys == "pp" else keys)
-    assert "If you play on, this becomes a relaxed" in caller.wait(5000).text
+    assert "If you play on, it is a relaxed" in caller.wait(5000).text
     assert "Relaxed" in caller.type("\r").wait(COUNT_MS).text
     assert ends_relaxed(caller)
 
