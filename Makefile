@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/rampdoor serve --ssh-port 2222 --web-port 8080 $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 
 from tests.door.calls import Emulator
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The shell is the same engine without a browser's window, and takes half the processor time.
+_NAMES = "chromium-headless-shell", "chromium", "chromium-browser"
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 _NO_OTHER_SITES = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -98,7 +100,7 @@ class Tab:
         deadline = time.monotonic() + seconds
         while not (result := condition()):
             assert time.monotonic() < deadline, self.text
-            self.page.wait_for_timeout(2)
+            self.page.wait_for_timeout(5)
         return result
 
     def sees(self, words):
@@ -151,9 +153,10 @@ class Tab:
     def tap_button(self, name):
         return self.tap(self.middle_of(name))
 
-    def tap(self, point):
-        """Its time is well after the last one's, so that the page takes it for no double tap."""
-        self._tapped_at = max(time.time(), self._tapped_at + 0.6)
+    def tap(self, point, *, apart=None):
+        """Unless `apart` says how soon it follows the last, the page takes it for no double tap."""
+        last = self._tapped_at
+        self._tapped_at = last + apart if apart else max(time.time(), last + 0.6)
         for kind, touches in (
             ("touchStart", [dict(zip("xy", point, strict=True))]),
             ("touchEnd", []),
