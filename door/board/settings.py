@@ -195,7 +195,9 @@ class Settings(NamedTuple):
     new_accounts_per_hour: Annotated[int, About("Sign-ups from one address.", _from(1))] = 3
     wrong_passwords_per_hour: Annotated[int, About("From one address.", _from(1))] = 10
     web_requests_per_minute: Annotated[int, About("From one address.", _from(20))] = 900
-    sign_in_seconds: Annotated[int, About("From connecting to signing in.", _from(1))] = 120
+    sign_in_seconds: Annotated[
+        int, About("To give a handle, and as long again to sign in.", _from(1))
+    ] = 120
     input_bytes_per_second: Annotated[
         int, About("A caller may send four seconds' worth at once.", _from(64))
     ] = 1024

@@ -17,10 +17,10 @@ class Browser:
         self.key_on_trial = ""  # Of that secret, until the browser has shown that it keeps it.
         self._tell_page = tell_page
 
-    def recognise(self, *, has_title: bool = False) -> None:
+    def recognise(self) -> None:
         """The page then shows Sign out."""
         self.is_remembered = True
-        self._tell_page({"isRemembered": True, "hasTitle": has_title})
+        self._tell_page({"isRemembered": True})
 
     def send_ticket(self, ticket: str) -> None:
         self.ticket, self.key_on_trial = ticket, ""

@@ -20,6 +20,7 @@ class TimeLimits:
         self.warning = ""
         self._ends_at = seconds * 1000 if seconds else None
         self._sign_in_by = sign_in_seconds * 1000 if sign_in_seconds else None
+        self._password_ms = sign_in_seconds * 1000
         self._idle_ms = idle_minutes * MINUTE
         self._active_at = 0
         self._countdown: tuple[int, str] | None = None
@@ -32,6 +33,11 @@ class TimeLimits:
 
     def signed_in(self) -> None:
         self._sign_in_by, self.due = None, 0
+
+    def allow_for_password(self, now: int) -> None:
+        """The time begins again, once, so that a slow typist is not cut off in mid-password."""
+        if self._sign_in_by and self._password_ms:
+            self._sign_in_by, self._password_ms, self.due = now + self._password_ms, 0, 0
 
     def allow_for_wait(self, milliseconds: int) -> None:
         """Time for which the door keeps a caller waiting is not theirs to sign in with."""
@@ -75,7 +81,7 @@ class TimeLimits:
             self.status = f"{minutes} min to sign in"
             self.due = min(self.due, self._sign_in_by - (minutes - 1) * MINUTE)
         if now >= idle_at - _IDLE_WARNING_MS:
-            self.warning = "Are you still there? Press a key, or this idle call will end."
+            self.warning = "Are you still there? This idle call is about to end."
         else:
             self.due = min(self.due, idle_at - _IDLE_WARNING_MS)
         return None

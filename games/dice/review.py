@@ -71,7 +71,7 @@ class DiceReview(ReviewUI):
         draw_list = _draw_narrow_list if size.is_narrow else _draw_list
         draw_list(canvas, mistakes[self._top : self._top + self._shown])
         scrolling = "[Up] [Down] more  " if len(mistakes) > self._shown else ""
-        key_line(canvas, f"{scrolling}[Enter] done")
+        key_line(canvas, scrolling if self._draw_options.touch else f"{scrolling}[Enter] done")
         return canvas
 
     def _draw_sum(self, canvas: Canvas) -> None:

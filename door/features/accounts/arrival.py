@@ -20,12 +20,12 @@ from games.words import listed_within
 Changes = Mapping[str, Any]
 
 
-async def come_in(call: Call, *, chose_display: bool = False) -> str:
+async def come_in(call: Call, *, chose_display: bool = False, purpose: str = "") -> str:
     """Sign the caller in if no BBS has, and return one line of news for the menu."""
     chosen = call.terminal.options
     if call.player or (not call.name and await sign_in_by_key(call)):
         return await _arrive(call, {"plain": chosen.plain} if chose_display else {}, {})
-    if await sign_in(call):
+    if await sign_in(call, purpose):
         changed = {
             name: value
             for name, value in chosen._asdict().items()

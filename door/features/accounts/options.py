@@ -52,15 +52,15 @@ class OptionsScreen(Page[AccountFlow | None]):
 
     def _switches(self) -> Iterator[Switch]:
         call, terminal = self.call, self.call.terminal
-        options = terminal.options
+        options, is_page = terminal.options, call.info.own_page
         sound = Action("s", "Sound", partial(switch_sound, call))
         meaning = "Music on SyncTERM and in a browser, a bell elsewhere"
-        yield Switch(sound, on_or_off(options.sound), meaning)
+        yield Switch(sound, on_or_off(options.sound), "Short tunes" if is_page else meaning)
         marks = Action("m", "Colour marks", self._flip("marks"))
-        meaning = "A glyph for each colour; always on in ASCII"
+        meaning = "A symbol for each colour" + "; always on in ASCII" * (not is_page)
         yield Switch(marks, on_or_off(terminal.draw_options.marks), meaning)
         # Our own web page has one character set, and its mouse is always on.
-        if not call.info.own_page:
+        if not is_page:
             value = terminal.display.encoding.upper() + " (auto)" * (options.encoding == "auto")
             encoding = Action("e", "Character set", self._next_encoding)
             yield Switch(encoding, value, "Change it if the pictures look scrambled")
@@ -71,7 +71,7 @@ class OptionsScreen(Page[AccountFlow | None]):
         watchers = Action("w", "Watchers", self._flip("watchers"))
         meaning = "Other callers may" if options.watchers else "Nobody can"
         yield Switch(watchers, on_or_off(options.watchers), f"{meaning} watch you play, live")
-        if not call.info.own_page:
+        if not is_page:
             mouse = Action("u", "Use the mouse", self._flip("mouse"))
             meaning = "Click to choose and play; Shift selects text"
             yield Switch(mouse, on_or_off(options.mouse), meaning)

@@ -29,9 +29,14 @@ async def ask_password(
     return await Prompt(call, title, lines, label, field, error=error) or ""
 
 
+def _asking(call: Call, request: str) -> str:
+    has_button = call.terminal.draw_options.touch
+    return f"{request}." if has_button else f"{request}, or press [Enter] to go back."
+
+
 async def choose_password(call: Call, title: str, greeting: str) -> str:
     """An empty answer means that the caller wants to go back."""
-    lines = [greeting, "Choose a password, or press [Enter] to go back."]
+    lines = [greeting, _asking(call, "Choose a password")]
     if not call.info.encrypted:
         lines.append("This line is not private: use one that you use nowhere else.")
     error = ""
@@ -121,7 +126,7 @@ def _replace_password(
 
 async def _prove_old_password(call: Call, player: PlayerRef) -> list[Account]:
     """Return nothing if the caller goes back."""
-    lines, error = ("Type your old password, or press [Enter] to go back.",), ""
+    lines, error = [_asking(call, "Type your old password")], ""
     for _ in range(TRIES_IN_A_ROW):
         typed = await ask_password(call, _TITLE, "Old password", *lines, error=error, is_new=False)
         if not typed:

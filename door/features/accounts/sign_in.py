@@ -22,7 +22,7 @@ from door.ui.blocks import Verbatim
 from door.ui.questions import Prompt
 
 _TITLE = "Sign in"
-_EMPTY = "Type your password, or press Enter again to go back."
+_EMPTY = "Type your password. Leave it empty again to go back."
 _HANDLE_TAKEN = "That handle is too like another player's."
 
 
@@ -30,9 +30,12 @@ class _TryAgain(Exception):
     """Sends the caller back to the first question. Its text tells them why."""
 
 
-async def sign_in(call: Call) -> bool:
-    """Return whether a new account was made. A guest who backs out stays a guest."""
-    account, is_new = await _ask_for_account(call)
+async def sign_in(call: Call, purpose: str) -> bool:
+    """Return whether a new account was made. A guest who backs out stays a guest.
+
+    `purpose` says why a guest will not do, if the caller has come for something.
+    """
+    account, is_new = await _ask_for_account(call, purpose)
     if account is None:
         call.sign_in_as_guest()
         return False
@@ -42,26 +45,30 @@ async def sign_in(call: Call) -> bool:
     return is_new
 
 
-async def _ask_for_account(call: Call) -> tuple[Account | None, bool]:
+async def _ask_for_account(call: Call, purpose: str) -> tuple[Account | None, bool]:
     """The account, which is None for a guest, and whether it is new."""
     settings, error, is_guest = call.settings, "", bool(call.name)
     tries = iter(range(TRIES_IN_A_ROW - 1))
     lines = ["Type your [handle]."]
     if settings.sign_ups:
         lines[0] += " A new one makes an account."
-    if settings.guests:
+    # Whoever is a guest already, or has come for more, is not invited to be one.
+    invites_guests = settings.guests and not (is_guest or purpose)
+    if invites_guests and call.terminal.draw_options.touch:
+        lines.append("Or play as a guest, unranked.")
+    elif invites_guests:
         lines.append("Or just press [Enter] to play as a guest, unranked.")
-    if_empty = "play as a guest" if settings.guests else ""
+    if_empty = "play as a guest" if invites_guests else ""
     while True:
         field = Field(settings.handle_length, purpose="username")
         typed = await Prompt(
             call,
             _TITLE,
-            lines,
+            [purpose, *lines] if purpose else lines,
             "Handle",
             field,
             error=error,
-            can_go_back=is_guest,
+            can_go_back=is_guest or bool(purpose and settings.guests),
             if_empty=if_empty,
         )
         try:
@@ -70,6 +77,7 @@ async def _ask_for_account(call: Call) -> tuple[Account | None, bool]:
                     return None, False
                 raise _TryAgain("This board has no guests. Please type a handle.")
             handle = identify(TELNET, " ".join(typed.split()))
+            call.limits.allow_for_password(call.clock.elapsed)
             if account := await call.jobs.read(accounts.find, handle):
                 await _prove_password(call, handle, account, tries)
                 return account, False

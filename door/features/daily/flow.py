@@ -35,8 +35,7 @@ async def play_daily(call: Call, player: PlayerRef, spec: GameSpec) -> None:
 
 async def follow_link(call: Call, spec: GameSpec) -> None:
     """Nothing is spent or claimed before a key, since a browser may open a link to preview it."""
-    player = await require_player(call, "The daily challenge")
-    if player and await ensure_playable(call, spec):
+    if (player := call.player) and await ensure_playable(call, spec):
         offers = await offer_latest(call, spec, daily=True)
         if not offers.were_made and await _is_untried(call, spec):
             await _attempt(call, player, spec)

@@ -37,7 +37,7 @@ def _heard(moment: float, now: float) -> str:
 def summary(db: Database, now: float) -> str:
     status = admin.read_status(db, now)
     if status and status.problem:
-        return f"The link has a problem; press L. {_role(status, now)}"
+        return f"The link has a problem. {_role(status, now)}"
     return _role(status, now)
 
 

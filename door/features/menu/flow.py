@@ -31,9 +31,11 @@ async def after_title(call: Call, hooks: list[Hooks], *, chose_display: bool) ->
 async def _stay(call: Call, hooks: list[Hooks], *, chose_display: bool) -> None:
     info = call.info
     await call.read_calendar()
-    is_back = bool(info.browser and info.browser.is_remembered and info.browser.is_back)
-    news = await come_in(call, chose_display=chose_display)
-    went_straight_in = await surviving(call, _go_straight_in(call, is_back=is_back))
+    browser, linked = info.browser, linked_daily(call)
+    resumes = bool(browser and browser.is_remembered and (browser.is_back or not linked))
+    purpose = f"Today's [{linked.title}] daily is for players with a name." if linked else ""
+    news = await come_in(call, chose_display=chose_display, purpose=purpose)
+    went_straight_in = await surviving(call, _go_straight_in(call, resumes=resumes))
     await _greet(call, hooks)
     if news and (info.game or info.daily):
         call.tell(news)  # There will be no menu to show it.
@@ -54,13 +56,13 @@ async def _stay(call: Call, hooks: list[Hooks], *, chose_display: bool) -> None:
     await Goodbye(call)
 
 
-async def _go_straight_in(call: Call, *, is_back: bool) -> bool:
+async def _go_straight_in(call: Call, *, resumes: bool) -> bool:
     """A browser's interrupted game, or its link's daily, comes before any news.
 
     Return whether there was either.
     """
     info, linked, offers = call.info, linked_daily(call), Offers()
-    if is_back:
+    if resumes:
         only, daily = (GAMES[info.game], info.daily) if info.game else (None, None)
         offers = await offer_latest(call, only, daily=daily)
         if offers.play_again:

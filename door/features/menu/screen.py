@@ -8,6 +8,7 @@ from ansi_art.canvas import WIDTH, Canvas
 from ansi_art.colours import CYAN, LIGHT_GREEN, YELLOW
 from ansi_art.gallery import NARROW, Gallery
 from door.features.accounts.options import on_or_off, switch_sound
+from door.features.daily.flow import begin_daily
 from door.features.menu.game_list import GameList
 from door.features.tables.careers import own_streak
 from door.session.call import Call
@@ -86,7 +87,15 @@ class Menu(Page[MenuItem | GameSpec | None]):
     def __init__(self, call: Call, news: str, items: list[MenuItem], facts: MenuFacts) -> None:
         super().__init__(call)
         self.art = _art(call.gallery)
-        self.commonest = [spec.key.lower() for spec in GAMES.values()][:2]
+        attempts = facts.daily.attempts if facts.daily else {}
+        self._dailies = [
+            MenuItem(f"daily {spec.name}", f"{spec.title} daily", partial(begin_daily, spec=spec))
+            for spec in GAMES.values()
+            if attempts.get(spec.name, Attempt.DONE) is not Attempt.DONE
+        ][:2]
+        # A thumb's first choice is a daily that is still to be played.
+        games = [spec.key.lower() for spec in GAMES.values()][:2]
+        self.commonest = [item.key for item in self._dailies] or games
         self._news, self._daily = news, _daily_line(facts.daily)
         items = sorted(items, key=lambda item: (_ORDER + item.key).index(item.key))
         self._listed = [
@@ -127,7 +136,8 @@ class Menu(Page[MenuItem | GameSpec | None]):
         return [
             "" if self.is_touched else "Press a key to choose",
             *(self._action(item)._replace(label="") for item in self._unlisted),
-            Action("s", sound, partial(switch_sound, self.call)),
+            *(self._action(item)._replace(label="", button=item.label) for item in self._dailies),
+            Action("s", sound, partial(switch_sound, self.call), button=None),  # Options has one.
             Action("q", "leave", self.closing(None), asks="Leave the door?"),
         ]
 

@@ -38,6 +38,8 @@ class Title(Page[bool]):
             lines = [listed_within([f"[{spec.title}]" for spec in specs], WIDTH)]
         is_small = self.call.terminal.display.plain_for_size
         advice = Spoken("Enlarge the window to 80x24 for ANSI." if is_small else "")
+        if linked := linked_daily(self.call):
+            lines = [f"Today's [{linked.title}] daily is waiting."]
         return f"[Rampdoor]: {tagline()}", *map(Spare, lines), advice
 
     def keys(self) -> Keys:
@@ -67,10 +69,8 @@ async def show_title(call: Call) -> bool:
     """Return whether the caller chose between ANSI and plain text."""
     is_known = await _recall_options(call)
     if is_known and (browser := call.info.browser):
-        has_title = not (browser.is_back or linked_daily(call))
-        browser.recognise(has_title=has_title and not call.info.game)
-        if not has_title:
-            return False
+        browser.recognise()
+        return False
     chose_display = False
     while not call.info.game and await Title(call):
         options = call.terminal.options
@@ -81,7 +81,8 @@ async def show_title(call: Call) -> bool:
 
 def linked_daily(call: Call) -> GameSpec | None:
     """A link to an unknown game, or to a door of one game, makes an ordinary call."""
-    return None if call.info.game else GAMES.get(call.info.linked_daily)
+    name = call.info.linked_daily
+    return GAMES.get(name) if name and not call.info.game else None
 
 
 async def _recall_options(call: Call) -> bool:

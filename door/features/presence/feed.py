@@ -83,7 +83,7 @@ class Feed:
         self._mark, self._offset, self._part_line = mark, _MARK_LENGTH + 1, b""
         self._heading: Record | None = None
         self._playback: Playback | None = None
-        self._views: dict[tuple[bool, bool, Size], View] = {}
+        self._views: dict[tuple[bool, bool, bool, Size], View] = {}
         self._animate_at: int | None = None
         self._end_is_read = self.catching_up = self.hidden = False
 
@@ -94,7 +94,7 @@ class Feed:
         return self._playback.recorder if self._playback and is_current else None
 
     def view(self, recorder: Recorder, wanted: DrawOptions) -> View:
-        key = (wanted.marks, wanted.slow_line, wanted.size)
+        key = (wanted.marks, wanted.slow_line, wanted.touch, wanted.size)
         if key not in self._views:
             own = DrawOptions(wanted.gallery, marks=wanted.marks, slow_line=wanted.slow_line)
             own.size = wanted.size

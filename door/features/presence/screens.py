@@ -51,7 +51,9 @@ class WhoIsOn(Page[Pick[Listing] | None]):
         name = f"{listing.name} (you)" if is_own else listing.name
         doing = f"■ {listing.doing}" if listing.feed else listing.doing
         minutes = listing.seconds(call.clock.unix_time) // 60
-        return Row(0, doing, [minutes], f"{listing.name}: {listing.doing}.", listing, lead=name)
+        # The narrow layout has no heading to say what the figure is.
+        figure = f"{minutes} min" if call.terminal.display.size.is_narrow else minutes
+        return Row(0, doing, [figure], f"{listing.name}: {listing.doing}.", listing, lead=name)
 
     def _read_again(self) -> None:
         self.refresh()
@@ -150,7 +152,7 @@ class Watching(Page[None]):
         if feed.hidden:
             dialog(canvas, _CARD_ROW, ["[Paused]"])
         canvas.regions = ()  # The player's keys are not the watcher's.
-        draw_keys(canvas, self.keys())
+        draw_keys(canvas, self._in_picture(self.keys()))
         return canvas
 
     def sentences(self) -> list[str]:

@@ -58,7 +58,7 @@ class RaceOver(Page[bool]):
 
 def rivals_summary(rivals: list[Rival]) -> str:
     if not rivals:
-        return "No races yet. G on any score races its ghost."
+        return "No races yet. Any high score can be raced."
     return f"Races: {sum(r.won for r in rivals)} won, {sum(r.lost for r in rivals)} lost."
 
 

@@ -83,7 +83,7 @@ async def watch_linked_game(open_record: OpenRecord, score: Score, call: Call) -
     result = Verbatim(f"{score.name} scored {counted(score.score, 'point')} on {score.date}.")
     lines = result, "", "Can you do better? Play it here, with nothing to install."
     answers = (
-        Answer(ENTER, "play today's daily" if score.daily else f"play {spec.title}"),
+        Answer(ENTER, "play today's daily" if score.daily else "play"),
         Answer("w", "watch again", also=(" ",)),
         Answer("q", "leave", also=BACK),
     )

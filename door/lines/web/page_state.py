@@ -73,17 +73,18 @@ class PageState:
         else:
             state = {"plain": session.call.terminal.display.plain} | self._of_field(screen)
             if self._pointer:
-                state |= self._of_call() | self._for_pointer(screen)
+                state |= self._of_call(screen) | self._for_pointer(screen)
         has_changed, self._state = state != self._state, state
         return has_changed
 
-    def _of_call(self) -> dict[str, object]:
+    def _of_call(self, screen: Screen[Any]) -> dict[str, object]:
         call = self._session.call
         display, game = call.terminal.display, call.activity.game
         return {
             "size": (min(display.size.width, display.columns - 1), display.size.height),
+            "inGame": game is not None,
             # A guest's game is not stored, so leaving the page would lose it.
-            "wouldLoseGame": game is not None and call.player is None,
+            "wouldLoseGame": call.player is None and (game is not None or screen.can_be_kept),
         }
 
     def _of_field(self, screen: Screen[Any]) -> dict[str, object]:

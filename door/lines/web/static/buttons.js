@@ -6,6 +6,7 @@ export const KEYBOARD = "keyboard";
 const ROW_PIXELS = 50; // The least that a button and its gap can have.
 const FEWEST_ROWS = 3;
 const ACROSS = 4;
+const UNDER_THUMB = 2;
 const REPEAT_AFTER_MS = 300;
 const REPEAT_EVERY_MS = 90;
 const FINGER_PIXELS = 16;
@@ -71,12 +72,16 @@ export class Pad {
   #arrange(isFlipped) {
     const steers = ({ key }) => this.#isLive && (key === "left" || key === "right");
     const placed = (place) => this.#buttons.filter((each) => each.place === place && !steers(each));
+    const thumb = placed("thumb");
+    const crowdedOut = this.#isLive ? [] : thumb.splice(UNDER_THUMB);
     const groups = {
       apart: placed("apart"),
       aside: placed("aside"),
       // Arrows come first, so that a pair is not split between rows.
-      middle: placed("middle").sort((a, b) => ARROWS.includes(b.key) - ARROWS.includes(a.key)),
-      thumb: placed("thumb"),
+      middle: [...crowdedOut, ...placed("middle")].sort(
+        (a, b) => ARROWS.includes(b.key) - ARROWS.includes(a.key),
+      ),
+      thumb,
       steering: this.#buttons.filter(steers),
     };
     const rows = Math.max(FEWEST_ROWS, Math.floor(this.#element.clientHeight / ROW_PIXELS));

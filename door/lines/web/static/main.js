@@ -78,6 +78,7 @@ function onState(state) {
   call.state = state;
   page.plain = state.plain;
   page.live = state.live;
+  page.inGame = state.inGame;
   call.grid.size = state.size ?? call.grid.size;
   if (changed) arrange();
   if (call.wantsKeyboard && !state.buttons.some(({ key }) => key === KEYBOARD))

@@ -80,7 +80,8 @@ export function ignoreDoublePresses(arrangement) {
     // The door cannot know a double tap if the picture has moved from under it.
     if (isSameTarget && event.target.matches("canvas")) return before.picture !== now.picture;
     if (isSameTarget && event.target.matches("[data-once]")) return true;
-    if (event.target.matches("#pad *")) {
+    if (event.target.closest("#pad")) {
+      if (before.live === "true" && now.live !== "true") return true;
       const isBounce = !isSameTarget && event.timeStamp - last.event.timeStamp < BOUNCE_WITHIN_MS;
       const isRedrawn = !last.event.target.isConnected;
       if (before.screen !== now.screen || (isBounce && isRedrawn)) return true;
@@ -90,6 +91,8 @@ export function ignoreDoublePresses(arrangement) {
   const judge = (event) => {
     ignoring = isMistake(event);
     if (!ignoring) last = { event, arrangement: arrangement() };
+    // A thumb that was busy when play stopped must rest before it counts again.
+    else if (last.arrangement.live === "true") last.event = event;
   };
   const drop = (event) => {
     const isFromKeyboard = event.type === "click" && event.detail === 0;

@@ -5,25 +5,23 @@ const RESET_CONTENT = 205;
 const signOut = document.getElementById("sign-out");
 const [arrival] = performance.getEntriesByType("navigation");
 let isBack = document.wasDiscarded || ["reload", "back_forward"].includes(arrival?.type);
-let hasTitle = true;
 
 // Adds what the door must know to the query of a new call's address.
 export function introduce(query) {
   query.set("page", location.pathname);
   if (isBack) query.set("back", "1");
   else query.delete("back");
-  isBack = hasTitle = true;
+  isBack = true;
   signOut.hidden = true;
 }
 
-// A remembered caller may be led past the title.
-export const beginsAtTitle = () => hasTitle;
+// A remembered caller is led past the title.
+export const beginsAtTitle = () => signOut.hidden;
 
 export function hear(news) {
   // If the request fails, the door stops waiting for it and says so.
   if (news.ticket) post("remember", news.ticket).catch(() => {});
   if (news.isRemembered) {
-    hasTitle = news.hasTitle;
     signOut.textContent = "Sign out";
     signOut.hidden = false;
   }

@@ -65,9 +65,9 @@ def test_a_page_that_calls_by_itself_takes_no_game_before_a_key(board, way):
 
 def test_the_game_that_was_played_last_is_the_one_offered(board):
     visit(board).type("\rd\r").hang_up()
-    visit(board).type("\rqr\r").hang_up()
+    visit(board).type("qr\r").hang_up()
     assert "Rampcube" in visit(board, back=True).text
-    assert "Round 1 of 5" in visit(board).type("\r\r").hang_up().text
+    assert "Round 1 of 5" in visit(board).type("qd\r").hang_up().text
     assert "Round 1 of 5" in visit(board, back=True).type("\r").text
 
 

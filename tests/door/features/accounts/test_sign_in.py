@@ -228,3 +228,9 @@ def test_guessing_through_a_gateway_is_slowed_and_the_owner_still_gets_in(board)
     owner = dial(board, gateway=True).wait(110_000).type("Tester\rsecret\r")
     assert "takes a moment" in owner.wait(29_000).text
     assert at_menu_as(owner.wait(1100), "Tester")
+
+
+def test_the_time_to_sign_in_begins_again_for_the_password_but_only_once(board):
+    caller = board.call(None).type("\r").wait(100_000).type("Ann\r").wait(100_000)
+    assert not caller.type("\rBob\r").wait(19_000).ending
+    assert caller.wait(2000).ending.logged == "slow sign-in"

@@ -228,3 +228,37 @@ def test_a_game_that_names_no_buttons_can_be_played_with_the_phones_keyboard(
 def test_the_menus_last_buttons_are_a_tap_away_on_a_small_phone(board, new_tab):
     tab = new_tab(SMALL_PHONE).at_menu(board).tap_button("More")
     tab.tap_button("Options").sees("Colour marks")
+
+
+def test_a_remembered_caller_is_two_taps_from_a_daily_and_cannot_sign_out_in_it(board, new_tab):
+    tab = new_tab(UPRIGHT_PHONE).at_title(board).tap_button("Begin").signs_up("Ann", remember=True)
+    expect(tab.button("Sign out")).to_be_visible()
+    tab.visit(board).until(lambda: tab.calls == 2)
+    tab.tap_button("Dice Rollers daily").tap_button("Play").middle_of("Roll")
+    assert _driver(board).call.activity.game.mode == "Daily"
+    expect(tab.button("Sign out")).to_be_hidden()
+
+
+def test_a_dailys_link_asks_a_newcomer_for_a_name_and_names_no_key(board, new_tab):
+    tab = new_tab(SMALL_PHONE).visit(board, "?daily=dice").sees("Dice Rollers daily is waiting")
+    form = tab.tap_button("Begin").page.locator("form")
+    expect(form).to_contain_text("daily is for players with a name")
+    assert "guest" not in form.inner_text()
+    expect(tab.type_into_field("Ann\n", after="Handle").page.locator("form")).to_contain_text(
+        "Choose"
+    )
+    assert "Enter" not in tab.text
+
+
+def test_a_thumb_that_keeps_tapping_as_the_game_ends_skips_nothing(board, new_tab):
+    tab = _in_rampcube(board, new_tab(UPRIGHT_PHONE))
+    drop = tab.middle_of("Drop")
+    tab.tap(drop)
+    _let_the_grid_fill(board)
+    tab.until(lambda: "Drop" not in tab.buttons)
+    tab.tap(drop, apart=0.3).middle_of("Go on")
+    sent = len(tab.sent)
+    for _ in range(3):
+        tab.tap(drop, apart=0.3)
+    assert not [each for each in tab.sent[sent:] if b"[?3;" in each]
+    tab.tap(drop).until(lambda: any(b"[?3;" in each for each in tab.sent[sent:]))
