@@ -4,7 +4,7 @@ import textwrap
 from functools import lru_cache
 
 from ansi_art.canvas import BLANK_ROW, HEIGHT, WIDTH, Canvas, Size, cells
-from ansi_art.colours import BLUE, GREY, LIGHT_CYAN, RED, WHITE, YELLOW
+from ansi_art.colours import BLACK, BLUE, CYAN, GREY, LIGHT_CYAN, RED, WHITE, YELLOW
 from ansi_art.widgets import dialog, fitted
 
 
@@ -24,7 +24,9 @@ def status_line(name: str, board: str, time_left: str, width: int = WIDTH, delay
     return line.rows[0]
 
 
-def with_status(canvas: Canvas, status: bytes, alert: str, rows: int) -> Canvas:
+def with_status(
+    canvas: Canvas, status: bytes, alert: str, rows: int, *, is_warning: bool
+) -> Canvas:
     """An alert takes the status line's place, and the rows above it if it needs them."""
     lines = canvas.rows
     if rows < len(lines):
@@ -36,7 +38,8 @@ def with_status(canvas: Canvas, status: bytes, alert: str, rows: int) -> Canvas:
     wrapped, bottom = textwrap.wrap(alert, canvas.width)[:3], min(rows, len(lines))
     top = bottom - len(wrapped)
     covered = Canvas(lines, width=canvas.width)
-    covered.stamp(0, top, [fitted(line, canvas.width, WHITE, RED, "^") for line in wrapped])
+    ink, paper = (WHITE, RED) if is_warning else (BLACK, CYAN)
+    covered.stamp(0, top, [fitted(line, canvas.width, ink, paper, "^") for line in wrapped])
     return covered
 
 

@@ -353,7 +353,8 @@ class Session:
         name, time_left = (call.caption, "") if call.caption else (call.name, time_left)
         delay = call.terminal.prober.shown if call.activity.game else 0
         status = overlays.status_line(name, middle, time_left, canvas.width, delay)
-        return overlays.with_status(canvas, status, alert, display.rows)
+        is_warning = alert == call.limits.warning
+        return overlays.with_status(canvas, status, alert, display.rows, is_warning=is_warning)
 
     def deadline(self, *, backed_up: bool = False) -> int:
         """When `receive` is next needed, even with no input. A backed-up line takes no frames."""

@@ -101,6 +101,8 @@ class Lessons(Page[None]):
         picture = Spare(Gap(2), Picture(self._illustration), Gap())
         if is_picture:
             return Gap(), self._heading(spec, lesson), picture, Gap(ANY)
+        if _Leaf(spec, lesson, is_picture=True) in self._pages:
+            return [self._words(spec, lesson)]
         return [Beside((_PICTURE_WIDTH, picture), (_TEXT_WIDTH, self._words(spec, lesson)))]
 
     def keys(self) -> Keys:

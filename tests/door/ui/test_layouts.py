@@ -7,6 +7,7 @@ import pytest
 from ansi_art.canvas import Canvas
 from door.features.league import lease
 from door.ui.blocks import Stack
+from tests.door.calls import Emulator
 from tests.door.ui.tour import ANNOUNCEMENT, NAMES, OWN, dial, screens
 
 
@@ -73,3 +74,14 @@ def test_a_wide_picture_is_not_sent_to_a_window_that_narrows_during_a_wait(board
     assert caller.type("h").session.screen is None
     caller.driver.resize(40, 24)
     assert b"High scores" not in caller.sent_for("")
+
+
+@pytest.mark.parametrize("rows", [24, 33, 40])
+def test_each_lessons_picture_is_shown_once(board, rows):
+    caller = board.at_menu(emulator=Emulator(columns=40, rows=rows))
+    caller.driver.resize(40, rows)
+    pages = [caller.type("?").text]
+    while "High scores" not in caller.type("\r").text:
+        pages.append(caller.text)
+    for words in ("« catcher", "for 100", "« black tile"):
+        assert sum(words in page for page in pages) == 1
