@@ -111,6 +111,13 @@ def switch(db: Database, new: Calendar, now: float) -> None:
     _write(db, new)
 
 
+def keep_closed(db: Database, now: float) -> None:
+    """A zone further west must not reopen a day. Only a wrong clock is over a day further off."""
+    days, noted = read(db), noted_as_closed(db)
+    if (today := days.day_at(now)) <= noted <= days_after(today, 1):
+        _write(db, days._replace(held_day=days_after(noted, 1), held_until=0))
+
+
 def _write(db: Database, calendar: Calendar) -> None:
     db.execute("INSERT OR REPLACE INTO calendar VALUES (1, ?, ?, ?, ?)", calendar)
 
@@ -123,7 +130,7 @@ def is_closing_due(db: Database, now: float) -> bool:
 def is_a_day_due(db: Database, now: float) -> bool:
     days, noted = read(db), noted_as_closed(db)
     last_closed = days.last_closed(now)
-    # Only a clock that was wrong can have closed today.
+    # Only another zone, or a clock that was wrong, can have closed today.
     is_behind = noted < last_closed or noted >= days.day_at(now)
     return is_behind or bool(unfinished_dailies(db, max(noted, last_closed)))
 

@@ -17,6 +17,7 @@ def close_days(db: Database, now: float) -> bool:
 def _end_attempts_on_closed_days(db: Database, now: float) -> bool:
     if not calendar.is_a_day_due(db, now):
         return False
+    calendar.keep_closed(db, now)
     days, noted = calendar.read(db), calendar.noted_as_closed(db)
     last_closed = max(days.last_closed(now), noted if noted < days.day_at(now) else "")
     if not noted:

@@ -4,18 +4,19 @@ import json
 import shutil
 import time
 from contextlib import closing
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
+from door.board import time_zone
 from door.board.settings import Settings
 from door.cli.main import main
 from door.console import folder as console
 from door.features.players import queries as admin
 from door.features.tables import stored_games
 from door.session.call_info import CallInfo
-from door.store import attempts, games, players, seasons
+from door.store import attempts, calendar, games, players, seasons
 from door.store.closing import close_days
 from dropfiles import Caller
 from tests.door.calls import Board
@@ -286,3 +287,15 @@ def test_an_attempt_stays_spent_under_a_new_handle_but_not_for_a_new_person(samp
         player = sample.do(players.arrive, from_bbs(*details), 1, noon(TODAY))
     assert sample.do(attempts.is_spent, player.ref.id, "dice", TODAY) == is_same
     assert sample.table(TODAY) == [(calls[-1][0] if is_same else "Ada", 770)]
+
+
+def test_a_zone_further_west_does_not_reopen_a_day(sample):
+    one_at_night = datetime(2026, 2, 1, 1, tzinfo=UTC).timestamp()
+    for zone in ("UTC", "America/New_York", "UTC-12"):
+        (sample.folder / "time-zone.txt").write_text(zone)
+        time_zone.use_boards_zone(sample.folder)
+        sample.do(close_days, one_at_night)
+        assert sample.do(calendar.day_at, one_at_night) == "2026-02-01"
+        assert sample.do(calendar.last_closed_day, "2026-02-01") == "2026-01-31"
+        assert not sample.do(calendar.is_closing_due, one_at_night)
+    assert sample.do(calendar.day_at, one_at_night + 2 * 86_400) == "2026-02-02"
