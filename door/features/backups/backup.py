@@ -62,12 +62,6 @@ def is_backup_of(store: Store, path: Path) -> bool:
         return False
 
 
-def is_strangers(live: Path, backup: Path) -> bool:
-    with suppress(OSError, ValueError, sqlite3.Error):
-        return live.is_file() and _secret_in(live) != _secret_in(backup)
-    return False
-
-
 def access_for(store: Path) -> Access:
     """Those in backups/ are for everybody who shares the store, since any may have to restore."""
     with suppress(OSError):

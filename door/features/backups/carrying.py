@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from door.board.names import TELNET
+from door.board.names import BBS, TELNET
 from door.features.league.hub import boards
 from door.store import attempts, bests, calendar, dailies
 from door.store.database import Database, Store, get_meta
@@ -27,6 +27,7 @@ def carry_over(replaced: Path, backup: Store) -> list[str]:
         (_passwords, "new password"),
         (_forgotten_keys, "forgotten key"),
         (_boards, "changed league invitation"),
+        (_own_secret, "new league secret"),
         (_strikes, "league strike"),
     ):
         with closing(sqlite3.connect(replaced)) as live, backup.transaction(write=True) as db:
@@ -38,6 +39,28 @@ def carry_over(replaced: Path, backup: Store) -> list[str]:
                 # Caught here, or the backup would be taken for the damaged one.
                 db.execute("ROLLBACK TO part")
     return carried
+
+
+def cautions(replaced: Path, backup: Store) -> list[str]:
+    """What a sysop would not expect to lose by this restore."""
+    if not (replaced.is_file() and replaced.stat().st_size):
+        return []
+    with backup.transaction(write=False) as db:
+        secret, is_in_league = get_meta(db, "secret"), dailies.is_in_league(db)
+    try:
+        with closing(sqlite3.connect(replaced)) as live:
+            if get_meta(live, "secret") != secret:
+                return ["It is not a backup of the store that is there now."]
+            has_leagues = live.execute("PRAGMA user_version").fetchone()[0] > 1
+            was_in_league = has_leagues and dailies.is_in_league(live)
+    except (sqlite3.DatabaseError, ValueError):
+        return ["The store cannot be read, so later bans, passwords and dailies may be lost."]
+    if was_in_league == is_in_league:
+        return []
+    change = (
+        "takes the board out of its league" if was_in_league else "puts the board back in a league"
+    )
+    return [f"Restoring it {change}."]
 
 
 def _same_players(
@@ -66,7 +89,7 @@ def _newcomers(live: Database, db: Database) -> int:
            AND (banned = 1 OR id IN (SELECT player FROM attempts WHERE day > ?))""",
         (newest, calendar.noted_as_closed(live)),
     ).fetchall():
-        if known.isdisjoint(live.execute(f"{names} WHERE player = ?", (player,))):
+        if not known.issuperset(live.execute(f"{names} WHERE player = ?", (player,))):
             count += _copy(live, db, "players", "id = ?", player)
             _copy(live, db, "identities", "player = ?", player)
             attempts.update_streak(db, player)
@@ -79,6 +102,8 @@ def _attempts(live: Database, db: Database) -> int:
     which = "daily AND player = ? AND game = ? AND day = ?"
     has_one = "id IN (SELECT player FROM attempts WHERE day > ?)"
     for player, live_id in _same_players(live, db, has_one, closed):
+        # A later handle, or somebody who has been merged into them, is no new caller.
+        _copy(live, db, "identities", "player = ? AND kind = ?", live_id, BBS, player=player)
         query = "SELECT game, day, completed FROM attempts WHERE player = ? AND day > ?"
         for game, day, completed in live.execute(query, (live_id, closed)).fetchall():
             attempt = player, game, day
@@ -90,13 +115,14 @@ def _attempts(live: Database, db: Database) -> int:
             if completed:
                 attempts.complete(db, *attempt)
             _copy(live, db, "deals", "game = ? AND day = ?", game, day)
-            for (game_id,) in live.execute(f"SELECT id FROM games WHERE {which}", attempt):
-                _copy_daily(live, db, game_id)
+            theirs = live.execute(f"SELECT id FROM games WHERE {which}", (live_id, game, day))
+            for (game_id,) in theirs:
+                _copy_daily(live, db, game_id, player)
     return count
 
 
-def _copy_daily(live: Database, db: Database, game_id: int) -> None:
-    if not _copy(live, db, "games", "id = ?", game_id):
+def _copy_daily(live: Database, db: Database, game_id: int, player: int) -> None:
+    if not _copy(live, db, "games", "id = ?", game_id, player=player):
         return
     _copy(live, db, "moves", "game = ?", game_id)
     _copy(live, db, "exclusions", "game_id = ?", game_id)
@@ -111,12 +137,15 @@ def _copy_daily(live: Database, db: Database, game_id: int) -> None:
         )
 
 
-def _copy(live: Database, db: Database, table: str, which: str, *values: object) -> int:
-    rows = live.execute(f"SELECT * FROM {table} WHERE {which}", values)
-    columns = [column[0] for column in rows.description]
-    marks = ", ".join("?" * len(columns))
+def _copy(
+    live: Database, db: Database, table: str, which: str, *values: object, **changes: object
+) -> int:
+    found = live.execute(f"SELECT * FROM {table} WHERE {which}", values)
+    columns = [column[0] for column in found.description]
+    rows = [dict(zip(columns, row, strict=True)) | changes for row in found]
+    marks = ", ".join(f":{column}" for column in columns)
     insert = f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({marks})"
-    return db.executemany(insert, rows.fetchall()).rowcount
+    return db.executemany(insert, rows).rowcount
 
 
 def _bans(live: Database, db: Database) -> int:
@@ -127,14 +156,16 @@ def _bans(live: Database, db: Database) -> int:
 
 
 def _passwords(live: Database, db: Database) -> int:
-    query = "SELECT password, kind, board, key, number FROM identities WHERE player = ?"
-    update = """UPDATE identities SET password = ?
-                WHERE (kind, board, key, number, player) = (?, ?, ?, ?, ?) AND password != ?"""
-    return sum(
-        db.execute(update, (*row, player, row[0])).rowcount
-        for player, live_id in _same_players(live, db, _HAS_ACCOUNT)
-        for row in live.execute(query, (live_id,))
-    )
+    count, theirs = 0, f"player = ? AND kind = '{TELNET}'"
+    query = f"SELECT key, password FROM identities WHERE {theirs}"
+    for player, live_id in _same_players(live, db, _HAS_ACCOUNT):
+        now = dict(live.execute(query, (live_id,)))
+        for key, then in db.execute(query, (player,)).fetchall():
+            # The account may have been renamed since.
+            if (password := now.get(key) or next(iter(now.values()))) != then:
+                update = f"UPDATE identities SET password = ? WHERE {theirs} AND key = ?"
+                count += db.execute(update, (password, player, key)).rowcount
+    return count
 
 
 def _forgotten_keys(live: Database, db: Database) -> int:
@@ -144,6 +175,14 @@ def _forgotten_keys(live: Database, db: Database) -> int:
         for player, live_id in _same_players(live, db, _HAS_ACCOUNT)
         for key in set(db.execute(query, (player,))) - set(live.execute(query, (live_id,)))
     )
+
+
+def _own_secret(live: Database, db: Database) -> int:
+    """A member's, if it has joined again with a new invitation."""
+    update = """UPDATE league SET secret = ?1, url = ?2
+                WHERE tag = ?3 AND url != '' AND (secret, url) != (?1, ?2) AND last_heard <= ?4"""
+    rows = live.execute("SELECT secret, url, tag, last_heard FROM league WHERE url != ''")
+    return db.executemany(update, rows.fetchall()).rowcount
 
 
 def _is_same_hub(live: Database, db: Database) -> bool:

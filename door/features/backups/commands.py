@@ -12,6 +12,7 @@ from door.console.folder import now, open_store, publish_change
 from door.console.output import confirm, say, showing_progress, warn
 from door.console.sysop import log_change
 from door.features.backups.backup import back_up, files_beside_store, is_backup_of, is_zip_name
+from door.features.backups.carrying import cautions
 from door.features.backups.clearing import clear_scores, count_scores
 from door.features.backups.restore import put_back, unpacked
 from door.store.data_folder import SETTINGS_NAME, STORE_NAME, find_data_folder
@@ -51,8 +52,10 @@ def restore(arguments: Namespace) -> None:
         latest = f", the last on {found.last_game}" if found.last_game else ""
         players, games = counted(found.players, "player"), counted(found.games, "game")
         say(f"{path} has {players} and {games}{latest}.")
-        if found.is_strangers:
-            say(f"It is not a backup of the store that is in {data} now.")
+        for caution in cautions(data / STORE_NAME, found.store):
+            say(caution)
+        if not data.exists():
+            say(f"The folder {data} is new. It must belong to the user that runs the BBS.")
         if changed := carry_settings(
             data / SETTINGS_NAME, found.store.path.with_name(SETTINGS_NAME)
         ):

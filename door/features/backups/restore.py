@@ -25,7 +25,6 @@ from door.features.backups.backup import (
     access_for,
     add_to_zip,
     flush,
-    is_strangers,
     is_zip,
     unused_name,
 )
@@ -53,7 +52,6 @@ class Unpacked(NamedTuple):
 
     store: Store
     files: list[Path]  # The settings, zone, art and host keys of a ZIP file.
-    is_strangers: bool  # The store that it would replace is another one.
     had_grants: bool  # Of the desk. They are not restored.
     players: int
     games: int
@@ -91,9 +89,7 @@ def unpacked(path: Path, data: Path) -> Iterator[Unpacked]:
             raise RampdoorError(f"cannot restore {path}: it cannot be unpacked ({error})") from None
         except OSError as error:
             raise RampdoorError(f"cannot restore {path}: {error.strerror}") from None
-        yield Unpacked(
-            store, files, is_strangers(data / STORE_NAME, store.path), had_grants, *counts
-        )
+        yield Unpacked(store, files, had_grants, *counts)
 
 
 def clear_leftovers(data: Path) -> None:

@@ -12,6 +12,7 @@ import pytest
 from door.board.settings_file import read_settings
 from door.features.backups import restore
 from door.features.backups.nights import last_backup
+from door.features.league import membership
 from door.store import games, players, spool
 from door.store.data_folder import DataFolder
 from door.store.database import StoreUnusable
@@ -322,3 +323,38 @@ def test_those_who_share_the_store_can_read_its_backups(rampdoor, later, folder,
     for command in ("nightly", "clear-scores -y", "restore n.db -y", "restore n.zip -y"):
         assert rampdoor(*command.split()).status == 0
     assert [path.stat().st_mode & 0o777 for path in kept_files(later)] == [backups] * 4
+
+
+def test_a_renamed_account_keeps_its_new_password(rampdoor, sample):
+    sample.account("Bob", "old")
+    rampdoor("backup", "n.db"), rampdoor("reset-password", "Bob", "-y")
+    rampdoor("rename", "Bob", "Robert")
+    ((new,),) = sample.sql("SELECT password FROM identities")
+    rampdoor("restore", "n.db", "-y")
+    assert sample.sql("SELECT key, password FROM identities") == [("bob", new)]
+
+
+@pytest.mark.parametrize("merge", [("Old", "Neo"), ("Neo", "Old")])
+def test_a_later_merge_loses_no_daily_and_gives_no_attempt(
+    rampdoor, board, tmp_path_factory, merge
+):
+    data, backup = ("--data", board.data.path), tmp_path_factory.mktemp("backups") / "n.db"
+    board.at_menu("Old").exit()
+    rampdoor("backup", backup, *data)
+    board.at_menu("Neo").type("td\r").play_dice().exit()
+    rampdoor("merge", *merge, "-y", *data)
+    (before,) = board.scores()
+    rampdoor("restore", backup, "-y", *data)
+    assert [(each.score, each.rank) for each in board.scores()] == [(before.score, 1)]
+    for name in merge:
+        assert "had today's attempt" in board.call(name, game="dice", daily=True).text
+
+
+def test_it_says_what_it_does_to_a_league_and_keeps_a_new_secret(rampdoor, later):
+    later.do(membership.begin, "A", "http://127.0.0.1:1/", "old")
+    assert "takes the board out of its league" in rampdoor("restore", "n.db").out
+    rampdoor("backup", "member.db")
+    later.sql("UPDATE league SET secret = 'new'")
+    assert "Restoring it" not in rampdoor("restore", "member.db").out
+    rampdoor("restore", "member.db", "-y")
+    assert later.sql("SELECT secret FROM league") == [("new",)]
