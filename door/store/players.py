@@ -1,5 +1,6 @@
 """Players: finding and adding them, their arrivals and their options."""
 
+import glob
 import json
 import time
 from typing import Any, NamedTuple
@@ -15,7 +16,9 @@ from door.store.database import Database, Reason, WriteRefused, mark_bulletins_s
 HELD = 2
 
 _NO_NUMBER = ("", "0")
-_SAME_PERSON = "kind = :kind AND board = :board AND number = :number AND person = :person"
+# Earlier releases stored no real name, unless they knew the player by it.
+_SAME_PERSON = """kind = :kind AND board = :board AND number = :number
+                  AND :person = coalesce(nullif(person, ''), key)"""
 
 
 class PlayerId(NamedTuple):
@@ -64,7 +67,19 @@ def _find_by_key(db: Database, identity: Identity, key: str) -> int | None:
 
 
 def _find_by_former_key(db: Database, identity: Identity) -> int | None:
-    return _find_by_key(db, identity, identity.former_key) if identity.former_key else None
+    """A name that stood on two lines may have been read partly in each way."""
+    if not identity.former_key:
+        return None
+    ways = zip(identity.key, identity.former_key, strict=False)
+    mixed = "".join(f"[{now}{then}]" if now != then else glob.escape(now) for now, then in ways)
+    row = db.execute(
+        """SELECT player FROM identities WHERE kind = :kind AND board = :board AND key != :key
+           AND (number = :number OR :any_number) AND (key = :former_key OR key GLOB :mixed)
+           ORDER BY key != :former_key, player LIMIT 1""",
+        identity._asdict()
+        | {"mixed": mixed if len(identity.key) == len(identity.former_key) else ""},
+    ).fetchone()
+    return row[0] if row else None
 
 
 def _find_by_person(db: Database, identity: Identity) -> int | None:
@@ -97,7 +112,8 @@ def _follow_identity(db: Database, player_id: int, identity: Identity) -> None:
     )
     if not is_known:
         db.execute(
-            f"UPDATE OR IGNORE identities SET key = :key WHERE player = :player AND {_SAME_PERSON}",
+            f"""UPDATE OR IGNORE identities SET key = :key, person = :person
+                WHERE player = :player AND {_SAME_PERSON}""",
             values,
         )
 

@@ -324,3 +324,8 @@ def test_a_game_whose_rules_crash_is_not_called_wrong(packages, rampdoor, sample
     monkeypatch.setattr(GAMES["hop"].rules, "play", lambda *_: 1 / 0)
     result = rampdoor("verify")
     assert result.status == 0 and "not replayable: its rules crashed" in result.out
+
+
+def test_a_crash_in_sharing_costs_only_the_button(packages, open_board):
+    packages.install("hop", ("ui", "self.game = game", "self.game = game; self.squares = []"))
+    assert "Game over" in open_board().at_menu(own_page=True).type("t1\rqy").text

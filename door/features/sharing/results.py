@@ -1,6 +1,7 @@
 """What a player can share: a daily's result, or a link to a replay."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from door.board.log import log
 from door.features.tables.queries import SCORE_COLUMNS, Score
@@ -33,12 +34,23 @@ def _daily_button(
     return _button(call, words, [daily_line(game, ui), *ui.squares()], path)
 
 
+@contextmanager
+def _surviving(game: str) -> Iterator[None]:
+    """The screen goes without that one button."""
+    try:
+        yield
+    except Exception:
+        log.exception("The game %s crashed in sharing a daily", game)
+
+
 async def after_game(call: Call, game: Snapshot, ui: GameUI) -> list[Button]:
     if not (call.info.own_page and call.player and ui.mode.is_ranked):
         return []
     game_id = await call.or_else(call.jobs.read(_id_of, game.token), None)
     if game.daily:
-        return [_daily_button(call, "Share", game, ui, game_id)]
+        with _surviving(game.game):
+            return [_daily_button(call, "Share", game, ui, game_id)]
+        return []
     if game_id is None:
         return []
     line = f"{GAMES[game.game].title}: {counted(game.score, 'point')}. Watch the replay:"
@@ -61,11 +73,9 @@ async def todays_dailies(call: Call) -> list[Button]:
             game = Snapshot(
                 score.token, spec.name, True, score.date, record, score.score, relaxed=score.relaxed
             )
-            try:
+            with _surviving(spec.name):
                 ui = spec.make_ui(recorder.game, call.terminal.draw_options, Mode.DAILY)
                 buttons.append(_daily_button(call, f"Share {spec.title}", game, ui, score.id))
-            except Exception:  # The other games' dailies must still be offered.
-                log.exception("The game %s crashed in sharing a daily", spec.name)
     return buttons
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Generic, NamedTuple, TypeVar
 
 from door.features.tables.careers import own_place
-from door.features.tables.queries import Score, ScoreTable, current_tables
+from door.features.tables.queries import Score, ScoreTable, current_tables, running_season
 from door.features.tables.rows import as_table, legend
 from door.session.call import Call
 from door.session.screen import Action
@@ -50,9 +50,11 @@ def with_own_rows(db: Database, player: PlayerRef | None, found: list[ScoreTable
 
 def _read_pages(
     db: Database, player: PlayerRef | None, today: str, length: int
-) -> list[list[Table]]:
+) -> tuple[list[list[Table]], bool]:
+    """And whether the first is a running season's."""
     by_period = groupby(current_tables(db, today, length), key=lambda table: table.period)
-    return [with_own_rows(db, player, list(found)) for _, found in by_period]
+    pages = [with_own_rows(db, player, list(found)) for _, found in by_period]
+    return pages, running_season(db) is not None
 
 
 def _own_game(table: Table) -> int:
@@ -62,13 +64,16 @@ def _own_game(table: Table) -> int:
 class Scores(Page[Pick[Score] | None]):
     art = "scoreboard"
 
-    def __init__(self, call: Call, pages: list[list[Table]]) -> None:
+    def __init__(self, call: Call, pages: list[list[Table]], has_season: bool) -> None:
         super().__init__(call)
         self._pages = [Tables[Score](tables) for tables in pages]
         filled = [
             (page, table) for page, tables in enumerate(pages) for table in tables if table.rows
         ]
         # It opens on the table that has the caller's newest game, or else on the first with any.
+        # Until they have played in this call, a season comes before that.
+        if not call.history.entries:
+            filled = [each for each in filled if each[0] == 0 and has_season] or filled
         self._page, first = max(filled, key=lambda each: _own_game(each[1]), default=(0, None))
         if first:
             self._tables.pick(first.rows[0].item)
@@ -107,7 +112,7 @@ class Scores(Page[Pick[Score] | None]):
 async def browse_scores(call: Call, on_pick: OnPick) -> None:
     length = call.settings.bulletin_length
     reading = call.jobs.read(_read_pages, call.player, call.clock.today, length)
-    if pages := await call.or_else(reading, None):
-        screen = Scores(call, pages)
+    if found := await call.or_else(reading, None):
+        screen = Scores(call, *found)
         while pick := await screen:
             await on_pick(call, pick)

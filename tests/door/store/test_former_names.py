@@ -15,3 +15,18 @@ def test_they_reach_their_player_and_keep_its_name(sample, name):
         arrived = players.arrive(db, caller, 1, 0).ref
         assert (arrived.id, arrived.name) == (stored, name)
         assert players.find(db, caller._replace(number="8")) is None
+
+
+@pytest.mark.parametrize(
+    ("stored", "name", "real_name"),
+    [
+        ("René OÆNeil", "RenΘ OÆNeil", ""),  # Each line of a DORINFO1.DEF was read on its own.
+        ("René [O]^*", "RenΘ [O]^*", ""),
+        ("Sample Caller", "Sampler", "Sample Caller"),  # The alias was not read.
+    ],
+)
+def test_a_player_whose_name_now_reads_differently_is_found(sample, stored, name, real_name):
+    old = sample.do(players.add, identify(BBS, stored, number="1"))
+    for number, wanted in (("2", False), ("1", True), ("1", True)):
+        caller = identify(BBS, name, number=number, real_name=real_name)
+        assert (sample.do(players.arrive, caller, 1, 1.0).ref.id == old) is wanted

@@ -1,3 +1,4 @@
+from door.store import seasons
 from tests.door.setups import post_score, seed_rolling
 
 
@@ -26,3 +27,12 @@ def test_a_caller_below_the_last_place_sees_their_own_row(board):
         post_score(board, f"Player{place}", "dice", 900 - place)
     caller = board.playing("dice", seed=seed_rolling(9)).type(" 9\rqy\rh")
     assert "13. Tester" in caller.text and "1. Player0" in caller.text
+
+
+def test_a_running_season_comes_first_for_a_caller_who_has_not_played_in_this_call(board):
+    post_score(board, "Ann", "dice", 100)
+    board.time += 60
+    with board.data.store.transaction(write=True) as db:
+        seasons.open_new(db, "Winter", board.time - 1)
+    board.playing("dice", "Bob").play_dice()
+    assert "Season: Winter" in board.at_menu("Ann").type("h").text
