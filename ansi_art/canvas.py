@@ -67,7 +67,7 @@ class Canvas:
     A narrow one has rows of the full length too, and uses only their first `width` cells.
     """
 
-    __slots__ = ("regions", "rows", "width")
+    __slots__ = ("regions", "rows", "rows_of_keys", "width")
 
     def __init__(
         self,
@@ -78,6 +78,7 @@ class Canvas:
         self.width = width
         self.rows = list(rows)
         self.regions = regions  # Where two overlap, the later one is on top.
+        self.rows_of_keys = 0  # Whatever takes the place of `key_line`'s must clear them all.
 
     @classmethod
     def blank(cls, size: Size) -> "Canvas":

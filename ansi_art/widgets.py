@@ -90,7 +90,7 @@ def key_line(canvas: Canvas, keys: str) -> None:
     Keys that do not fit on one row are broken at their wide gaps, and take the rows above.
     """
     rows = [keys] if len(unstressed(keys)) <= canvas.width else _broken(keys, "  ", canvas.width)
-    top = canvas.key_row + 1 - len(rows)
+    top, canvas.rows_of_keys = canvas.key_row + 1 - len(rows), len(rows)
     if canvas.regions:
         canvas.regions = tuple(region for region in canvas.regions if region.y < top)
     for y, row in enumerate(rows, top):

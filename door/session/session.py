@@ -272,7 +272,13 @@ class Session:
         if display.plain and not self._typing_answer and len(self._unsent) < _MAX_UNSENT_BYTES:
             self._unsent += self._print(self._alert())
         question, typed = screen.answer()
+        # A word is not a run of keys: the Y of "stay" must not agree to anything.
+        may_be_word = key.isalpha() and screen.field is None and LINE_END in self._keys
+        before = screen.describe() if may_be_word and key != "enter" else None
         self._deliver(screen, key)
+        if before and screen is self.screen and screen.describe() == before:
+            while self._keys[0] != LINE_END:
+                self._keys.popleft()
         if key == "enter" or screen is not self.screen:
             self._typing_answer = False
         else:

@@ -79,6 +79,7 @@ def draw_keys(canvas: Canvas, keys: Keys) -> None:
     """
     width = canvas.width
     rows = _rows(keys, width)
+    rows[:0] = [[]] * (canvas.rows_of_keys - len(rows))
     top = len(canvas.rows) - 1 - len(rows)
     canvas.regions = tuple(region for region in canvas.regions if region.y < top)
     for y, parts in enumerate(rows, top):

@@ -13,7 +13,7 @@ from door.session.screen import Action, Sleep
 from door.store import players
 from door.store.database import StoreError
 from door.store.players import PlayerRef
-from door.ui.blocks import Gap, Panel, Text, Verbatim
+from door.ui.blocks import Gap, Panel, Spoken, Text, Verbatim
 from door.ui.choices import Choice, Choices
 from door.ui.keys import Keys
 from door.ui.page import ENTER, Body, Page
@@ -143,7 +143,8 @@ class KeysScreen(Page[Key | None]):
         about = Text("Each of these signs you in with no password.", WHITE)
         choices = Choices([self._choice(*each) for each in enumerate(self._listed, 1)], across=1)
         title = f"Remembered {self._kinds}"
-        return [Panel(about, Gap(), choices, width=79, height=17, title=title)]
+        how = Spoken("Choose one to forget it.")
+        return [Panel(about, how, Gap(), choices, width=79, height=17, title=title)]
 
     def keys(self) -> Keys:
         return "Choose one to forget it", self.leave(None)

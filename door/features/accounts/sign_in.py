@@ -118,7 +118,7 @@ async def _sign_up(call: Call, handle: Identity) -> Account:
         call.log_event(UNKNOWN_HANDLE, "")
         raise _TryAgain("No such account, and this board takes no new ones.")
     if skeleton(handle.name) in ("", "guest") or safe_text(handle.name) != handle.name:
-        raise _TryAgain("Please choose a handle of ordinary letters or digits.")
+        raise _TryAgain("Please choose a handle of ordinary letters or digits, such as A to Z.")
     if forbidden := first_look_alike(handle.name, call.settings.forbidden_handles):
         call.log_event(FORBIDDEN_HANDLE, forbidden)
         raise _TryAgain("That handle is not allowed here. Please choose another.")

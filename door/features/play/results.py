@@ -13,7 +13,8 @@ from door.features.tables.queries import TOP_PLACES, Period, ScoreTable
 from door.features.tables.screen import Pick
 from door.session.call import Call
 from door.store import dailies, games
-from door.ui.questions import offer
+from door.ui.page import ENTER
+from door.ui.questions import BACK, Answer, Question, yes_or_no
 from games.protocol import Mode
 from games.words import counted
 
@@ -27,8 +28,9 @@ async def show_results(call: Call, result: Result | None) -> bool:
         choice = await screen
         if choice in (Next.DONE, Next.AGAIN) and not has_asked:
             has_asked = True
-            if await _wants_place_kept(call, screen, result):
-                choice = Next.KEEP
+            if (answer := await _ask_to_keep_place(call, screen, result)) == "q":
+                continue
+            choice = Next.KEEP if answer == ENTER else choice
         if isinstance(choice, Pick):
             await watch_or_race(call, choice)
         elif choice is Next.LEAGUE:
@@ -43,14 +45,16 @@ async def show_results(call: Call, result: Result | None) -> bool:
             return choice is Next.AGAIN
 
 
-async def _wants_place_kept(call: Call, screen: GameOver, result: Result) -> bool:
+async def _ask_to_keep_place(call: Call, screen: GameOver, result: Result) -> str:
     """A guest who has pressed Enter all game must not drop a place in the table with one more."""
     score = result.snapshot.score
     rank = 1 + sum(each.score > score for each in screen.scoreboard.top.scores)
     if not screen.can_be_kept or rank > TOP_PLACES:
-        return False
+        return "n"
     lines = [f"Your {counted(score, 'point', stress=True)} would be number [{rank}] in the table."]
-    return await offer(call, lines, "Sign in, and keep that score?", "keep it", "let it go")
+    lines += "", yes_or_no(call, "Sign in, and keep that score?", "([Y]/[n])")
+    answers = Answer(ENTER, "keep it", ("y", " ")), Answer("n", "let it go"), Answer("q", "", BACK)
+    return await Question(call, lines, *answers)
 
 
 async def _game_over(call: Call, result: Result) -> GameOver:

@@ -85,3 +85,12 @@ def test_each_lessons_picture_is_shown_once(board, rows):
         pages.append(caller.text)
     for words in ("« catcher", "for 100", "« black tile"):
         assert sum(words in page for page in pages) == 1
+
+
+def test_none_of_a_games_keys_is_left_above_the_doors_own(board):
+    caller = board.at_menu(emulator=Emulator(columns=40))
+    caller.driver.resize(40, 24)
+    assert "1-9 pick" in caller.type("d\r").text
+    assert "1-9 pick" not in caller.type("q").text
+    assert "Watching" in caller.type("n").play_dice().type("w").text
+    assert "1-9 pick" not in caller.text

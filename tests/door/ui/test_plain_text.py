@@ -179,3 +179,18 @@ def test_r_reads_the_list_of_callers_again(client):
 def test_the_options_say_one_thing_about_watchers(client):
     assert "Watchers, on. Other callers may watch" in client.send("o")
     assert "Watchers, off. Nobody can watch" in client.send("w")
+
+
+@pytest.mark.parametrize("word", ["stay", "nay", "any", "not yet", "okay"])
+def test_a_y_inside_a_word_ends_no_game(board, word):
+    def unfinished():
+        return board.sql("SELECT count(*) FROM games WHERE finished IS NULL") == [(1,)]
+
+    client = LineClient(board.playing("dice", ansi=False))
+    client.send("q"), client.send(word)
+    assert unfinished()
+    client.caller.hang_up()
+    client = LineClient(board.at_menu(ansi=False))
+    assert "Resume it?" in client.caller.text
+    client.send(word)
+    assert unfinished()

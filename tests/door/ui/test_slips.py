@@ -143,3 +143,8 @@ def test_keys_pressed_while_the_store_is_slow_do_not_dismiss_its_failure(board):
     board.lock_store("EXCLUSIVE")
     caller.type("\r").wait(1000).type("\r").wait(10_000)
     assert "Your attempt is not used up" in caller.text
+
+
+def test_one_q_too_many_does_not_drop_a_guests_place(board):
+    guest = board.playing("dice", None, seed=seed_rolling(9)).type(" 9\rqyqq")
+    assert "Game over" in guest.text and "keep" in guest.text
