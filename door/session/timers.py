@@ -1,7 +1,8 @@
 """The timers of all the calls in a process, kept behind one asyncio timer.
 
 Only a few fire at a time, and the keys that have arrived are read in between. So when the process
-is overloaded, the animation skips frames but the keys do not wait.
+is overloaded, the animation skips frames but the keys do not wait. With an asyncio timer for each
+call, a crowd of 1,000 misses its target.
 """
 
 import asyncio
