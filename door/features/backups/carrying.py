@@ -4,8 +4,9 @@ That store may be damaged, or in an earlier format, so each part is carried whol
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from door.board.names import BBS, TELNET
@@ -17,19 +18,22 @@ from games.words import counted
 _HAS_ACCOUNT = f"id IN (SELECT player FROM identities WHERE kind = '{TELNET}')"
 
 
-def carry_over(replaced: Path, backup: Store) -> list[str]:
+def carry_over(replaced: Path, backup: Store, now: float) -> list[str]:
     """Return what was carried, in words such as "2 bans"."""
     carried = []
-    for carry, noun in (
-        (_newcomers, "newer player"),
-        (_attempts, "daily attempt"),
+    with backup.transaction(write=False) as db:
+        closed = calendar.read(db).last_closed(now)
+    parts: list[tuple[Callable[[Database, Database], int], str]] = [
+        (partial(_newcomers, closed), "newer player"),
+        (partial(_attempts, closed), "daily attempt"),
         (_bans, "ban"),
         (_passwords, "new password"),
         (_forgotten_keys, "forgotten key"),
         (_boards, "changed league invitation"),
         (_own_secret, "new league secret"),
         (_strikes, "league strike"),
-    ):
+    ]
+    for carry, noun in parts:
         with closing(sqlite3.connect(replaced)) as live, backup.transaction(write=True) as db:
             db.execute("SAVEPOINT part")
             try:
@@ -79,26 +83,27 @@ def _same_players(
             yield old_id, live_id
 
 
-def _newcomers(live: Database, db: Database) -> int:
+def _newcomers(closed: str, live: Database, db: Database) -> int:
     """Those whom the backup lacks, if starting afresh would lift a ban or give a second attempt."""
     count, (newest,) = 0, db.execute("SELECT coalesce(max(id), 0) FROM players").fetchone()
-    names = "SELECT kind, board, key, number FROM identities"
-    known = set(db.execute(names))
+    names = "SELECT kind, board, key, number FROM identities WHERE"
+    known = f"{names} (kind, board, key, number) = (?, ?, ?, ?)"
     for (player,) in live.execute(
         """SELECT id FROM players WHERE id > ?
            AND (banned = 1 OR id IN (SELECT player FROM attempts WHERE day > ?))""",
-        (newest, calendar.noted_as_closed(live)),
+        (newest, closed),
     ).fetchall():
-        if not known.issuperset(live.execute(f"{names} WHERE player = ?", (player,))):
+        theirs = live.execute(f"{names} player = ?", (player,)).fetchall()
+        if not all(db.execute(known, each).fetchone() for each in theirs):
             count += _copy(live, db, "players", "id = ?", player)
             _copy(live, db, "identities", "player = ?", player)
             attempts.update_streak(db, player)
     return count
 
 
-def _attempts(live: Database, db: Database) -> int:
+def _attempts(closed: str, live: Database, db: Database) -> int:
     """An open daily cannot be played again, so it keeps its game, finished or not."""
-    count, closed = 0, calendar.noted_as_closed(live)
+    count = 0
     which = "daily AND player = ? AND game = ? AND day = ?"
     has_one = "id IN (SELECT player FROM attempts WHERE day > ?)"
     for player, live_id in _same_players(live, db, has_one, closed):

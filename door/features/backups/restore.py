@@ -164,13 +164,13 @@ def put_back(backup: Unpacked, data: Path, now: float) -> tuple[Path | None, lis
             with suppress(OSError):  # Some file systems have no modes.
                 draft.chmod(file.stat().st_mode)
         if not replaced:
-            carried = _replace_store(backup.store, live, kept)
+            carried = _replace_store(backup.store, live, kept, now)
             return kept if kept.exists() else None, carried
         draft = drafts.enter_context(replacing(kept.with_suffix(".zip"), access_for(live)))
         with ZipFile(draft, "w") as archive:
             for path in replaced:
                 add_to_zip(archive, path, path)
-            carried = _replace_store(backup.store, live, kept)
+            carried = _replace_store(backup.store, live, kept, now)
             if kept.exists():
                 add_to_zip(archive, data / STORE_NAME, kept)
         flush(draft)
@@ -178,7 +178,7 @@ def put_back(backup: Unpacked, data: Path, now: float) -> tuple[Path | None, lis
     return kept.with_suffix(".zip"), carried
 
 
-def _replace_store(source: Store, live: Path, kept: Path) -> list[str]:
+def _replace_store(source: Store, live: Path, kept: Path, now: float) -> list[str]:
     if live.exists() and not live.is_file():
         raise RampdoorError(f"cannot replace {live}: it is not an ordinary file")
     create_file(live, Access.SHARED)
@@ -197,9 +197,11 @@ def _replace_store(source: Store, live: Path, kept: Path) -> list[str]:
                 # would look for each table where it was before.
                 db.execute(f"PRAGMA schema_version = {random.randrange(1 << 30)}")
             _carry_ids_over(db, source)
-            carried = carry_over(kept, source) if kept.exists() else []
+            carried = carry_over(kept, source, now) if kept.exists() else []
             with source.transaction(write=False) as backup:
                 backup.backup(db)
+    if kept.exists():
+        flush(kept)
     return carried
 
 
@@ -233,6 +235,7 @@ def _keep(db: Database, kept: Path, access: Access) -> None:
     """Page for page and unchecked, since a damaged store may still hold what the backup lacks."""
     with replacing(kept, access) as draft, closing(sqlite3.connect(draft)) as copy:
         try:
+            copy.execute("PRAGMA synchronous = OFF")  # It is flushed once the lock is given up.
             db.backup(copy)
         except sqlite3.OperationalError as error:
             raise RampdoorError(f"cannot keep the store as {kept}: {error}") from None
