@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from ansi_art.canvas import BLANK, SPACE
@@ -61,13 +62,14 @@ def _spans(row: bytes) -> Iterator[tuple[int, bytes]]:
 
 def to_ans(rows: Iterable[bytes]) -> bytes:
     """CP437 with no cursor movement, so a BBS can page it."""
-    out = []
-    for row in rows:
-        # Each row sets its own colours, because a BBS may put a pause prompt between two rows.
-        out.append(b"\x1b[0;37;40m")
-        pen = GREY
-        for colour, glyphs in _spans(row):
-            sequence, pen = RECOLOURS[pen][colour]
-            out += sequence, glyphs
-        out += RESET, b"\r\n"
-    return b"".join(out)
+    return b"".join(map(_row_as_ans, rows))
+
+
+@lru_cache(maxsize=1024)  # A hub writes its bulletins at every sync, and few of their rows change.
+def _row_as_ans(row: bytes) -> bytes:
+    # Each row sets its own colours, because a BBS may put a pause prompt between two rows.
+    out, pen = [b"\x1b[0;37;40m"], GREY
+    for colour, glyphs in _spans(row):
+        sequence, pen = RECOLOURS[pen][colour]
+        out += sequence, glyphs
+    return b"".join([*out, RESET, b"\r\n"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from ansi_art.export import disarm, disarm_row, to_ans
 from ansi_art.glyphs import transcode
 from door.board.errors import RampdoorError
-from door.board.files import Access, create_folder, replacing
+from door.board.files import Access, create_folder, read_small_file, replacing
 from door.features.bulletins import layout
 from door.features.bulletins.digest import digest_lines
 from door.features.league.rows import league_lines
@@ -50,7 +50,9 @@ def publish(folder: DataFolder, moment: float, *, always: bool = False) -> list[
         if not is_in_league(db):  # The board may have left it while this waited for the lock.
             files = files._replace(league_ans=None, league_txt=None)
         for file, content in zip(files, _render(folder, db, today, moment), strict=True):
-            if file and (reason := folder.why_not_replace(file) or _replace(file, content)):
+            if not file or (not always and _holds(file, content)):
+                continue
+            if reason := folder.why_not_replace(file) or _replace(file, content):
                 errors.append(f"the bulletin {file} cannot be written: {reason}")
         if not errors:
             db.execute("UPDATE meta SET value = ? WHERE key = 'published'", (edition,))
@@ -101,6 +103,12 @@ def _league_bulletins(folder: DataFolder, db: Database, now: float) -> tuple[byt
 def _ansi_and_text(art: list[bytes], rows: list[bytes]) -> tuple[bytes, bytes]:
     plain = b"".join(row[::2].translate(_PLAIN_SHAPES).rstrip() + b"\r\n" for row in rows)
     return to_ans(map(disarm_row, art + rows)), disarm(transcode(plain, "ascii"))
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    with suppress(OSError, ValueError):
+        return read_small_file(path, len(content)) == content
+    return False
 
 
 def _replace(path: Path, content: bytes) -> str | None:

@@ -50,11 +50,10 @@ def to_json(value: object) -> str:
 
 
 def _plain(value: Any) -> object:
-    if isinstance(value, list):
-        return [*map(_plain, value)]
-    if isinstance(value, tuple) and hasattr(value, "_fields"):
-        return dict(zip(value._fields, map(_plain, value), strict=True))
-    return value
+    if not isinstance(value, tuple):
+        return [*map(_plain, value)] if isinstance(value, list) else value
+    fields = zip(cast(Any, value)._fields, value, strict=True)
+    return {name: each if type(each) in (int, str) else _plain(each) for name, each in fields}
 
 
 def from_json(shape: type[T], text: str | bytes) -> T:

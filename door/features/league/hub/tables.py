@@ -42,12 +42,14 @@ def redo_stale_daily(db: Database) -> bool:
 def _counted_games(db: Database, day: str, game: str) -> list[_Game]:
     """Best first. Of a merged player's games, only the first to reach the hub counts."""
     rows = db.execute(
-        f"""SELECT min(g.id), {PERSON}, b.id, score FROM {GAMES_AND_BOARDS}
-            WHERE {_DAILY} AND NOT (g.struck OR p.struck OR hidden OR expelled)
-            GROUP BY 2 HAVING score > 0 ORDER BY score DESC, 1""",
+        f"""SELECT g.id, {PERSON}, p.board, score FROM league_games g
+            CROSS JOIN league_players p ON p.id = g.player
+            WHERE {_DAILY} AND NOT (g.struck OR p.struck OR hidden)""",
         (day, game),
     )
-    return [*map(_Game._make, rows)]
+    firsts = {row[1]: row for row in sorted(rows, reverse=True)}
+    best_first = sorted(firsts.values(), key=lambda row: (-row[3], row[0]))
+    return [_Game._make(row) for row in best_first if row[3] > 0]
 
 
 def _award(db: Database, day: str, game: str, *, is_board: bool, entries: dict[int, _Game]) -> None:

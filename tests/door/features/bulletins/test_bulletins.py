@@ -14,6 +14,7 @@ from door.features.bulletins.publish import publish_patiently
 from door.features.news import announcements
 from door.features.scores.sections import SECTIONS
 from door.store import games
+from door.store.data_folder import file_stamp
 from door.store.database import StoreBusy
 from tests.ansi_art.host_codes import codes_in
 from tests.door.board.test_names import HOSTILE
@@ -171,7 +172,7 @@ def test_each_is_swapped_in_whole_under_the_write_lock(sample, monkeypatch):
 
     monkeypatch.setattr(os, "replace", watch)
     sample.publish()
-    assert swapped == [(False, True)] * 7 + [(False, False)]  # The digest is of yesterday.
+    assert swapped == [(False, True)] * 7  # The digest is of yesterday, and so stays.
     assert len(list((sample.folder / "bulletins").iterdir())) == 8
 
 
@@ -302,3 +303,13 @@ def test_names_that_grow_in_their_nearest_letters_keep_the_columns(sample):
     assert max(map(len, lines)) <= WIDTH and "high scores at ShchShch" in lines[0]
     assert [line[46:54] for line in lines if " 777 " in line] == [f"{777:>8}"]
     assert lines[-1].endswith(" 1") and len(lines[-1]) == 75
+
+
+def test_a_bulletin_that_has_not_changed_is_left_alone(sample):
+    sample.finish(ANN, 100)
+    files = {file.name: file for file in sample.publish()}
+    before = {name: file_stamp(file) for name, file in files.items()}
+    sample.finish(BOB, 50)
+    sample.publish()
+    assert file_stamp(files["news.txt"]) == before["news.txt"]
+    assert file_stamp(files["scores.txt"]) != before["scores.txt"]
