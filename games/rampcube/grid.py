@@ -26,15 +26,11 @@ class Grid:
         for column, row in greys:
             self.columns[column] = [*[None] * row, GREY]
 
-    def at(self, column: int, row: int) -> int | None:
-        stack = self.columns[column]
-        return stack[row] if row < len(stack) else None
-
     def has_room(self, column: int) -> bool:
         return len(self.columns[column]) < ROWS
 
     def open_columns(self) -> list[int]:
-        return [column for column in range(COLUMNS) if self.has_room(column)]
+        return [column for column, stack in enumerate(self.columns) if len(stack) < ROWS]
 
     def resting_place(self, column: int) -> Place:
         """Where a tile over this column comes to rest: if it is full, in the nearest with room."""
@@ -61,5 +57,6 @@ class Grid:
     def _is_cube(self, left: int, bottom: int, colour: int) -> bool:
         if bottom < 0 or not 0 <= left < COLUMNS - 1:
             return False
-        corners = [self.at(left + across, bottom + up) for across in (0, 1) for up in (0, 1)]
-        return all(tile in (colour, GREY) for tile in corners)
+        rows = slice(bottom, bottom + 2)
+        corners = self.columns[left][rows] + self.columns[left + 1][rows]
+        return len(corners) == 4 and {colour, GREY}.issuperset(corners)

@@ -163,7 +163,7 @@ class Playfield:
         for corner in landing.cubes:
             if self.squares.get(corner) == colour:
                 del self.squares[corner]
-        self.full = not self.grid.open_columns()
+        self.full = not (self.grid.has_room(landing.column) or self.grid.open_columns())
 
 
 def _column_after(move: str, column: int) -> int:

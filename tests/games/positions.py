@@ -26,10 +26,15 @@ def grid_of(*rows):
     return grid
 
 
+def tile_at(grid, column, row):
+    stack = grid.columns[column]
+    return stack[row] if row < len(stack) else None
+
+
 def picture(grid):
     rows = [
         "".join(
-            "." if (tile := grid.at(column, row)) is None else LETTERS[tile]
+            "." if (tile := tile_at(grid, column, row)) is None else LETTERS[tile]
             for column in range(COLUMNS)
         ).rstrip(".")
         for row in reversed(range(max(map(len, grid.columns))))

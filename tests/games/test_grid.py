@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from games.rampcube.deal import level_deal
 from games.rampcube.grid import BLUE, COLUMNS, GREY, RED, ROWS, Grid
-from tests.games.positions import examples, fill, grid_of, picture
+from tests.games.positions import examples, fill, grid_of, picture, tile_at
 
 
 def test_a_tile_rests_on_the_highest_thing_in_its_column():
@@ -73,7 +73,7 @@ def tiles_in(grid):
 
 def standing_cubes(grid):
     squares = (
-        {grid.at(left + across, bottom + up) for across in (0, 1) for up in (0, 1)}
+        {tile_at(grid, left + across, bottom + up) for across in (0, 1) for up in (0, 1)}
         for left in range(COLUMNS - 1)
         for bottom in range(ROWS - 1)
     )

@@ -4,7 +4,7 @@ from games.rampcube.deal import bonus_deal, level_deal
 from games.rampcube.grid import BLUE, RED
 from games.rampcube.playfield import Playfield
 from games.rampcube.rulesets import RULESETS
-from tests.games.positions import OneLane, fill, grid_of, holding, picture, run_until
+from tests.games.positions import OneLane, fill, grid_of, holding, picture, run_until, tile_at
 
 
 def entry_times(deal, count):
@@ -38,7 +38,7 @@ def test_a_missed_tile_falls_into_its_own_column():
 def test_a_black_tile_lands_in_its_true_colour(lane):
     field = Playfield(OneLane(lane, RED, black=True), 0)
     run_until(field, lambda: field.landings)
-    assert field.grid.at(lane, 0) == RED
+    assert tile_at(field.grid, lane, 0) == RED
 
 
 def test_after_two_seconds_a_held_tile_drops_wherever_the_catcher_is_for_no_point():
@@ -81,7 +81,7 @@ def test_a_drop_over_a_full_column_does_nothing_and_the_tile_then_goes_next_door
     field.play("d")
     assert (field.landings, field.early_drops) == (0, 0)
     field.advance(field.now + 2000)
-    assert field.grid.at(3, 0) == BLUE
+    assert tile_at(field.grid, 3, 0) == BLUE
 
 
 def test_new_tiles_use_only_lanes_with_room():

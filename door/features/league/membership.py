@@ -1,7 +1,6 @@
 """The board's place in a league, and the league's tables as it last heard them."""
 
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from door.features.league.json_shapes import BadPacket, from_json, to_json
@@ -12,6 +11,9 @@ from door.store.database import Database, mark_bulletins_stale
 
 # The end of the one problem that is not a broken link.
 LACKS_RULES = "which this release lacks; upgrade Rampdoor"
+# The last report to be stored or read, by its text. A large league's takes 4 ms to parse, and the
+# news and the bulletin both read it after each sync.
+_latest: dict[bytes, Report] = {}
 
 
 class Membership(NamedTuple):
@@ -65,18 +67,19 @@ def read_report(db: Database) -> Report | None:
     """A damaged one counts as none, since the next sync replaces it."""
     for (text,) in db.execute("SELECT CAST(json AS BLOB) FROM league_report").fetchall():
         with suppress(BadPacket):
-            return _parsed(text)
+            return _latest.get(text) or _remember(text, from_json(Report, text))
     return None
 
 
-@lru_cache(maxsize=1)
-def _parsed(text: bytes) -> Report:
-    """A large league's takes 4 ms, and the news and the bulletin both read it after each sync."""
-    return from_json(Report, text)
+def _remember(text: bytes, report: Report) -> Report:
+    _latest.clear()
+    _latest[text] = report
+    return report
 
 
 def store_report(db: Database, report: Report, new_records: dict[int, str]) -> None:
     text = to_json(report)
+    _remember(text.encode(), report)
     if not db.execute("SELECT 1 FROM league_report WHERE json = ?", (text,)).fetchone():
         db.execute("REPLACE INTO league_report VALUES (1, ?)", (text,))
         mark_bulletins_stale(db)

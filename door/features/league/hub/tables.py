@@ -4,8 +4,6 @@ A change marks the dailies that it touches as stale. Only those are worked out a
 month's totals move by the difference, so one game costs the same on any day of the month.
 """
 
-from typing import NamedTuple
-
 from door.features.champions.standing import PLACE_POINTS, PLAYING_POINTS
 from door.features.league.hub.boards import FULL_NAME, GAMES_AND_BOARDS, PERSON
 from door.features.league.packets import DayTable, Place, StandingRow
@@ -13,14 +11,8 @@ from door.features.tables.queries import ranked
 from door.store.database import Database
 
 _DAILY = "day = ? AND game = ?"
-_POINTS = dict(enumerate(PLACE_POINTS, 1))
 
-
-class _Game(NamedTuple):
-    id: int
-    player: int
-    board: int
-    score: int
+_Entry = tuple[int, int, int]  # An entrant, which is a player or a board; its game; the score.
 
 
 def redo_stale_daily(db: Database) -> bool:
@@ -30,36 +22,39 @@ def redo_stale_daily(db: Database) -> bool:
         return False
     games = _counted_games(db, *daily)
     # A board enters each daily with its best score, so a small board can beat a large one.
-    best_of_board: dict[int, _Game] = {}
-    for game in games:
-        best_of_board.setdefault(game.board, game)
-    _award(db, *daily, is_board=False, entries={game.player: game for game in games})
-    _award(db, *daily, is_board=True, entries=best_of_board)
+    best_of_board: dict[int, _Entry] = {}
+    for _, board, game_id, score in games:
+        if board not in best_of_board:
+            best_of_board[board] = board, game_id, score
+    of_players = [(player, game_id, score) for player, _, game_id, score in games]
+    _award(db, *daily, is_board=False, entries=of_players)
+    _award(db, *daily, is_board=True, entries=list(best_of_board.values()))
     db.execute(f"UPDATE league_dailies SET players = ? WHERE {_DAILY}", (len(games), *daily))
     return True
 
 
-def _counted_games(db: Database, day: str, game: str) -> list[_Game]:
+def _counted_games(db: Database, day: str, game: str) -> list[tuple[int, int, int, int]]:
     """Best first. Of a merged player's games, only the first to reach the hub counts."""
-    rows = db.execute(
-        f"""SELECT g.id, {PERSON}, p.board, score FROM league_games g
+    return db.execute(
+        f"""SELECT {PERSON}, p.board, min(g.id), score FROM league_games g
             CROSS JOIN league_players p ON p.id = g.player
-            WHERE {_DAILY} AND NOT (g.struck OR p.struck OR hidden)""",
+            WHERE {_DAILY} AND NOT (g.struck OR p.struck OR hidden)
+            GROUP BY 1 HAVING score > 0 ORDER BY score DESC, 3""",
         (day, game),
-    )
-    firsts = {row[1]: row for row in sorted(rows, reverse=True)}
-    best_first = sorted(firsts.values(), key=lambda row: (-row[3], row[0]))
-    return [_Game._make(row) for row in best_first if row[3] > 0]
+    ).fetchall()
 
 
-def _award(db: Database, day: str, game: str, *, is_board: bool, entries: dict[int, _Game]) -> None:
-    """`entries` has each entrant's game, best first. The points are those of a board's standing."""
+def _award(db: Database, day: str, game: str, *, is_board: bool, entries: list[_Entry]) -> None:
+    """The entries come best first. The points are those of a board's standing."""
     table, where = (day, game, is_board), f"WHERE {_DAILY} AND is_board = ?"
     columns = "entrant, game_id, points, wins"
     before = set(db.execute(f"SELECT {columns} FROM league_points {where}", table))
+    leaders = ranked((score for _, _, score in entries[: len(PLACE_POINTS)]), int)
+    earned = {score: PLACE_POINTS[rank - 1] for rank, score in leaders}
+    best = max(earned, default=0)
     after = {
-        (entrant, each.id, _POINTS.get(rank, PLAYING_POINTS), rank == 1)
-        for rank, (entrant, each) in ranked(entries.items(), lambda entry: entry[1].score)
+        (entrant, game_id, earned.get(score, PLAYING_POINTS), score == best)
+        for entrant, game_id, score in entries
     }
     for entrant, _, points, wins in before - after:
         db.execute(f"DELETE FROM league_points {where} AND entrant = ?", (*table, entrant))
