@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from door.board.errors import RampdoorError
 from door.board.files import read_small_file
@@ -56,7 +56,7 @@ def default_text() -> str:
 
 def read_settings(path: Path) -> Settings:
     try:
-        table = tomllib.loads(decode(read_small_file(path, _MAX_BYTES)))
+        table = _parse(decode(read_small_file(path, _MAX_BYTES)))
         boards = _boards(table.pop("boards", []))
         values = {key: checked_setting(key, value) for key, value in table.items()}
         return Settings(**values, boards=boards)  # type: ignore[arg-type]
@@ -66,6 +66,18 @@ def read_settings(path: Path) -> Settings:
         raise RampdoorError(f"{path}: its brackets are nested too deeply") from None
     except (RampdoorError, ValueError) as error:
         raise RampdoorError(f"{path}: {error}") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        # The printed file has every setting, so a line pasted from the manual is the usual cause.
+        if line := re.match(r"Cannot overwrite a value \(at line (\d+)", str(error)):
+            raise RampdoorError(
+                f"the setting on line {line[1]} is also higher up; delete one of the two"
+            ) from None
+        raise
 
 
 def decode(data: bytes) -> str:

@@ -117,7 +117,7 @@ def _digest(installation: Installation) -> Entry:
     oputil, config = host_path("enigma-bbs", "oputil.js"), host_path("enigma-bbs", "config", "")
     message = os.path.join(installation.data, DIGEST_JSON)
     text = f"""\
-Put these at the top of rampdoor.toml, to have it posted once a day.
+To have it posted once a day, change these settings in rampdoor.toml, or else add them at the top.
 Change ENiGMA's folder and the area's tag if need be, and put your handle in place of SYSOP:
 oputil posts only to a user who exists, though all who read the area see the message.
 {digest_setting("node", oputil, "mb", "post", "--config", config, message)}

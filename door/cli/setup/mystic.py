@@ -110,7 +110,7 @@ Save this as rampdoor.ini in Mystic's folder, with a message base's index in pla
   file1_to = All
   file1_subj = Rampdoor daily digest
   file1_delfile = false
-Put this at the top of rampdoor.toml, to have it posted once a day.
+To have it posted once a day, change this setting in rampdoor.toml, or else add it at the top.
 Change Mystic's folder if need be.
 {digest_setting(host_path("mystic", "mutil"), "rampdoor.ini", "-NOSCREEN")}"""
     return Entry("1.10", indent(text, "  "))

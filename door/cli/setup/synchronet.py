@@ -138,7 +138,7 @@ def _digest(installation: Installation) -> Entry:
     jsexec = host_path("sbbs", "exec", "jsexec"), f"-c{host_path('sbbs', 'ctrl')}"
     message = f"-i{installation.digest}", "-tAll", "-fRampdoor", "-sRampdoor daily digest"
     text = f"""\
-Put this at the top of rampdoor.toml, to have it posted once a day.
+To have it posted once a day, change this setting in rampdoor.toml, or else add it at the top.
 Change Synchronet's folder if need be, and put a sub-board's internal code in place of SUB.
 {digest_setting(*jsexec, "postmsg.js", *message, "SUB")}"""
     return Entry("", HOST.commented(text))

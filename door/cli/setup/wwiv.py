@@ -91,7 +91,7 @@ def _digest(installation: Installation) -> Entry:
     # On Unix it would double the file's line ends. The command's input has plain ones.
     digest = installation.digest if sys.platform == "win32" else "/dev/stdin"
     text = f"""\
-  Put this at the top of rampdoor.toml, to have it posted once a day.
+  To have it posted once a day, change this setting in rampdoor.toml, or else add it at the top.
   Change WWIV's folder if need be, and put a sub's filename in place of SUB.
   {digest_setting(*post, "SUB", digest)}"""
     return Entry("5.9", text)

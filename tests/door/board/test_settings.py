@@ -35,6 +35,13 @@ def test_the_printed_board_works_once_uncommented(read):
     )
 
 
+def test_a_setting_pasted_above_its_default_is_told_apart_from_other_mistakes(read):
+    text = f"web_port = 8080\n{default_text()}"
+    line = text.splitlines().index("web_port = 0") + 1
+    with pytest.raises(RampdoorError, match=f"the setting on line {line} is also higher up"):
+        read(text)
+
+
 def test_values_are_read(read):
     text = "guests = false\nport = 23\nallow = '192.0.2.0/24'\nbulletin_ans = 'C:\\bbs\\top.ans'"
     assert read(text) == Settings(
@@ -100,7 +107,7 @@ MISTAKES = {
     "idle_minutes = 9.0": "must be a whole number, not 9.0",
     "board_name = 1991": "must be text in quotes, not 1991",
     "[[boards]]\ntag = 42": "in quotes, not 42",
-    "port = 23\n# port = 24\n'port' = 25": "(at line 3,",
+    "port = 23\n# port = 24\n'port' = 25": "on line 3 is also higher up",
     "\nport 23": "(at line 2,",
     board(more="name_string = 'frist'"): "board abc: name_string cannot be 'frist'; did you mean",
     board(more="sends_tag = 'yes'"): "sends_tag must be true or false",
