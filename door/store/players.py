@@ -67,9 +67,14 @@ def _find_by_key(db: Database, identity: Identity, key: str) -> int | None:
 
 
 def _find_by_former_key(db: Database, identity: Identity) -> int | None:
-    """A name that stood on two lines may have been read partly in each way."""
+    # Windows-1252's ÿ is a blank in CP437, so at the end of a name it is now taken for padding.
+    longer = f"{identity.former_key or identity.key}ÿ"
+    has_number = identity.number not in _NO_NUMBER and not identity.any_number
+    if has_number and (player_id := _find_by_key(db, identity, longer)):
+        return player_id
     if not identity.former_key:
         return None
+    # A name that stood on two lines may have been read partly in each way.
     ways = zip(identity.key, identity.former_key, strict=False)
     mixed = "".join(f"[{now}{then}]" if now != then else glob.escape(now) for now, then in ways)
     row = db.execute(

@@ -4,12 +4,14 @@ import pytest
 
 from door.board.names import BBS, identify
 from door.store import players
-from dropfiles.encoding import decode_line
+from dropfiles.reader import split_lines
 
 
-@pytest.mark.parametrize("name", ["Renée", "Müßig", "Tánia", "Åsa Peña", "SØREN", "Jörg Väth"])
+@pytest.mark.parametrize(
+    "name", ["Renée", "Müßig", "Tánia", "Åsa Peña", "SØREN", "Jörg Väth", "Anaÿs", "Le Haÿ", "Éloÿ"]
+)
 def test_they_reach_their_player_and_keep_its_name(sample, name):
-    caller = identify(BBS, decode_line(name.encode("cp1252")), number="7")
+    caller = identify(BBS, split_lines(name.encode("cp1252"))[0], number="7")
     with sample.store.transaction(write=True) as db:
         stored = players.add(db, identify(BBS, name, number="7"))
         arrived = players.arrive(db, caller, 1, 0).ref
@@ -30,3 +32,8 @@ def test_a_player_whose_name_now_reads_differently_is_found(sample, stored, name
     for number, wanted in (("2", False), ("1", True), ("1", True)):
         caller = identify(BBS, name, number=number, real_name=real_name)
         assert (sample.do(players.arrive, caller, 1, 1.0).ref.id == old) is wanted
+
+
+def test_a_missing_last_letter_reaches_nobody_without_a_user_number(sample):
+    sample.do(players.add, identify(BBS, "Haÿ"))
+    assert sample.do(players.find, identify(BBS, "Ha")) is None
