@@ -7,7 +7,7 @@ from door.features.league import limits
 from games.protocol import DAILY_START, UnknownRules
 from games.record import DamagedRecord, Playback, Record, Recorder, RulesCrashed
 
-_STEPS_BETWEEN_PAUSES = 16
+_STEPS_BETWEEN_PAUSES = 48
 
 
 class NotCounted(Exception):

@@ -8,7 +8,7 @@ from door.board.log import log
 from door.board.names import clean_name
 from door.features.league import limits, outbox
 from door.features.league.checking import NotCounted, TryAgain, replay_daily
-from door.features.league.hub import boards
+from door.features.league.hub import boards, tables
 from door.features.league.hub.boards import PERSON, Board
 from door.features.league.packets import Changes, Entry, Player, Receipt, Request, Verdict
 from door.store import calendar
@@ -212,13 +212,14 @@ def _enter(db: Database, board: Board, entry: Entry, recorder: Recorder) -> None
         "INSERT INTO league_games (player, day, game, score, reach) VALUES (?, ?, ?, ?, ?)",
         (player_id, entry.day, entry.game, recorder.game.score, recorder.game.reach),
     ).lastrowid
+    assert game_id is not None
     db.execute("INSERT INTO league_game_records VALUES (?, ?)", (game_id, entry.record))
     db.execute(
         "DELETE FROM league_refusals WHERE (board, name, day, game) = (?, ?, ?, ?)",
         (board.id, clean_name(entry.name), entry.day, entry.game),
     )
     boards.deal(db, entry.day, entry.game, recorder.rules)
-    boards.mark_stale(db, "id = ?", game_id)
+    tables.count_new_game(db, game_id)
 
 
 def _note_refusal(db: Database, board: Board, entry: Entry, reason: str) -> None:

@@ -5,14 +5,50 @@ month's totals move by the difference, so one game costs the same on any day of 
 """
 
 from door.features.champions.standing import PLACE_POINTS, PLAYING_POINTS
-from door.features.league.hub.boards import FULL_NAME, GAMES_AND_BOARDS, PERSON
+from door.features.league.hub.boards import FULL_NAME, GAMES_AND_BOARDS, PERSON, mark_stale
 from door.features.league.packets import DayTable, Place, StandingRow
 from door.features.tables.queries import ranked
 from door.store.database import Database
 
 _DAILY = "day = ? AND game = ?"
+_IS_SHOWN = "NOT (g.struck OR p.struck OR hidden)"
 
 _Entry = tuple[int, int, int]  # An entrant, which is a player or a board; its game; the score.
+
+
+def count_new_game(db: Database, game_id: int) -> None:
+    if not _enter_below_leaders(db, game_id):
+        mark_stale(db, "id = ?", game_id)
+
+
+def _enter_below_leaders(db: Database, game_id: int) -> bool:
+    """Return whether it changes nobody else's points, as most games in a large league do not."""
+    found = db.execute(
+        f"""SELECT day, game, {PERSON}, p.board, score FROM {GAMES_AND_BOARDS}
+            JOIN league_dailies USING (day, game)
+            WHERE g.id = ? AND score > 0 AND players IS NOT NULL AND {_IS_SHOWN}""",
+        (game_id,),
+    ).fetchone()
+    if found is None:
+        return False
+    day, game, player, board, score = found
+    bests = _scores_of_boards(db, day, game)
+    if sum(best > score for best in bests.values()) < len(PLACE_POINTS):
+        return False
+    for is_board, entrant, best in ((False, player, 0), (True, board, bests.get(board, 0))):
+        if score > best:
+            row = day, game, is_board, entrant, game_id, PLAYING_POINTS
+            db.execute("REPLACE INTO league_points VALUES (?, ?, ?, ?, ?, ?, 0)", row)
+        if not best:
+            _add_to_total(db, (day[:7], is_board, entrant), PLAYING_POINTS, 1, 0)
+    db.execute(f"UPDATE league_dailies SET players = players + 1 WHERE {_DAILY}", (day, game))
+    return True
+
+
+def _scores_of_boards(db: Database, day: str, game: str) -> dict[int, int]:
+    query = """SELECT entrant, score FROM league_points e JOIN league_games g ON g.id = game_id
+               WHERE e.day = ? AND e.game = ? AND is_board = 1"""
+    return dict(db.execute(query, (day, game)))
 
 
 def redo_stale_daily(db: Database) -> bool:
@@ -38,7 +74,7 @@ def _counted_games(db: Database, day: str, game: str) -> list[tuple[int, int, in
     return db.execute(
         f"""SELECT {PERSON}, p.board, min(g.id), score FROM league_games g
             CROSS JOIN league_players p ON p.id = g.player
-            WHERE {_DAILY} AND NOT (g.struck OR p.struck OR hidden)
+            WHERE {_DAILY} AND {_IS_SHOWN}
             GROUP BY 1 HAVING score > 0 ORDER BY score DESC, 3""",
         (day, game),
     ).fetchall()
