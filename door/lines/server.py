@@ -226,9 +226,9 @@ def _fit_to_descriptors(settings: Settings) -> Settings:
 
 
 def collect_seldom() -> None:
-    """Skip what has been loaded so far, take new objects in small batches and old ones seldom."""
+    """In a crowd, even a collection of new objects takes 20 ms, and a frame leaves no cycles."""
     gc.freeze()
-    gc.set_threshold(2000, 3, 100)
+    gc.set_threshold(20_000, 3, 100)
 
 
 class Sweeper:

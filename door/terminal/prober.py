@@ -57,11 +57,12 @@ class Prober:
     @property
     def late_at(self) -> int | None:
         """When the answer that is awaited becomes late, if that would mean anything."""
-        return self._late_at if self.is_believed else None
+        return self._late_at if self._late_at is not None and self.is_believed else None
 
     def lateness(self, now: int) -> int:
-        late_at = self.late_at
-        return 0 if late_at is None else max(0, now - late_at)
+        if self._late_at is None or now <= self._late_at or not self.is_believed:
+            return 0
+        return now - self._late_at
 
     @property
     def last_answer_by(self) -> int:

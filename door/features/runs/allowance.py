@@ -45,7 +45,10 @@ class Allowance:
 
     def game_time(self, passed: int, now: int) -> int:
         """How much of the time that has just passed is the game's."""
-        waited = min(passed, self._prober.lateness(now), int(self._patience))
+        lateness = self._prober.lateness(now)
+        if not (lateness or self._owed) and self._patience == _MAX_PATIENCE_MS:
+            return passed  # As on nearly every frame of a quick line.
+        waited = min(passed, lateness, int(self._patience))
         passed -= waited
         regained = passed / _PLAY_PER_PATIENCE
         self._patience = min(self._patience - waited + regained, _MAX_PATIENCE_MS)
@@ -59,4 +62,6 @@ class Allowance:
         """How long this much game time will take."""
         if self._patience >= _WAITING_TICK_MS and self._prober.lateness(now):
             return _WAITING_TICK_MS
+        if not self._owed:
+            return game_time
         return ceil(game_time + max(-game_time / 3, min(self._owed, game_time)))
