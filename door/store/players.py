@@ -66,11 +66,14 @@ def _find_by_key(db: Database, identity: Identity, key: str) -> int | None:
     return row[0] if row else None
 
 
+def _is_known_by_number(identity: Identity) -> bool:
+    return identity.number not in _NO_NUMBER and not identity.any_number
+
+
 def _find_by_former_key(db: Database, identity: Identity) -> int | None:
     # Windows-1252's ÿ is a blank in CP437, so at the end of a name it is now taken for padding.
     longer = f"{identity.former_key or identity.key}ÿ"
-    has_number = identity.number not in _NO_NUMBER and not identity.any_number
-    if has_number and (player_id := _find_by_key(db, identity, longer)):
+    if _is_known_by_number(identity) and (player_id := _find_by_key(db, identity, longer)):
         return player_id
     if not identity.former_key:
         return None
@@ -152,7 +155,7 @@ def add(db: Database, identity: Identity, password_hash: str | None = None) -> i
 
 def _banned_predecessor(db: Database, identity: Identity) -> str | None:
     """Describe the last player to call with this user number, if the sysop has banned them."""
-    if identity.number in _NO_NUMBER or identity.any_number:
+    if not _is_known_by_number(identity):
         return None
     row = db.execute(
         """SELECT p.id, p.name, banned FROM identities i INDEXED BY identities_by_number

@@ -60,9 +60,8 @@ class Prober:
         return self._late_at if self._late_at is not None and self.is_believed else None
 
     def lateness(self, now: int) -> int:
-        if self._late_at is None or now <= self._late_at or not self.is_believed:
-            return 0
-        return now - self._late_at
+        late_at = self.late_at
+        return 0 if late_at is None else max(0, now - late_at)
 
     @property
     def last_answer_by(self) -> int:

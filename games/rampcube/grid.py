@@ -30,7 +30,7 @@ class Grid:
         return len(self.columns[column]) < ROWS
 
     def open_columns(self) -> list[int]:
-        return [column for column, stack in enumerate(self.columns) if len(stack) < ROWS]
+        return [column for column in range(COLUMNS) if self.has_room(column)]
 
     def resting_place(self, column: int) -> Place:
         """Where a tile over this column comes to rest: if it is full, in the nearest with room."""

@@ -2,6 +2,7 @@
 
 A change marks the dailies that it touches as stale. Only those are worked out again, and the
 month's totals move by the difference, so one game costs the same on any day of the month.
+A new game below the leaders is entered directly.
 """
 
 from door.features.champions.standing import PLACE_POINTS, PLAYING_POINTS
@@ -35,12 +36,13 @@ def _enter_below_leaders(db: Database, game_id: int) -> bool:
     bests = _scores_of_boards(db, day, game)
     if sum(best > score for best in bests.values()) < len(PLACE_POINTS):
         return False
-    for is_board, entrant, best in ((False, player, 0), (True, board, bests.get(board, 0))):
-        if score > best:
-            row = day, game, is_board, entrant, game_id, PLAYING_POINTS
-            db.execute("REPLACE INTO league_points VALUES (?, ?, ?, ?, ?, ?, 0)", row)
-        if not best:
-            _add_to_total(db, (day[:7], is_board, entrant), PLAYING_POINTS, 1, 0)
+    enter = f"REPLACE INTO league_points VALUES (?, ?, ?, ?, ?, {PLAYING_POINTS}, 0)"
+    db.execute(enter, (day, game, False, player, game_id))
+    _add_to_total(db, (day[:7], False, player), PLAYING_POINTS, 1, 0)
+    if score > bests.get(board, 0):
+        db.execute(enter, (day, game, True, board, game_id))
+    if board not in bests:
+        _add_to_total(db, (day[:7], True, board), PLAYING_POINTS, 1, 0)
     db.execute(f"UPDATE league_dailies SET players = players + 1 WHERE {_DAILY}", (day, game))
     return True
 
